@@ -1,0 +1,99 @@
+//! `nimtab generate`.
+
+use std::time::Instant;
+
+use nimtab::bowling::STANDARD_PINS;
+use nimtab::{AnyTable, Generated, Generator, Location};
+
+use super::context::{Context, shown};
+use super::failure::Failure;
+use super::info::describe;
+use super::progress::{Progress, duration};
+use super::values::{self, BoardOptions, KList};
+use crate::text::{counted, grouped, size};
+
+/// Solve games and write their tables; with no game, the standard set
+#[derive(clap::Args)]
+#[command(after_help = "\
+The standard set is brom 5x5 misere, and bowling for K = 1 to 20 up to 2000 pins.
+
+Examples:
+  nimtab generate
+  nimtab generate --tables /srv/tables")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    game: Option<Game>,
+}
+
+#[derive(clap::Subcommand)]
+enum Game {
+    /// Decide every position of a board
+    #[command(after_help = "Example:\n  nimtab generate brom --board 5x6 --rule normal")]
+    Brom(BoardOptions),
+    /// Compute Grundy sequences; an interrupted run goes on where it stopped
+    #[command(after_help = "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5")]
+    Bowling {
+        /// The most pins that a move takes, 1 to 255: like 3, 1-20 or 3,5,7-9
+        #[arg(short, value_name = "LIST", default_value = "1-20", value_parser = values::k_list)]
+        k: KList,
+        /// The longest run, up to 1e8
+        #[arg(long, value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::pins)]
+        pins: u32,
+    },
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
+        let started = Instant::now();
+        let folder = context.folder();
+        let tables = {
+            let progress = Progress::new(context);
+            let observer = |event: nimtab::Event<'_>| progress.observe(event);
+            let generator =
+                Generator::new(&folder, context.job()?.observer(&observer)).force(context.force);
+            match &self.game {
+                None => generator.standard()?,
+                Some(Game::Brom(options)) => {
+                    vec![generator.brom(options.board, options.play.rule)?]
+                }
+                Some(Game::Bowling { k, pins }) => generator.bowling(&k.0, *pins)?,
+            }
+        };
+        let took = duration(started.elapsed().as_secs_f64());
+        if context.quiet {
+            return Ok(());
+        }
+
+        let (mut written, mut bytes) = (0u64, 0);
+        for Generated { path, kept, .. } in &tables {
+            if *kept {
+                context.note(format_args!(
+                    "{} is already there and sound; --force makes it anew",
+                    shown(path)
+                ));
+                continue;
+            }
+            let table = Location::file(path).open()?;
+            (written, bytes) = (written + 1, bytes + table.size());
+            let mut line = format!("{}: {}", shown(path), describe(&table).join(", "));
+            if let AnyTable::Bowling(table) = &table {
+                line += &format!(", largest value {}", grouped(table.largest_value()?));
+            }
+            if self.game.is_some() { context.note(line) } else { context.detail(line) }
+        }
+        if written > 0 {
+            let what = if self.game.is_none() {
+                " (brom 5×5, and bowling K = 1 to 20 for 2,000 pins)"
+            } else {
+                ""
+            };
+            let tables = counted(written, "table");
+            context.note(format_args!(
+                "wrote {tables}{what} to {}: {} in {took}",
+                shown(&folder),
+                size(bytes)
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! `nimtab info`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use nimtab::{AnyTable, Location};
+use serde_json::{Value, json};
+
+use super::context::{Context, print};
+use super::failure::{Failure, complain};
+use crate::text::{counted, grouped, size};
+
+/// List tables and what they hold
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  nimtab info\n  nimtab info --json /srv/tables")]
+pub(super) struct Args {
+    /// Print one JSON array
+    #[arg(long)]
+    json: bool,
+    /// Files or folders [default: the tables that query would use]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
+        let selection = context.select(&self.paths)?;
+        let tables: Vec<_> = (selection.locations.iter())
+            .filter_map(|location| Some((location, location.open().map_err(complain).ok()?)))
+            .collect();
+        let printed = print(|out| {
+            if self.json {
+                let objects: Value =
+                    tables.iter().map(|(location, table)| object(location, table)).collect();
+                return Ok(writeln!(out, "{objects}")?);
+            }
+            Ok(columns(&tables).iter().try_for_each(|line| writeln!(out, "{line}"))?)
+        });
+        match selection.locations.len() - tables.len() {
+            0 if tables.is_empty() => Err(selection.nothing_found()),
+            0 => printed,
+            failures => Err(Failure::Tables(format!(
+                "{} could not be opened",
+                counted(failures as u64, "table")
+            ))),
+        }
+    }
+}
+
+/// The game, the reach and the finding of a table.
+pub(super) fn describe(table: &AnyTable) -> [String; 3] {
+    match table {
+        AnyTable::Brom(table) => [
+            format!("brom {} {}", table.shape(), table.rule()),
+            counted(1u64 << table.shape().cells(), "position"),
+            format!("{} losing", grouped(table.losing_positions())),
+        ],
+        AnyTable::Bowling(table) => {
+            let game = format!("bowling K = {}", table.k());
+            match table.period() {
+                Some(period) => [
+                    game,
+                    "any length".into(),
+                    format!("period {} from {}", grouped(period.length), grouped(period.from)),
+                ],
+                None => [game, counted(table.pins(), "pin"), "no period proved".into()],
+            }
+        }
+    }
+}
+
+fn columns(tables: &[(&Location, AnyTable)]) -> Vec<String> {
+    let mut rows: Vec<[String; 6]> = Vec::new();
+    for (location, table) in tables {
+        if rows.is_empty() {
+            rows.push(["game", "reach", "result", "size", "format", "table"].map(String::from));
+        }
+        let [game, reach, result] = describe(table);
+        rows.push([
+            game,
+            reach,
+            result,
+            size(table.size()),
+            table.format_version().to_string(),
+            location.to_string(),
+        ]);
+    }
+    let widths: [usize; 6] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; 6]| {
+        let cells: Vec<_> =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+fn object(location: &Location, table: &AnyTable) -> Value {
+    let mut object = match table {
+        AnyTable::Brom(table) => json!({
+            "game": "brom",
+            "rows": table.shape().rows(),
+            "columns": table.shape().columns(),
+            "rule": table.rule().to_string(),
+            "losing": table.losing_positions(),
+        }),
+        AnyTable::Bowling(table) => json!({
+            "game": "bowling",
+            "k": table.k(),
+            "pins": table.pins(),
+            "period": table.period().map(|period| period.length),
+            "period_from": table.period().map(|period| period.from),
+        }),
+    };
+    object["path"] = json!(location.path().map(|path| path.to_string_lossy()));
+    object["bytes"] = json!(table.size());
+    object["format_version"] = json!(table.format_version());
+    object
+}

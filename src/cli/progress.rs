@@ -1,0 +1,145 @@
+//! Shows the library's events: bars on a terminal, and notes.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use nimtab::Event;
+
+use super::context::Context;
+use super::signals;
+use crate::text::{grouped, size};
+
+/// Work that ends sooner than this gets no bar.
+const PATIENCE: Duration = Duration::from_millis(200);
+const REDRAW: Duration = Duration::from_millis(100);
+const BAR_STEPS: u64 = 1000;
+
+pub(super) struct Progress<'a> {
+    context: &'a Context,
+    /// `None` where nobody is watching.
+    screen: Option<MultiProgress>,
+    /// By table.
+    meters: Mutex<BTreeMap<String, Meter>>,
+}
+
+/// One table's progress in one unit.
+struct Meter {
+    unit: &'static str,
+    started: Instant,
+    /// The units and the share that were done at the first event.
+    origin: (u64, f64),
+    next_draw: Duration,
+    bar: Option<ProgressBar>,
+}
+
+impl<'a> Progress<'a> {
+    pub(super) fn new(context: &'a Context) -> Self {
+        let screen = (!context.quiet && io::stderr().is_terminal()).then(MultiProgress::new);
+        Self { context, screen, meters: Mutex::default() }
+    }
+
+    pub(super) fn observe(&self, event: Event<'_>) -> ControlFlow<()> {
+        match event {
+            Event::Planned { table, memory, disk, .. } => {
+                self.note(&format!(
+                    "{table} needs {} of memory and {} of disk space",
+                    size(memory),
+                    size(disk)
+                ));
+            }
+            Event::Resumed { table, pins, .. } => {
+                self.note(&format!("{table} continues from {} pins", grouped(pins)))
+            }
+            Event::Ignored(error) => {
+                self.note(&format!(
+                    "{}; going on without it",
+                    error.to_string().lines().next().unwrap_or_default()
+                ));
+            }
+            Event::Advanced { table, done, total, unit, share, .. } => {
+                self.advance(table, (done, total), unit, share)
+            }
+            Event::Finished { table, .. } => {
+                drop(self.meters.lock().unwrap_or_else(PoisonError::into_inner).remove(table))
+            }
+            _ => {}
+        }
+        if signals::stop_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Removes all bars.
+    pub(super) fn clear(&self) {
+        self.meters.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    fn note(&self, message: &str) {
+        match &self.screen {
+            Some(screen) => screen.suspend(|| self.context.note(message)),
+            None => self.context.note(message),
+        }
+    }
+
+    fn advance(&self, table: &str, (done, total): (u64, u64), unit: &'static str, share: f64) {
+        let Some(screen) = &self.screen else { return };
+        let fresh = || Meter {
+            unit,
+            started: Instant::now(),
+            origin: (done, share),
+            next_draw: PATIENCE,
+            bar: None,
+        };
+        let mut meters = self.meters.lock().unwrap_or_else(PoisonError::into_inner);
+        let meter = meters.entry(table.to_owned()).or_insert_with(fresh);
+        if meter.unit != unit || done == total {
+            *meter = fresh();
+        }
+        let elapsed = meter.started.elapsed();
+        if elapsed < meter.next_draw {
+            return;
+        }
+        meter.next_draw = elapsed + REDRAW;
+        let rate = done.saturating_sub(meter.origin.0) as f64 / elapsed.as_secs_f64();
+        let left = elapsed.as_secs_f64() * (1.0 - share) / (share - meter.origin.1).max(1e-12);
+        let bar = meter.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {msg}");
+            let bar = ProgressBar::new(BAR_STEPS)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            screen.add(bar.with_prefix(crate::text::printable(table)))
+        });
+        bar.set_position((share * BAR_STEPS as f64) as u64);
+        bar.set_message(format!(
+            "{:>6} {unit}/s, {:>8} left",
+            abridged(rate),
+            duration(left.max(0.0).ceil())
+        ));
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// `1234567.0` as `1.2M`.
+fn abridged(number: f64) -> String {
+    let scales = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (scale, suffix) =
+        scales.into_iter().find(|(scale, _)| number >= *scale).unwrap_or((1.0, ""));
+    format!("{:.1}{suffix}", number / scale)
+}
+
+/// Seconds in the unit that reads best.
+pub(super) fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        ..120.0 => format!("{seconds:.1} s"),
+        ..7200.0 => format!("{:.0} min", seconds / 60.0),
+        ..172_800.0 => format!("{:.0} h", seconds / 3600.0),
+        _ => format!("{:.0} days", seconds / 86_400.0),
+    }
+}

@@ -1,0 +1,145 @@
+//! Counts, lists and boards as people type them on a command line.
+
+use std::num::{NonZeroU8, NonZeroUsize};
+use std::str::FromStr;
+
+use nimtab::bowling::MAX_PINS;
+use nimtab::brom::{Rule, Shape};
+
+use crate::text::grouped;
+
+/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`. A huge count saturates.
+fn count(text: &str) -> Option<u64> {
+    let digits = |text: &str| {
+        let number = text.bytes().try_fold(0u64, |number, digit| {
+            digit
+                .is_ascii_digit()
+                .then(|| number.saturating_mul(10).saturating_add((digit - b'0').into()))
+        });
+        number.filter(|_| !text.is_empty())
+    };
+    if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let zeros = digits(exponent.strip_prefix('+').unwrap_or(exponent))?
+            .checked_sub(fraction.len() as u64)?;
+        return Some(
+            digits(&format!("{whole}{fraction}"))?
+                .saturating_mul(10u64.saturating_pow(zeros.min(20) as u32)),
+        );
+    }
+    // `1,5` could be a decimal or a list, so commas must group in threes.
+    let mut groups = text.split(',');
+    let first = groups.next()?;
+    let well_grouped = !text.contains(',')
+        || (1..=3).contains(&first.len()) && groups.all(|group| group.len() == 3);
+    (well_grouped && text.split('_').all(|group| !group.is_empty()))
+        .then(|| digits(&text.replace([',', '_'], "")))?
+}
+
+fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
+    match count(text.trim()) {
+        Some(count) if (least..=most).contains(&count) => Ok(count),
+        Some(_) => Err(format!("it must be from {least} to {}", grouped(most))),
+        None => Err("write a whole number, like 2000, 1_000_000, 1,000,000 or 1e6".into()),
+    }
+}
+
+/// A library type, with its error's cause and remedy on one line.
+pub(super) fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: nimtab::Error| error.to_string().replace('\n', "; "))
+}
+
+/// The board and the rule that a table or a query is for.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct BoardOptions {
+    /// Rows and columns: up to 36 cells, with sides of up to 26
+    #[arg(long, value_name = "RxC", default_value = "5x5", value_parser = parsed::<Shape>)]
+    pub(super) board: Shape,
+    #[command(flatten)]
+    pub(super) play: RuleOption,
+}
+
+#[derive(clap::Args)]
+pub(super) struct RuleOption {
+    /// misere (taking the last piece loses) or normal (it wins)
+    #[arg(long, default_value = "misere", value_parser = parsed::<Rule>)]
+    pub(super) rule: Rule,
+}
+
+pub(super) fn pins(text: &str) -> Result<u32, String> {
+    count_within(text, 1, MAX_PINS.into()).map(|pins| pins as u32)
+}
+
+/// The last n of an export, which may be 0.
+pub(super) fn last_n(text: &str) -> Result<u32, String> {
+    count_within(text, 0, MAX_PINS.into()).map(|pins| pins as u32)
+}
+
+pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    count_within(text, 1, 4096)
+        .map(|threads| NonZeroUsize::MIN.saturating_add(threads as usize - 1))
+}
+
+pub(super) fn k(text: &str) -> Result<NonZeroU8, String> {
+    let k =
+        count_within(text, 1, u8::MAX.into()).map_err(|_| "K must be a number from 1 to 255")?;
+    Ok(NonZeroU8::MIN.saturating_add(k as u8 - 1))
+}
+
+/// Values of K, rising, each once.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct KList(pub(super) Vec<NonZeroU8>);
+
+pub(super) fn k_list(text: &str) -> Result<KList, String> {
+    let mut ks = Vec::new();
+    for item in text.split(',') {
+        let (first, last) = item.split_once('-').unwrap_or((item, item));
+        let bound = |text| {
+            k(text).map_err(|cause| format!("{cause}; write a list like 3, 1-20 or 3,5,7-9"))
+        };
+        let (first, last) = (bound(first)?, bound(last)?);
+        if first > last {
+            return Err(format!("the range runs backwards; write {last}-{first}"));
+        }
+        ks.extend((first.get()..=last.get()).filter_map(NonZeroU8::new));
+    }
+    ks.sort_unstable();
+    ks.dedup();
+    Ok(KList(ks))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_million_however_it_is_typed() {
+        for text in
+            ["1000000", "1_000_000", "1,000,000", "1e6", "1E6", "1e+6", "10e5", "0.1e7", "1.0e6"]
+        {
+            assert_eq!(pins(text), Ok(1_000_000), "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_is_no_whole_number_in_range() {
+        let texts = [
+            "", "0", "-1", "1.5", "1,5", "1000,000", ",000", "_1", "1e", "e6", "1.25e1", "1e-1",
+            "1e9", "1e999",
+        ];
+        for text in texts.into_iter().chain(["99999999999999999999999", "ten"]) {
+            assert!(pins(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_list_is_sorted_and_holds_each_k_once() {
+        let ks: Vec<_> = k_list("7-9,3, 5,8").unwrap().0.iter().map(|k| k.get()).collect();
+        assert_eq!(ks, [3, 5, 7, 8, 9]);
+        for text in ["", "0", "256", "3,", "9-7", "1-2-3"] {
+            assert!(k_list(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `nimtab verify`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use nimtab::{Depth, ErrorKind, verify, verify_sums};
+
+use super::context::{Context, shown};
+use super::failure::{Failure, complain};
+use super::progress::{Progress, duration};
+use crate::text::counted;
+
+/// Check tables' checksums, and prove every value from the rules
+#[derive(clap::Args)]
+#[command(after_help = "\
+In a folder that has a SHA256SUMS, every file that it lists must be there and match.
+
+Examples:
+  nimtab verify
+  nimtab verify --checksums-only /srv/tables")]
+pub(super) struct Args {
+    /// Look for damage only, which is much quicker
+    #[arg(long)]
+    checksums_only: bool,
+    /// Files or folders [default: the tables that query would use]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
+        let started = Instant::now();
+        let (depth, passed) = if self.checksums_only {
+            (Depth::Checksums, "checksums good")
+        } else {
+            (Depth::Proof, "proved")
+        };
+        let selection = context.select(&self.paths)?;
+        let progress = Progress::new(context);
+        let observer = |event: nimtab::Event<'_>| progress.observe(event);
+        let job = context.job()?.observer(&observer);
+
+        let mut failures = 0u64;
+        // The exit code is the verdict, so the checks go on even if nobody reads the lines.
+        let mut printed = Ok(());
+        let mut print = |line: String| {
+            if printed.is_ok() {
+                printed = writeln!(io::stdout(), "{line}");
+            }
+        };
+        let mut unchecked = None;
+        for location in &selection.locations {
+            let verdict = verify(location, depth, &job);
+            progress.clear();
+            match verdict {
+                Ok(()) => print(format!("{location}: {passed}")),
+                Err(error) if error.kind() == ErrorKind::BadTable => {
+                    complain(error);
+                    failures += 1;
+                }
+                Err(error) => {
+                    complain(error);
+                    unchecked = Some(Failure::Other("not every table could be checked".into()));
+                }
+            }
+        }
+        for folder in &selection.folders {
+            let verdicts = verify_sums(folder, &job)?;
+            progress.clear();
+            let failed = verdicts
+                .iter()
+                .filter_map(|verdict| verdict.as_ref().err())
+                .inspect(|error| complain(error))
+                .count();
+            failures += failed as u64;
+            if failed == 0 && !verdicts.is_empty() {
+                print(format!("{}: every listed file matches", shown(&folder.join("SHA256SUMS"))));
+            }
+        }
+
+        if failures > 0 {
+            return Err(Failure::Tables(format!("{} failed", counted(failures, "check"))));
+        }
+        if selection.locations.is_empty() {
+            return Err(selection.nothing_found());
+        }
+        unchecked.map_or(Ok(()), Err)?;
+        let tables = counted(selection.locations.len() as u64, "table");
+        context.note(format_args!(
+            "verified {tables} in {}",
+            duration(started.elapsed().as_secs_f64())
+        ));
+        Ok(printed?)
+    }
+}

@@ -1,0 +1,180 @@
+//! brom input: a count, then lines that each hold one row or whole boards.
+
+use super::layout::Layout;
+use super::lexer::{LINE_LIMIT, Lexer, Token};
+use super::tally::{Tally, count_missing};
+use crate::bits::Bits;
+use crate::brom::Shape;
+use crate::error::{Error, Result};
+use crate::text::{counted, grouped};
+
+/// The most boards that are handed on at once.
+const BATCH: usize = 1024;
+
+/// Hands the boards' numbers to `answer`, each once its last line has ended soundly.
+pub(super) fn read(
+    lexer: &mut Lexer<'_>,
+    shape: Shape,
+    answer: &mut dyn FnMut(&[u64]) -> Result<()>,
+) -> Result<()> {
+    let mut reader = BoardReader::after_count(lexer, shape)?;
+    let mut layout = Layout::default();
+    let mut numbers = Vec::new();
+    reader.hand_on(&mut numbers, answer)?;
+    loop {
+        layout.read(reader.lexer, reader.tally.left().min(BATCH as u64), &mut numbers);
+        if !numbers.is_empty() {
+            reader.tally.add(numbers.len() as u64);
+            answer(&numbers)?;
+            numbers.clear();
+            continue;
+        }
+        let start = reader.lexer.mark();
+        if !reader.next_boards()? {
+            return reader.tally.close(reader.lexer);
+        }
+        let single = reader.cells.len() == shape.cells() as usize;
+        reader.hand_on(&mut numbers, answer)?;
+        if single {
+            layout.learn(reader.lexer, start);
+        }
+    }
+}
+
+struct BoardReader<'a, 'b> {
+    lexer: &'a mut Lexer<'b>,
+    shape: Shape,
+    tally: Tally,
+    /// The cells that are read but not yet handed on.
+    cells: Bits,
+}
+
+impl<'a, 'b> BoardReader<'a, 'b> {
+    /// Reads the first line: the count, and any boards after it.
+    fn after_count(lexer: &'a mut Lexer<'b>, shape: Shape) -> Result<Self> {
+        let digits = Tally::opening_digits(lexer)?;
+        let mut cells = Bits::default();
+        lexer.cells(&mut cells, LINE_LIMIT)?;
+        let (columns, board) = (shape.columns() as usize, shape.cells() as usize);
+        let all = digits.len() + cells.len();
+        let binary = digits.bytes().all(|digit| digit <= b'1');
+        let like_cells = binary
+            && lexer.token()? == Token::LineEnd
+            && (all == columns || all.is_multiple_of(board));
+        let tally = Tally::new(lexer, &digits, like_cells && all > 1);
+        if like_cells && (tally.is_err() || !cells.len().is_multiple_of(board)) {
+            return Err(count_missing(
+                lexer,
+                if all == columns { "a row of a board" } else { "whole boards" },
+            ));
+        }
+        let mut reader = Self { tally: tally?, lexer, shape, cells };
+        reader.expect_line_end()?;
+        reader.expect_whole_boards()?;
+        Ok(reader)
+    }
+
+    /// Reads a board of several lines, or a line of boards, up to its line end. Returns `false`
+    /// at the end of the input.
+    fn next_boards(&mut self) -> Result<bool> {
+        let columns = self.shape.columns() as usize;
+        for row in 0..self.shape.rows() {
+            if row > 0 {
+                self.lexer.end_line()?;
+            }
+            if !self.lexer.find_content()? {
+                let cause = || {
+                    format!("the last board has {}, not {}", counted(row, "row"), self.shape.rows())
+                };
+                let cut_short =
+                    || self.tally.remedy(self.lexer.fault_at_end(cause()), "add its missing rows");
+                return if row == 0 { Ok(false) } else { Err(cut_short()) };
+            }
+            self.tally.expect(self.lexer, 1)?;
+            let before = self.cells.len();
+            let gaps = self.lexer.cells(&mut self.cells, before + LINE_LIMIT)?;
+            let found = self.cells.len() - before;
+            let ended = self.expect_line_end();
+            if ended.is_ok() && found == columns {
+                continue;
+            }
+            let whole_boards = row == 0 && found >= self.shape.cells() as usize;
+            if !whole_boards && row == 0 && self.tally.seen() == 0 && self.is_two_numbers(gaps)? {
+                let error = self
+                    .lexer
+                    .fault("this is not a board: two numbers on a line look like bowling input");
+                return Err(error.remedy(
+                    "use `nimtab query bowling` for rows of pins, or --board for another shape",
+                ));
+            }
+            ended?;
+            return if whole_boards {
+                self.expect_whole_boards().map(|()| true)
+            } else {
+                Err(self.wrong_row(found))
+            };
+        }
+        Ok(true)
+    }
+
+    fn expect_line_end(&mut self) -> Result<()> {
+        self.lexer.expect_no_more_cells("piece")?;
+        if self.lexer.token()? == Token::LineEnd { Ok(()) } else { Err(self.lexer.line_too_long()) }
+    }
+
+    /// Judges a line that is not a single row.
+    fn expect_whole_boards(&self) -> Result<()> {
+        let (found, board) = (self.cells.len() as u64, u64::from(self.shape.cells()));
+        if found > board && self.lexer.line_len() > LINE_LIMIT as u64 {
+            return Err(self.lexer.line_too_long());
+        }
+        if !found.is_multiple_of(board) {
+            let cause = format!(
+                "{} cells are not whole boards: a {} board has {board}",
+                grouped(found),
+                self.shape
+            );
+            return Err(self
+                .lexer
+                .fault(cause)
+                .remedy("put one row, or whole boards, on a line; another shape needs --board"));
+        }
+        self.tally.expect(self.lexer, found / board)
+    }
+
+    fn wrong_row(&self, found: usize) -> Error {
+        let (found, shape) = (counted(found as u64, "cell"), self.shape);
+        let cause =
+            format!("this row has {found}, but a row of the {shape} board has {}", shape.columns());
+        self.lexer.fault(cause).remedy("correct the row; another shape needs --board ROWSxCOLUMNS")
+    }
+
+    /// Whether the line, read so far with `gaps` gaps, is two numbers like `N K`.
+    fn is_two_numbers(&mut self, mut gaps: usize) -> Result<bool> {
+        self.lexer.digits()?;
+        while gaps < 2 && matches!(self.lexer.token()?, Token::Digit(_)) {
+            self.lexer.digits()?;
+            gaps += 1;
+        }
+        Ok(gaps == 1 && self.lexer.token()? == Token::LineEnd)
+    }
+
+    /// Takes the line end, and hands on the boards that it completes.
+    fn hand_on(
+        &mut self,
+        numbers: &mut Vec<u64>,
+        answer: &mut dyn FnMut(&[u64]) -> Result<()>,
+    ) -> Result<()> {
+        self.lexer.end_line()?;
+        let board = self.shape.cells() as usize;
+        for first in (0..self.cells.len()).step_by(BATCH * board) {
+            let starts = (first..self.cells.len()).step_by(board).take(BATCH);
+            numbers.extend(starts.map(|start| self.cells.field(start, board)));
+            self.tally.add(numbers.len() as u64);
+            answer(numbers)?;
+            numbers.clear();
+        }
+        self.cells.clear();
+        Ok(())
+    }
+}

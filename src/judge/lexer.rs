@@ -1,0 +1,289 @@
+//! What both games' input is made of: lines, separators, numbers and cells.
+
+use std::fmt;
+
+use super::decode::{Decoder, ReadFn};
+use crate::bits::Bits;
+use crate::error::{Error, Result};
+
+/// The most bytes on a line that holds several cases, whose answers are held back until it ends.
+pub(super) const LINE_LIMIT: usize = 4 << 20;
+/// More digits than any number or board has.
+const NUMBER_LIMIT: usize = 40;
+const BUFFER: usize = 1 << 16;
+const CTRL_Z: u8 = 0x1a;
+/// The lowest bit of each byte, which is all that tells `1` from `0`.
+pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+
+/// What comes after any separators.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Token {
+    Digit(u8),
+    /// The end of a line or of the input.
+    LineEnd,
+    /// Anything else. It is always a fault.
+    Stray(Stray),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stray {
+    Character(char),
+    Byte(u8),
+}
+
+impl fmt::Display for Stray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Character('\0') => f.write_str("a zero byte (UTF-16 without a byte-order mark?)"),
+            Self::Character(character) => write!(f, "`{character}`"),
+            Self::Byte(byte) => write!(f, "the byte {byte:#04x}, which is not text here,"),
+        }
+    }
+}
+
+/// A place in the input.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    offset: u64,
+    pub(super) line: u64,
+    /// A line feed here would complete a CRLF, and not end a line of its own.
+    pub(super) after_cr: bool,
+}
+
+pub(super) struct Lexer<'a> {
+    decoder: Decoder<'a>,
+    source: &'a str,
+    buffer: Box<[u8]>,
+    at: usize,
+    end: usize,
+    /// The offset of the buffer in the input.
+    base: u64,
+    line: u64,
+    line_start: u64,
+    line_began_with_cr: bool,
+    /// The fault that was met, which `token` then keeps giving.
+    stray: Option<Stray>,
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(read: ReadFn<'a>, source: &'a str) -> Self {
+        let buffer = vec![0; BUFFER].into_boxed_slice();
+        let decoder = Decoder::new(read);
+        Self {
+            decoder,
+            source,
+            buffer,
+            at: 0,
+            end: 0,
+            base: 0,
+            line: 1,
+            line_start: 0,
+            line_began_with_cr: false,
+            stray: None,
+        }
+    }
+
+    /// An error on the current line.
+    pub(super) fn fault(&self, cause: impl fmt::Display) -> Error {
+        Error::input(format_args!("{}, line {}: {cause}", self.source, self.line))
+    }
+
+    /// An error that shows only when the input has ended.
+    pub(super) fn fault_at_end(&self, cause: impl fmt::Display) -> Error {
+        let place = match self.line - u64::from(self.line_len() == 0) {
+            0 => String::new(),
+            last => format!(", at the end, after line {last}"),
+        };
+        Error::input(format_args!("{}{place}: {cause}", self.source))
+    }
+
+    pub(super) fn line_too_long(&self) -> Error {
+        self.fault("this line is past the limit of 4 MiB for a line that holds several cases")
+            .remedy("put each case on lines of its own")
+    }
+
+    fn offset(&self) -> u64 {
+        self.base + self.at as u64
+    }
+
+    /// The bytes of the current line so far.
+    pub(super) fn line_len(&self) -> u64 {
+        self.offset() - self.line_start
+    }
+
+    #[inline]
+    fn peek(&mut self) -> Result<Option<u8>> {
+        if self.at == self.end {
+            self.refill()?;
+        }
+        Ok(self.buffered().first().copied())
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Result<()> {
+        (self.base, self.at, self.end) = (self.offset(), 0, 0);
+        self.end = self.decoder.fill(&mut self.buffer)?;
+        Ok(())
+    }
+
+    /// Skips separators, and tells what comes next without taking it.
+    #[inline]
+    pub(super) fn token(&mut self) -> Result<Token> {
+        loop {
+            if let Some(stray) = self.stray {
+                return Ok(Token::Stray(stray));
+            }
+            match self.peek()? {
+                Some(digit @ b'0'..=b'9') => return Ok(Token::Digit(digit - b'0')),
+                None | Some(b'\n' | b'\r') => return Ok(Token::LineEnd),
+                Some(b' ' | b'\t' | b',' | b';') => self.at += 1,
+                Some(other) => self.stray = self.take_unusual(other)?,
+            }
+        }
+    }
+
+    /// Takes the character that starts with `first`, and gives it unless it is harmless.
+    #[cold]
+    fn take_unusual(&mut self, first: u8) -> Result<Option<Stray>> {
+        let at_start = self.offset() == 0;
+        self.at += 1;
+        let mut bytes = [first, 0, 0, 0];
+        let mut length = 1;
+        while first >= 0xc0
+            && length < first.leading_ones().min(4) as usize
+            && let Some(next @ 0x80..0xc0) = self.peek()?
+        {
+            bytes[length] = next;
+            (length, self.at) = (length + 1, self.at + 1);
+        }
+        let character = str::from_utf8(&bytes[..length]).ok().and_then(|text| text.chars().next());
+        Ok(match character {
+            // The non-breaking spaces, and the first of them as Windows-1252 writes it.
+            Some('\u{a0}' | '\u{2007}' | '\u{202f}') => None,
+            None if first == 0xa0 => None,
+            Some('\u{feff}') if at_start => None,
+            Some(_) if first == CTRL_Z && self.only_line_ends_remain()? => None,
+            Some(character) => Some(Stray::Character(character)),
+            None => Some(Stray::Byte(first)),
+        })
+    }
+
+    fn only_line_ends_remain(&mut self) -> Result<bool> {
+        while let Some(b'\r' | b'\n' | CTRL_Z) = self.peek()? {
+            self.at += 1;
+        }
+        Ok(self.peek()?.is_none())
+    }
+
+    /// Takes the line end that `token` showed. Returns `false` at the end of the input.
+    pub(super) fn end_line(&mut self) -> Result<bool> {
+        let Some(byte) = self.peek()? else { return Ok(false) };
+        self.line += u64::from(!(byte == b'\n' && self.mark().after_cr));
+        self.at += 1;
+        (self.line_start, self.line_began_with_cr) = (self.offset(), byte == b'\r');
+        Ok(true)
+    }
+
+    /// Skips blank lines. Returns `false` at the end of the input.
+    pub(super) fn find_content(&mut self) -> Result<bool> {
+        while self.token()? == Token::LineEnd {
+            if !self.end_line()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a digit follows with no separator before it.
+    pub(super) fn touches_digit(&mut self) -> Result<bool> {
+        Ok(self.stray.is_none() && self.peek()?.is_some_and(|byte| byte.is_ascii_digit()))
+    }
+
+    /// Takes the digits that `token` showed, but not without end.
+    pub(super) fn digits(&mut self) -> Result<String> {
+        let mut digits = String::new();
+        while digits.len() < NUMBER_LIMIT && self.touches_digit()? {
+            digits.push(self.buffer[self.at].into());
+            self.at += 1;
+        }
+        Ok(digits)
+    }
+
+    /// Appends cells to `bits` until it has `limit`, or something else than `0` or `1` comes.
+    /// Gives the number of gaps, which are separators between a cell and a digit.
+    pub(super) fn cells(&mut self, bits: &mut Bits, limit: usize) -> Result<usize> {
+        let (mut gaps, mut last_end) = (0, None);
+        while bits.len() < limit
+            && let Token::Digit(digit) = self.token()?
+        {
+            gaps += usize::from(last_end.is_some_and(|end| end != self.offset()));
+            if digit > 1 {
+                break;
+            }
+            bits.push(digit.into(), 1);
+            self.at += 1;
+            self.unspaced::<64>(bits, limit);
+            self.unspaced::<8>(bits, limit);
+            last_end = Some(self.offset());
+        }
+        Ok(gaps)
+    }
+
+    /// Takes cells `N` at a time while nothing stands between them.
+    #[inline(always)]
+    fn unspaced<const N: usize>(&mut self, bits: &mut Bits, limit: usize) {
+        /// Times this, the low bits of a word's bytes line up in its top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let room = (limit - bits.len()) / N;
+        for text in self.buffer[self.at..self.end].as_chunks::<N>().0.iter().take(room) {
+            let (mut cells, mut all) = (0, 0);
+            for (index, word) in text.as_chunks().0.iter().enumerate() {
+                let word = u64::from_le_bytes(*word) ^ (LOW_BITS * u64::from(b'0'));
+                all |= word;
+                cells |= word.wrapping_mul(GATHER) >> 56 << (8 * index);
+            }
+            if all & !LOW_BITS != 0 {
+                break;
+            }
+            bits.push(cells, N);
+            self.at += N;
+        }
+    }
+
+    /// Fails unless the line ends here, where a cell could have stood.
+    pub(super) fn expect_no_more_cells(&mut self, meaning: &str) -> Result<()> {
+        let stray = match self.token()? {
+            Token::LineEnd | Token::Digit(0 | 1) => return Ok(()),
+            Token::Digit(digit) => Stray::Character((b'0' + digit).into()),
+            Token::Stray(stray) => stray,
+        };
+        Err(self
+            .fault(format_args!("{stray} is neither 0 nor 1"))
+            .remedy(format_args!("write 1 for a {meaning} and 0 for an empty place")))
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark {
+            offset: self.offset(),
+            line: self.line,
+            after_cr: self.line_began_with_cr && self.line_len() == 0,
+        }
+    }
+
+    /// The text since `mark`, if the buffer still has it all.
+    pub(super) fn text_since(&self, mark: Mark) -> Option<&[u8]> {
+        Some(&self.buffer[mark.offset.checked_sub(self.base)? as usize..self.at])
+    }
+
+    /// What can be read without waiting.
+    #[inline]
+    pub(super) fn buffered(&self) -> &[u8] {
+        &self.buffer[self.at..self.end]
+    }
+
+    /// From the start of a line, skips buffered lines that end as the last one did.
+    pub(super) fn skip_lines(&mut self, bytes: usize, lines: u64) {
+        (self.at, self.line) = (self.at + bytes, self.line + lines);
+        self.line_start = self.offset();
+    }
+}

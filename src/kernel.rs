@@ -1,0 +1,106 @@
+//! The choice of vector instructions at run time.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+
+/// A set of vector instructions that this CPU can run. All kernels give the same bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Instructions);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Instructions {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Kernel {
+    /// The kernels that this CPU can run, the portable one first and the fastest last.
+    pub fn available() -> Vec<Self> {
+        let mut kernels = vec![Self(Instructions::Portable)];
+        kernels.extend(vector_instructions().into_iter().map(Self));
+        kernels
+    }
+
+    pub(crate) fn fastest() -> Self {
+        Self(vector_instructions().pop().unwrap_or(Instructions::Portable))
+    }
+
+    /// The instructions, which the CPU is known to have.
+    pub(crate) fn instructions(self) -> Instructions {
+        self.0
+    }
+
+    /// Runs `work` compiled for this kernel. That reaches only as far as inlining does, so mark
+    /// the closure and what it calls `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Instructions::Portable => work(),
+            // SAFETY: a `Kernel` holds only what `vector_instructions` detected.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { with_avx2(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { with_avx512(work) },
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn vector_instructions() -> Vec<Instructions> {
+    use std::arch::is_x86_feature_detected as has;
+    let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
+    let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+    let found = [avx2.then_some(Instructions::Avx2), avx512.then_some(Instructions::Avx512)];
+    found.into_iter().flatten().collect()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn vector_instructions() -> Vec<Instructions> {
+    Vec::new()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl")]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            Instructions::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => "avx512",
+        })
+    }
+}
+
+/// Reads `portable`, `avx2` or `avx512`, and refuses one that this CPU cannot run.
+impl FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let kernels = Self::available();
+        let names: Vec<_> = kernels.iter().map(Self::to_string).collect();
+        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(index) => Ok(kernels[index]),
+            None => Err(Error::input(format!("this CPU has no kernel `{name}`"))
+                .remedy(format!("choose from: {}", names.join(", ")))),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Solves take-away games once, stores the results as checksummed lookup tables, and answers from
+//! them at once.
+//!
+//! Start from a [`Catalog`], which finds the [`brom::Table`] or [`bowling::Table`] for a question.
+//! [`Judge`] answers contest input from one. [`Generator`] makes tables and [`verify`] proves
+//! them, both as a [`Job`] that reports its progress.
+//!
+//! ```
+//! # #[cfg(feature = "builtin")] {
+//! use nimtab::{Catalog, bowling::Row};
+//!
+//! let row: Row = "111".parse()?;
+//! let table = Catalog::builtin().bowling(2.try_into()?, row.longest_run())?;
+//! let after = table.best_move(&row)?.and_then(|taken| row.after(taken));
+//! assert_eq!(after, Some("101".parse()?));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod bowling;
+pub mod brom;
+
+mod bits;
+mod catalog;
+mod error;
+mod generate;
+mod job;
+mod judge;
+mod kernel;
+mod outcome;
+mod table;
+mod text;
+mod verify;
+
+pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location};
+pub use error::{Error, ErrorKind, Result};
+pub use generate::{Generated, Generator};
+pub use job::{Event, Job};
+pub use judge::Judge;
+pub use kernel::Kernel;
+pub use outcome::Outcome;
+pub use verify::{Depth, verify, verify_sums};
+
+/// Runs the README's Rust example as a test.
+#[cfg(all(doctest, feature = "builtin"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

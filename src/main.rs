@@ -1,0 +1,8 @@
+//! The `nimtab` program.
+
+mod cli;
+mod text;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,109 @@
+//! The one place that maps memory: table files to read, and fresh pages to solve in.
+#![allow(unsafe_code)]
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+use memmap2::{Mmap, MmapMut};
+
+use crate::error::{Error, Result};
+
+/// A file mapped for reading.
+pub(super) struct Mapping {
+    file: File,
+    /// `None` for an empty file, which not every system maps.
+    map: Option<Mmap>,
+}
+
+/// What the system says of a file's last change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Stamp {
+    /// The length and the modification time.
+    pub(super) content: (u64, Option<SystemTime>),
+    /// The time of the last change of any sort, which `cp -p` cannot set back.
+    status: (i64, i64),
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        let status = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let status = (0, 0);
+        Self { content: (metadata.len(), metadata.modified().ok()), status }
+    }
+}
+
+impl Mapping {
+    /// Maps a file, and gives its stamp from before the mapping.
+    pub(super) fn open(path: &Path) -> io::Result<(Self, Stamp)> {
+        // Opening a named pipe would wait for a writer.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        let map = match metadata.len() {
+            0 => None,
+            // SAFETY: the bytes must not change while they are borrowed. nimtab only ever replaces
+            // a table by renaming, which leaves a mapped file alone. Another program's write in
+            // place is caught by the stamp between batches of look-ups; within a batch it is
+            // outside the guarantee, as docs/shipping.md says.
+            _ => Some(unsafe { Mmap::map(&file) }?),
+        };
+        Ok((Self { file, map }, Stamp::of(&metadata)))
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> &[u8] {
+        self.map.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn stamp(&self) -> io::Result<Stamp> {
+        self.file.metadata().map(|metadata| Stamp::of(&metadata))
+    }
+
+    /// Tells the system whether to read ahead. It is only a hint, so a refusal is no error.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub(super) fn expect_random_access(&self, random: bool) {
+        #[cfg(unix)]
+        if let Some(map) = &self.map {
+            let _ =
+                map.advise(if random { memmap2::Advice::Random } else { memmap2::Advice::Normal });
+        }
+    }
+}
+
+/// Zeroed memory, in huge pages where the system has them: with small ones, the page faults cost
+/// as much as the solving.
+pub(crate) struct Arena {
+    map: MmapMut,
+    len: usize,
+}
+
+impl Arena {
+    const HUGE_PAGE: usize = 2 << 20;
+
+    pub(crate) fn new(bytes: u64) -> Result<Self> {
+        let map = || {
+            let len = usize::try_from(bytes).ok()?;
+            let map = MmapMut::map_anon(len.checked_add(Self::HUGE_PAGE)?).ok()?;
+            #[cfg(target_os = "linux")]
+            if len >= Self::HUGE_PAGE {
+                let _ = map.advise(memmap2::Advice::HugePage);
+            }
+            Some(Self { map, len })
+        };
+        map().ok_or_else(|| Error::out_of_memory(bytes))
+    }
+
+    pub(crate) fn bytes(&mut self) -> &mut [u8] {
+        let skip = self.map.as_ptr().addr().wrapping_neg() % Self::HUGE_PAGE;
+        &mut self.map[skip..][..self.len]
+    }
+}

@@ -1,0 +1,61 @@
+//! Temporary files beside a table. A writer holds a lock on its own, which the system drops when
+//! the process dies, so a file that can be locked is one that nobody will finish.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use tempfile::{Builder, NamedTempFile};
+
+const PREFIX: &str = ".nimtab-";
+const SUFFIX: &str = ".tmp";
+
+/// A new, locked file in `folder`, which is removed when dropped.
+pub(super) fn create(folder: &Path) -> io::Result<NamedTempFile> {
+    loop {
+        // `File::create_new` gives ordinary permissions; tempfile's own are for the owner alone.
+        let temporary = Builder::new()
+            .prefix(PREFIX)
+            .suffix(SUFFIX)
+            .rand_bytes(10)
+            .make_in(folder, |path| File::create_new(path))?;
+        // Where the file system has no locks, `clear_abandoned` gets none either.
+        let _ = temporary.as_file().lock();
+        // Another run may have cleared the file in the moment before the lock.
+        if temporary.path().try_exists()? {
+            return Ok(temporary);
+        }
+    }
+}
+
+/// Removes what killed runs left in `folder`. What cannot be removed does no harm, and stays.
+pub(crate) fn clear_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clears_abandoned_files_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let live = create(folder.path()).unwrap();
+        let abandoned = folder.path().join(".nimtab-abandoned.tmp");
+        let foreign = folder.path().join("notes.tmp");
+        fs::write(&abandoned, "x").unwrap();
+        fs::write(&foreign, "x").unwrap();
+        clear_abandoned(folder.path());
+        assert!(live.path().exists() && foreign.exists());
+        assert!(!abandoned.exists());
+    }
+}

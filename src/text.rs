@@ -1,0 +1,66 @@
+//! Numbers and foreign text as messages show them. The program includes this file too, which
+//! keeps it out of the library's public interface.
+
+/// `text` with control and invisible characters escaped, so that it is safe on a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        let invisible = matches!(
+            character,
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{206f}' | '\u{feff}'
+        );
+        if character.is_control() || invisible {
+            safe.extend(character.escape_unicode());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: impl Into<u64>) -> String {
+    let mut digits = number.into().to_string();
+    for comma in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(comma, ',');
+    }
+    digits
+}
+
+/// `1 pin`, `2 pins`.
+pub(crate) fn counted(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// A number of bytes in binary units, as `4.0 MiB`.
+pub(crate) fn size(bytes: u64) -> String {
+    let power = bytes.max(1).ilog2() as usize / 10;
+    match ["", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power] {
+        "" => counted(bytes, "byte"),
+        unit => format!("{:.1} {unit}", bytes as f64 / (1u64 << (10 * power)) as f64),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_digits_in_threes() {
+        let numbers = [0u64, 999, 1000, 123_456, 1_234_567].map(grouped);
+        assert_eq!(numbers, ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn sizes_take_the_largest_unit_that_fits() {
+        let sizes = [0, 1, 1023, 1536, 8 << 30, u64::MAX].map(size);
+        assert_eq!(sizes, ["0 bytes", "1 byte", "1,023 bytes", "1.5 KiB", "8.0 GiB", "16.0 EiB"]);
+    }
+
+    #[test]
+    fn escapes_what_a_terminal_would_obey() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}×"), r"a\u{1b}[2J\u{9b}\u{202e}×");
+    }
+}
