@@ -6,6 +6,7 @@
 //! takes a step either by a dense scan of all splits or by the method of [`sparse`].
 
 mod options;
+mod probes;
 mod sparse;
 mod stage;
 mod value;

@@ -14,17 +14,12 @@ use super::value::Value;
 
 /// Bytes that one vector pass handles between branches.
 const STRIDE: usize = 64;
-/// Splits whose xors are made in vectors before they are marked.
-const SPLITS_A_BATCH: usize = 64;
+/// Options that are read into registers before any is marked. Under the defence against
+/// speculative store bypass, which many hosts force on, a load waits for the addresses of all
+/// stores before it; marking one at a time is then several times slower.
+const GROUP: usize = 16;
 /// The longest stretch that `find` compares before it turns to the next total.
 const LONGEST_STRETCH: usize = 2048;
-
-/// A part of a split that is tried for every total: its size and its value.
-#[derive(Clone, Copy)]
-pub(super) struct Probe<T> {
-    pub(super) pins: u32,
-    pub(super) value: T,
-}
 
 pub(super) struct Options<T> {
     lives: Vec<u8>,
@@ -76,27 +71,26 @@ impl<T: Value> Options<T> {
     pub(super) fn mark_all(&mut self, values: &[T], life: u8) {
         let lives = self.lives();
         let half = values.len().div_ceil(2);
-        let (lefts, left_rest) = values[..half].as_chunks::<SPLITS_A_BATCH>();
-        let (right_rest, rights) = values[values.len() - half..].as_rchunks::<SPLITS_A_BATCH>();
+        let (lefts, left_rest) = values[..half].as_chunks::<GROUP>();
+        let (right_rest, rights) = values[values.len() - half..].as_rchunks::<GROUP>();
         for (left, right) in lefts.iter().zip(rights.iter().rev()) {
-            for (&a, &b) in left.iter().zip(right.iter().rev()) {
-                lives[(a ^ b).index()] = life;
-            }
+            mark_group(lives, |at| left[at].index() ^ right[GROUP - 1 - at].index(), life);
         }
-        for (&a, &b) in left_rest.iter().zip(right_rest.iter().rev()) {
-            lives[(a ^ b).index()] = life;
+        for (a, b) in left_rest.iter().zip(right_rest.iter().rev()) {
+            lives[a.index() ^ b.index()] = life;
         }
     }
 
-    /// Marks the splits of the total `values.len() - 1` that have one of `probes` as a part.
+    /// Marks the option that each of `items` stands for.
     #[inline(always)]
-    pub(super) fn mark_probes(&mut self, values: &[T], probes: &[Probe<T>], life: u8) {
+    pub(super) fn mark_each<I>(&mut self, items: &[I], option: impl Fn(&I) -> usize, life: u8) {
         let lives = self.lives();
-        let total = values.len() - 1;
-        for probe in probes {
-            if let Some(&other) = values.get(total.wrapping_sub(probe.pins as usize)) {
-                lives[(probe.value ^ other).index()] = life;
-            }
+        let (groups, rest) = items.as_chunks::<GROUP>();
+        for group in groups {
+            mark_group(lives, |at| option(&group[at]), life);
+        }
+        for item in rest {
+            lives[option(item)] = life;
         }
     }
 
@@ -134,5 +128,16 @@ impl<T: Value> Options<T> {
             start = end;
         }
         (None, compared)
+    }
+}
+
+#[inline(always)]
+fn mark_group(lives: &mut [u8], option: impl Fn(usize) -> usize, life: u8) {
+    let mut options = [0; GROUP];
+    for (at, slot) in options.iter_mut().enumerate() {
+        *slot = option(at);
+    }
+    for option in options {
+        lives[option] = life;
     }
 }

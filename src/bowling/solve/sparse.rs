@@ -16,7 +16,8 @@
 
 use std::collections::BTreeMap;
 
-use super::options::{Options, Probe};
+use super::options::Options;
+use super::probes::Probes;
 use super::value::Value;
 
 /// The work of starting a search, in the units of one probe.
@@ -40,7 +41,7 @@ pub(super) fn best_mask(counts: &[i32]) -> (u32, usize) {
 pub(super) struct Sparse<T> {
     mask: u32,
     /// Every rare position, and the useful common ones.
-    probes: Vec<Probe<T>>,
+    probes: Probes<T>,
     rare: usize,
     /// The n at which this began.
     since: usize,
@@ -52,7 +53,7 @@ impl<T: Value> Sparse<T> {
     pub(super) fn new(values: &[T], mask: u32) -> Self {
         let mut sparse = Self {
             mask,
-            probes: Vec::new(),
+            probes: Probes::new(),
             rare: 0,
             since: values.len(),
             credits: BTreeMap::new(),
@@ -65,7 +66,7 @@ impl<T: Value> Sparse<T> {
         self.mask
     }
 
-    pub(super) fn probes(&self) -> &[Probe<T>] {
+    pub(super) fn probes(&self) -> &Probes<T> {
         &self.probes
     }
 
@@ -82,7 +83,7 @@ impl<T: Value> Sparse<T> {
     #[inline(always)]
     pub(super) fn note(&mut self, pins: u32, value: T) {
         if self.is_rare(value.into()) {
-            self.probes.push(Probe { pins, value });
+            self.probes.add(pins, value);
             self.rare += 1;
         }
     }
@@ -90,7 +91,7 @@ impl<T: Value> Sparse<T> {
     /// g(n) for n = `values.len()`, and the work it took.
     #[inline(always)]
     pub(super) fn step(&mut self, values: &[T], k: u8, options: &mut Options<T>) -> (u32, u64) {
-        options.mark_probes(values, &self.probes, k);
+        self.probes.mark_next(values, options, k);
         let mut work = self.probes.len() as u64;
         let mut from = 0;
         loop {
@@ -113,7 +114,7 @@ impl<T: Value> Sparse<T> {
         *credit += work;
         if *credit > ((values.len() - self.since + 4096) / 2) as u64 {
             *credit = 0;
-            self.probes.push(Probe { pins, value: values[pins as usize] });
+            self.probes.add(pins, values[pins as usize]);
         }
     }
 }

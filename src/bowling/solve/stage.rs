@@ -101,7 +101,7 @@ impl<T: Value> Stage<T> {
                 self.options.age();
                 match &self.sparse {
                     Some(sparse) => {
-                        self.options.mark_probes(&self.values[..=total], sparse.probes(), k)
+                        sparse.probes().mark_earlier(&self.values[..=total], &mut self.options, k)
                     }
                     None => self.options.mark_all(&self.values[..=total], k),
                 }

@@ -74,16 +74,11 @@ impl Plan {
             for blocks in front.chunks(LANES) {
                 for (part, blocks) in blocks.chunks(V::BYTES).enumerate() {
                     for (&block, winning) in blocks.iter().zip(batch.staging()) {
-                        let source = |sweep: &Sweep, head| &slab[block - sweep.middle(head)];
-                        let mut pulled = load_all::<V, BLOCK>(&slab[block]);
-                        for (number, sweep) in self.between_blocks.iter().enumerate() {
-                            let known = if number == 0 { &slab[block] } else { &*winning };
+                        store_all(load_all::<V, BLOCK>(&slab[block]), winning);
+                        for sweep in &self.between_blocks {
+                            let source = |head| &slab[block - sweep.middle(head)];
                             let heads = sweep.heads_in(block);
-                            pulled =
-                                sweep.pull(known, heads, |head| source(sweep, head), &mut scratch);
-                            store_all(pulled, winning);
-                        }
-                        if self.between_blocks.is_empty() {
+                            let pulled = sweep.pull::<V, BLOCK>(winning, heads, source, &mut scratch);
                             store_all(pulled, winning);
                         }
                     }

@@ -1,0 +1,96 @@
+//! Timing side by side, and the report.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// Something to time. It gives the seconds that count, so it can leave its set-up out.
+pub type Contender<'a> = &'a dyn Fn() -> f64;
+
+pub fn timed(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// The median seconds of each contender. They take turns, so that noise falls on all alike.
+pub fn race<const N: usize>(rounds: usize, contenders: [Contender<'_>; N]) -> [f64; N] {
+    let rounds: Vec<_> = (0..rounds).map(|_| contenders.map(|contender| contender())).collect();
+    std::array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect()))
+}
+
+/// Runs processes in one folder.
+pub struct Shell<'a>(pub &'a Path);
+
+impl Shell<'_> {
+    /// `line` is words between spaces.
+    fn command(&self, line: &str) -> Command {
+        let mut words = line.split_whitespace().map(|word| if word == "nimtab" { env!("CARGO_BIN_EXE_nimtab") } else { word });
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).current_dir(self.0).env("LC_ALL", "C").env_remove("NIMTAB_TABLES");
+        // Cargo's search path for libraries would slow the start of every process.
+        command.env_remove("LD_LIBRARY_PATH").stdin(Stdio::null());
+        command
+    }
+
+    /// The seconds of a whole process, whose output goes to a file.
+    pub fn time(&self, line: &str) -> f64 {
+        let mut command = self.command(line);
+        command.stdout(std::fs::File::create(self.0.join("output")).unwrap());
+        timed(|| assert!(command.status().unwrap().success(), "`{line}` failed"))
+    }
+
+    pub fn has(&self, line: &str) -> bool {
+        self.command(line).output().is_ok_and(|output| output.status.success())
+    }
+
+    /// The peak resident memory of a process in MiB, where GNU time is installed.
+    pub fn peak(&self, line: &str) -> Option<f64> {
+        self.has("time -f %M true").then(|| {
+            self.time(&format!("time -f %M -o peak {line}"));
+            std::fs::read_to_string(self.0.join("peak")).unwrap().trim().parse::<f64>().unwrap() / 1024.0
+        })
+    }
+
+    pub fn remove(&self, folder: &str) {
+        let _ = std::fs::remove_dir_all(self.0.join(folder));
+    }
+}
+
+pub enum Target {
+    /// The baseline takes at least this many times as long.
+    Faster(f64),
+    /// It takes at most this many times the baseline.
+    Within(f64),
+    None,
+}
+
+fn shown(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
+}
+
+fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "MISSED" }
+}
+
+pub fn report(job: &str, ours: f64, baseline: &str, theirs: f64, target: Target) {
+    let (faster, within) = (theirs / ours, ours / theirs);
+    let ratio = match target {
+        Target::Faster(least) => format!("{faster:.2}× as fast (at least {least}: {})", verdict(faster >= least)),
+        Target::Within(most) => format!("{within:.2}× the time (at most {most}: {})", verdict(within <= most)),
+        Target::None => format!("{faster:.2}× as fast"),
+    };
+    println!("{job:48} {:>10}   {baseline:18} {:>10}   {ratio}", shown(ours), shown(theirs));
+}
+
+pub fn report_peak(peak: Option<f64>, most: f64) {
+    match peak {
+        Some(peak) => println!("  peak memory {peak:.1} MiB (at most {most:.0}: {})", verdict(peak <= most)),
+        None => println!("  peak memory not measured: install GNU time"),
+    }
+}
