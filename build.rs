@@ -12,6 +12,7 @@ mod sums;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=tables");
+    link_unwinder_statically();
     let mut entries = String::new();
     if env::var_os("CARGO_FEATURE_BUILTIN").is_some() {
         for name in sound_tables(Path::new("tables")) {
@@ -21,6 +22,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let target = Path::new(&env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?).join("builtin.rs");
     Ok(fs::write(target, format!("&[\n{entries}]\n"))?)
+}
+
+/// Spares each start of the program the loading of libgcc_s, which is a tenth of a small query.
+fn link_unwinder_statically() {
+    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+    }
 }
 
 fn sound_tables(folder: &Path) -> Vec<String> {

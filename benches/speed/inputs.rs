@@ -13,7 +13,12 @@ pub fn boards(count: usize, side: usize) -> Vec<u8> {
 }
 
 /// Random rows, with K drawn from `ks` and one place in `empty_one_in` empty.
-pub fn rows(count: usize, places: usize, ks: std::ops::RangeInclusive<u8>, empty_one_in: u64) -> Vec<u8> {
+pub fn rows(
+    count: usize,
+    places: usize,
+    ks: std::ops::RangeInclusive<u8>,
+    empty_one_in: u64,
+) -> Vec<u8> {
     let mut rng = Rng::with_seed(2);
     let mut text = format!("{count}\n").into_bytes();
     for _ in 0..count {

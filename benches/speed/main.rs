@@ -57,7 +57,8 @@ fn standard_board(shell: &Shell<'_>) {
     };
     for kernel in Kernel::available() {
         let [ours, theirs] = race(3, [&|| typical(&|| solve(kernel)), &textbook]);
-        let target = if kernel.to_string() == "portable" { Target::None } else { Target::Faster(500.0) };
+        let target =
+            if kernel.to_string() == "portable" { Target::None } else { Target::Faster(500.0) };
         report(&format!("solve 5×5, one thread, {kernel}"), ours, "textbook", theirs, target);
     }
     let whole = || typical(&|| generate(shell, "brom"));
@@ -82,13 +83,20 @@ fn largest_board(shell: &Shell<'_>) {
     report("generate 6×6", ours, "textbook, 5×5", theirs, Target::Within(15.0));
     shell.remove("tables");
     report_peak(shell.peak("nimtab generate -q brom --board 6x6"), 1.1 * 8192.0);
-    report("verify 6×6", shell.time("nimtab verify -q tables"), "generate", ours, Target::Within(10.0));
+    report(
+        "verify 6×6",
+        shell.time("nimtab verify -q tables"),
+        "generate",
+        ours,
+        Target::Within(10.0),
+    );
 
     shell.time("nimtab generate -q brom");
     fs::write(shell.0.join("small"), inputs::boards(49, 5)).unwrap();
     fs::write(shell.0.join("large"), inputs::boards(49, 6)).unwrap();
     let query = "nimtab query brom --board 6x6 large";
-    let [large, small] = race(501, [&|| shell.time(query), &|| shell.time("nimtab query brom small")]);
+    let [large, small] =
+        race(501, [&|| shell.time(query), &|| shell.time("nimtab query brom small")]);
     report("query 49 boards of 6×6", large, "of 5×5", small, Target::Within(2.0));
     report_peak(shell.peak(query), 32.0);
 }
@@ -106,30 +114,58 @@ fn queries(shell: &Shell<'_>) {
         query(shell, &format!("49 boards, {source}"), "brom", inputs::boards(49, 5), "cat", 2.0);
         for (pins, empty_one_in) in [("random", 2), ("long runs", 500)] {
             let text = inputs::rows(15, 2000, 1..=20, empty_one_in);
-            query(shell, &format!("15 rows of 2000, {pins}, {source}"), "bowling", text, "cat", 2.0);
+            query(
+                shell,
+                &format!("15 rows of 2000, {pins}, {source}"),
+                "bowling",
+                text,
+                "cat",
+                2.0,
+            );
         }
         generate(shell, "");
     }
     query(shell, "1,000,000 boards", "brom", inputs::boards(1_000_000, 5), "wc -w", 0.5);
     report_peak(shell.peak("nimtab query brom input"), 16.0);
-    query(shell, "10,000 rows of 2000", "bowling", inputs::rows(10_000, 2000, 1..=20, 2), "wc -w", 1.0);
+    query(
+        shell,
+        "10,000 rows of 2000",
+        "bowling",
+        inputs::rows(10_000, 2000, 1..=20, 2),
+        "wc -w",
+        1.0,
+    );
     report_peak(shell.peak("nimtab query bowling input"), 16.0);
 }
 
 fn long_rows(shell: &Shell<'_>) {
     const PLACES: usize = 100_000_000;
-    let jobs = [("100,000,000 pins, K = 2", 2, u64::MAX, 3.0), ("100,000,000 places in short runs, K = 20", 20, 2, 10.0)];
+    let jobs = [
+        ("100,000,000 pins, K = 2", 2, u64::MAX, 3.0),
+        ("100,000,000 places in short runs, K = 20", 20, 2, 10.0),
+    ];
     for (job, k, empty_one_in, most) in jobs {
         query(shell, job, "bowling", inputs::rows(1, PLACES, k..=k, empty_one_in), "wc -w", most);
-        report_peak(shell.peak("nimtab query bowling input"), 1.5 * PLACES as f64 / f64::from(1 << 20));
+        report_peak(
+            shell.peak("nimtab query bowling input"),
+            1.5 * PLACES as f64 / f64::from(1 << 20),
+        );
     }
 }
 
 fn sequences(shell: &Shell<'_>) {
     let sparse = ["rc", "rcs", "rc2", "rc2s"];
-    for (k, pins, methods, least) in [(3, 1_000_000, &sparse[..], 5.0), (20, 65_536, &["naive"], 20.0)] {
+    for (k, pins, methods, least) in
+        [(3, 1_000_000, &sparse[..], 5.0), (20, 65_536, &["naive"], 20.0)]
+    {
         let job = format!("K = {k} to {pins}, one thread");
-        let ours = || median((0..3).map(|_| generate(shell, &format!("bowling -k {k} --pins {pins} --threads 1"))).collect());
+        let ours = || {
+            median(
+                (0..3)
+                    .map(|_| generate(shell, &format!("bowling -k {k} --pins {pins} --threads 1")))
+                    .collect(),
+            )
+        };
         let verify = || shell.time("nimtab verify -q --threads 1 tables");
         let [generated, verified] = race(3, [&ours, &verify]);
         report(&format!("verify {job}"), verified, "generate", generated, Target::Within(10.0));
@@ -137,7 +173,8 @@ fn sequences(shell: &Shell<'_>) {
             println!("{job}: no peer; run `cargo install ogsolve --version 0.0.7`");
             continue;
         }
-        let peer = |method| shell.time(&format!("ogsolve 0.{} -n {pins} -m {method}", "7".repeat(k)));
+        let peer =
+            |method| shell.time(&format!("ogsolve 0.{} -n {pins} -m {method}", "7".repeat(k)));
         let fastest = || methods.iter().map(peer).fold(f64::INFINITY, f64::min);
         let [ours, theirs] = race(3, [&ours, &fastest]);
         report(&job, ours, "ogsolve", theirs, Target::Faster(least));

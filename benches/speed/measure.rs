@@ -30,7 +30,9 @@ pub struct Shell<'a>(pub &'a Path);
 impl Shell<'_> {
     /// `line` is words between spaces.
     fn command(&self, line: &str) -> Command {
-        let mut words = line.split_whitespace().map(|word| if word == "nimtab" { env!("CARGO_BIN_EXE_nimtab") } else { word });
+        let mut words = line
+            .split_whitespace()
+            .map(|word| if word == "nimtab" { env!("CARGO_BIN_EXE_nimtab") } else { word });
         let mut command = Command::new(words.next().unwrap());
         command.args(words).current_dir(self.0).env("LC_ALL", "C").env_remove("NIMTAB_TABLES");
         // Cargo's search path for libraries would slow the start of every process.
@@ -53,7 +55,8 @@ impl Shell<'_> {
     pub fn peak(&self, line: &str) -> Option<f64> {
         self.has("time -f %M true").then(|| {
             self.time(&format!("time -f %M -o peak {line}"));
-            std::fs::read_to_string(self.0.join("peak")).unwrap().trim().parse::<f64>().unwrap() / 1024.0
+            std::fs::read_to_string(self.0.join("peak")).unwrap().trim().parse::<f64>().unwrap()
+                / 1024.0
         })
     }
 
@@ -81,8 +84,12 @@ fn verdict(met: bool) -> &'static str {
 pub fn report(job: &str, ours: f64, baseline: &str, theirs: f64, target: Target) {
     let (faster, within) = (theirs / ours, ours / theirs);
     let ratio = match target {
-        Target::Faster(least) => format!("{faster:.2}× as fast (at least {least}: {})", verdict(faster >= least)),
-        Target::Within(most) => format!("{within:.2}× the time (at most {most}: {})", verdict(within <= most)),
+        Target::Faster(least) => {
+            format!("{faster:.2}× as fast (at least {least}: {})", verdict(faster >= least))
+        }
+        Target::Within(most) => {
+            format!("{within:.2}× the time (at most {most}: {})", verdict(within <= most))
+        }
         Target::None => format!("{faster:.2}× as fast"),
     };
     println!("{job:48} {:>10}   {baseline:18} {:>10}   {ratio}", shown(ours), shown(theirs));
@@ -90,7 +97,9 @@ pub fn report(job: &str, ours: f64, baseline: &str, theirs: f64, target: Target)
 
 pub fn report_peak(peak: Option<f64>, most: f64) {
     match peak {
-        Some(peak) => println!("  peak memory {peak:.1} MiB (at most {most:.0}: {})", verdict(peak <= most)),
+        Some(peak) => {
+            println!("  peak memory {peak:.1} MiB (at most {most:.0}: {})", verdict(peak <= most))
+        }
         None => println!("  peak memory not measured: install GNU time"),
     }
 }

@@ -22,7 +22,8 @@ pub fn solve() -> u64 {
 
     let mut winning = vec![true; 1 << 25];
     for position in 1..winning.len() {
-        winning[position] = moves.iter().any(|&taken| position & taken == taken && !winning[position ^ taken]);
+        winning[position] =
+            moves.iter().any(|&taken| position & taken == taken && !winning[position ^ taken]);
     }
     winning.iter().filter(|&&winning| !winning).count() as u64
 }

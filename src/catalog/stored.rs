@@ -1,5 +1,6 @@
 //! A table of either game, and where one is kept.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,7 +19,8 @@ pub struct Location(Place);
 
 #[derive(Clone, PartialEq, Eq)]
 enum Place {
-    File(PathBuf),
+    /// Not a `PathBuf`, whose comparison parses both paths.
+    File(OsString),
     /// An index into `BUILT_IN`.
     BuiltIn(usize),
 }
@@ -26,7 +28,7 @@ enum Place {
 impl Location {
     /// The table in this file.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self(Place::File(path.into()))
+        Self(Place::File(path.into().into()))
     }
 
     pub(super) fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
@@ -36,7 +38,7 @@ impl Location {
     /// The file, or `None` for a built-in table.
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
-            Place::File(path) => Some(path),
+            Place::File(path) => Some(path.as_ref()),
             Place::BuiltIn(_) => None,
         }
     }
@@ -45,6 +47,7 @@ impl Location {
     pub fn open(&self) -> Result<AnyTable> {
         let reader = Arc::new(match &self.0 {
             Place::File(path) => {
+                let path = Path::new(path);
                 let name = path.file_name().and_then(|name| Name::parse(name.to_str()?));
                 Reader::open(
                     path,

@@ -12,7 +12,7 @@ use super::failure::Failure;
 use super::values;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Common options", about = None, long_about = None)]
+#[command(next_help_heading = "Common options")]
 pub(super) struct Context {
     /// The only folder to take tables from [default: $NIMTAB_TABLES, else ./tables and the built-in set]
     #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
@@ -57,6 +57,8 @@ impl Context {
             .map_or_else(|| Catalog::folder(DEFAULT_FOLDER).or_builtin(), Catalog::folder);
         let answer = ask(&catalog);
         catalog.opened().iter().for_each(|location| self.detail(format_args!("table: {location}")));
+        // The process is about to end, which unmaps all tables faster than dropping them would.
+        std::mem::forget(catalog);
         answer
     }
 

@@ -12,7 +12,6 @@ use super::progress::{Progress, duration};
 use super::values::{self, BoardOptions, KList};
 use crate::text::{counted, grouped, size};
 
-/// Solve games and write their tables; with no game, the standard set
 #[derive(clap::Args)]
 #[command(after_help = "\
 The standard set is brom 5x5 misere, and bowling for K = 1 to 20 up to 2000 pins.

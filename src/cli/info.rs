@@ -10,7 +10,6 @@ use super::context::{Context, print};
 use super::failure::{Failure, complain};
 use crate::text::{counted, grouped, size};
 
-/// List tables and what they hold
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  nimtab info\n  nimtab info --json /srv/tables")]
 pub(super) struct Args {

@@ -10,7 +10,6 @@ use clap_mangen::roff::{Roff, roman};
 use super::context::print;
 use super::failure::Failure;
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -13,9 +13,10 @@ mod signals;
 mod values;
 mod verify;
 
+use std::env;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::context::Context;
 use self::failure::Failure;
@@ -46,12 +47,19 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Solve games and write their tables; with no game, the standard set
     Generate(generate::Args),
+    /// Answer judge input
     Query(query::Args),
+    /// Check tables' checksums, and prove every value from the rules
     Verify(verify::Args),
+    /// List tables and what they hold
     Info(info::Args),
+    /// Show who wins a position, and every winning move
     Explain(explain::Args),
+    /// Write a Grundy sequence as a b-file, CSV or a plot
     Export(export::Args),
+    /// Print a shell's completion script
     Completions(manual::CompletionsArgs),
     /// Print the manual page
     #[command(after_help = "Example:\n  nimtab man > ~/.local/share/man/man1/nimtab.1")]
@@ -59,7 +67,7 @@ enum Command {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    let outcome = match Cli::parse_query().map_or_else(Cli::try_parse, Ok) {
         Ok(cli) => cli.run(),
         Err(help) if !help.use_stderr() => help.print().map_err(Failure::from),
         Err(misuse) => Err(Failure::Usage(misuse)),
@@ -68,6 +76,22 @@ pub(crate) fn run() -> ExitCode {
 }
 
 impl Cli {
+    /// Parses a sound `nimtab query …` without setting up the other subcommands, which would take
+    /// a tenth of a small query's time. All else is left to the full parser.
+    fn parse_query() -> Option<Self> {
+        let mut words = env::args_os().skip(1).peekable();
+        words.peek().filter(|word| *word == "query")?;
+        let query =
+            clap::Command::new("query").disable_help_flag(true).disable_help_subcommand(true);
+        let mut matches = query::Args::augment_args(Context::augment_args(query))
+            .try_get_matches_from(words)
+            .ok()?;
+        let context = Context::from_arg_matches_mut(&mut matches).ok()?;
+        Some(Self {
+            command: Command::Query(query::Args::from_arg_matches_mut(&mut matches).ok()?),
+            context,
+        })
+    }
     fn run(self) -> Result<(), Failure> {
         let context = &self.context;
         if matches!(self.command, Command::Generate(_)) {

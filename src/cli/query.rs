@@ -10,7 +10,6 @@ use super::context::{Context, shown};
 use super::failure::Failure;
 use super::values::BoardOptions;
 
-/// Answer judge input
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  nimtab query brom boards.txt\n  nimtab query bowling rows.txt | diff - my-answers.txt"
@@ -24,6 +23,7 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Game {
     /// Say `winning` or `losing` for each board
     #[command(after_help = "\

@@ -50,9 +50,7 @@ pub(super) fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, S
     text.parse().map_err(|error: nimtab::Error| error.to_string().replace('\n', "; "))
 }
 
-/// The board and the rule that a table or a query is for.
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub(super) struct BoardOptions {
     /// Rows and columns: up to 36 cells, with sides of up to 26
     #[arg(long, value_name = "RxC", default_value = "5x5", value_parser = parsed::<Shape>)]

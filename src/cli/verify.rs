@@ -11,7 +11,6 @@ use super::failure::{Failure, complain};
 use super::progress::{Progress, duration};
 use crate::text::counted;
 
-/// Check tables' checksums, and prove every value from the rules
 #[derive(clap::Args)]
 #[command(after_help = "\
 In a folder that has a SHA256SUMS, every file that it lists must be there and match.

@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 pub(super) const LINE_LIMIT: usize = 4 << 20;
 /// More digits than any number or board has.
 const NUMBER_LIMIT: usize = 40;
-const BUFFER: usize = 1 << 16;
+/// Large enough that the allocator maps it, so pages that a small input leaves alone cost nothing.
+const BUFFER: usize = 1 << 18;
 const CTRL_Z: u8 = 0x1a;
 /// The lowest bit of each byte, which is all that tells `1` from `0`.
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;

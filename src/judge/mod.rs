@@ -76,7 +76,8 @@ impl<'a> Judge<'a> {
     pub fn bowling(&self, mut input: impl Read, mut output: impl Write) -> Result<()> {
         let kernel = Kernel::fastest();
         let mut survey = Survey::default();
-        let mut last_used: Vec<Option<bowling::Table>> = vec![None; usize::from(u8::MAX) + 1];
+        // The table that last answered each K.
+        let mut last_used: Vec<Option<bowling::Table>> = Vec::new();
         self.converse(&mut input, &mut output, &mut |lexer, answers| {
             rows::read(lexer, &mut |k: NonZeroU8, row| {
                 kernel.run(
@@ -84,7 +85,9 @@ impl<'a> Judge<'a> {
                     || survey.take(row),
                 );
                 let longest = survey.longest();
-                let table = match &mut last_used[usize::from(k.get())] {
+                let k_index = usize::from(k.get());
+                last_used.resize(last_used.len().max(k_index + 1), None);
+                let table = match &mut last_used[k_index] {
                     Some(table) if table.reaches(longest) => table,
                     slot => slot.insert(self.catalog.bowling(k, longest)?),
                 };

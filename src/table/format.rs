@@ -5,6 +5,8 @@
 //! | magic | version | layout | subject | 0… | CRC-32  |         | block of payload  |
 //! ```
 
+use std::ops::Range;
+
 use bincode::config::{Config, legacy};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -38,6 +40,14 @@ pub(super) struct Header {
     pub(super) kind: u32,
     pub(super) payload_len: u64,
     pub(super) checksum: u32,
+}
+
+impl Header {
+    /// Where in the file a block and its checksum lie.
+    pub(super) fn places(&self, block: usize) -> (Range<usize>, Range<usize>) {
+        let (start, sums) = (HEADER + block * BLOCK, HEADER + self.payload_len as usize);
+        (start..sums.min(start + BLOCK), sums + block * SUM..sums + (block + 1) * SUM)
+    }
 }
 
 /// Why a file cannot be read as a table.

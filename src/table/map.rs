@@ -1,14 +1,28 @@
 //! The one place that maps memory: table files to read, and fresh pages to solve in.
 #![allow(unsafe_code)]
 
-use std::fs::{self, File, Metadata};
+use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
-use memmap2::{Mmap, MmapMut};
+use memmap2::{Mmap, MmapMut, MmapOptions};
 
 use crate::error::{Error, Result};
+
+/// A file this small is mapped whole at once, which spares it a page fault.
+const TINY: u64 = 16 << 10;
+
+/// A plain open of a named pipe would wait for a writer.
+fn open_without_waiting(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits() as i32,
+    );
+    options.read(true).open(path)
+}
 
 /// A file mapped for reading.
 pub(super) struct Mapping {
@@ -42,19 +56,23 @@ impl Stamp {
 impl Mapping {
     /// Maps a file, and gives its stamp from before the mapping.
     pub(super) fn open(path: &Path) -> io::Result<(Self, Stamp)> {
-        // Opening a named pipe would wait for a writer.
-        if !fs::metadata(path)?.is_file() {
+        let file = open_without_waiting(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let file = File::open(path)?;
-        let metadata = file.metadata()?;
+        let mut options = MmapOptions::new();
+        options.len(usize::try_from(metadata.len()).map_err(|_| io::ErrorKind::OutOfMemory)?);
+        if metadata.len() <= TINY {
+            options.populate();
+        }
         let map = match metadata.len() {
             0 => None,
             // SAFETY: the bytes must not change while they are borrowed. nimtab only ever replaces
             // a table by renaming, which leaves a mapped file alone. Another program's write in
             // place is caught by the stamp between batches of look-ups; within a batch it is
             // outside the guarantee, as docs/shipping.md says.
-            _ => Some(unsafe { Mmap::map(&file) }?),
+            _ => Some(unsafe { options.map(&file) }?),
         };
         Ok((Self { file, map }, Stamp::of(&metadata)))
     }
@@ -62,6 +80,16 @@ impl Mapping {
     #[inline]
     pub(super) fn bytes(&self) -> &[u8] {
         self.map.as_deref().unwrap_or_default()
+    }
+
+    /// Copies bytes from the file without touching the mapping. Returns whether that worked.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub(super) fn copy(&self, offset: usize, buffer: &mut [u8]) -> bool {
+        #[cfg(unix)]
+        return std::os::unix::fs::FileExt::read_exact_at(&self.file, buffer, offset as u64)
+            .is_ok();
+        #[cfg(not(unix))]
+        false
     }
 
     pub(super) fn stamp(&self) -> io::Result<Stamp> {

@@ -14,6 +14,10 @@ use crate::job::Job;
 /// Above this size, reading ahead of a look-up costs more than it can save.
 const READ_AHEAD_LIMIT: usize = 16 << 20;
 
+/// A page fault maps many pages, and costs several times as much as copying one. So the first
+/// look-ups, which are all that a judge-sized query makes, copy their blocks.
+const COPIED_LOOK_UPS: u64 = 64;
+
 /// Which table this is, for messages.
 pub(crate) struct Origin {
     /// The file name.
@@ -72,6 +76,7 @@ pub(crate) struct Reader {
     header: Header,
     /// A bit for each block that has passed. Zeroed pages cost nothing until they are touched.
     checked: Box<[AtomicU64]>,
+    cold_look_ups: AtomicU64,
     pub(crate) origin: Origin,
 }
 
@@ -105,7 +110,7 @@ impl Reader {
         let words = (header.payload_len as usize).div_ceil(64 * BLOCK);
         let checked = bytemuck::try_zeroed_slice_box(words)
             .map_err(|()| Error::out_of_memory(8 * words as u64))?;
-        Ok(Self { source, header, checked, origin })
+        Ok(Self { source, header, checked, cold_look_ups: AtomicU64::new(0), origin })
     }
 
     /// What the header says the table is, if it is an `S`.
@@ -121,7 +126,9 @@ impl Reader {
     #[inline]
     pub(crate) fn read(&self, range: Range<usize>) -> Result<&[u8]> {
         for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
-            self.check(block)?;
+            if !self.is_checked(block) {
+                self.check(block)?;
+            }
         }
         Ok(&self.source.bytes()[HEADER..][range])
     }
@@ -129,8 +136,25 @@ impl Reader {
     /// One byte of the payload, which must lie within it.
     #[inline]
     pub(crate) fn byte(&self, index: usize) -> Result<u8> {
-        self.check(index / BLOCK)?;
-        Ok(self.source.bytes()[HEADER + index])
+        if self.is_checked(index / BLOCK) {
+            Ok(self.source.bytes()[HEADER + index])
+        } else {
+            self.cold_byte(index)
+        }
+    }
+
+    #[cold]
+    fn cold_byte(&self, index: usize) -> Result<u8> {
+        if let Source::File(mapping, _) = &self.source
+            && self.cold_look_ups.fetch_add(1, Relaxed) < COPIED_LOOK_UPS
+        {
+            let (block, (bytes_at, sum_at)) = (index / BLOCK, self.header.places(index / BLOCK));
+            let (bytes, mut sum) = (&mut [0; BLOCK][..bytes_at.len()], [0; 4]);
+            if mapping.copy(bytes_at.start, bytes) && mapping.copy(sum_at.start, &mut sum) {
+                return self.judge(block, bytes, &sum).map(|()| bytes[index % BLOCK]);
+            }
+        }
+        self.read(index..index + 1).map(|bytes| bytes[0])
     }
 
     /// The whole payload, checked on the job's threads.
@@ -149,24 +173,23 @@ impl Reader {
     }
 
     #[inline]
-    fn check(&self, block: usize) -> Result<()> {
-        if self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 == 1 {
-            return Ok(());
-        }
-        self.check_afresh(block)
+    fn is_checked(&self, block: usize) -> bool {
+        self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 == 1
     }
 
     #[cold]
-    fn check_afresh(&self, block: usize) -> Result<()> {
-        let (payload, sums) =
-            self.source.bytes()[HEADER..].split_at(self.header.payload_len as usize);
-        let bytes = &payload[block * BLOCK..payload.len().min((block + 1) * BLOCK)];
-        let sum = format::seal_block(crc32fast::hash(bytes), block, self.header.checksum);
-        if sums.as_chunks().0[block] != sum {
-            return Err(self.origin.damaged(format_args!("block {block} fails its checksum")));
-        }
+    fn check(&self, block: usize) -> Result<()> {
+        let (file, (bytes_at, sum_at)) = (self.source.bytes(), self.header.places(block));
+        self.judge(block, &file[bytes_at], &file[sum_at])?;
         self.checked[block / 64].fetch_or(1 << (block % 64), Relaxed);
         Ok(())
+    }
+
+    fn judge(&self, block: usize, bytes: &[u8], sum: &[u8]) -> Result<()> {
+        if sum == format::seal_block(crc32fast::hash(bytes), block, self.header.checksum) {
+            return Ok(());
+        }
+        Err(self.origin.damaged(format_args!("block {block} fails its checksum")))
     }
 
     /// Fails if the file has been written to since it was opened.

@@ -57,14 +57,16 @@ impl<T: Value> Probes<T> {
         let step = (total - self.base) % AHEAD;
         options.mark_each(&self.ahead, |xors| xors[step].index(), life);
         for unprepared in [&self.near, &self.far[self.ahead.len()..]] {
-            let xor = |probe: &Probe<T>| (probe.value ^ values[total - probe.pins as usize]).index();
+            let xor =
+                |probe: &Probe<T>| (probe.value ^ values[total - probe.pins as usize]).index();
             options.mark_each(unprepared, xor, life);
         }
     }
 
     /// Likewise for an earlier total, which some probes may exceed.
     pub(super) fn mark_earlier(&self, values: &[T], options: &mut Options<T>, life: u8) {
-        let xor = |probe: &Probe<T>| Some(probe.value ^ *values.iter().nth_back(probe.pins as usize)?);
+        let xor =
+            |probe: &Probe<T>| Some(probe.value ^ *values.iter().nth_back(probe.pins as usize)?);
         let xors: Vec<T> = self.near.iter().chain(&self.far).filter_map(xor).collect();
         options.mark_each(&xors, |xor| xor.index(), life);
     }

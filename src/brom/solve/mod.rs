@@ -4,14 +4,14 @@
 //! and a move is handled at the level of its highest cell:
 //!
 //! ```text
-//!  35          23 22         11 10        3 2    0
+//!  35          22 21         11 10        3 2    0
 //! | which slab   | which block | which byte | bit |
 //!   `pull` from    `pull` from   `finish`     a look-up
 //!   other slabs    this slab     (64 blocks side by side)
 //! ```
 //!
 //! Slabs are the threads' tasks. One first gathers what the finished slabs say, in long streams
-//! that the prefetcher can follow. The rest of its work touches only its own megabyte, which stays
+//! that the prefetcher can follow. The rest of its work touches only its own 512 KiB, which stay
 //! in the cache.
 
 mod finish;
@@ -30,7 +30,7 @@ use crate::table::Arena;
 
 const BYTE_CELLS: u32 = 3;
 const BLOCK_CELLS: u32 = 11;
-const SLAB_CELLS: u32 = 23;
+const SLAB_CELLS: u32 = 22;
 const BLOCK_BYTES: usize = 1 << (BLOCK_CELLS - BYTE_CELLS);
 
 type Block = [u8; BLOCK_BYTES];

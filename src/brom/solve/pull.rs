@@ -23,7 +23,9 @@ use super::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, Block, bits_having};
 
 const HEADS: usize = u64::BITS as usize;
 /// `heads_in` looks a block's index up in two halves.
-const HALF_CELLS: u32 = 7;
+const HALF_CELLS: u32 = 6;
+/// A column for each cell of a block, a row, and a head that lies in both.
+const MOST_LINES: usize = BLOCK_CELLS as usize + 2;
 
 #[repr(align(64))]
 struct Tail {
@@ -50,13 +52,14 @@ pub(super) struct Sweep {
     lines: Vec<Line>,
 }
 
-/// A block with room before it, where a shifted read may start. What it finds there is masked off.
+/// The ORed sources of each line, after a spare block. A shifted read starts in the block before
+/// its own, and what it finds there is masked off.
 #[repr(align(64))]
-pub(super) struct Scratch([u8; 2 * BLOCK_BYTES]);
+pub(super) struct Scratch([Block; 1 + MOST_LINES]);
 
 impl Scratch {
     pub(super) fn new() -> Self {
-        Self([0; 2 * BLOCK_BYTES])
+        Self([[0; BLOCK_BYTES]; 1 + MOST_LINES])
     }
 }
 
@@ -154,16 +157,23 @@ impl Sweep {
         source: impl Fn(usize) -> &'b Block,
         scratch: &mut Scratch,
     ) -> [V; BLOCK] {
-        let mut winning: [V; BLOCK] = or_sources(load_all(known), heads & self.tailless, &source);
-        for line in &self.lines {
-            if heads & line.heads == 0 {
-                continue;
+        // Storing every line before reading any gives the stores time to land: a read that
+        // straddles two pending stores would stall.
+        let mut lines = 0u32;
+        for (number, (line, sum)) in self.lines.iter().zip(&mut scratch.0[1..]).enumerate() {
+            if heads & line.heads != 0 {
+                store_all(or_sources([V::splat(0); BLOCK], heads & line.heads, &source), sum);
+                lines |= 1 << number;
             }
-            let sources = or_sources([V::splat(0); BLOCK], heads & line.heads, &source);
-            store_all(sources, &mut scratch.0[BLOCK_BYTES..]);
-            winning = or_all(winning, &scratch.0[BLOCK_BYTES..]);
-            for tail in &line.tails {
-                let shifted = &scratch.0[BLOCK_BYTES - usize::from(tail.bytes)..][..BLOCK_BYTES];
+        }
+        let mut winning: [V; BLOCK] = or_sources(load_all(known), heads & self.tailless, &source);
+        while lines != 0 {
+            let number = lines.trailing_zeros() as usize;
+            lines &= lines - 1;
+            let pair = scratch.0[number..][..2].as_flattened();
+            winning = or_all(winning, &pair[BLOCK_BYTES..]);
+            for tail in &self.lines[number].tails {
+                let shifted = &pair[BLOCK_BYTES - usize::from(tail.bytes)..][..BLOCK_BYTES];
                 for (index, winning) in winning.iter_mut().enumerate() {
                     let at = index * V::BYTES;
                     let moved = V::load(&shifted[at..]).shift_left(tail.bits);

@@ -78,7 +78,8 @@ impl Plan {
                         for sweep in &self.between_blocks {
                             let source = |head| &slab[block - sweep.middle(head)];
                             let heads = sweep.heads_in(block);
-                            let pulled = sweep.pull::<V, BLOCK>(winning, heads, source, &mut scratch);
+                            let pulled =
+                                sweep.pull::<V, BLOCK>(winning, heads, source, &mut scratch);
                             store_all(pulled, winning);
                         }
                     }

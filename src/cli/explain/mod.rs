@@ -11,7 +11,6 @@ use super::context::{Context, print};
 use super::failure::Failure;
 use super::values::{self, RuleOption};
 
-/// Show who wins a position, and every winning move
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  nimtab explain brom 1111/1111/1111/1110\n  nimtab explain bowling -k 3 11101111"

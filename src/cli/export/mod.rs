@@ -17,7 +17,6 @@ Examples:
   nimtab export bowling -k 2 --pins 200 > b002186.txt
   nimtab export bowling -k 3 --format svg > k3.svg";
 
-/// Write a Grundy sequence as a b-file, CSV or a plot
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
