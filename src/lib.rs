@@ -45,3 +45,7 @@ pub use verify::{Depth, verify, verify_sums};
 #[cfg(all(doctest, feature = "builtin"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(test)]
+#[path = "../tests/reference/brute.rs"]
+mod brute;

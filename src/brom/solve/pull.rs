@@ -106,6 +106,7 @@ impl Sweep {
             *heads_by_tails.entry(tails).or_default() |= 1 << number;
         }
         let tailless = heads_by_tails.remove(&[][..]).unwrap_or(0);
+        assert!(heads_by_tails.len() <= MOST_LINES && middle_cells <= 2 * HALF_CELLS);
         let line = |(tails, heads): (&[u64], u64)| Line {
             heads,
             tails: tails.iter().copied().map(Tail::new).collect(),

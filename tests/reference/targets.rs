@@ -1,0 +1,150 @@
+//! The fuzz targets. Each takes any bytes, and panics if nimtab misreads them.
+
+use std::io::{self, Read};
+use std::num::{NonZeroU8, NonZeroUsize};
+use std::sync::LazyLock;
+
+use nimtab::bowling::Row;
+use nimtab::brom::{Board, Rule, Shape};
+use nimtab::{AnyTable, Catalog, Depth, ErrorKind, Job, Judge, Location, Outcome, verify};
+
+use super::{brute, forge, input};
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
+
+/// Delivers at most so many bytes a read.
+pub struct Trickle<'a>(pub &'a [u8], pub usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let most = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+/// However the input is cut into reads, the answers are `expected` and the verdict is the same.
+fn check_judge(
+    text: &[u8],
+    expected: &str,
+    sound: bool,
+    judge: impl Fn(Trickle<'_>, &mut Vec<u8>) -> nimtab::Result<()>,
+) {
+    let verdicts = [usize::MAX, 61, 1].map(|most| {
+        let mut output = Vec::new();
+        let verdict = judge(Trickle(text, most), &mut output).map_err(|error| error.to_string());
+        assert_eq!(String::from_utf8(output).unwrap(), expected, "{verdict:?}");
+        verdict
+    });
+    assert_eq!(verdicts[0].is_ok(), sound, "{verdicts:?}");
+    assert!(verdicts.iter().all(|verdict| *verdict == verdicts[0]), "{verdicts:?}");
+    if let Err(message) = &verdicts[0] {
+        assert!(!message.replacen('\n', "", 1).contains(char::is_control), "{message:?}");
+    }
+}
+
+pub fn boards(text: &[u8]) {
+    for (rows, columns) in [(5, 5), (2, 3), (1, 4), (3, 1)] {
+        let shape = Shape::new(rows, columns).unwrap();
+        let table = CATALOG.brom(shape, Rule::Misere).unwrap();
+        let (boards, sound) = input::boards(text, rows as usize, columns as usize);
+        let answer = |cells: &String| {
+            let number = u64::from_str_radix(&cells.chars().rev().collect::<String>(), 2).unwrap();
+            format!("{}\n", table.outcome(Board::new(shape, number).unwrap()).unwrap())
+        };
+        let expected: String = boards.iter().map(answer).collect();
+        check_judge(text, &expected, sound, |input, output| {
+            Judge::new(&CATALOG).brom(shape, Rule::Misere, input, output)
+        });
+    }
+}
+
+pub fn rows(text: &[u8]) {
+    let (cases, sound) = input::rows(text);
+    let answer = |(k, row): &(u8, String)| {
+        let row: Row = row.parse().unwrap();
+        let table = CATALOG.bowling(NonZeroU8::new(*k).unwrap(), row.longest_run()).ok()?;
+        Some(match table.winning_moves(&row).unwrap().first() {
+            Some(&taken) => format!("Mary wins\n{}\n\n", row.after(taken).unwrap()),
+            None => "Johnny wins\n\n".to_owned(),
+        })
+    };
+    let answers: Vec<_> = cases.iter().map_while(answer).collect();
+    let sound = sound && answers.len() == cases.len();
+    check_judge(text, &answers.concat(), sound, |input, output| {
+        Judge::new(&CATALOG).bowling(input, output)
+    });
+}
+
+macro_rules! stored {
+    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../data/format-1/", $name)))),*] };
+}
+
+/// Tables of format version 1, which every later version must open.
+pub const FORMAT_1: [(&str, &[u8]); 4] = stored![
+    "brom-3x3-misere.ntb",
+    "brom-4x4-normal.ntb",
+    "bowling-k02-200.ntb",
+    "bowling-k20-400.ntb"
+];
+
+/// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
+pub fn is_right(table: &AnyTable) -> nimtab::Result<bool> {
+    static BOARDS: LazyLock<[Vec<bool>; 2]> =
+        LazyLock::new(|| [brute::brom_losing(3, 3, true), brute::brom_losing(4, 4, false)]);
+    static SEQUENCES: LazyLock<[Vec<u32>; 2]> =
+        LazyLock::new(|| [brute::grundy(2, 400), brute::grundy(20, 400)]);
+    match table {
+        AnyTable::Brom(table) => {
+            let truth = &BOARDS[usize::from(table.rule() == Rule::Normal)];
+            (0..).zip(truth).try_fold(true, |right, (number, &losing)| {
+                Ok(right
+                    & ((table.outcome(Board::new(table.shape(), number)?)? == Outcome::Losing)
+                        == losing))
+            })
+        }
+        AnyTable::Bowling(table) => {
+            let truth = &SEQUENCES[usize::from(table.k().get() == 20)];
+            let mut values = vec![0; if table.reaches(400) { 401 } else { 201 }];
+            table.grundy_from(0, &mut values)?;
+            table.best_move(&"1".repeat(150).parse()?)?;
+            Ok(truth.starts_with(&values))
+        }
+    }
+}
+
+/// The first byte chooses a table and whether to mend its checksums. Each three after it are a
+/// place and a new byte, or a new length.
+pub fn table(recipe: &[u8]) {
+    let Some((&choice, edits)) = recipe.split_first() else { return };
+    let (name, original) = FORMAT_1[usize::from(choice % 4)];
+    let mut bytes = original.to_vec();
+    for &[region, place, byte] in edits.as_chunks().0 {
+        let place = usize::from(place);
+        let at = match region % 8 {
+            0..=2 => place % 48,
+            3..=4 => forge::PAYLOAD + place,
+            5 => bytes.len().saturating_sub(place + 1),
+            6 => place * 49 + usize::from(region / 8),
+            _ => {
+                bytes.resize(place * 49 + usize::from(byte), 0);
+                continue;
+            }
+        };
+        bytes.get_mut(at).into_iter().for_each(|old| *old = byte);
+    }
+    let resealed = choice & 4 != 0;
+    if resealed {
+        forge::reseal(&mut bytes);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), &bytes).unwrap();
+    let location = Location::file(folder.path().join(name));
+    let answers = location.open().and_then(|table| is_right(&table));
+    match verify(&location, Depth::Proof, &Job::default().threads(NonZeroUsize::MIN)) {
+        Ok(()) => assert!(answers.unwrap() && (resealed || bytes == original)),
+        Err(error) => {
+            assert!(error.kind() == ErrorKind::BadTable && bytes != original, "{error}");
+            assert!(resealed || !matches!(answers, Ok(false)), "a wrong answer despite: {error}");
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! A damaged table gives the right answer or none.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+
+use nimtab::brom::{Board, Rule, Shape};
+use nimtab::{Catalog, Depth, ErrorKind, Job, Location, verify};
+use proptest::prelude::*;
+
+use crate::readers::seeded;
+use crate::reference::forge::{self, BLOCK, PAYLOAD};
+use crate::reference::targets::{self, FORMAT_1, is_right};
+use crate::sandbox::{Finished, Sandbox, data, repository};
+
+const STANDARD: &str = "tables/brom-5x5-misere.ntb";
+
+fn standard() -> Vec<u8> {
+    fs::read(repository(STANDARD)).unwrap()
+}
+
+#[test]
+fn any_changed_byte_cut_or_extension_of_a_small_table_is_caught() {
+    let (sandbox, job) = (Sandbox::new(), Job::default());
+    for (name, sound) in FORMAT_1 {
+        let changed = (0..sound.len()).map(|at| {
+            let mut bytes = sound.to_vec();
+            bytes[at] ^= 1 << (at % 8);
+            bytes
+        });
+        let cut = (0..sound.len()).map(|len| sound[..len].to_vec());
+        let extended = [1, 4, BLOCK].map(|more| [sound, &vec![0; more]].concat());
+        let location = Location::file(sandbox.path(name));
+        for (case, bytes) in changed.chain(cut).chain(extended).enumerate() {
+            // A fresh file: some file systems flush one that is truncated and rewritten.
+            let _ = fs::remove_file(sandbox.path(name));
+            fs::write(sandbox.path(name), bytes).unwrap();
+            // `is_right` reads every block, so it must meet the damage too.
+            let errors = [
+                location.open().and_then(|table| is_right(&table)).err(),
+                verify(&location, Depth::Checksums, &job).err(),
+            ];
+            assert_eq!(
+                errors.map(|error| error.map(|error| error.kind())),
+                [Some(ErrorKind::BadTable); 2],
+                "{name}, case {case}"
+            );
+        }
+    }
+}
+
+#[test]
+fn damage_to_the_standard_table_stops_only_the_look_ups_that_meet_it() {
+    let (sandbox, sound) = (Sandbox::new(), standard());
+    let truth = Catalog::builtin().brom(Shape::STANDARD, Rule::Misere).unwrap();
+    let board = |byte: usize| Board::new(Shape::STANDARD, 8 * byte as u64).unwrap();
+    let mut rng = fastrand::Rng::with_seed(3);
+    for case in 0..60 {
+        let mut bytes = sound.clone();
+        let (first, second) = (rng.usize(..512), rng.usize(512..1024));
+        let sum = |block: usize| PAYLOAD + (1 << 22) + 4 * block;
+        let hit = match case % 3 {
+            0 => {
+                bytes[PAYLOAD + first * BLOCK + rng.usize(..BLOCK)] ^= rng.u8(1..);
+                vec![first]
+            }
+            1 => {
+                bytes[sum(first) + rng.usize(..4)] ^= rng.u8(1..);
+                vec![first]
+            }
+            _ => {
+                (0..BLOCK).for_each(|at| {
+                    bytes.swap(PAYLOAD + first * BLOCK + at, PAYLOAD + second * BLOCK + at)
+                });
+                (0..4).for_each(|at| bytes.swap(sum(first) + at, sum(second) + at));
+                vec![first, second]
+            }
+        };
+        sandbox.write(STANDARD, bytes);
+        let table =
+            Catalog::folder(sandbox.path("tables")).brom(Shape::STANDARD, Rule::Misere).unwrap();
+        // The first look-ups copy their blocks and the later ones map them, so ask early and late.
+        for block in hit.iter().copied().chain(0..1024) {
+            let board = board(block * BLOCK + rng.usize(..BLOCK));
+            let expected = (!hit.contains(&block)).then(|| truth.outcome(board).unwrap());
+            assert_eq!(table.outcome(board).ok(), expected, "case {case}, block {block}");
+        }
+        let cause = format!("block {first} fails its checksum");
+        sandbox.run("verify --checksums-only tables").ends(3, &[&cause]);
+        let input = format!("1 {}", board(first * BLOCK).to_string().replace('/', ""));
+        assert_eq!(
+            sandbox.feed("query brom", input).ends(3, &[&cause, "`nimtab generate brom`"]).stdout,
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_table_that_is_not_what_its_name_says_is_refused_with_no_fallback() {
+    let other = Sandbox::generated("brom --rule normal").read("tables/brom-5x5-normal.ntb");
+    let mut newer = standard();
+    newer[8] = 2;
+    let mut compressed = standard();
+    compressed[16] = 1;
+    forge::reseal(&mut compressed);
+    for (bytes, cause) in [
+        ([&standard()[..PAYLOAD], &other[PAYLOAD..]].concat(), "fails its checksum"),
+        (other, "its header says that it is brom-5x5-normal.ntb"),
+        (FORMAT_1[2].1.to_vec(), "its header says that it is bowling-k02-200.ntb"),
+        (Vec::new(), "it is empty"),
+        (b"<html>Not found</html>".to_vec(), "does not start as a nimtab table does"),
+        (newer, "format version 2, which is newer"),
+        (compressed, "encoding 1, which is newer"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(STANDARD, bytes);
+        assert_eq!(sandbox.feed("query brom", data("brom/sample.in")).ends(3, &[cause]).stdout, "");
+        sandbox.run("verify").ends(3, &[cause]);
+    }
+}
+
+/// Asks about the empty board, lets `meddle` at the table, and asks again.
+fn ask_around(meddle: impl FnOnce(&Sandbox)) -> Finished {
+    let sandbox = Sandbox::new();
+    sandbox.write(STANDARD, standard());
+    let mut child = sandbox.spawn("query brom");
+    let boards = format!("{}\n", "0".repeat(25 * 100));
+    let mut pipe = child.stdin.take().unwrap();
+    write!(pipe, "200\n{boards}").unwrap();
+    let answers = BufReader::new(child.stdout.as_mut().unwrap()).lines().take(100);
+    assert_eq!(answers.filter(|line| line.as_ref().unwrap() == "winning").count(), 100);
+    meddle(&sandbox);
+    pipe.write_all(boards.as_bytes()).unwrap();
+    drop(pipe);
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+#[cfg(unix)]
+fn an_overwrite_while_query_waits_is_caught() {
+    let mut flipped = standard();
+    flipped[PAYLOAD] ^= 1;
+    for bytes in [&flipped[..], &[]] {
+        assert_eq!(
+            ask_around(|sandbox| sandbox.write(STANDARD, bytes)).ends(3, &["overwritten"]).stdout,
+            ""
+        );
+    }
+    let with_the_old_time = |sandbox: &Sandbox| {
+        let time = sandbox.path(STANDARD).metadata().unwrap().modified().unwrap();
+        sandbox.write(STANDARD, &flipped);
+        File::open(sandbox.path(STANDARD)).unwrap().set_modified(time).unwrap();
+    };
+    assert_eq!(ask_around(with_the_old_time).ends(3, &["block 0 fails"]).stdout, "");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_query_survives_a_regeneration() {
+    let answers = ask_around(|sandbox| drop(sandbox.run("generate brom --force").out())).out();
+    assert_eq!(answers, "winning\n".repeat(100));
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn edited_tables_never_panic_and_pass_verify_only_if_right(recipe in prop::collection::vec(any::<u8>(), 1..11)) {
+        targets::table(&recipe);
+    }
+}

@@ -1,0 +1,19 @@
+//! nimtab as its users meet it: the program and the public library.
+
+#[path = "../reference/mod.rs"]
+mod reference;
+
+mod bowling;
+mod brom;
+mod catalog;
+mod commands;
+mod damage;
+mod explain;
+mod export;
+mod input;
+mod manual;
+#[cfg(unix)]
+mod process;
+mod readers;
+mod sandbox;
+mod verify;

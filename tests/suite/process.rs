@@ -1,0 +1,208 @@
+//! Signals, limits and pipes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{scope, sleep};
+use std::time::{Duration, Instant};
+
+use crate::reference::forge;
+use crate::sandbox::{Finished, Sandbox, data};
+
+const STANDARD: &str = "tables/brom-5x5-misere.ntb";
+
+fn wait_for_file(sandbox: &Sandbox, ending: &str) {
+    let started = Instant::now();
+    while !sandbox.tables().iter().any(|name| name.ends_with(ending)) {
+        assert!(started.elapsed() < Duration::from_secs(60), "no {ending} file appeared");
+        sleep(Duration::from_millis(1));
+    }
+}
+
+fn signal(sandbox: &Sandbox, child: Child, name: &str) -> Finished {
+    sandbox.shell(&format!("kill -{name} {}", child.id())).out();
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn an_interrupted_generate_leaves_no_file() {
+    for (name, code) in [("INT", 130), ("TERM", 143)] {
+        let sandbox = Sandbox::new();
+        // Slow settings, so that the signal comes long before the end.
+        let child = sandbox
+            .command("generate brom --board 4x8 --threads 1")
+            .env("NIMTAB_KERNEL", "portable")
+            .spawn()
+            .unwrap();
+        wait_for_file(&sandbox, ".tmp");
+        signal(&sandbox, child, name).ends(code, &["interrupted"]);
+        assert_eq!(sandbox.tables(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_killed_sequence_goes_on_from_its_checkpoint() {
+    let sandbox = Sandbox::new();
+    let child = sandbox.spawn("generate bowling -k 3 --pins 1e8");
+    wait_for_file(&sandbox, ".partial");
+    assert_eq!(signal(&sandbox, child, "KILL").code, None);
+    sandbox.run("generate bowling -k 3 --pins 4000").ends(0, &["continues from 4,000 pins"]);
+    assert_eq!(sandbox.tables(), ["bowling-k03-100000000.ntb.partial", "bowling-k03-4000.ntb"]);
+    let path = "tables/bowling-k03-4000.ntb";
+    assert!(sandbox.read(path) == Sandbox::generated("bowling -k 3 --pins 4000").read(path));
+}
+
+#[test]
+fn ctrl_c_ends_a_waiting_query_with_130() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.spawn("query bowling");
+    let mut pipe = child.stdin.take().unwrap();
+    pipe.write_all(b"2\n1 1\n0\n").unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    signal(&sandbox, child, "INT").ends(130, &[]);
+}
+
+#[test]
+fn killing_generate_at_random_moments_harms_no_table_and_no_query() {
+    let sandbox = Sandbox::new();
+    let started = Instant::now();
+    sandbox.run("generate").out();
+    let (run_time, names) = (started.elapsed(), sandbox.tables());
+    let contents =
+        || names.iter().map(|name| sandbox.read(&format!("tables/{name}"))).collect::<Vec<_>>();
+    let whole = contents();
+    let done = AtomicBool::new(false);
+    scope(|scope| {
+        scope.spawn(|| {
+            while !done.load(Ordering::Relaxed) {
+                for case in ["brom/dense", "bowling/largest"] {
+                    let arguments =
+                        format!("query {} --tables tables", case.split('/').next().unwrap());
+                    assert!(
+                        sandbox.feed(&arguments, data(&format!("{case}.in"))).out().as_bytes()
+                            == data(&format!("{case}.out"))
+                    );
+                }
+            }
+        });
+        let mut rng = fastrand::Rng::with_seed(6);
+        let all_whole = (0..100).all(|_| {
+            let mut child = sandbox.spawn("generate");
+            sleep(run_time.mul_f64(rng.f64()));
+            child.kill().and_then(|()| child.wait()).is_ok() && contents() == whole
+        });
+        done.store(true, Ordering::Relaxed);
+        assert!(all_whole);
+    });
+    sandbox.run("generate").out();
+    assert_eq!(sandbox.tables(), names);
+}
+
+#[test]
+fn several_runs_can_share_a_folder() {
+    let sandbox = Sandbox::new();
+    for child in [(); 4].map(|()| sandbox.spawn("generate")) {
+        Finished::from(child.wait_with_output().unwrap()).out();
+    }
+    assert_eq!(sandbox.tables().len(), 21);
+    sandbox.run("verify tables").out();
+}
+
+#[test]
+fn tables_get_ordinary_permissions() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("umask 022; nimtab generate brom").out();
+    assert_eq!(sandbox.path(STANDARD).metadata().unwrap().permissions().mode() & 0o777, 0o644);
+}
+
+#[test]
+fn a_lack_of_space_is_an_error_that_leaves_the_old_tables_whole() {
+    let sandbox = Sandbox::generated("");
+    for game in ["brom", "bowling"] {
+        sandbox
+            .shell(&format!("ulimit -f 2; nimtab generate {game} --force"))
+            .ends(1, &["--tables"]);
+    }
+    assert_eq!(sandbox.tables().len(), 21);
+    sandbox.run("verify tables").out();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_board_too_large_for_the_memory_limit_is_refused_with_its_needs() {
+    for limit in ["-v", "-d"] {
+        let sandbox = Sandbox::new();
+        let script = format!("ulimit {limit} 1048576; nimtab generate brom --board 6x6");
+        sandbox
+            .shell(&script)
+            .ends(1, &["GiB of memory", "8.0 GiB of disk", &format!("ulimit {limit}")]);
+        assert!(!sandbox.path("tables").exists());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn huge_claims_and_endless_lines_are_refused_in_little_memory() {
+    let sandbox = Sandbox::generated("brom");
+    let mut huge = sandbox.read(STANDARD);
+    huge[20..28].fill(0xff);
+    forge::reseal(&mut huge);
+    sandbox.write("huge/brom-5x5-misere.ntb", huge);
+    let endless = |start: &str| format!("(printf '{start}'; tr '\\0' 1 </dev/zero)");
+    for (input, arguments, code, cause) in [
+        ("echo 0".into(), "brom --tables huge", 3, "its header says 18446744073709551615"),
+        ("echo 99999999999999999999".into(), "brom", 1, "past the limit"),
+        ("echo 1 99999999999999999999 2 1".into(), "bowling", 1, "past the limit"),
+        ("echo 1 100000000 2 1".into(), "bowling", 1, "1 place, but N is 100000000"),
+        (endless(""), "brom", 1, "line 1: the count of cases is past the limit"),
+        (endless(""), "bowling", 1, "line 1: the count of cases is past the limit"),
+        (endless("9\\n"), "brom", 1, "line 2: this line is past the limit"),
+        (endless("9\\n"), "bowling", 1, "line 2: N is past the limit"),
+        (endless("9\\n5 2\\n"), "bowling", 1, "line 3: this row has more than"),
+    ] {
+        sandbox
+            .shell(&format!("ulimit -v 262144; {input} | nimtab query {arguments}"))
+            .ends(code, &[cause]);
+    }
+}
+
+#[test]
+fn a_named_pipe_under_a_tables_name_is_refused_without_waiting() {
+    let script = format!("mkdir tables; mkfifo {STANDARD}; echo 0 | nimtab query brom");
+    Sandbox::new().shell(&script).ends(3, &["not a regular file"]);
+}
+
+const PRINTING: [&str; 9] = [
+    "query brom boards",
+    "query bowling rows",
+    "explain brom 1",
+    "export bowling -k 2",
+    "info",
+    "verify --quiet",
+    "completions bash",
+    "man",
+    "--help",
+];
+
+fn print_to(output: impl Fn() -> std::process::Stdio) -> [Finished; 9] {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards", data("brom/sample.in"));
+    sandbox.write("rows", data("bowling/sample.in"));
+    PRINTING.map(|arguments| sandbox.command(arguments).stdout(output()).output().unwrap().into())
+}
+
+#[test]
+fn a_closed_pipe_ends_any_command_quietly() {
+    for finished in print_to(|| std::io::pipe().unwrap().1.into()) {
+        assert_eq!(finished.ends(0, &[]).stderr, "");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_output_device_is_an_error_for_any_command() {
+    for finished in print_to(|| std::fs::File::create("/dev/full").unwrap().into()) {
+        finished.ends(1, &["cannot write", "No space left"]);
+    }
+}
