@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Board, Rule, Shape, Table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::Job;
 
 /// Words that are judged together, so that their findings stay in the first-level cache.
@@ -141,7 +141,7 @@ impl Removal {
     }
 }
 
-fn wrong_position(table: &Table, position: u64) -> crate::Error {
+fn wrong_position(table: &Table, position: u64) -> Error {
     let Ok(board) = Board::new(table.shape(), position) else {
         return table.reader.wrong("a bit past its last position is set");
     };

@@ -11,6 +11,7 @@ mod damage;
 mod explain;
 mod export;
 mod input;
+mod layers;
 mod manual;
 #[cfg(unix)]
 mod process;

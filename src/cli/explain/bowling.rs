@@ -6,8 +6,8 @@ use nimtab::bowling::{Move, Row};
 use nimtab::{Catalog, Result};
 use serde::Serialize;
 
-use super::page::{Paint, the_rest};
-use crate::text::counted;
+use super::paint::Paint;
+use crate::text::{counted, grouped};
 
 const MOST_LISTED: usize = 12;
 /// Longer rows are not drawn.
@@ -109,4 +109,10 @@ pub(super) fn explain(catalog: &Catalog, row: &Row, k: NonZeroU8, json: bool) ->
     }
     lines.extend(the_rest(moves.len(), MOST_LISTED));
     Ok(lines.join("\n"))
+}
+
+/// The line that stands for the items past the first `shown`, if there are any.
+fn the_rest(all: usize, shown: usize) -> Option<String> {
+    (all > shown)
+        .then(|| format!("  … and {} more; --json lists them all", grouped((all - shown) as u64)))
 }

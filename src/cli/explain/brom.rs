@@ -4,7 +4,7 @@ use nimtab::brom::{Board, Move, Rule};
 use nimtab::{Catalog, Outcome, Result};
 use serde_json::json;
 
-use super::page::Paint;
+use super::paint::Paint;
 use crate::text::counted;
 
 const MOST_DRAWINGS: usize = 12;

@@ -2,7 +2,7 @@
 
 mod bowling;
 mod brom;
-mod page;
+mod paint;
 
 use std::io::Write;
 use std::num::NonZeroU8;

@@ -131,8 +131,8 @@ impl Plot {
 
     fn write_points(&self, out: &mut impl Write) -> io::Result<()> {
         let dot = match self.last {
-            ..=400 => 4.0,
-            ..=5000 => 2.2,
+            0..=400 => 4.0,
+            401..=5000 => 2.2,
             _ => 1.4,
         };
         writeln!(

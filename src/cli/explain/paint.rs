@@ -1,12 +1,10 @@
-//! What both games' explanations are written with.
+//! Colour in explanations.
 
 use std::env;
 use std::io::{self, IsTerminal};
 
 use clap::builder::styling::{AnsiColor, Style};
 use nimtab::Outcome;
-
-use crate::text::grouped;
 
 /// Colours text on a terminal that wants it. The text must read well without.
 #[derive(Clone, Copy)]
@@ -35,10 +33,4 @@ impl Paint {
         let colour = if outcome == Outcome::Winning { AnsiColor::Green } else { AnsiColor::Red };
         self.apply(colour, &outcome.to_string())
     }
-}
-
-/// The line that stands for the items past the first `shown`, if there are any.
-pub(super) fn the_rest(all: usize, shown: usize) -> Option<String> {
-    (all > shown)
-        .then(|| format!("  … and {} more; --json lists them all", grouped((all - shown) as u64)))
 }
