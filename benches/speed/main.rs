@@ -127,6 +127,7 @@ fn queries(shell: &Shell<'_>) {
     }
     query(shell, "1,000,000 boards", "brom", inputs::boards(1_000_000, 5), "wc -w", 0.5);
     report_peak(shell.peak("nimtab query brom input"), 16.0);
+    tenfold(shell, "brom", inputs::boards(10_000_000, 5));
     query(
         shell,
         "10,000 rows of 2000",
@@ -136,6 +137,16 @@ fn queries(shell: &Shell<'_>) {
         1.0,
     );
     report_peak(shell.peak("nimtab query bowling input"), 16.0);
+    tenfold(shell, "bowling", inputs::rows(100_000, 2000, 1..=20, 2));
+}
+
+/// Sets ten times the cases beside the last query.
+fn tenfold(shell: &Shell<'_>, game: &str, text: Vec<u8>) {
+    fs::write(shell.0.join("more"), text).unwrap();
+    let [more, fewer] = ["more", "input"].map(|file| format!("nimtab query {game} {file}"));
+    let [ours, theirs] = race(5, [&|| shell.time(&more), &|| shell.time(&fewer)]);
+    report("ten times as many", ours, "the line above", theirs, Target::Within(11.0));
+    report_peak(shell.peak(&more), 16.0);
 }
 
 fn long_rows(shell: &Shell<'_>) {

@@ -285,6 +285,6 @@ impl<'a> Lexer<'a> {
     /// From the start of a line, skips buffered lines that end as the last one did.
     pub(super) fn skip_lines(&mut self, bytes: usize, lines: u64) {
         (self.at, self.line) = (self.at + bytes, self.line + lines);
-        self.line_start = self.offset();
+        self.line_start += bytes as u64;
     }
 }

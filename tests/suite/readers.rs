@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::reference::{input, targets};
+use crate::sandbox::{Sandbox, data, listing, repository};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -60,6 +61,15 @@ fn spoiled(mut text: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
         text.splice(at..text.len().min(at + rng.usize(..2)), new);
     }
     text
+}
+
+#[test]
+fn what_the_fuzzers_found_stays_mended() {
+    for name in listing(&repository("tests/data/fuzz")) {
+        let bytes = data(&format!("fuzz/{name}"));
+        [targets::boards, targets::rows, targets::table].iter().for_each(|target| target(&bytes));
+    }
+    Sandbox::new().feed("query brom", data("fuzz/last-line-unended")).ends(1, &["after line 16:"]);
 }
 
 proptest! {
