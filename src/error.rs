@@ -63,6 +63,7 @@ impl Error {
     pub(crate) fn writing(path: &Path, source: &io::Error) -> Self {
         let remedy = match source.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
+            io::ErrorKind::FileTooLarge => "allow larger files (ulimit -f)",
             _ => "check that the folder can be written",
         };
         Self::io(format_args!("write {}", path.display()), source)

@@ -54,6 +54,9 @@ pub enum Event<'a> {
     },
 }
 
+/// Ample for the kernels and an observer, and small enough for many threads under a memory limit.
+const STACK: usize = 512 << 10;
+
 type Observer<'a> = dyn Fn(Event<'_>) -> ControlFlow<()> + Sync + 'a;
 
 /// Settings for generating and verifying. The default uses all cores and the fastest kernel.
@@ -100,6 +103,11 @@ impl<'a> Job<'a> {
         Self { observer, ..self }
     }
 
+    /// The most memory that its threads take.
+    pub(crate) fn stack_bytes(&self) -> u64 {
+        (self.threads as u64).saturating_mul(STACK as u64)
+    }
+
     pub(crate) fn tell(&self, event: Event<'_>) -> Result<()> {
         match (self.observer)(event) {
             ControlFlow::Continue(()) => Ok(()),
@@ -143,7 +151,9 @@ impl<'a> Job<'a> {
         let first_failure = thread::scope(|scope| {
             // Where the system grants fewer threads than were asked for, the rest do the work.
             let helpers: Vec<_> = (1..self.threads.min(count))
-                .map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+                .map_while(|_| {
+                    thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).ok()
+                })
                 .collect();
             let own = work();
             let theirs = helpers.into_iter().filter_map(|helper| {

@@ -12,7 +12,7 @@ pub use period::Period;
 pub(crate) use prove::prove;
 pub use row::{Move, Row, Run};
 pub(crate) use solve::Solver;
-pub(crate) use store::{Checkpoint, Header, Name, Values, save_checkpoint, save_table};
+pub(crate) use store::{Checkpoint, Header, Name, Stored, Values, save_checkpoint, save_table};
 pub(crate) use strategy::Survey;
 pub use table::Table;
 

@@ -2,8 +2,8 @@
 //!
 //! Each n is judged against the stored values before it, so by induction only the true sequence
 //! passes, and the lowest n that fails holds a wrong value. A stated period is unrolled as far as
-//! Guy and Smith's theorem asks, and those values are proved like any others. No code is shared
-//! with the solver.
+//! Guy and Smith's theorem asks, and those values are proved like any others. None of this shares
+//! code with the solver; only the check that no period was left out does.
 //!
 //! Long tables use the sparse-space argument. Call a value *odd* if it has an odd number of bits
 //! under some mask. An odd xor has exactly one even part, so trying every even-valued position as
@@ -65,6 +65,9 @@ pub(crate) fn prove(table: &Table, job: &Job<'_>) -> Result<()> {
     match table.period() {
         Some(period) if !is_smallest(period, &values) => {
             Err(table.reader.wrong("its period holds, but a smaller period or start holds too"))
+        }
+        None if Period::proved_by(&values, table.k().get()).is_some() => {
+            Err(table.reader.wrong("it leaves out a period that its values prove"))
         }
         _ => Ok(()),
     }

@@ -67,6 +67,11 @@ pub(crate) trait Values {
     }
 }
 
+/// Values that come from a file.
+pub(crate) trait Stored: Values {
+    fn reader(&self) -> &Reader;
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {
     k: u32,
@@ -164,6 +169,12 @@ impl Checkpoint {
             );
         }
         Ok(Self { reader, contents })
+    }
+}
+
+impl Stored for Checkpoint {
+    fn reader(&self) -> &Reader {
+        &self.reader
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::store::Contents;
-use super::{Header, Period, Values};
+use super::{Header, Period, Stored, Values};
 use crate::error::{Error, ErrorKind, Result};
 use crate::table::Reader;
 use crate::text::grouped;
@@ -69,6 +69,12 @@ impl Table {
             Ok(())
         })?;
         Ok(largest)
+    }
+}
+
+impl Stored for Table {
+    fn reader(&self) -> &Reader {
+        &self.reader
     }
 }
 

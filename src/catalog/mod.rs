@@ -3,6 +3,7 @@
 mod folder;
 mod stored;
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
@@ -100,9 +101,12 @@ impl Catalog {
     /// The table for this K that was generated for the most pins.
     pub fn longest_bowling(&self, k: NonZeroU8) -> Result<bowling::Table> {
         let shelves = self.list()?;
-        let longest =
-            shelves.iter().flat_map(|shelf| lengths(shelf, k)).map(|(length, _)| length).max();
-        self.bowling(k, longest.unwrap_or(0))
+        let all = shelves.iter().flat_map(|shelf| lengths(shelf, k));
+        let longest = all.min_by_key(|(length, _)| Reverse(*length));
+        match longest.map(|(_, location)| self.open(location)).transpose()? {
+            Some(AnyTable::Bowling(table)) => Ok(table),
+            _ => self.bowling(k, 0),
+        }
     }
 
     /// Every `.ntb` file in the folder, then the built-in tables that no file stands in for.
@@ -134,14 +138,14 @@ impl Catalog {
         self.folder.as_deref()
     }
 
-    /// Asks `pick` of each shelf in turn. If the last listing has nothing, it lists again, since a
-    /// table may have been generated meanwhile.
+    /// Asks `pick` of each shelf in turn. If the last listing does not serve, it lists again, since
+    /// tables may have come or gone meanwhile.
     fn find<T>(&self, mut pick: impl FnMut(&Shelf) -> Result<Option<T>>) -> Result<Option<T>> {
         let mut shelves = lock(&self.shelves);
         let mut first = |shelves: &[Shelf]| {
             shelves.iter().find_map(|shelf| pick(shelf).transpose()).transpose()
         };
-        if let Some(found) = first(&shelves)? {
+        if let Ok(Some(found)) = first(&shelves) {
             return Ok(Some(found));
         }
         *shelves = self.list()?;

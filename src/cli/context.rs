@@ -21,7 +21,7 @@ pub(super) struct Context {
     #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
     threads: Option<NonZeroUsize>,
     /// Print only results and errors
-    #[arg(short, long, global = true, overrides_with = "verbose")]
+    #[arg(short, long, global = true)]
     pub(super) quiet: bool,
     /// Also say which tables and which kernel were used
     #[arg(short, long, global = true)]
@@ -32,9 +32,12 @@ pub(super) struct Context {
 }
 
 /// Tables that a command was pointed at, and the folders among them.
+#[derive(Default)]
 pub(super) struct Selection {
     pub(super) locations: Vec<Location>,
     pub(super) folders: Vec<PathBuf>,
+    /// Those of the folders that gave no table.
+    barren: Vec<PathBuf>,
 }
 
 impl Context {
@@ -66,12 +69,15 @@ impl Context {
     pub(super) fn select(&self, paths: &[PathBuf]) -> Result<Selection, Failure> {
         if paths.is_empty() {
             let locations = self.with_catalog(|catalog| Ok(catalog.locations()?))?;
-            return Ok(Selection { locations, folders: vec![self.folder()] });
+            let barren = Vec::from_iter(locations.is_empty().then(|| self.folder()));
+            return Ok(Selection { locations, folders: vec![self.folder()], barren });
         }
-        let mut selection = Selection { locations: Vec::new(), folders: Vec::new() };
+        let mut selection = Selection::default();
         for path in paths {
             if fs::metadata(path).is_ok_and(|metadata| metadata.is_dir()) {
-                selection.locations.extend(Catalog::folder(path).locations()?);
+                let locations = Catalog::folder(path).locations()?;
+                selection.barren.extend(locations.is_empty().then(|| path.clone()));
+                selection.locations.extend(locations);
                 selection.folders.push(path.clone());
             } else {
                 selection.locations.push(Location::file(path));
@@ -99,17 +105,20 @@ impl Context {
 
     pub(super) fn detail(&self, message: impl Display) {
         if self.verbose {
-            tell(message);
+            self.note(message);
         }
     }
 }
 
 impl Selection {
-    /// The failure for having found no table.
-    pub(super) fn nothing_found(&self) -> Failure {
-        let folders: Vec<_> = self.folders.iter().map(|folder| shown(folder)).collect();
+    /// Fails if some folder gave no table, as a failed shipment would.
+    pub(super) fn expect_tables(&self) -> Result<(), Failure> {
+        if self.barren.is_empty() {
+            return Ok(());
+        }
+        let folders: Vec<_> = self.barren.iter().map(|folder| shown(folder)).collect();
         let remedy = "name a folder that has .ntb files, or fill this one with `nimtab generate --tables DIR`";
-        Failure::Tables(format!("there is no table in {}\n{remedy}", folders.join(" or ")))
+        Err(Failure::Tables(format!("there is no table in {}\n{remedy}", folders.join(" or "))))
     }
 }
 

@@ -24,20 +24,22 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let selection = context.select(&self.paths)?;
-        let tables: Vec<_> = (selection.locations.iter())
-            .filter_map(|location| Some((location, location.open().map_err(complain).ok()?)))
-            .collect();
-        let printed = print(|out| {
-            if self.json {
-                let objects: Value =
-                    tables.iter().map(|(location, table)| object(location, table)).collect();
-                return Ok(writeln!(out, "{objects}")?);
-            }
-            Ok(columns(&tables).iter().try_for_each(|line| writeln!(out, "{line}"))?)
-        });
-        match selection.locations.len() - tables.len() {
-            0 if tables.is_empty() => Err(selection.nothing_found()),
-            0 => printed,
+        // Each table is closed before the next opens: a folder may hold more than a process can.
+        let tables = selection
+            .locations
+            .iter()
+            .filter_map(|location| Some((location, location.open().map_err(complain).ok()?)));
+        let (listed, text) = if self.json {
+            let objects: Vec<_> =
+                tables.map(|(location, table)| object(location, &table)).collect();
+            (objects.len(), format!("{}\n", Value::from(objects)))
+        } else {
+            let rows: Vec<_> = tables.map(|(location, table)| row(location, &table)).collect();
+            (rows.len(), columns(rows))
+        };
+        let printed = print(|out| Ok(out.write_all(text.as_bytes())?));
+        match selection.locations.len() - listed {
+            0 => selection.expect_tables().and(printed),
             failures => Err(Failure::Tables(format!(
                 "{} could not be opened",
                 counted(failures as u64, "table")
@@ -68,28 +70,28 @@ pub(super) fn describe(table: &AnyTable) -> [String; 3] {
     }
 }
 
-fn columns(tables: &[(&Location, AnyTable)]) -> Vec<String> {
-    let mut rows: Vec<[String; 6]> = Vec::new();
-    for (location, table) in tables {
-        if rows.is_empty() {
-            rows.push(["game", "reach", "result", "size", "format", "table"].map(String::from));
-        }
-        let [game, reach, result] = describe(table);
-        rows.push([
-            game,
-            reach,
-            result,
-            size(table.size()),
-            table.format_version().to_string(),
-            location.to_string(),
-        ]);
+fn row(location: &Location, table: &AnyTable) -> [String; 6] {
+    let [game, reach, result] = describe(table);
+    [
+        game,
+        reach,
+        result,
+        size(table.size()),
+        table.format_version().to_string(),
+        location.to_string(),
+    ]
+}
+
+fn columns(mut rows: Vec<[String; 6]>) -> String {
+    if !rows.is_empty() {
+        rows.insert(0, ["game", "reach", "result", "size", "format", "table"].map(String::from));
     }
     let widths: [usize; 6] =
         std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
     let line = |row: &[String; 6]| {
         let cells: Vec<_> =
             row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        cells.join("  ").trim_end().to_owned()
+        cells.join("  ").trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
 }

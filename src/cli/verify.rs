@@ -81,9 +81,7 @@ impl Args {
         if failures > 0 {
             return Err(Failure::Tables(format!("{} failed", counted(failures, "check"))));
         }
-        if selection.locations.is_empty() {
-            return Err(selection.nothing_found());
-        }
+        selection.expect_tables()?;
         unchecked.map_or(Ok(()), Err)?;
         let tables = counted(selection.locations.len() as u64, "table");
         context.note(format_args!(

@@ -5,9 +5,11 @@ mod sequence;
 
 use std::fs;
 use std::num::NonZeroU8;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use self::resources::Needs;
 use crate::bowling::{self, MAX_PINS};
 use crate::brom::{self, Rule, Shape};
 use crate::catalog::{AnyTable, Location};
@@ -63,9 +65,10 @@ impl<'a> Generator<'a> {
         let name = brom::Name { shape, rule };
         self.unless_present(&name.to_string(), |path| {
             let payload_len = brom::payload_len(shape);
-            // The table, its checksums twice over, and the threads' stacks.
-            let memory = payload_len + payload_len / 512 + (4 << 20);
-            self.plan(&name.to_string(), memory, file_len(payload_len))?;
+            // The table, its checksums twice over, the threads' stacks, and some room.
+            let stacks = self.job.stack_bytes().min(payload_len);
+            let memory = payload_len + payload_len / 512 + stacks + (4 << 20);
+            self.plan(&name.to_string(), Needs { memory, file: file_len(payload_len), files: 1 })?;
             self.create_folder()?;
             let mut writer = Writer::create(path, payload_len)?;
             // In memory, claiming the pages first would only add a pass on one thread.
@@ -85,9 +88,19 @@ impl<'a> Generator<'a> {
         }
         self.create_folder()?;
         let tables: Vec<_> = ks.iter().map(|_| OnceLock::new()).collect();
+        // One failure interrupts the other runs, which could otherwise hide it for hours.
+        let failure = OnceLock::new();
+        let observer =
+            |event: Event<'_>| match failure.get().is_none() && self.job.tell(event).is_ok() {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            };
+        let generator = Generator { job: self.job.observer(&observer), ..*self };
         self.job.for_each(ks.len(), |index| {
             let name = bowling::Name { k: ks[index], pins };
-            let table = self.unless_present(&name.to_string(), |path| self.sequence(name, path))?;
+            let table =
+                generator.unless_present(&name.to_string(), |path| generator.sequence(name, path));
+            let table = table.map_err(|error| failure.get_or_init(|| error).clone())?;
             self.remove_checkpoints(name);
             tables[index].get_or_init(|| table);
             Ok(())
@@ -127,10 +140,10 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Checks that `memory` and `disk` bytes are to be had, and announces them.
-    fn plan(&self, table: &str, memory: u64, disk: u64) -> Result<()> {
-        let memory = resources::check(table, self.folder, memory, disk)?;
-        self.job.tell(Event::Planned { table, memory, disk })
+    /// Checks that the needs can be met, and announces them.
+    fn plan(&self, table: &str, needs: Needs) -> Result<()> {
+        let memory = resources::check(table, self.folder, needs)?;
+        self.job.tell(Event::Planned { table, memory, disk: needs.disk() })
     }
 
     fn create_folder(&self) -> Result<()> {

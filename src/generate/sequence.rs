@@ -5,13 +5,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Generator;
-use crate::bowling::{Checkpoint, Name, Solver, Values, save_checkpoint, save_table};
+use super::resources::Needs;
+use crate::bowling::{Checkpoint, Name, Solver, Stored, save_checkpoint, save_table};
 use crate::catalog::{AnyTable, Location, file_names};
 use crate::error::Result;
 use crate::job::Event;
 use crate::table::{Reader, file_len};
 
-/// A run is sized up once it has this many values. Most periods are proved before, and then
+/// A run is sized up once it has this many values, and again when they widen. Most periods are proved before, and then
 /// neither memory nor disk depends on the pins asked for.
 const PLAN_AT: usize = 4096;
 /// Checkpoints come after a quarter of the time run so far, within these bounds.
@@ -37,15 +38,17 @@ impl Generator<'_> {
 
         let started = Instant::now();
         let mut next_save = SHORTEST_INTERVAL;
-        let mut planned = false;
+        let mut planned_width = 0;
         let mut run = || {
             while !solver.advance()? {
                 let count = solver.values().count();
-                if !planned && count >= PLAN_AT {
-                    planned = true;
-                    let bytes = u64::from(name.pins + 1) * solver.width().max(2) as u64;
+                // Few sequences fit a byte for long, so two are planned for from the start.
+                let width = solver.width().max(2);
+                if count >= PLAN_AT && width > planned_width {
+                    planned_width = width;
+                    let memory = u64::from(name.pins + 1) * width as u64;
                     // The table is written while the last checkpoint is still there.
-                    self.plan(table, bytes, 2 * file_len(bytes))?;
+                    self.plan(table, Needs { memory, file: file_len(memory), files: 2 })?;
                 }
                 let (done, total, share) = (count as u64 - 1, name.pins.into(), solver.share());
                 self.job.tell(Event::Advanced { table, done, total, unit: "pins", share })?;
@@ -63,9 +66,10 @@ impl Generator<'_> {
         run().inspect_err(|_| drop(checkpoint(&solver)))
     }
 
-    /// Gives `solver` the values of the longest sound table or checkpoint for its K.
+    /// Gives `solver` the values of the longest sound table or checkpoint for its K. A forced run
+    /// takes only a checkpoint that the same command could have left.
     fn resume(&self, name: Name, solver: &mut Solver) -> Result<()> {
-        let mut sources: Vec<Box<dyn Values>> = Vec::new();
+        let mut sources: Vec<Box<dyn Stored>> = Vec::new();
         for file_name in file_names(self.folder)? {
             let path = self.folder.join(&file_name);
             if let Some(other) = Name::parse(&file_name)
@@ -77,7 +81,8 @@ impl Generator<'_> {
             {
                 sources.push(Box::new(table));
             } else if let Some(other) = Name::parse_checkpoint(&file_name)
-                && (other == name || other.k == name.k && !self.force)
+                && other.k == name.k
+                && (!self.force || other == name && name.pins as usize >= PLAN_AT)
             {
                 let opened =
                     Reader::open(&path, None).and_then(|reader| Checkpoint::new(reader, name.k));

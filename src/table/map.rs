@@ -7,6 +7,8 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
+#[cfg(unix)]
+use rustix::io::Errno;
 
 use crate::error::{Error, Result};
 
@@ -22,6 +24,15 @@ fn open_without_waiting(path: &Path) -> io::Result<File> {
         rustix::fs::OFlags::NONBLOCK.bits() as i32,
     );
     options.read(true).open(path)
+}
+
+/// Whether opening failed for the process's lack of memory or open files, and not by the file's fault.
+pub(super) fn is_shortage(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE)) {
+        return true;
+    }
+    error.kind() == io::ErrorKind::OutOfMemory
 }
 
 /// A file mapped for reading.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::format::{self, BLOCK, Fault, HEADER, Header, Subject};
-use super::map::{Mapping, Stamp};
+use super::map::{Mapping, Stamp, is_shortage};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 
@@ -84,10 +84,10 @@ impl Reader {
     pub(crate) fn open(path: &Path, command: Option<String>) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let origin = Origin { name, path: Some(path.to_owned()), command };
-        let (mapping, stamp) = Mapping::open(path).map_err(|error| match error.kind() {
-            std::io::ErrorKind::OutOfMemory => Error::io(format_args!("map {origin}"), &error)
-                .remedy("raise the limit on address space (ulimit -v) above the table's size"),
-            _ => origin.error(format_args!("cannot be read: {error}"), ""),
+        let (mapping, stamp) = Mapping::open(path).map_err(|error| match is_shortage(&error) {
+            true => Error::io(format_args!("map {origin}"), &error)
+                .remedy("raise the limit on address space (ulimit -v) or open files (ulimit -n)"),
+            false => origin.error(format_args!("cannot be read: {error}"), ""),
         })?;
         if mapping.bytes().len() > READ_AHEAD_LIMIT {
             mapping.expect_random_access(true);

@@ -10,6 +10,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::{bowling, brom};
 
+/// The most bytes of `SHA256SUMS`: room for some 80,000 files.
+const LONGEST_LIST: u64 = 8 << 20;
+
 /// How far [`verify`] goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
@@ -37,9 +40,11 @@ pub fn verify_sums(folder: &Path, job: &Job<'_>) -> Result<Vec<Result<()>>> {
     let list_name = path.display();
     let fault = |cause: String, remedy: &str| Error::new(ErrorKind::BadTable, cause).remedy(remedy);
     let remake = "make the list again with `sha256sum *.ntb > SHA256SUMS`";
-    let read = fs::metadata(&path).and_then(|metadata| match metadata.is_file() {
-        true => fs::read(&path),
-        false => Err(io::Error::other("it is not a regular file")),
+    let read = fs::metadata(&path).and_then(|metadata| {
+        match metadata.is_file() && metadata.len() <= LONGEST_LIST {
+            true => fs::read(&path),
+            false => Err(io::Error::other("it is not a regular file of at most 8 MiB")),
+        }
     });
     let list = match read {
         Ok(list) => String::from_utf8_lossy(&list).into_owned(),
@@ -59,7 +64,7 @@ pub fn verify_sums(folder: &Path, job: &Job<'_>) -> Result<Vec<Result<()>>> {
                 format!("{list_name}, line {line}: this is not a sum and a file name"),
                 remake,
             )));
-            continue;
+            break;
         };
         let file = folder.join(entry.name);
         let total = fs::metadata(&file).map_or(0, |metadata| metadata.len());

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use nimtab::bowling::{Move, Period, Row, Table};
 use nimtab::{Catalog, ErrorKind, Event, Generator, Job};
 
-use crate::reference::brute;
+use crate::reference::{brute, forge};
 use crate::sandbox::{Sandbox, sha256};
 
 fn built_in(k: u8) -> Table {
@@ -209,4 +209,25 @@ fn a_checkpoint_under_a_tables_name_is_refused() {
     )
     .unwrap();
     sandbox.feed("query bowling", "1 1 5 1").ends(3, &["not a finished table"]);
+}
+
+#[test]
+fn an_impossible_value_is_not_continued_from() {
+    let (sandbox, path) =
+        (Sandbox::generated("bowling -k 20 --pins 400"), "tables/bowling-k20-400.ntb");
+    let mut bytes = sandbox.read(path);
+    bytes[forge::PAYLOAD + 6..][..2].fill(0xff);
+    forge::reseal(&mut bytes);
+    sandbox.write(path, bytes);
+    sandbox.run("generate bowling -k 20 --pins 500").ends(0, &["g(3) cannot be 65535"]);
+    sandbox.run("verify tables/bowling-k20-500.ntb").out();
+}
+
+#[test]
+fn one_failing_sequence_stops_the_others_and_is_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tables/bowling-k16-100000000.ntb/in-the-way", "");
+    sandbox
+        .run("generate bowling -k 13,16 --pins 1e8 --threads 2")
+        .ends(1, &["cannot write", "k16"]);
 }

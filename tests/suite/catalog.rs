@@ -115,3 +115,14 @@ fn threads_can_share_a_catalog_and_its_tables() {
         }
     });
 }
+
+#[test]
+fn a_catalog_follows_tables_that_come_and_go() {
+    let sandbox = Sandbox::generated("bowling -k 2,3 --pins 300");
+    let catalog = Catalog::folder(sandbox.path("tables"));
+    let reach = |k: u8| catalog.bowling(k.try_into().unwrap(), 100).unwrap().pins();
+    assert_eq!(reach(2), 300);
+    sandbox.run("generate bowling -k 3,5 --pins 500").out();
+    fs::remove_file(sandbox.path("tables/bowling-k03-300.ntb")).unwrap();
+    assert_eq!([reach(3), reach(5)], [500, 500]);
+}

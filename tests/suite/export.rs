@@ -12,7 +12,10 @@ fn writes_b_files_and_csv_from_n_0() {
         "n,grundy\n0,0\n1,1\n"
     );
     assert_eq!(sandbox.run("export bowling -k 2 --pins 0").out(), "0 0\n");
-    assert_eq!(sandbox.run("export bowling -k 3").out().lines().count(), 2001);
+    sandbox.run("generate bowling -k 2,3 --pins 200").out();
+    for k in [2, 3] {
+        assert_eq!(sandbox.run(&format!("export bowling -k {k}")).out().lines().count(), 2001);
+    }
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_lack_of_space_is_an_error_that_leaves_the_old_tables_whole() {
     for game in ["brom", "bowling"] {
         sandbox
             .shell(&format!("ulimit -f 2; nimtab generate {game} --force"))
-            .ends(1, &["--tables"]);
+            .ends(1, &["ulimit -f"]);
     }
     assert_eq!(sandbox.tables().len(), 21);
     sandbox.run("verify tables").out();
@@ -204,5 +204,20 @@ fn a_closed_pipe_ends_any_command_quietly() {
 fn a_full_output_device_is_an_error_for_any_command() {
     for finished in print_to(|| std::fs::File::create("/dev/full").unwrap().into()) {
         finished.ends(1, &["cannot write", "No space left"]);
+    }
+}
+
+#[test]
+fn more_tables_than_open_files_can_be_listed_and_verified() {
+    let sandbox = Sandbox::generated("bowling -k 1-60 --pins 50");
+    for command in ["info", "verify"] {
+        assert_eq!(
+            sandbox
+                .shell(&format!("ulimit -n 32; nimtab {command} tables"))
+                .out()
+                .matches(".ntb")
+                .count(),
+            60
+        );
     }
 }

@@ -75,7 +75,7 @@ fn names_the_first_wrong_value_in_dense_and_sparse_tables() {
 }
 
 #[test]
-fn catches_a_period_that_is_false_or_not_the_smallest() {
+fn catches_a_period_that_is_false_or_not_the_smallest_or_left_out() {
     let (sandbox, name) = (Sandbox::generated("bowling -k 2"), "bowling-k02-2000.ntb");
     let truth = crate::reference::brute::grundy(2, 200);
     for (period, from, cause) in [
@@ -94,6 +94,14 @@ fn catches_a_period_that_is_false_or_not_the_smallest() {
         let complaint = complaint(&sandbox, name, restate);
         assert!(complaint.contains(cause), "{complaint}");
     }
+    let leave_out = |bytes: &mut Vec<u8>| {
+        bytes.truncate(PAYLOAD);
+        bytes.extend(crate::reference::brute::grundy(2, 2000).iter().map(|&value| value as u8));
+        [(20, 2001), (40, 0), (44, 0)]
+            .iter()
+            .for_each(|&(offset, value)| set(bytes, offset, value));
+    };
+    assert!(complaint(&sandbox, name, leave_out).contains("leaves out a period"));
     sandbox.run(&format!("verify {name}")).ends(3, &["--force"]);
 }
 
@@ -117,6 +125,8 @@ fn finding_nothing_to_check_is_a_failure() {
     let sandbox = Sandbox::new();
     sandbox.write("empty/notes.txt", "");
     sandbox.run("verify empty").ends(3, &["no table in empty"]);
+    sandbox.run("generate bowling -k 1").out();
+    sandbox.run("verify tables empty").ends(3, &["no table in empty"]);
     sandbox.run("verify --tables nowhere").ends(3, &["no table in nowhere"]);
     sandbox.run("verify nowhere.ntb").ends(3, &["cannot be read"]);
 }

@@ -15,7 +15,7 @@ use std::num::NonZeroU8;
 
 use self::stage::{AnyStage, Setup, Stage};
 use super::store::width_for;
-use super::{Period, Values};
+use super::{Period, Stored, Values};
 use crate::error::Result;
 use crate::kernel::Kernel;
 
@@ -45,8 +45,12 @@ impl Solver {
     }
 
     /// Takes over what `known` has beyond the values so far.
-    pub(crate) fn adopt(&mut self, known: &dyn Values) -> Result<()> {
+    pub(crate) fn adopt(&mut self, known: &dyn Stored) -> Result<()> {
         known.each_piece(known.count().min(self.setup.count), &mut |start, piece| {
+            // No true value exceeds its n, and the arrays are sized by the values.
+            if let Some((n, value)) = (start..).zip(piece).find(|&(n, &value)| value as usize > n) {
+                return Err(known.reader().wrong(format_args!("g({n}) cannot be {value}")));
+            }
             self.append(piece.get(self.stage.count() - start..).unwrap_or_default())
         })
     }

@@ -34,7 +34,7 @@ pub(super) fn limits() -> Vec<Limit> {
         (Counts::AllMemory, container, "the container's memory limit"),
         (Counts::AllMemory, machine, "the machine's memory"),
         (
-            Counts::Disk,
+            Counts::OneFile,
             getrlimit(Resource::Fsize).current,
             "the process's file size limit (ulimit -f)",
         ),

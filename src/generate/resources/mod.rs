@@ -31,6 +31,22 @@ enum Counts {
     AllMemory,
     ProcessMemory,
     Disk,
+    OneFile,
+}
+
+/// The bytes that making a table takes.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub(super) memory: u64,
+    pub(super) file: u64,
+    /// How many such files are there at once.
+    pub(super) files: u64,
+}
+
+impl Needs {
+    pub(super) fn disk(self) -> u64 {
+        self.file * self.files
+    }
 }
 
 struct Limit {
@@ -50,7 +66,7 @@ pub(super) fn is_in_memory(folder: &Path) -> bool {
 }
 
 /// Fails if a table needs more than some limit leaves. Gives the memory that it needs in all.
-pub(super) fn check(table: &str, folder: &Path, memory: u64, disk: u64) -> Result<u64> {
+pub(super) fn check(table: &str, folder: &Path, needs: Needs) -> Result<u64> {
     let mut limits = system::limits();
     // A file system without a size of its own, such as ramfs, reports no space at all.
     if let Ok(stats) = fs4::statvfs(existing(folder))
@@ -62,10 +78,11 @@ pub(super) fn check(table: &str, folder: &Path, memory: u64, disk: u64) -> Resul
             holder: "the folder's file system",
         });
     }
-    judge(table, &limits, memory, disk, is_in_memory(folder))
+    judge(table, &limits, needs, is_in_memory(folder))
 }
 
-fn judge(table: &str, limits: &[Limit], memory: u64, disk: u64, in_memory: bool) -> Result<u64> {
+fn judge(table: &str, limits: &[Limit], needs: Needs, in_memory: bool) -> Result<u64> {
+    let (memory, disk) = (needs.memory, needs.disk());
     let all_memory = memory + if in_memory { disk } else { 0 };
     for limit in limits {
         let (needed, remedy) = match limit.counts {
@@ -75,9 +92,8 @@ fn judge(table: &str, limits: &[Limit], memory: u64, disk: u64, in_memory: bool)
             Counts::AllMemory | Counts::ProcessMemory => {
                 (memory, "free or allow more memory, or ask for a smaller table")
             }
-            Counts::Disk => {
-                (disk, "free or allow more space, or name another folder with --tables")
-            }
+            Counts::OneFile => (needs.file, "raise the limit, or ask for a smaller table"),
+            Counts::Disk => (disk, "free some space, or name another folder with --tables"),
         };
         if needed > limit.left {
             let twice = if in_memory {
@@ -104,14 +120,17 @@ mod tests {
 
     #[test]
     fn a_folder_in_memory_counts_against_the_machine_but_not_the_process() {
+        let needs = Needs { memory: 100, file: 100, files: 1 };
         let limit = |counts| [Limit { counts, left: 150, holder: "it" }];
-        assert_eq!(judge("t", &limit(Counts::AllMemory), 100, 100, false).unwrap(), 100);
-        assert_eq!(judge("t", &limit(Counts::ProcessMemory), 100, 100, true).unwrap(), 200);
-        let error = judge("t", &limit(Counts::AllMemory), 100, 100, true).unwrap_err().to_string();
+        assert_eq!(judge("t", &limit(Counts::AllMemory), needs, false).unwrap(), 100);
+        assert_eq!(judge("t", &limit(Counts::ProcessMemory), needs, true).unwrap(), 200);
+        let error = judge("t", &limit(Counts::AllMemory), needs, true).unwrap_err().to_string();
         assert!(
             error.contains("needs 200 bytes of memory") && error.contains("only 150 bytes"),
             "{error}"
         );
-        assert!(judge("t", &limit(Counts::Disk), 1, 151, false).is_err());
+        let two_files = Needs { files: 2, ..needs };
+        assert!(judge("t", &limit(Counts::Disk), two_files, false).is_err());
+        assert!(judge("t", &limit(Counts::OneFile), two_files, false).is_ok());
     }
 }
