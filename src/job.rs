@@ -43,7 +43,8 @@ pub enum Event<'a> {
         total: u64,
         /// What is counted: `positions`, `pins` or `bytes`.
         unit: &'static str,
-        /// The estimated share of this run's time that has passed, from 0 to 1.
+        /// The estimated share of the work that is done, from 0 to 1, allowing for units that
+        /// cost more than others.
         share: f64,
     },
     /// A table that was to be generated is in place.

@@ -15,7 +15,8 @@ pub use self::stored::{AnyTable, Location};
 use crate::bowling::{self, MAX_PINS};
 use crate::brom::{self, Rule, Shape};
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::{counted, grouped};
+use crate::table::file_len;
+use crate::text::{counted, grouped, size};
 
 /// A source of tables. It opens each when it is first needed, and threads can share it.
 ///
@@ -67,7 +68,9 @@ impl Catalog {
             }
         })?;
         found.ok_or_else(|| {
-            let question = format!("a {shape} board under the {rule} rule");
+            let bytes = size(file_len(brom::payload_len(shape)));
+            let question =
+                format!("a {shape} board under the {rule} rule, whose table takes {bytes}");
             self.missing(question, Name::Brom(brom::Name { shape, rule }))
         })
     }
@@ -179,6 +182,9 @@ impl Catalog {
     fn missing(&self, question: impl fmt::Display, wanted: Name) -> Error {
         let source = match (&self.folder, self.built_in) {
             (Some(folder), true) => format!("{} or the built-in set", folder.display()),
+            (Some(folder), false) if !folder.is_dir() => {
+                format!("{} (there is no such folder)", folder.display())
+            }
             (Some(folder), false) => folder.display().to_string(),
             (None, _) => "the built-in set".into(),
         };

@@ -14,7 +14,7 @@ use super::values;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Context {
-    /// The only folder to take tables from [default: $NIMTAB_TABLES, else ./tables and the built-in set]
+    /// The only folder to read and write tables in [default: $NIMTAB_TABLES, else ./tables backed by the built-in set]
     #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     tables: Option<PathBuf>,
     /// Threads for generate and verify [default: all cores]

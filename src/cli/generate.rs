@@ -19,6 +19,7 @@ The standard set is brom 5x5 misere, and bowling for K = 1 to 20 up to 2000 pins
 Examples:
   nimtab generate
   nimtab generate --tables /srv/tables")]
+#[command(subcommand_value_name = "brom|bowling", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Option<Game>,

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use clap::Command;
+use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
@@ -13,8 +13,10 @@ use super::failure::Failure;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  nimtab completions bash > ~/.local/share/bash-completion/completions/nimtab
-  nimtab completions fish > ~/.config/fish/completions/nimtab.fish")]
+  source <(nimtab completions bash)         # in ~/.bashrc
+  source <(nimtab completions zsh)          # in ~/.zshrc, after compinit
+  nimtab completions fish | source          # in config.fish
+  nimtab completions powershell | Out-String | iex")]
 pub(super) struct CompletionsArgs {
     /// The shell to complete for
     #[arg(ignore_case = true)]
@@ -22,7 +24,8 @@ pub(super) struct CompletionsArgs {
 }
 
 impl CompletionsArgs {
-    pub(super) fn run(self, mut command: Command) -> Result<(), Failure> {
+    pub(super) fn run(self, command: Command) -> Result<(), Failure> {
+        let mut command = offering_files_only_for_paths(command);
         // The generator panics on a write error, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "nimtab", &mut script);
@@ -30,20 +33,41 @@ impl CompletionsArgs {
     }
 }
 
+/// Shells offer file names for any value that has no hint.
+fn offering_files_only_for_paths(mut command: Command) -> Command {
+    fn hinted(command: Command) -> Command {
+        let hint = |arg: Arg| match arg.get_action().takes_values()
+            && arg.get_value_hint() == ValueHint::Unknown
+        {
+            true => arg.value_hint(ValueHint::Other),
+            false => arg,
+        };
+        command.mut_args(hint).mut_subcommands(hinted)
+    }
+    command.build();
+    hinted(command)
+}
+
 /// One page for the program and all its subcommands.
 pub(super) fn man(command: Command) -> Result<(), Failure> {
-    let mut command = command.disable_help_subcommand(true);
+    let mut command = command.disable_help_subcommand(true).term_width(70);
     command.build();
     let page = Man::new(command.clone());
-    let mut rest = Roff::new();
+    let (mut opening, mut rest) = (Roff::new(), Roff::new());
+    opening.control("SH", ["SYNOPSIS"]).text([roman("nimtab [OPTIONS] COMMAND [ARGUMENTS]")]);
     rest.control("SH", ["COMMANDS"]);
     describe_subcommands(&command, &mut rest);
-    rest.control("SH", ["NOTES"]);
-    verbatim(&command.get_after_help().unwrap_or_default().to_string(), &mut rest);
+    // Each titled paragraph at the end of the help becomes a section.
+    let notes = command.get_after_help().unwrap_or_default().to_string();
+    for (title, text) in notes.split("\n\n").filter_map(|paragraph| paragraph.split_once(":\n")) {
+        let (part, title) =
+            if title == "Games" { (&mut opening, "Description") } else { (&mut rest, title) };
+        verbatim(text, part.control("SH", [title.to_uppercase().as_str()]));
+    }
     print(|out| {
         page.render_title(out)?;
         page.render_name_section(out)?;
-        page.render_synopsis_section(out)?;
+        opening.to_writer(out)?;
         page.render_options_section(out)?;
         Ok(rest.to_writer(out)?)
     })

@@ -22,16 +22,23 @@ use self::context::Context;
 use self::failure::Failure;
 
 const AFTER_HELP: &str = "\
-Examples:
-  nimtab query brom boards.txt          answer judge input from the built-in tables
-  nimtab explain brom 110/100/000       show the winning moves
-  nimtab generate brom --board 5x6      solve a larger board into ./tables
-
 Games:
-  brom      take adjacent pieces from one row or column; taking the last one loses
-  bowling   take 1 to K adjacent pins from a row; taking the last one wins
+  brom     Take adjacent pieces from one row or column of a board.
+           Whoever takes the last one loses, or with --rule normal, wins.
+  bowling  Take 1 to K adjacent pins from a row.
+           Whoever takes the last one wins.
 
-Exit codes:
+Examples:
+  nimtab query brom boards.txt        answer judge input
+  nimtab explain brom 110/100/000     show the winning moves
+  nimtab generate brom --board 5x6    solve a larger board into ./tables
+
+Environment:
+  NIMTAB_TABLES  the folder of tables, when there is no --tables
+  NIMTAB_KERNEL  portable, avx2 or avx512, for generate and verify
+  NO_COLOR       no colour on a terminal
+
+Exit status:
   0 done, 1 bad input or another failure, 2 wrong usage,
   3 a table is missing, too short or damaged, 130 Ctrl-C";
 
@@ -62,7 +69,7 @@ enum Command {
     /// Print a shell's completion script
     Completions(manual::CompletionsArgs),
     /// Print the manual page
-    #[command(after_help = "Example:\n  nimtab man > ~/.local/share/man/man1/nimtab.1")]
+    #[command(after_help = "Example:\n  nimtab man > nimtab.1 && man ./nimtab.1")]
     Man,
 }
 

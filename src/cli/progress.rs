@@ -46,7 +46,7 @@ impl<'a> Progress<'a> {
         match event {
             Event::Planned { table, memory, disk, .. } => {
                 self.note(&format!(
-                    "{table} needs {} of memory and {} of disk space",
+                    "{table} needs up to {} of memory and {} of disk space",
                     size(memory),
                     size(disk)
                 ));
@@ -105,10 +105,10 @@ impl<'a> Progress<'a> {
         let rate = done.saturating_sub(meter.origin.0) as f64 / elapsed.as_secs_f64();
         let left = elapsed.as_secs_f64() * (1.0 - share) / (share - meter.origin.1).max(1e-12);
         let bar = meter.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {msg}");
+            let style = ProgressStyle::with_template("{prefix} {bar:12} {percent:>3}% {msg}");
             let bar = ProgressBar::new(BAR_STEPS)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-            screen.add(bar.with_prefix(crate::text::printable(table)))
+            screen.add(bar.with_prefix(crate::text::printable(table.trim_end_matches(".ntb"))))
         });
         bar.set_position((share * BAR_STEPS as f64) as u64);
         bar.set_message(format!(

@@ -14,6 +14,7 @@ use super::values::BoardOptions;
 #[command(
     after_help = "Examples:\n  nimtab query brom boards.txt\n  nimtab query bowling rows.txt | diff - my-answers.txt"
 )]
+#[command(subcommand_value_name = "brom|bowling", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Game,
@@ -42,6 +43,9 @@ Examples:
     #[command(after_help = "\
 Input: the number of rows, then for each a line `N K` and a line of N digits, with 1 for a pin.
 
+Output: `Johnny wins`, or `Mary wins` and the row after her move; then a blank line. Mary moves \
+first, and of her winning moves takes the one with the most pins, then the leftmost.
+
 Examples:
   nimtab query bowling rows.txt
   printf '1\\n3 2\\n111\\n' | nimtab query bowling --json")]
@@ -61,7 +65,7 @@ impl Args {
             Some(path) => {
                 let unreadable = |error| {
                     Failure::Other(format!(
-                        "cannot read {}: {error}\nname a file of judge input, or - for standard input",
+                        "cannot read {}: {error}\nname a file of judge input, or - for standard input; for one position, use `nimtab explain`",
                         shown(path)
                     ))
                 };

@@ -3,6 +3,7 @@
 use std::num::{NonZeroU8, NonZeroUsize};
 use std::str::FromStr;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nimtab::bowling::MAX_PINS;
 use nimtab::brom::{Rule, Shape};
 
@@ -46,8 +47,14 @@ fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
 }
 
 /// A library type, with its error's cause and remedy on one line.
-pub(super) fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, String> {
+fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error: nimtab::Error| error.to_string().replace('\n', "; "))
+}
+
+/// Lists its values, so that shells can complete them.
+fn rule() -> impl TypedValueParser<Value = Rule> {
+    let misere = PossibleValue::new("misere").aliases(["misère", "mise\u{300}re"]);
+    PossibleValuesParser::new([misere, "normal".into()]).try_map(|text| parsed::<Rule>(&text))
 }
 
 #[derive(clap::Args)]
@@ -61,8 +68,8 @@ pub(super) struct BoardOptions {
 
 #[derive(clap::Args)]
 pub(super) struct RuleOption {
-    /// misere (taking the last piece loses) or normal (it wins)
-    #[arg(long, default_value = "misere", value_parser = parsed::<Rule>)]
+    /// Taking the last piece loses (misere) or wins (normal)
+    #[arg(long, default_value = "misere", ignore_case = true, value_parser = rule())]
     pub(super) rule: Rule,
 }
 

@@ -13,7 +13,8 @@ use crate::text::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-In a folder that has a SHA256SUMS, every file that it lists must be there and match.
+In a folder that has a SHA256SUMS, every file that it lists must be there and match. \
+Make one before you ship a folder, with `sha256sum *.ntb > SHA256SUMS`.
 
 Examples:
   nimtab verify
@@ -73,7 +74,12 @@ impl Args {
                 .inspect(|error| complain(error))
                 .count();
             failures += failed as u64;
-            if failed == 0 && !verdicts.is_empty() {
+            if verdicts.is_empty() && self.paths.contains(folder) {
+                context.note(format_args!(
+                    "{} has no SHA256SUMS, so a missing table would not show",
+                    shown(folder)
+                ));
+            } else if failed == 0 && !verdicts.is_empty() {
                 print(format!("{}: every listed file matches", shown(&folder.join("SHA256SUMS"))));
             }
         }

@@ -8,7 +8,7 @@ use super::Generator;
 use super::resources::Needs;
 use crate::bowling::{Checkpoint, Name, Solver, Stored, save_checkpoint, save_table};
 use crate::catalog::{AnyTable, Location, file_names};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::job::Event;
 use crate::table::{Reader, file_len};
 
@@ -28,12 +28,13 @@ impl Generator<'_> {
         if saved > 0 {
             self.job.tell(Event::Resumed { table, pins: saved as u32 - 1 })?;
         }
+        // Gives whether there is progress worth a checkpoint.
         let mut checkpoint = |solver: &Solver| {
             if solver.values().count() > saved.max(PLAN_AT) {
                 save_checkpoint(&self.folder.join(name.checkpoint()), name.k, solver.values())?;
                 saved = solver.values().count();
             }
-            Ok(())
+            Ok(saved > PLAN_AT)
         };
 
         let started = Instant::now();
@@ -63,7 +64,12 @@ impl Generator<'_> {
             save_table(path, name, solver.period(), solver.values())
         };
         // The first failure is the one to report, whether or not the progress can be saved.
-        run().inspect_err(|_| drop(checkpoint(&solver)))
+        run().map_err(|error| match (checkpoint(&solver), error.kind()) {
+            (Ok(true), ErrorKind::Interrupted) => {
+                error.remedy("the progress is saved: run the same command to go on")
+            }
+            _ => error,
+        })
     }
 
     /// Gives `solver` the values of the longest sound table or checkpoint for its K. A forced run

@@ -60,12 +60,15 @@ impl RowReader<'_, '_> {
         loop {
             self.tally.expect(self.lexer, 1)?;
             self.tally.add(1);
-            let places = self.number("N", MAX_PINS)? as usize;
+            let places =
+                self.number("N", MAX_PINS).map_err(|error| self.unless_board(error))? as usize;
             if beside_count && self.held.is_empty() && self.lexer.token()? == Token::LineEnd {
                 return Err(count_missing(self.lexer, "`N K`"));
             }
-            let k =
-                NonZeroU8::new(self.number("K", u8::MAX.into())? as u8).unwrap_or(NonZeroU8::MIN);
+            let k = NonZeroU8::new(
+                self.number("K", u8::MAX.into()).map_err(|error| self.unless_board(error))? as u8,
+            )
+            .unwrap_or(NonZeroU8::MIN);
             self.row.0.clear();
             if self.lexer.token()? == Token::LineEnd {
                 // A short row earlier on the line may have swallowed the start of this case.
@@ -102,6 +105,16 @@ impl RowReader<'_, '_> {
             }
             self.held.push((k, places as u32));
             self.held_pins.append(&self.row.0, 0, places);
+        }
+    }
+
+    /// A board's row of spaced digits reads as cases of one place each, until a 0 is no N or K.
+    fn unless_board(&self, error: Error) -> Error {
+        let like_board = self.held.first().is_some_and(|&(k, places)| (k.get(), places) == (1, 1));
+        if like_board {
+            error.remedy("if this line is a row of a board, use `nimtab query brom`")
+        } else {
+            error
         }
     }
 

@@ -52,6 +52,8 @@ impl Header {
 
 /// Why a file cannot be read as a table.
 pub(super) enum Fault {
+    /// It lacks the magic bytes.
+    Foreign,
     Damaged(String),
     Newer(String),
 }
@@ -103,7 +105,7 @@ pub(super) fn decode_header(file: &[u8]) -> Result<Header, Fault> {
         return damaged("it is empty".into());
     }
     if !file.iter().zip(&MAGIC).all(|(found, expected)| found == expected) {
-        return damaged("it does not start as a nimtab table does".into());
+        return Err(Fault::Foreign);
     }
     let Some(layout) = decode::<Layout>(file) else { return cut_short() };
     // A later version may keep its checksum elsewhere, so the version is judged first.

@@ -46,7 +46,7 @@ impl Origin {
             (_, Some(command)) => {
                 error.remedy(format_args!("make it again with `{command}{flags}`"))
             }
-            (_, None) => error.remedy("copy it again from a sound table, under that table's name"),
+            (_, None) => error.remedy("check the path: tables have names like brom-5x5-misere.ntb"),
         }
     }
 
@@ -101,6 +101,7 @@ impl Reader {
 
     fn new(source: Source, origin: Origin) -> Result<Self> {
         let header = format::decode_header(source.bytes()).map_err(|fault| match fault {
+            Fault::Foreign => origin.error("is not a nimtab table, or is damaged at its start", ""),
             Fault::Damaged(cause) => origin.damaged(cause),
             Fault::Newer(cause) => {
                 Error::new(ErrorKind::BadTable, format_args!("{origin} {cause}"))

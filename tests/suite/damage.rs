@@ -107,7 +107,7 @@ fn a_table_that_is_not_what_its_name_says_is_refused_with_no_fallback() {
         (other, "its header says that it is brom-5x5-normal.ntb"),
         (FORMAT_1[2].1.to_vec(), "its header says that it is bowling-k02-200.ntb"),
         (Vec::new(), "it is empty"),
-        (b"<html>Not found</html>".to_vec(), "does not start as a nimtab table does"),
+        (b"<html>Not found</html>".to_vec(), "is not a nimtab table"),
         (newer, "format version 2, which is newer"),
         (compressed, "encoding 1, which is newer"),
     ] {

@@ -46,6 +46,10 @@ fn a_killed_sequence_goes_on_from_its_checkpoint() {
     let sandbox = Sandbox::new();
     let child = sandbox.spawn("generate bowling -k 3 --pins 1e8");
     wait_for_file(&sandbox, ".partial");
+    signal(&sandbox, child, "INT").ends(130, &["progress is saved"]);
+    std::fs::remove_dir_all(sandbox.path("tables")).unwrap();
+    let child = sandbox.spawn("generate bowling -k 3 --pins 1e8");
+    wait_for_file(&sandbox, ".partial");
     assert_eq!(signal(&sandbox, child, "KILL").code, None);
     sandbox.run("generate bowling -k 3 --pins 4000").ends(0, &["continues from 4,000 pins"]);
     assert_eq!(sandbox.tables(), ["bowling-k03-100000000.ntb.partial", "bowling-k03-4000.ntb"]);

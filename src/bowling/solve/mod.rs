@@ -29,9 +29,6 @@ pub(crate) struct Solver {
     period: Option<Period>,
     /// The count of values at which to look for a period next.
     next_look: usize,
-    work: u64,
-    /// The recent work for a pin.
-    pace: f64,
 }
 
 impl Solver {
@@ -41,7 +38,7 @@ impl Solver {
 
     fn with(setup: Setup) -> Self {
         let stage = Box::new(Stage::<u8>::new(setup));
-        Self { stage, setup, period: None, next_look: 256, work: 0, pace: 0.0 }
+        Self { stage, setup, period: None, next_look: 256 }
     }
 
     /// Takes over what `known` has beyond the values so far.
@@ -64,13 +61,8 @@ impl Solver {
             self.next_look = count + count / 4;
             return Ok(self.period.is_some() || count == self.setup.count);
         }
-        let (work, too_wide) =
-            self.stage.advance(self.next_look.min(self.setup.count), WORK_A_CALL)?;
+        let too_wide = self.stage.advance(self.next_look.min(self.setup.count), WORK_A_CALL)?;
         self.append(too_wide.as_slice())?;
-        let pace = work as f64 / (self.stage.count() - count).max(1) as f64;
-        self.pace += (pace - self.pace)
-            * (work as f64 / (16 * WORK_A_CALL).min(self.work + work + 1) as f64).min(1.0);
-        self.work += work;
         Ok(false)
     }
 
@@ -100,12 +92,11 @@ impl Solver {
         self.period
     }
 
-    /// The estimated share of this run's work that is done. A sparse step keeps its cost, and a
-    /// dense one costs in proportion to n.
+    /// The estimated share of the work that is done. A sparse step keeps its cost, and a dense one
+    /// costs in proportion to n.
     pub(crate) fn share(&self) -> f64 {
-        let (done, all) = (self.stage.count().max(1) as f64, self.setup.count as f64);
-        let pace = if self.stage.is_dense() { (done + all) / 4.0 } else { self.pace };
-        self.work as f64 / (self.work as f64 + (all - done) * pace).max(1.0)
+        let pins = self.stage.count() as f64 / self.setup.count as f64;
+        if self.stage.is_dense() { pins * pins } else { pins }
     }
 }
 

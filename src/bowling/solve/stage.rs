@@ -32,9 +32,9 @@ pub(super) trait AnyStage: Values {
     fn period(&self) -> Option<Period>;
     /// Appends known values, which fit the width.
     fn append(&mut self, values: &[u32]) -> Result<()>;
-    /// Computes up to `count` values, or until about `budget` splits are visited. Gives the work
-    /// done, and the next value if it stopped at one too wide to hold.
-    fn advance(&mut self, count: usize, budget: u64) -> Result<(u64, Option<u32>)>;
+    /// Computes up to `count` values, or until about `budget` splits are visited. Gives the next
+    /// value if it stopped at one too wide to hold.
+    fn advance(&mut self, count: usize, budget: u64) -> Result<Option<u32>>;
 }
 
 pub(super) struct Stage<T> {
@@ -117,7 +117,7 @@ impl<T: Value> Stage<T> {
     }
 
     #[inline(always)]
-    fn steps(&mut self, count: usize, budget: u64) -> (u64, Option<u32>) {
+    fn steps(&mut self, count: usize, budget: u64) -> Option<u32> {
         let k = self.setup.k;
         let mut work = 0;
         while self.values.len() < count && work < budget {
@@ -134,7 +134,7 @@ impl<T: Value> Stage<T> {
                 }
             };
             work += cost + 1;
-            let Ok(value) = T::try_from(next) else { return (work, Some(next)) };
+            let Ok(value) = T::try_from(next) else { return Some(next) };
             self.push(value);
             if let Some(sparse) = &mut self.sparse {
                 sparse.note(n as u32, value);
@@ -144,7 +144,7 @@ impl<T: Value> Stage<T> {
                 }
             }
         }
-        (work, None)
+        None
     }
 }
 
@@ -181,7 +181,7 @@ impl<T: Value> AnyStage for Stage<T> {
         Ok(())
     }
 
-    fn advance(&mut self, count: usize, budget: u64) -> Result<(u64, Option<u32>)> {
+    fn advance(&mut self, count: usize, budget: u64) -> Result<Option<u32>> {
         self.reserve(count)?;
         if self.values.is_empty() {
             // No pins, no move.

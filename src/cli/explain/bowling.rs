@@ -108,6 +108,9 @@ pub(super) fn explain(catalog: &Catalog, row: &Row, k: NonZeroU8, json: bool) ->
         ));
     }
     lines.extend(the_rest(moves.len(), MOST_LISTED));
+    if moves.len() > 1 {
+        lines.extend([String::new(), "The judge takes the most pins, then the leftmost.".into()]);
+    }
     Ok(lines.join("\n"))
 }
 

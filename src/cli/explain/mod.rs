@@ -15,6 +15,7 @@ use super::values::{self, RuleOption};
 #[command(
     after_help = "Examples:\n  nimtab explain brom 1111/1111/1111/1110\n  nimtab explain bowling -k 3 11101111"
 )]
+#[command(subcommand_value_name = "brom|bowling", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Game,
@@ -49,7 +50,13 @@ impl Args {
         let text = context.with_catalog(|catalog| {
             Ok(match &self.game {
                 Game::Brom { play, position } => {
-                    brom::explain(catalog, position.parse()?, play.rule, self.json)?
+                    let explained = brom::explain(catalog, position.parse()?, play.rule, self.json);
+                    if explained.is_err() && !position.contains('/') {
+                        context.note(
+                            "this position has one row; join several with /, like 110/100/000",
+                        );
+                    }
+                    explained?
                 }
                 Game::Bowling { k, row } => {
                     bowling::explain(catalog, &row.parse()?, *k, self.json)?

@@ -19,6 +19,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(subcommand_value_name = "bowling", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Game,
