@@ -4,14 +4,14 @@
 //! vector xor prepares that probe for several steps:
 //!
 //! ```text
-//!   ahead[probe] = g(a) ^ [ g(t − a), g(t + 1 − a), … g(t + 7 − a) ]
+//!   ahead[probe] = g(a) ^ [ g(t − a), g(t + 1 − a), … g(t + 15 − a) ]
 //! ```
 
 use super::options::Options;
 use super::value::Value;
 
 /// The totals that are prepared at once.
-const AHEAD: usize = 8;
+const AHEAD: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Probe<T> {
