@@ -213,7 +213,7 @@ fn write_payload(path: &Path, contents: Contents, values: &dyn Values) -> Result
         Ok(())
     })?;
     let width = width_for(all_bits);
-    let writer = Writer::create(path, (count * width) as u64)?;
+    let mut writer = Writer::create(path, (count * width) as u64)?;
     values.each_piece(count, &mut |start, piece| {
         let bytes: Vec<u8> = match width {
             1 => piece.iter().map(|&value| value as u8).collect(),

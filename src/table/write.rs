@@ -3,8 +3,6 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -12,13 +10,12 @@ use super::format::{self, BLOCK, HEADER, Subject};
 use super::temporary;
 use crate::error::{Error, Result};
 
-/// A table being written, in any order and from any thread. Dropping it leaves no trace.
+/// A table being written, in any order. Dropping it leaves no trace.
 pub(crate) struct Writer {
     path: PathBuf,
     payload_len: u64,
-    /// One thread at a time: file systems take the writes to a file in turn anyway.
-    file: Mutex<NamedTempFile>,
-    block_crcs: Box<[AtomicU32]>,
+    file: NamedTempFile,
+    block_crcs: Vec<u32>,
 }
 
 impl Writer {
@@ -26,16 +23,15 @@ impl Writer {
         let file =
             temporary::create(folder_of(path)).map_err(|error| Error::writing(path, &error))?;
         let blocks = payload_len.div_ceil(BLOCK as u64) as usize;
-        let block_crcs = bytemuck::zeroed_slice_box(blocks);
-        Ok(Self { path: path.to_owned(), payload_len, file: Mutex::new(file), block_crcs })
+        let block_crcs = vec![0; blocks];
+        Ok(Self { path: path.to_owned(), payload_len, file, block_crcs })
     }
 
     /// Claims the file's space now, so that it cannot run out later. A file system that cannot
     /// do so is written without.
-    pub(crate) fn reserve(&mut self) -> Result<()> {
+    pub(crate) fn reserve(&self) -> Result<()> {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        let file = self.file.get_mut().unwrap_or_else(PoisonError::into_inner);
-        match fs4::FileExt::allocate(file.as_file(), format::file_len(self.payload_len)) {
+        match fs4::FileExt::allocate(self.file.as_file(), format::file_len(self.payload_len)) {
             Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) => {
                 Err(Error::writing(&self.path, &error))
             }
@@ -44,13 +40,12 @@ impl Writer {
     }
 
     /// Writes whole blocks of the payload, or its end.
-    pub(crate) fn put(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        let crcs = &self.block_crcs[(offset / BLOCK as u64) as usize..];
-        for (crc, block) in crcs.iter().zip(bytes.chunks(BLOCK)) {
-            crc.store(crc32fast::hash(block), Relaxed);
+    pub(crate) fn put(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
+        let crcs = &mut self.block_crcs[(offset / BLOCK as u64) as usize..];
+        for (crc, block) in crcs.iter_mut().zip(bytes.chunks(BLOCK)) {
+            *crc = crc32fast::hash(block);
         }
-        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        write_at(file.as_file(), HEADER as u64 + offset, bytes)
+        write_at(self.file.as_file(), HEADER as u64 + offset, bytes)
             .map_err(|error| Error::writing(&self.path, &error))
     }
 
@@ -58,9 +53,9 @@ impl Writer {
     pub(crate) fn finish<S: Subject>(self, subject: &S) -> Result<()> {
         let (page, checksum) = format::encode_header(subject, self.payload_len);
         let sums: Vec<_> = (self.block_crcs.iter().enumerate())
-            .map(|(index, crc)| format::seal_block(crc.load(Relaxed), index, checksum))
+            .map(|(index, crc)| format::seal_block(*crc, index, checksum))
             .collect();
-        let file = self.file.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let file = self.file;
         let publish = || {
             write_at(file.as_file(), HEADER as u64 + self.payload_len, sums.as_flattened())?;
             write_at(file.as_file(), 0, &page)?;

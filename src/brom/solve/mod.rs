@@ -20,7 +20,7 @@ mod slab;
 mod vector;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 
 use self::slab::Plan;
 use super::{Name, Rule, Shape, payload_len};
@@ -45,7 +45,7 @@ pub fn count_losing(shape: Shape, rule: Rule, job: &Job<'_>) -> Result<u64> {
 pub(crate) fn solve(
     name: Name,
     job: &Job<'_>,
-    sink: impl Fn(u64, &[u8]) -> Result<()> + Sync,
+    sink: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<u64> {
     solve_by(&Plan::new(name, SLAB_CELLS), name, job, sink)
 }
@@ -54,7 +54,7 @@ fn solve_by(
     plan: &Plan,
     name: Name,
     job: &Job<'_>,
-    sink: impl Fn(u64, &[u8]) -> Result<()> + Sync,
+    sink: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<u64> {
     let len = payload_len(name.shape);
     let mut arena = Arena::new(len.max(BLOCK_BYTES as u64))?;
@@ -65,7 +65,20 @@ fn solve_by(
 
     let label = name.to_string();
     let positions = name.shape.positions();
-    let (done, losing) = (AtomicU64::new(0), AtomicU64::new(0));
+    let (finished, backlog) = mpsc::channel::<(u64, &[u8])>();
+    let outlet = Mutex::new((sink, backlog, 0));
+    // Writes to one file take turns anyway. A thread that finds another at it leaves its slab to
+    // that one, and goes on solving.
+    let drain = || {
+        let Ok(mut outlet) = outlet.try_lock() else { return Ok(()) };
+        let (sink, backlog, done) = &mut *outlet;
+        backlog.try_iter().try_for_each(|(offset, bytes)| {
+            sink(offset, bytes)?;
+            *done += positions / order.len() as u64;
+            job.advance(&label, *done, positions, "positions")
+        })
+    };
+    let losing = AtomicU64::new(0);
     job.for_each(order.len(), |task| {
         let index = order[task];
         let slab =
@@ -81,10 +94,12 @@ fn solve_by(
             || count_ones(bytes),
         );
         losing.fetch_add(ones, Relaxed);
-        sink(index as u64 * slab.len() as u64, bytes)?;
-        let step = positions / order.len() as u64;
-        job.advance(&label, done.fetch_add(step, Relaxed) + step, positions, "positions")
+        finished
+            .send((index as u64 * slab.len() as u64, bytes))
+            .expect("the backlog outlives the tasks");
+        drain()
     })?;
+    drain()?;
     Ok(losing.into_inner())
 }
 

@@ -24,16 +24,13 @@ fn any_slab_size_kernel_and_thread_count_agrees_with_brute_force() {
             for (slab_cells, threads) in [(11, 5), (14, 2), (17, 1)] {
                 let job =
                     Job::default().kernel(kernel).threads(NonZeroUsize::new(threads).unwrap());
-                let table = Mutex::new(vec![0; truth.len()]);
+                let mut table = vec![0; truth.len()];
                 let sink = |offset, bytes: &[u8]| {
-                    table.lock().unwrap()[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+                    table[offset as usize..][..bytes.len()].copy_from_slice(bytes);
                     Ok(())
                 };
                 solve_by(&Plan::new(name, slab_cells), name, &job, sink).unwrap();
-                assert!(
-                    table.into_inner().unwrap() == truth,
-                    "{name}, {kernel}, slabs of {slab_cells}"
-                );
+                assert!(table == truth, "{name}, {kernel}, slabs of {slab_cells}");
             }
         }
     }
