@@ -72,8 +72,9 @@ fn standard_board(shell: &Shell<'_>) {
 fn larger_board(shell: &Shell<'_>) {
     let on = |threads| generate(shell, &format!("brom --board 5x6 --threads {threads}"));
     let verify = || shell.time("nimtab verify -q tables");
-    let [one, two, verify] = race(15, [&|| on(1), &|| on(2), &verify]);
+    let [one, two] = race(61, [&|| on(1), &|| on(2)]);
     report("generate 5×6, two threads", two, "one thread", one, Target::Faster(1.7));
+    let [two, verify] = race(11, [&|| on(2), &verify]);
     report("verify 5×6", verify, "generate", two, Target::Within(10.0));
 }
 
@@ -140,11 +141,12 @@ fn queries(shell: &Shell<'_>) {
     tenfold(shell, "bowling", inputs::rows(100_000, 2000, 1..=20, 2));
 }
 
-/// Sets ten times the cases beside the last query.
+/// Sets ten times the cases beside the last query. The output is dropped, since storing it does
+/// not scale evenly.
 fn tenfold(shell: &Shell<'_>, game: &str, text: Vec<u8>) {
     fs::write(shell.0.join("more"), text).unwrap();
     let [more, fewer] = ["more", "input"].map(|file| format!("nimtab query {game} {file}"));
-    let [ours, theirs] = race(5, [&|| shell.time(&more), &|| shell.time(&fewer)]);
+    let [ours, theirs] = race(7, [&|| shell.time_unheard(&more), &|| shell.time_unheard(&fewer)]);
     report("ten times as many", ours, "the line above", theirs, Target::Within(11.0));
     report_peak(shell.peak(&more), 16.0);
 }

@@ -42,8 +42,16 @@ impl Shell<'_> {
 
     /// The seconds of a whole process, whose output goes to a file.
     pub fn time(&self, line: &str) -> f64 {
+        self.time_into(line, std::fs::File::create(self.0.join("output")).unwrap().into())
+    }
+
+    pub fn time_unheard(&self, line: &str) -> f64 {
+        self.time_into(line, Stdio::null())
+    }
+
+    fn time_into(&self, line: &str, output: Stdio) -> f64 {
         let mut command = self.command(line);
-        command.stdout(std::fs::File::create(self.0.join("output")).unwrap());
+        command.stdout(output);
         timed(|| assert!(command.status().unwrap().success(), "`{line}` failed"))
     }
 

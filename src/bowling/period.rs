@@ -1,7 +1,7 @@
 //! Periods, and when the values so far prove one.
 
 use bytemuck::Pod;
-use memchr::memmem::FinderRev;
+use memchr::memmem;
 
 /// A proved period: g(n + `length`) = g(n) for every n from `from` on. Both are the smallest that
 /// hold.
@@ -36,7 +36,9 @@ impl Period {
         let width = size_of::<T>();
         let needle: &[u8] = bytemuck::cast_slice(&values[half..]);
         let mut haystack: &[u8] = bytemuck::cast_slice(values.get(1..last)?);
-        let finder = FinderRev::new(needle);
+        // Preparing the whole needle takes a while, and mostly not even its end occurs earlier.
+        memmem::find(haystack, &needle[needle.len().saturating_sub(512)..])?;
+        let finder = memmem::FinderRev::new(needle);
         let start = loop {
             let at = finder.rfind(haystack)?;
             if at % width == 0 {

@@ -18,8 +18,6 @@ const STRIDE: usize = 64;
 /// speculative store bypass, which many hosts force on, a load waits for the addresses of all
 /// stores before it; marking one at a time is then several times slower.
 const GROUP: usize = 16;
-/// Likewise where the options cannot be read as a vector: as many as there are spare registers.
-const SCALAR_GROUP: usize = 10;
 /// The longest stretch that `find` compares before it turns to the next total.
 const LONGEST_STRETCH: usize = 2048;
 
@@ -76,24 +74,26 @@ impl<T: Value> Options<T> {
         let (lefts, left_rest) = values[..half].as_chunks::<GROUP>();
         let (right_rest, rights) = values[values.len() - half..].as_rchunks::<GROUP>();
         for (left, right) in lefts.iter().zip(rights.iter().rev()) {
-            mark_group::<GROUP>(lives, |at| left[at].index() ^ right[GROUP - 1 - at].index(), life);
+            let options: [_; GROUP] =
+                std::array::from_fn(|at| left[at].index() ^ right[GROUP - 1 - at].index());
+            options.into_iter().for_each(|option| lives[option] = life);
         }
         for (a, b) in left_rest.iter().zip(right_rest.iter().rev()) {
             lives[a.index() ^ b.index()] = life;
         }
     }
 
-    /// Marks the option that each of `items` stands for. Out of line, a group has the registers to
-    /// itself.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn mark_each<I>(&mut self, items: &[I], option: impl Fn(&I) -> usize, life: u8) {
         let lives = self.lives();
-        let (groups, rest) = items.as_chunks::<SCALAR_GROUP>();
-        for group in groups {
-            mark_group::<SCALAR_GROUP>(lives, |at| option(&group[at]), life);
-        }
-        for item in rest {
-            lives[option(item)] = life;
+        items.iter().for_each(|item| lives[option(item)] = life);
+    }
+
+    /// Takes over the marks of `sheet`, which has a life or 0 for each value, and clears it.
+    #[inline(always)]
+    pub(super) fn merge(&mut self, sheet: &mut [u8]) {
+        for (life, mark) in self.lives.iter_mut().zip(sheet) {
+            *life = std::mem::take(mark).max(*life);
         }
     }
 
@@ -131,16 +131,5 @@ impl<T: Value> Options<T> {
             start = end;
         }
         (None, compared)
-    }
-}
-
-#[inline(always)]
-fn mark_group<const N: usize>(lives: &mut [u8], option: impl Fn(usize) -> usize, life: u8) {
-    let mut options = [0; N];
-    for (at, slot) in options.iter_mut().enumerate() {
-        *slot = option(at);
-    }
-    for option in options {
-        lives[option] = life;
     }
 }
