@@ -2,7 +2,7 @@
 //! them at once.
 //!
 //! Start from a [`Catalog`], which finds the [`brom::Table`] or [`bowling::Table`] for a question.
-//! [`Judge`] answers contest input from one. [`Generator`] makes tables and [`verify`] proves
+//! [`Judge`] answers contest input from one. [`Generator`] makes tables and [`verify()`] proves
 //! them, both as a [`Job`] that reports its progress.
 //!
 //! ```

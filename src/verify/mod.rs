@@ -13,7 +13,7 @@ use crate::{bowling, brom};
 /// The most bytes of `SHA256SUMS`: room for some 80,000 files.
 const LONGEST_LIST: u64 = 8 << 20;
 
-/// How far [`verify`] goes.
+/// How far [`verify()`] goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
     /// Every checksum.
