@@ -12,8 +12,8 @@ use crate::error::{ErrorKind, Result};
 use crate::job::Event;
 use crate::table::{Reader, file_len};
 
-/// A run is sized up once it has this many values, and again when they widen. Most periods are proved before, and then
-/// neither memory nor disk depends on the pins asked for.
+/// A run is sized up once it has this many values, and again when they widen. Most periods are
+/// proved before, and then neither memory nor disk depends on the pins asked for.
 const PLAN_AT: usize = 4096;
 /// Checkpoints come after a quarter of the time run so far, within these bounds.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(500);

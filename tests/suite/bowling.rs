@@ -226,8 +226,8 @@ fn an_impossible_value_is_not_continued_from() {
 #[test]
 fn one_failing_sequence_stops_the_others_and_is_reported() {
     let sandbox = Sandbox::new();
-    sandbox.write("tables/bowling-k16-100000000.ntb/in-the-way", "");
+    sandbox.write("tables/bowling-k16-20000000.ntb/in-the-way", "");
     sandbox
-        .run("generate bowling -k 13,16 --pins 1e8 --threads 2")
+        .run("generate bowling -k 13,16 --pins 2e7 --threads 2")
         .ends(1, &["cannot write", "k16"]);
 }

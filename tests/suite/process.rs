@@ -31,7 +31,7 @@ fn an_interrupted_generate_leaves_no_file() {
         let sandbox = Sandbox::new();
         // Slow settings, so that the signal comes long before the end.
         let child = sandbox
-            .command("generate brom --board 4x8 --threads 1")
+            .command("generate brom --board 5x6 --threads 1")
             .env("NIMTAB_KERNEL", "portable")
             .spawn()
             .unwrap();
@@ -44,15 +44,15 @@ fn an_interrupted_generate_leaves_no_file() {
 #[test]
 fn a_killed_sequence_goes_on_from_its_checkpoint() {
     let sandbox = Sandbox::new();
-    let child = sandbox.spawn("generate bowling -k 3 --pins 1e8");
+    let child = sandbox.spawn("generate bowling -k 3 --pins 2e7");
     wait_for_file(&sandbox, ".partial");
     signal(&sandbox, child, "INT").ends(130, &["progress is saved"]);
     std::fs::remove_dir_all(sandbox.path("tables")).unwrap();
-    let child = sandbox.spawn("generate bowling -k 3 --pins 1e8");
+    let child = sandbox.spawn("generate bowling -k 3 --pins 2e7");
     wait_for_file(&sandbox, ".partial");
     assert_eq!(signal(&sandbox, child, "KILL").code, None);
     sandbox.run("generate bowling -k 3 --pins 4000").ends(0, &["continues from 4,000 pins"]);
-    assert_eq!(sandbox.tables(), ["bowling-k03-100000000.ntb.partial", "bowling-k03-4000.ntb"]);
+    assert_eq!(sandbox.tables(), ["bowling-k03-20000000.ntb.partial", "bowling-k03-4000.ntb"]);
     let path = "tables/bowling-k03-4000.ntb";
     assert!(sandbox.read(path) == Sandbox::generated("bowling -k 3 --pins 4000").read(path));
 }

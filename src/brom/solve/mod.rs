@@ -78,12 +78,12 @@ fn solve_by(
             job.advance(&label, *done, positions, "positions")
         })
     };
-    let losing = AtomicU64::new(0);
+    let (solve_slab, losing) = (vector::slab_solver(job.kernel), AtomicU64::new(0));
     job.for_each(order.len(), |task| {
         let index = order[task];
         let slab =
             std::mem::take(&mut *unsolved[index].lock().unwrap_or_else(PoisonError::into_inner));
-        vector::solve_slab(job.kernel, plan, index, slab, &|other| solved[other].wait());
+        solve_slab(plan, index, slab, &|other| solved[other].wait());
         if positions < 8 {
             slab[0][0] &= (1 << positions) - 1;
         }

@@ -7,7 +7,7 @@ mod x86;
 pub(super) use self::portable::Portable;
 use super::Block;
 use super::slab::{Earlier, Plan};
-use crate::kernel::{Instructions, Kernel};
+use crate::kernel::Kernel;
 
 /// Shuffles work within *lanes* of this many bytes.
 pub(super) const LANE_BYTES: usize = 16;
@@ -37,20 +37,16 @@ pub(super) trait Vector: Copy {
     fn interleave(self, other: Self) -> (Self, Self);
 }
 
-pub(super) fn solve_slab(
-    kernel: Kernel,
-    plan: &Plan,
-    index: usize,
-    slab: &mut [Block],
-    earlier: Earlier<'_, '_>,
-) {
-    match kernel.instructions() {
-        Instructions::Portable => plan.solve_slab::<Portable<16>, 16, 4>(index, slab, earlier),
-        #[cfg(target_arch = "x86_64")]
-        Instructions::Avx2 | Instructions::Avx512 => {
-            x86::solve_slab(kernel, plan, index, slab, earlier)
-        }
+/// `Plan::solve_slab`, compiled for one kind of vector.
+pub(super) type SlabSolver = fn(&Plan, usize, &mut [Block], Earlier<'_, '_>);
+
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn slab_solver(kernel: Kernel) -> SlabSolver {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(solver) = x86::slab_solver(kernel) {
+        return solver;
     }
+    Plan::solve_slab::<Portable<16>, 16, 4>
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Vectors for AVX2 and AVX-512.
 //!
-//! Both types are private to this file, and `solve_slab` uses each only under a `Kernel` that has
+//! Both types are private to this file, and `slab_solver` uses each only under a `Kernel` that has
 //! its instructions. Memory is reached through checked slices, never through pointers.
 #![allow(unsafe_code)]
 
@@ -8,18 +8,12 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Lane, Vector};
+use super::{Lane, SlabSolver, Vector};
 use crate::brom::solve::Block;
 use crate::brom::solve::slab::{Earlier, Plan};
 use crate::kernel::{Instructions, Kernel};
 
-pub(super) fn solve_slab(
-    kernel: Kernel,
-    plan: &Plan,
-    index: usize,
-    slab: &mut [Block],
-    earlier: Earlier<'_, '_>,
-) {
+pub(super) fn slab_solver(kernel: Kernel) -> Option<SlabSolver> {
     #[target_feature(enable = "avx2,bmi1,bmi2")]
     fn avx2(plan: &Plan, index: usize, slab: &mut [Block], earlier: Earlier<'_, '_>) {
         plan.solve_slab::<Avx2, 8, 2>(index, slab, earlier);
@@ -31,18 +25,22 @@ pub(super) fn solve_slab(
     }
 
     match kernel.instructions() {
-        Instructions::Portable => super::solve_slab(kernel, plan, index, slab, earlier),
-        // SAFETY: a `Kernel` holds only instructions that this CPU has.
-        Instructions::Avx2 => unsafe { avx2(plan, index, slab, earlier) },
-        // SAFETY: as above.
-        Instructions::Avx512 => unsafe { avx512(plan, index, slab, earlier) },
+        Instructions::Portable => None,
+        Instructions::Avx2 => Some(|plan, index, slab, earlier| {
+            // SAFETY: a `Kernel` holds only instructions that this CPU has.
+            unsafe { avx2(plan, index, slab, earlier) }
+        }),
+        Instructions::Avx512 => Some(|plan, index, slab, earlier| {
+            // SAFETY: as above.
+            unsafe { avx512(plan, index, slab, earlier) }
+        }),
     }
 }
 
 /// Evaluates intrinsics that work on registers alone.
 macro_rules! registers {
     ($intrinsics:expr) => {
-        // SAFETY: their one requirement is a CPU that has them, which `solve_slab` ensures.
+        // SAFETY: their one requirement is a CPU that has them, which `slab_solver` ensures.
         unsafe { $intrinsics }
     };
 }
