@@ -32,6 +32,7 @@ impl Kernel {
     }
 
     /// The instructions, which the CPU is known to have.
+    #[cfg(target_arch = "x86_64")]
     pub(crate) fn instructions(self) -> Instructions {
         self.0
     }
