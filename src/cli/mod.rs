@@ -99,6 +99,7 @@ impl Cli {
             context,
         })
     }
+
     fn run(self) -> Result<(), Failure> {
         let context = &self.context;
         if matches!(self.command, Command::Generate(_)) {

@@ -60,15 +60,12 @@ impl RowReader<'_, '_> {
         loop {
             self.tally.expect(self.lexer, 1)?;
             self.tally.add(1);
-            let places =
-                self.number("N", MAX_PINS).map_err(|error| self.unless_board(error))? as usize;
+            let places = self.number("N", MAX_PINS)? as usize;
             if beside_count && self.held.is_empty() && self.lexer.token()? == Token::LineEnd {
                 return Err(count_missing(self.lexer, "`N K`"));
             }
-            let k = NonZeroU8::new(
-                self.number("K", u8::MAX.into()).map_err(|error| self.unless_board(error))? as u8,
-            )
-            .unwrap_or(NonZeroU8::MIN);
+            let k =
+                NonZeroU8::new(self.number("K", u8::MAX.into())? as u8).unwrap_or(NonZeroU8::MIN);
             self.row.0.clear();
             if self.lexer.token()? == Token::LineEnd {
                 // A short row earlier on the line may have swallowed the start of this case.
@@ -108,26 +105,26 @@ impl RowReader<'_, '_> {
         }
     }
 
-    /// A board's row of spaced digits reads as cases of one place each, until a 0 is no N or K.
-    fn unless_board(&self, error: Error) -> Error {
-        let like_board = self.held.first().is_some_and(|&(k, places)| (k.get(), places) == (1, 1));
-        if like_board {
-            error.remedy("if this line is a row of a board, use `nimtab query brom`")
-        } else {
-            error
-        }
-    }
-
     fn number(&mut self, what: &str, most: u32) -> Result<u64> {
-        let cause = match self.lexer.token()? {
+        let malformed =
+            |lexer: &Lexer<'_>, cause: String| Err(lexer.fault(cause).remedy(CASE_FORM));
+        let judged = match self.lexer.token()? {
             Token::Digit(_) => {
                 let digits = self.lexer.digits()?;
-                return number(self.lexer, &digits, what, 1..=most.into());
+                number(self.lexer, &digits, what, 1..=most.into())
             }
-            Token::LineEnd => format!("{what} is missing"),
-            Token::Stray(stray) => format!("{what} is not a count: {stray} is no digit"),
+            Token::LineEnd => malformed(self.lexer, format!("{what} is missing")),
+            Token::Stray(stray) => {
+                malformed(self.lexer, format!("{what} is not a count: {stray} is no digit"))
+            }
         };
-        Err(self.lexer.fault(cause).remedy(CASE_FORM))
+        // A board's row of spaced digits reads as cases of one place each, until a 0 is no N or K.
+        judged.map_err(|error| match self.held.first() {
+            Some(&(NonZeroU8::MIN, 1)) => {
+                error.remedy("if this line is a row of a board, use `nimtab query brom`")
+            }
+            _ => error,
+        })
     }
 
     /// Reads a row that has its line to itself.

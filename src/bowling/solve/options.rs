@@ -14,9 +14,9 @@ use super::value::Value;
 
 /// Bytes that one vector pass handles between branches.
 const STRIDE: usize = 64;
-/// Options that are read into registers before any is marked. Under the defence against
-/// speculative store bypass, which many hosts force on, a load waits for the addresses of all
-/// stores before it; marking one at a time is then several times slower.
+/// Options that are read into registers before any is marked. Marking one at a time is up to
+/// several times slower, probably because a host's defence against speculative store bypass makes
+/// each load wait for the addresses of all stores before it.
 const GROUP: usize = 16;
 /// The longest stretch that `find` compares before it turns to the next total.
 const LONGEST_STRETCH: usize = 2048;
