@@ -13,10 +13,15 @@ pub struct Kernel(Instructions);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Instructions {
     Portable,
+    /// Plain arrays as wide as AVX-512's vectors, which test its indexing on any CPU.
+    #[cfg(test)]
+    PortableWide,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon,
 }
 
 impl Kernel {
@@ -31,8 +36,13 @@ impl Kernel {
         Self(vector_instructions().pop().unwrap_or(Instructions::Portable))
     }
 
+    /// The available kernels, and a portable one with vectors of 64 bytes.
+    #[cfg(test)]
+    pub(crate) fn tested() -> Vec<Self> {
+        [Self::available(), vec![Self(Instructions::PortableWide)]].concat()
+    }
+
     /// The instructions, which the CPU is known to have.
-    #[cfg(target_arch = "x86_64")]
     pub(crate) fn instructions(self) -> Instructions {
         self.0
     }
@@ -43,6 +53,11 @@ impl Kernel {
     pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self.0 {
             Instructions::Portable => work(),
+            #[cfg(test)]
+            Instructions::PortableWide => work(),
+            // The compiler uses NEON of its own accord.
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Instructions::Neon => work(),
             // SAFETY: a `Kernel` holds only what `vector_instructions` detected.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { with_avx2(work) },
@@ -62,7 +77,12 @@ fn vector_instructions() -> Vec<Instructions> {
     found.into_iter().flatten().collect()
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+fn vector_instructions() -> Vec<Instructions> {
+    Vec::from_iter(std::arch::is_aarch64_feature_detected!("neon").then_some(Instructions::Neon))
+}
+
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
 fn vector_instructions() -> Vec<Instructions> {
     Vec::new()
 }
@@ -83,15 +103,19 @@ impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
             Instructions::Portable => "portable",
+            #[cfg(test)]
+            Instructions::PortableWide => "portable, 64 bytes wide",
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Instructions::Neon => "neon",
         })
     }
 }
 
-/// Reads `portable`, `avx2` or `avx512`, and refuses one that this CPU cannot run.
+/// Reads `portable`, `avx2`, `avx512` or `neon`, and refuses one that this CPU cannot run.
 impl FromStr for Kernel {
     type Err = Error;
 

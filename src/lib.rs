@@ -20,6 +20,9 @@
 pub mod bowling;
 pub mod brom;
 
+mod arena {
+    pub(crate) use crate::table::Arena;
+}
 mod bits;
 mod catalog;
 mod error;

@@ -2,9 +2,9 @@
 //!
 //! `cargo bench` runs all groups but `6x6`, and `cargo bench -- GROUP…` runs those named.
 
+mod baselines;
 mod inputs;
 mod measure;
-mod textbook;
 
 use std::hint::black_box;
 use std::num::NonZeroUsize;
@@ -40,7 +40,7 @@ fn main() {
 }
 
 fn textbook() -> f64 {
-    timed(|| assert_eq!(black_box(textbook::solve()), LOSING_5X5))
+    timed(|| assert_eq!(black_box(baselines::textbook()), LOSING_5X5))
 }
 
 /// The seconds of a `generate` into an empty folder.

@@ -75,7 +75,13 @@ impl<'a> Generator<'a> {
             if !resources::is_in_memory(self.folder) {
                 writer.reserve()?;
             }
-            let losing = brom::solve(name, &self.job, |offset, bytes| writer.put(offset, bytes))?;
+            let losing = brom::solve(
+                &brom::Game::of_shape(name.shape, name.rule),
+                &name.to_string(),
+                &self.job,
+                |offset, bytes| writer.put(offset, bytes),
+            )?
+            .losing;
             writer.finish(&brom::Header::new(name, losing))
         })
     }

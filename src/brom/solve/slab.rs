@@ -1,93 +1,173 @@
-//! Solves one slab, given those before it.
+//! The two steps that solve a slab: the moves that leave it, and then the moves within it.
+//!
+//! A slab starts as zeros. Until one of its blocks is finished, that block holds the positions
+//! known to be winning; afterwards it holds the losing ones.
 
-use super::finish::{Batch, LANES, Schedule};
-use super::pull::{Scratch, Sweep};
-use super::vector::{Vector, load_all, store_all};
-use super::{BLOCK_CELLS, Block, wavefronts};
-use crate::brom::{Move, Name, Rule};
+use super::block::{BLOCK_BYTES, BLOCK_CELLS, Block, wavefronts};
+use super::finish::{BATCH_BLOCKS, Batch, Schedule};
+use super::game::Game;
+use super::pull::{HEADS, MOST_MIDDLE_CELLS, Sums, Sweep};
+use super::vector::{self, Vector, Work, load_all, store_all};
+use crate::kernel::Kernel;
 
-/// Gives the finished slab with this index, and waits for it if need be.
-pub(super) type Earlier<'a, 'b> = &'a dyn Fn(usize) -> &'b [Block];
+/// A slab of 22 cells has 512 KiB, which is about what a core's second-level cache holds.
+pub(in crate::brom) const SLAB_CELLS: u32 = 22;
+const _: () = assert!(SLAB_CELLS - BLOCK_CELLS <= MOST_MIDDLE_CELLS);
 
-/// The moves of a board, sorted by the level that handles them.
-pub(super) struct Plan {
-    rule: Rule,
-    /// The cells that choose a block within a slab.
-    middle_cells: u32,
-    between_slabs: Vec<Sweep>,
+/// The moves that lead from a slab to an earlier one.
+pub(in crate::brom) struct Leaving {
+    /// The outer cells of these moves, ascending and without repeats.
+    outers: Vec<u64>,
+    /// Each sweep, and for each entry of `outers`, the sweep's heads that have those outer cells.
+    sweeps: Vec<(Sweep, Vec<u64>)>,
+}
+
+/// A finished slab, and the place in [`Leaving::outers`] of the cells whose removal leads to it.
+pub(in crate::brom) type Source<'a> = (usize, &'a [u8]);
+
+/// The memory that one thread works in, apart from its slab.
+pub(in crate::brom) struct Scratch {
+    sums: Sums,
+    batch: Batch,
+}
+
+impl Scratch {
+    pub(in crate::brom) fn new() -> Self {
+        Self { sums: Sums::new(), batch: Batch::new() }
+    }
+}
+
+impl Leaving {
+    /// For slabs of the lowest `slab_cells` cells, from [`BLOCK_CELLS`] to [`SLAB_CELLS`].
+    pub(in crate::brom) fn new(game: &Game, slab_cells: u32) -> Self {
+        let moves = game.moves.iter().copied().filter(|mask| mask >> slab_cells != 0);
+        let sweeps = Sweep::cover(moves, slab_cells - BLOCK_CELLS);
+        let mut outers: Vec<u64> = sweeps.iter().flat_map(Sweep::outers).copied().collect();
+        outers.dedup();
+        let with_heads = |sweep: Sweep| {
+            let heads_of = |outer| {
+                let heads = (0..).zip(sweep.outers());
+                heads.map(|(head, own)| u64::from(own == outer) << head).sum()
+            };
+            let heads = outers.iter().map(heads_of).collect();
+            (sweep, heads)
+        };
+        Self { sweeps: sweeps.into_iter().map(with_heads).collect(), outers }
+    }
+
+    /// Every set of cells that some move takes from a slab's index, ascending.
+    pub(in crate::brom) fn outers(&self) -> &[u64] {
+        &self.outers
+    }
+
+    /// Marks the positions of `slab` from which a move leads to a losing one in any of `sources`.
+    pub(in crate::brom) fn pull(
+        &self,
+        kernel: Kernel,
+        slab: &mut [u8],
+        sources: &[Source<'_>],
+        scratch: &mut Scratch,
+    ) {
+        for (sweep, heads_by_outer) in &self.sweeps {
+            let (mut heads, mut slabs) = (0, [&[][..]; HEADS]);
+            for &(outer, source) in sources {
+                let mut own = heads_by_outer[outer];
+                heads |= own;
+                while own != 0 {
+                    slabs[own.trailing_zeros() as usize] = source.as_chunks().0;
+                    own &= own - 1;
+                }
+            }
+            if heads != 0 {
+                let (slab, sums) = (slab.as_chunks_mut().0, &mut scratch.sums);
+                vector::run(kernel, Pull { sweep, heads, slabs: &slabs, slab, sums });
+            }
+        }
+    }
+}
+
+/// One sweep over a slab, with the source slab of each of `heads`.
+struct Pull<'a> {
+    sweep: &'a Sweep,
+    heads: u64,
+    slabs: &'a [&'a [Block]; HEADS],
+    slab: &'a mut [Block],
+    sums: &'a mut Sums,
+}
+
+impl Work for Pull<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
+        let Self { sweep, heads, slabs, slab, sums } = self;
+        for (block, winning) in slab.iter_mut().enumerate() {
+            let heads = heads & sweep.heads_in(block);
+            if heads != 0 {
+                let source = |head: usize| &slabs[head][sweep.source_of(block, head)];
+                sweep.pull::<V, BLOCK>(winning, heads, source, sums);
+            }
+        }
+    }
+}
+
+/// The moves that stay within a slab.
+pub(in crate::brom) struct Staying {
     between_blocks: Vec<Sweep>,
     within_block: Schedule,
+    /// The indices of a slab's blocks, in the order of solving.
     wavefronts: Vec<Vec<usize>>,
 }
 
-impl Plan {
-    pub(super) fn new(Name { shape, rule }: Name, slab_cells: u32) -> Self {
-        let middle_cells = shape.cells().clamp(BLOCK_CELLS, slab_cells) - BLOCK_CELLS;
-        let with_top_cell_in = |cells: std::ops::Range<u32>| -> Vec<u64> {
-            let masks = Move::all(shape).map(|taken| taken.mask(shape));
-            masks.filter(|mask| cells.contains(&mask.ilog2())).collect()
-        };
+impl Staying {
+    /// For slabs of the lowest `slab_cells` cells, from [`BLOCK_CELLS`] to [`SLAB_CELLS`]. Those
+    /// may be more than the game has. The slab is then many copies of the game, which are solved
+    /// side by side, each from its own positions known to be winning.
+    pub(in crate::brom) fn new(game: &Game, slab_cells: u32) -> Self {
+        let moves = game.moves.iter().copied().filter(|mask| mask >> slab_cells == 0);
+        let (within, between): (Vec<_>, Vec<_>) = moves.partition(|mask| mask >> BLOCK_CELLS == 0);
+        let middle_cells = slab_cells - BLOCK_CELLS;
+        let taken = between.iter().fold(0, |cells, mask| cells | mask >> BLOCK_CELLS);
         Self {
-            rule,
-            middle_cells,
-            between_slabs: Sweep::cover(&with_top_cell_in(slab_cells..u64::BITS), middle_cells),
-            between_blocks: Sweep::cover(&with_top_cell_in(BLOCK_CELLS..slab_cells), middle_cells),
-            within_block: Schedule::new(&with_top_cell_in(0..BLOCK_CELLS)),
-            wavefronts: wavefronts(1 << middle_cells),
+            between_blocks: Sweep::cover(between.into_iter(), middle_cells),
+            within_block: Schedule::new(&within),
+            wavefronts: wavefronts(1 << middle_cells, taken as usize),
         }
     }
 
-    pub(super) fn blocks_a_slab(&self) -> usize {
-        1 << self.middle_cells
+    /// Changes `slab` from the positions that win by leaving it into its losing positions. It may
+    /// be cut short after any whole block.
+    pub(in crate::brom) fn finish(&self, kernel: Kernel, slab: &mut [u8], scratch: &mut Scratch) {
+        let slab = slab.as_chunks_mut::<BLOCK_BYTES>().0;
+        vector::run(kernel, Finish { moves: self, slab, scratch });
     }
+}
 
-    /// Turns the zeroed slab `index` into its losing positions. Until a block is finished, it
-    /// holds the positions known to be winning.
-    ///
-    /// `BLOCK` vectors make a block, and `ROW` vectors a row of a batch.
+struct Finish<'a> {
+    moves: &'a Staying,
+    slab: &'a mut [Block],
+    scratch: &'a mut Scratch,
+}
+
+impl Work for Finish<'_> {
     #[inline(always)]
-    pub(super) fn solve_slab<V: Vector, const BLOCK: usize, const ROW: usize>(
-        &self,
-        index: usize,
-        slab: &mut [Block],
-        earlier: Earlier<'_, '_>,
-    ) {
-        let mut scratch = Scratch::new();
-        if index == 0 {
-            slab[0][0] = u8::from(self.rule == Rule::Misere);
-        }
-        for sweep in &self.between_slabs {
-            let (possible, sources) = sweep.source_slabs(index, earlier);
-            if possible == 0 {
-                continue;
-            }
-            for (block, winning) in slab.iter_mut().enumerate() {
-                let source = |head: usize| &sources[head][block - sweep.middle(head)];
-                let heads = possible & sweep.heads_in(block);
-                let pulled = sweep.pull::<V, BLOCK>(winning, heads, source, &mut scratch);
-                store_all(pulled, winning);
-            }
-        }
-
-        let mut batch = Batch::new();
-        for front in &self.wavefronts {
-            for blocks in front.chunks(LANES) {
-                for (part, blocks) in blocks.chunks(V::BYTES).enumerate() {
+    fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
+        let Self { moves, slab, scratch: Scratch { sums, batch } } = self;
+        for front in &moves.wavefronts {
+            let front = &front[..front.partition_point(|&block| block < slab.len())];
+            for blocks in front.chunks(BATCH_BLOCKS) {
+                // Each vector of a stripe serves as many blocks as it has bytes.
+                for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
                     for (&block, winning) in blocks.iter().zip(batch.staging()) {
                         store_all(load_all::<V, BLOCK>(&slab[block]), winning);
-                        for sweep in &self.between_blocks {
-                            let source = |head| &slab[block - sweep.middle(head)];
-                            let heads = sweep.heads_in(block);
-                            let pulled =
-                                sweep.pull::<V, BLOCK>(winning, heads, source, &mut scratch);
-                            store_all(pulled, winning);
+                        for sweep in &moves.between_blocks {
+                            let source = |head| &slab[sweep.source_of(block, head)];
+                            sweep.pull::<V, BLOCK>(winning, sweep.heads_in(block), source, sums);
                         }
                     }
-                    batch.turn_in::<V>(part);
+                    batch.transpose_in::<V>(vector);
                 }
-                self.within_block.finish::<V, ROW>(&mut batch);
-                for (part, blocks) in blocks.chunks(V::BYTES).enumerate() {
-                    batch.turn_out::<V>(part);
+                moves.within_block.finish::<V, STRIPE>(batch);
+                for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
+                    batch.transpose_out::<V>(vector);
                     for (&block, losing) in blocks.iter().zip(batch.staging()) {
                         store_all(load_all::<V, BLOCK>(losing), &mut slab[block]);
                     }

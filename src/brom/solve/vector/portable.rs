@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use super::{LANE_BYTES, Lane, Vector};
+use super::operations::{LANE_BYTES, Lane, Vector};
 
 #[derive(Clone, Copy)]
-pub(in crate::brom::solve) struct Portable<const N: usize>([u8; N]);
+pub(super) struct Portable<const N: usize>([u8; N]);
 
 impl<const N: usize> Vector for Portable<N> {
     const BYTES: usize = N;

@@ -1,46 +1,29 @@
 //! Vectors for AVX2 and AVX-512.
 //!
-//! Both types are private to this file, and `slab_solver` uses each only under a `Kernel` that has
-//! its instructions. Memory is reached through checked slices, never through pointers.
+//! Both types are private to this file, and each is used only by a function that demands its
+//! instructions. Memory is reached through checked slices, never through pointers.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Lane, SlabSolver, Vector};
-use crate::brom::solve::Block;
-use crate::brom::solve::slab::{Earlier, Plan};
-use crate::kernel::{Instructions, Kernel};
+use super::operations::{Lane, Vector, Work};
 
-pub(super) fn slab_solver(kernel: Kernel) -> Option<SlabSolver> {
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
-    fn avx2(plan: &Plan, index: usize, slab: &mut [Block], earlier: Earlier<'_, '_>) {
-        plan.solve_slab::<Avx2, 8, 2>(index, slab, earlier);
-    }
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+pub(super) fn run_avx2(work: impl Work) {
+    work.run::<Avx2, 2, 8>();
+}
 
-    #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2")]
-    fn avx512(plan: &Plan, index: usize, slab: &mut [Block], earlier: Earlier<'_, '_>) {
-        plan.solve_slab::<Avx512, 4, 1>(index, slab, earlier);
-    }
-
-    match kernel.instructions() {
-        Instructions::Portable => None,
-        Instructions::Avx2 => Some(|plan, index, slab, earlier| {
-            // SAFETY: a `Kernel` holds only instructions that this CPU has.
-            unsafe { avx2(plan, index, slab, earlier) }
-        }),
-        Instructions::Avx512 => Some(|plan, index, slab, earlier| {
-            // SAFETY: as above.
-            unsafe { avx512(plan, index, slab, earlier) }
-        }),
-    }
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2")]
+pub(super) fn run_avx512(work: impl Work) {
+    work.run::<Avx512, 1, 4>();
 }
 
 /// Evaluates intrinsics that work on registers alone.
 macro_rules! registers {
     ($intrinsics:expr) => {
-        // SAFETY: their one requirement is a CPU that has them, which `slab_solver` ensures.
+        // SAFETY: their one requirement is a CPU that has them, which the `run_` functions demand.
         unsafe { $intrinsics }
     };
 }
