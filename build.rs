@@ -12,7 +12,6 @@ mod sums;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=tables");
-    link_unwinder_statically();
     let mut entries = String::new();
     if env::var_os("CARGO_FEATURE_BUILTIN").is_some() {
         for name in sound_tables(Path::new("tables")) {
@@ -24,19 +23,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(fs::write(target, format!("&[\n{entries}]\n"))?)
 }
 
-/// Spares each start of the program the loading of libgcc_s, which is a tenth of a small query.
-fn link_unwinder_statically() {
-    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    if target("OS") == "linux"
-        && target("ENV") == "gnu"
-        && !target("FEATURE").contains("crt-static")
-    {
-        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
-    }
-}
-
 fn sound_tables(folder: &Path) -> Vec<String> {
-    let Ok(list) = fs::read_to_string(folder.join(sums::FILE_NAME)) else {
+    let Ok(list) = fs::read(folder.join(sums::FILE_NAME)) else {
         println!("cargo::warning=tables/SHA256SUMS cannot be read, so no table is built in");
         return Vec::new();
     };
@@ -44,7 +32,7 @@ fn sound_tables(folder: &Path) -> Vec<String> {
     for (line, entry) in sums::entries(&list) {
         match entry {
             Some(entry) if entry.matches(folder, |_| true).unwrap_or(false) => {
-                names.push(entry.name.to_owned());
+                names.push(entry.name.display().to_string());
             }
             _ => println!(
                 "cargo::warning=the table on line {line} of tables/SHA256SUMS is missing or \

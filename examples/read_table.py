@@ -26,11 +26,11 @@ def look_up(table: mmap.mmap, index: int) -> str:
         if not 0 <= offset < size:
             sys.exit(f"{index} is past the table's reach")
         number, within = divmod(offset, PAGE)
-        block = table[PAGE + number * PAGE : PAGE + min(size, (number + 1) * PAGE)]
+        page = table[PAGE + number * PAGE : PAGE + min(size, (number + 1) * PAGE)]
         (expected,) = struct.unpack_from("<I", table, PAGE + size + 4 * number)
-        if zlib.crc32(block + struct.pack("<Q", number) + seal) != expected:
-            sys.exit(f"block {number} fails its checksum")
-        return int.from_bytes(block[within : within + width], "little")
+        if zlib.crc32(page + struct.pack("<Q", number) + seal) != expected:
+            sys.exit(f"page {number} fails its checksum")
+        return int.from_bytes(page[within : within + width], "little")
 
     if kind == 1:
         rows, columns = struct.unpack_from("<II", table, 28)
@@ -42,8 +42,20 @@ def look_up(table: mmap.mmap, index: int) -> str:
     return str(read(n * width, width))
 
 
+def main(arguments: list[str]) -> None:
+    if len(arguments) < 2 or not all(text.isdecimal() for text in arguments[1:]):
+        print(__doc__, file=sys.stderr)
+        sys.exit(2)
+    try:
+        with open(arguments[0], "rb") as file:
+            table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except (OSError, ValueError) as error:
+        sys.exit(f"cannot read {arguments[0]}: {error}")
+    if len(table) < PAGE:
+        sys.exit("the file is too short to be a table")
+    for index in arguments[1:]:
+        print(look_up(table, int(index)))
+
+
 if __name__ == "__main__":
-    with open(sys.argv[1], "rb") as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    for argument in sys.argv[2:]:
-        print(look_up(mapped, int(argument)))
+    main(sys.argv[1:])

@@ -1,9 +1,11 @@
 //! The library's one error type.
 
-use std::path::Path;
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::text::printable;
+use crate::text::{printable, size};
 
 /// The result of anything in this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,16 +28,75 @@ pub enum ErrorKind {
     Interrupted,
 }
 
-/// A failure. It prints as the place and the cause, then the remedy on a second line, and holds
-/// no other control character.
+/// Why an [`Error`] happened, where a program may want to offer a remedy of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// A table fails a checksum, has the wrong length, or is no table at all.
+    Damaged,
+    /// A table's checksums hold, but what it says cannot be right.
+    Wrong,
+    /// A table has a format version, an encoding or a kind that this library does not know. It
+    /// may be perfectly sound.
+    Unsupported,
+    /// A table is under another name, or in another folder, than [`Error::proper_path`].
+    Misplaced,
+    /// A table has been compressed by another program.
+    #[non_exhaustive]
+    Compressed {
+        /// `gzip`, `xz`, `zstd`, `bzip2` or `zip`.
+        program: &'static str,
+    },
+    /// The system would not open or read a table.
+    Unreadable,
+    /// A table's file was written to while it was open.
+    Overwritten,
+    /// A folder's list of SHA-256 sums is empty, malformed or unreadable.
+    BadList,
+    /// A folder of tables is not a folder, or cannot be listed or written.
+    BadFolder,
+    /// The boards in the input may have another shape than the one that was asked for.
+    OtherShape,
+    /// The input looks like the other game's.
+    OtherGame,
+    /// The machine or its container has too little memory.
+    Memory,
+    /// There is too little memory, given that the folder is held in memory too.
+    FolderInMemory,
+    /// The process's limit on its address space is too low.
+    AddressSpaceLimit,
+    /// The process's limit on its data is too low.
+    DataLimit,
+    /// The process's limit on the size of a file is too low.
+    FileSizeLimit,
+    /// The process may open no more files.
+    OpenFilesLimit,
+    /// The folder's file system has too little room.
+    DiskSpace,
+    /// Each table would fit alone, but those that are being made at once do not.
+    TooManyAtOnce,
+    /// The work was interrupted, and the same request will go on where it stopped.
+    ProgressSaved,
+}
+
+/// A failure. It prints as the place and the cause, then any remedy on a second line, and holds
+/// no other control character. Its methods give the same facts as data.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
-    cause: String,
-    remedy: Option<String>,
+    reason: Option<Reason>,
+    message: String,
+    advice: Option<String>,
+    line: Option<u64>,
+    path: Option<PathBuf>,
+    proper_path: Option<PathBuf>,
+    /// File names, since this module lies below the games. The catalog gives them their type.
+    wanted: Vec<String>,
+    /// The source never changes, so a panic cannot leave it half changed.
+    source: Option<Arc<AssertUnwindSafe<io::Error>>>,
 }
 
 impl Error {
@@ -44,30 +105,76 @@ impl Error {
         self.0.kind
     }
 
-    #[cold]
-    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        let cause = printable(&cause.to_string());
-        Self(Box::new(Details { kind, cause, remedy: None }))
+    /// Why it happened, where more is known than its kind.
+    pub fn reason(&self) -> Option<Reason> {
+        self.0.reason
     }
 
-    pub(crate) fn input(cause: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Input, cause)
+    /// The place and the cause: the first line that it prints.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The remedy, in words that suit any program: the second line that it prints.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.advice.as_deref()
+    }
+
+    /// The line of input at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The file or folder at fault. For a missing table, it is the first folder that was searched.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// Where a misplaced or compressed table belongs.
+    pub fn proper_path(&self) -> Option<&Path> {
+        self.0.proper_path.as_deref()
+    }
+
+    pub(crate) fn wanted_names(&self) -> &[String] {
+        &self.0.wanted
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            reason: None,
+            message: printable(&message.to_string()),
+            advice: None,
+            line: None,
+            path: None,
+            proper_path: None,
+            wanted: Vec::new(),
+            source: None,
+        }))
+    }
+
+    pub(crate) fn input(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Input, message)
     }
 
     /// `action` completes "cannot …".
-    pub(crate) fn io(action: impl fmt::Display, source: &io::Error) -> Self {
+    pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
         Self::new(ErrorKind::Io(source.kind()), format_args!("cannot {action}: {source}"))
+            .caused_by(source)
     }
 
-    /// A failure to put something into the table folder.
-    pub(crate) fn writing(path: &Path, source: &io::Error) -> Self {
-        let remedy = match source.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
-            io::ErrorKind::FileTooLarge => "allow larger files (ulimit -f)",
-            _ => "check that the folder can be written",
+    /// A failure to put something into a folder of tables.
+    pub(crate) fn writing(path: &Path, source: io::Error) -> Self {
+        let (reason, remedy) = match source.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                (Reason::DiskSpace, "free some space")
+            }
+            io::ErrorKind::FileTooLarge => (Reason::FileSizeLimit, "allow larger files"),
+            _ => (Reason::BadFolder, "check that the folder can be written"),
         };
-        Self::io(format_args!("write {}", path.display()), source)
-            .remedy(format_args!("{remedy}, or name another folder with --tables"))
+        let error = Self::io(format_args!("write {}", path.display()), source);
+        error.because(reason).at_path(path).remedy(remedy)
     }
 
     pub(crate) fn interrupted() -> Self {
@@ -75,21 +182,56 @@ impl Error {
     }
 
     pub(crate) fn out_of_memory(bytes: u64) -> Self {
-        let cause = format!("cannot get {} of memory", crate::text::size(bytes));
-        Self::new(ErrorKind::Resources, cause).remedy("free some memory, or ask for less")
+        Self::new(ErrorKind::Resources, format_args!("cannot get {} of memory", size(bytes)))
+            .remedy("free some memory, or ask for less")
     }
 
     pub(crate) fn remedy(mut self, remedy: impl fmt::Display) -> Self {
-        self.0.remedy = Some(printable(&remedy.to_string()));
+        self.0.advice = Some(printable(&remedy.to_string()));
+        self
+    }
+
+    pub(crate) fn because(mut self, reason: Reason) -> Self {
+        self.0.reason = Some(reason);
+        self
+    }
+
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn at_path(mut self, path: &Path) -> Self {
+        self.0.path = Some(path.to_owned());
+        self
+    }
+
+    pub(crate) fn belonging_at(mut self, proper_path: PathBuf) -> Self {
+        self.0.proper_path = Some(proper_path);
+        self
+    }
+
+    /// Sets the tables whose making would mend this.
+    pub(crate) fn wanting(mut self, names: impl IntoIterator<Item: fmt::Display>) -> Self {
+        self.0.wanted = names.into_iter().map(|name| name.to_string()).collect();
+        self
+    }
+
+    pub(crate) fn caused_by(mut self, source: io::Error) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(source)));
         self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.cause)?;
-        self.0.remedy.iter().try_for_each(|remedy| write!(f, "\n{remedy}"))
+        f.write_str(self.message())?;
+        self.advice().iter().try_for_each(|advice| write!(f, "\n{advice}"))
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.0.source.as_ref()?.0)
+    }
+}

@@ -20,9 +20,7 @@
 pub mod bowling;
 pub mod brom;
 
-mod arena {
-    pub(crate) use crate::table::Arena;
-}
+mod arena;
 mod bits;
 mod catalog;
 mod error;
@@ -31,12 +29,14 @@ mod job;
 mod judge;
 mod kernel;
 mod outcome;
+mod system;
 mod table;
 mod text;
+mod typed;
 mod verify;
 
-pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location};
-pub use error::{Error, ErrorKind, Result};
+pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location, TableName, user_folder};
+pub use error::{Error, ErrorKind, Reason, Result};
 pub use generate::{Generated, Generator};
 pub use job::{Event, Job};
 pub use judge::Judge;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 /// Something to time. It gives the seconds that count, so it can leave its set-up out.
@@ -35,6 +36,8 @@ impl Shell<'_> {
             .map(|word| if word == "nimtab" { env!("CARGO_BIN_EXE_nimtab") } else { word });
         let mut command = Command::new(words.next().unwrap());
         command.args(words).current_dir(self.0).env("LC_ALL", "C").env_remove("NIMTAB_TABLES");
+        command.env_remove("NIMTAB_PATH").env("XDG_DATA_HOME", self.0.join("user"));
+        command.env("XDG_DATA_DIRS", self.0.join("system"));
         // Cargo's search path for libraries would slow the start of every process.
         command.env_remove("LD_LIBRARY_PATH").stdin(Stdio::null());
         command
@@ -43,6 +46,12 @@ impl Shell<'_> {
     /// The seconds of a whole process, whose output goes to a file.
     pub fn time(&self, line: &str) -> f64 {
         self.time_into(line, std::fs::File::create(self.0.join("output")).unwrap().into())
+    }
+
+    /// The seconds of a `generate` into an empty folder.
+    pub fn generate(&self, arguments: &str) -> f64 {
+        self.remove("tables");
+        self.time(&format!("nimtab generate -q {arguments}"))
     }
 
     pub fn time_unheard(&self, line: &str) -> f64 {
@@ -85,7 +94,15 @@ fn shown(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
+static ALL_MET: AtomicBool = AtomicBool::new(true);
+
+/// Whether every target so far was met.
+pub fn all_met() -> bool {
+    ALL_MET.load(Relaxed)
+}
+
 fn verdict(met: bool) -> &'static str {
+    ALL_MET.fetch_and(met, Relaxed);
     if met { "met" } else { "MISSED" }
 }
 

@@ -1,23 +1,26 @@
 //! bowling, the octal game 0.77…7: a move takes 1 to K adjacent pins from a row.
 
+mod checkpoint;
+mod codec;
+mod name;
 mod period;
 mod prove;
 mod row;
 mod solve;
-mod store;
 mod strategy;
 mod table;
+mod values;
 
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use codec::Contents;
+pub(crate) use name::Name;
 pub use period::Period;
-pub(crate) use prove::prove;
-pub use row::{Move, Row, Run};
+pub(crate) use prove::{prove, prove_values};
+pub use row::{MAX_PINS, Move, Row, Run};
 pub(crate) use solve::Solver;
-pub(crate) use store::{Checkpoint, Header, Name, Stored, Values, save_checkpoint, save_table};
 pub(crate) use strategy::Survey;
 pub use table::Table;
-
-/// The most places in a row, and the most pins in a table.
-pub const MAX_PINS: u32 = 100_000_000;
+pub(crate) use values::Values;
 
 /// The pins that the standard tables reach: the judges' longest row.
 pub const STANDARD_PINS: u32 = 2000;

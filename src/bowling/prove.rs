@@ -12,7 +12,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Period, Table, Values};
+use super::period::Period;
+use super::table::Table;
+use super::values::{Values, width_for};
 use crate::error::{Error, Result};
 use crate::job::{Event, Job};
 
@@ -20,12 +22,29 @@ use crate::job::{Event, Job};
 const TASK_WORK: usize = 1 << 26;
 
 pub(crate) fn prove(table: &Table, job: &Job<'_>) -> Result<()> {
-    table.reader.read_all(job)?;
-    let mut values = Vec::new();
-    values
-        .try_reserve_exact(table.count())
-        .map_err(|_| Error::out_of_memory(4 * table.count() as u64))?;
-    values.resize(table.count(), 0);
+    table.reader.check_all(job)?;
+    table.reader.expect_header(&table.contents.header())?;
+    let values = prove_values(table, table.count(), job)?;
+    let cause = match table.period() {
+        Some(period) if !is_smallest(period, &values) => {
+            "its period holds, but a smaller period or start holds too"
+        }
+        None if Period::proved_by(&values, table.k().get()).is_some() => {
+            "it leaves out a period that its values prove"
+        }
+        _ if table.contents.width != width_for(table.largest_value()?) => {
+            "its values are stored in more bytes than they need"
+        }
+        _ => return Ok(()),
+    };
+    Err(table.reader.origin.wrong(cause))
+}
+
+/// Proves the first `count` values, and gives them.
+pub(crate) fn prove_values(table: &Table, count: usize, job: &Job<'_>) -> Result<Vec<u32>> {
+    let (mut values, name) = (Vec::new(), table.reader.origin.name());
+    values.try_reserve_exact(count).map_err(|_| Error::out_of_memory(4 * count as u64))?;
+    values.resize(count, 0);
     table.fill(0, &mut values)?;
 
     // No true value exceeds its n. Stopping at one that does keeps a forged table from sizing the
@@ -37,7 +56,7 @@ pub(crate) fn prove(table: &Table, job: &Job<'_>) -> Result<()> {
         } else {
             "would by its stated period be"
         };
-        table.reader.wrong(format_args!("g({n}) {source} {}, but {cause}", values[n]))
+        table.reader.origin.wrong(format_args!("g({n}) {source} {}, but {cause}", values[n]))
     };
     let proof = Proof::new(&values[..plausible], table.k().get().into());
     let tasks = proof.tasks();
@@ -52,7 +71,7 @@ pub(crate) fn prove(table: &Table, job: &Job<'_>) -> Result<()> {
         judged.map_err(|(n, cause)| wrong(n, &cause))?;
         let work = proof.work(task);
         job.tell(Event::Advanced {
-            table: &table.reader.origin.name,
+            table: &name,
             done: task.end as u64 - 1,
             total: values.len() as u64 - 1,
             unit: "pins",
@@ -62,15 +81,7 @@ pub(crate) fn prove(table: &Table, job: &Job<'_>) -> Result<()> {
     if plausible < values.len() {
         return Err(wrong(plausible, "no value exceeds its number of pins"));
     }
-    match table.period() {
-        Some(period) if !is_smallest(period, &values) => {
-            Err(table.reader.wrong("its period holds, but a smaller period or start holds too"))
-        }
-        None if Period::proved_by(&values, table.k().get()).is_some() => {
-            Err(table.reader.wrong("it leaves out a period that its values prove"))
-        }
-        _ => Ok(()),
-    }
+    Ok(values)
 }
 
 fn is_smallest(Period { length, from }: Period, values: &[u32]) -> bool {

@@ -1,20 +1,46 @@
 //! Rows, their runs, and moves.
 
 use std::fmt;
+use std::num::NonZeroU8;
 use std::str::FromStr;
 
-use super::MAX_PINS;
 use crate::bits::Bits;
 use crate::error::{Error, Result};
 use crate::text::grouped;
+use crate::typed;
 
-/// The taking of adjacent pins.
+/// The most places in a row, and the most pins in a table.
+pub const MAX_PINS: u32 = 100_000_000;
+
+/// The taking of adjacent pins. It is read and printed as its places, counted from 1, like `5` or
+/// `5-6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     /// The place of the leftmost pin taken, from 0.
     pub start: u32,
     /// How many are taken.
     pub pins: u32,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (first, last) =
+            (u64::from(self.start) + 1, u64::from(self.start) + u64::from(self.pins));
+        if first == last { write!(f, "{first}") } else { write!(f, "{first}-{last}") }
+    }
+}
+
+impl FromStr for Move {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let place = |text: &str| text.parse().ok().filter(|place| (1..=MAX_PINS).contains(place));
+        let Some((first, last)) = typed::ends(text, place) else {
+            return Err(Error::input(format!("`{}` is not a move", text.trim()))
+                .remedy("write a place like 5, or the first and the last like 5-6"));
+        };
+        Ok(Self { start: first - 1, pins: last - first + 1 })
+    }
 }
 
 /// Adjacent pins with no pin on either side.
@@ -26,7 +52,8 @@ pub struct Run {
     pub pins: u32,
 }
 
-/// A position. It is read and printed as digits, `1` for a pin, like `10110111`.
+/// A position. It is printed as digits, `1` for a pin, like `10110111`. It is read from that, or
+/// from `o.oo.ooo`, `IXIIXIII` or `[1, 0, 1]`, with any blanks or commas between the places.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row(pub(crate) Bits);
 
@@ -50,9 +77,18 @@ impl Row {
         longest
     }
 
-    /// The row after a move, or `None` if one of its pins is not standing.
+    /// Every legal move for this K: the most pins first, then from the left.
+    pub fn moves(&self, k: NonZeroU8) -> impl Iterator<Item = Move> + use<> {
+        let runs = self.runs();
+        (1..=u32::from(k.get())).rev().flat_map(move |pins| {
+            let starts = move |run: Run| run.start..(run.start + run.pins + 1).saturating_sub(pins);
+            runs.clone().into_iter().flat_map(starts).map(move |start| Move { start, pins })
+        })
+    }
+
+    /// The row after a move, or `None` if it takes no pin or one that is not standing.
     pub fn after(&self, taken: Move) -> Option<Self> {
-        let end = taken.start.checked_add(taken.pins)?;
+        let end = taken.start.checked_add(taken.pins).filter(|_| taken.pins > 0)?;
         (taken.start..end).all(|place| self.0.field(place as usize, 1) == 1).then(|| {
             let mut row = self.clone();
             row.take(taken);
@@ -107,24 +143,12 @@ impl FromStr for Row {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let fault = |cause: String| {
-            Error::input(cause).remedy("write 1 for a pin and 0 for an empty place, like 10110111")
-        };
-        let mut bits = Bits::default();
-        for character in text.chars().filter(|character| !character.is_whitespace()) {
-            let cause =
-                || format!("place {} of the row: `{character}` is neither 0 nor 1", bits.len() + 1);
-            let pin = character.to_digit(2).ok_or_else(|| fault(cause()))?;
-            if bits.len() == MAX_PINS as usize {
-                return Err(Error::input(format!(
-                    "a row may have at most {} places",
-                    grouped(MAX_PINS)
-                )));
-            }
-            bits.push(pin.into(), 1);
-        }
-        if bits.len() == 0 {
-            return Err(fault("the row has no places".into()));
+        let bits = typed::pins(text)?;
+        if bits.len() > MAX_PINS as usize {
+            return Err(Error::input(format!(
+                "a row may have at most {} places",
+                grouped(MAX_PINS)
+            )));
         }
         Ok(Self(bits))
     }

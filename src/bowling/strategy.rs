@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::{Move, Period, Row, Run, Table};
+use super::period::Period;
+use super::row::{Move, Row, Run};
+use super::table::Table;
 use crate::error::Result;
 use crate::outcome::Outcome;
 
@@ -106,7 +108,7 @@ impl Table {
         let xor = self.xor(survey)?;
         match self.search(&survey.firsts, xor, leftmost_starts, ControlFlow::Break)? {
             None if xor != 0 => {
-                Err(self.reader.wrong("by its values a row is winning, but no move wins"))
+                Err(self.reader.origin.wrong("by its values a row is winning, but no move wins"))
             }
             best => Ok(best),
         }

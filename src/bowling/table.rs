@@ -1,13 +1,19 @@
 //! Look-ups in a Grundy sequence.
 
+use std::borrow::Cow;
 use std::num::NonZeroU8;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::store::Contents;
-use super::{Header, Period, Stored, Values};
+use super::codec::{Contents, Header};
+use super::name::Name;
+use super::period::Period;
+use super::row::MAX_PINS;
+use super::solve::Solver;
+use super::values::Values;
 use crate::error::{Error, ErrorKind, Result};
-use crate::table::Reader;
+use crate::job::{Event, Job};
+use crate::table::{Origin, Reader};
 use crate::text::grouped;
 
 /// The Grundy values g(n) of runs of n pins, for one K. Clones are cheap, and threads can share it.
@@ -18,10 +24,33 @@ pub struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(reader: Arc<Reader>, header: &Header) -> Result<Self> {
-        let contents = header.contents(&reader)?;
-        reader.expect_name(&contents.name.to_string())?;
-        Ok(Self { reader, contents })
+    /// The table whose whole file is `bytes`, as from `include_bytes!`. Nothing is copied.
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
+        let reader = Arc::new(Reader::in_memory(Arc::new(bytes.into()), Origin::Memory)?);
+        Self::open(&reader)?.ok_or_else(|| reader.origin.wrong("it is no table of bowling"))
+    }
+
+    /// Computes the sequence to `pins`, or until it proves a period, and writes nothing.
+    pub fn solve(k: NonZeroU8, pins: u32, job: &Job<'_>) -> Result<Self> {
+        if pins > MAX_PINS {
+            return Err(Error::input(format!("a table has at most {} pins", grouped(MAX_PINS))));
+        }
+        let (name, mut solver) = (Name { k, pins }, Solver::new(k, pins, job.kernel));
+        let table = &name.to_string();
+        while !solver.advance()? {
+            let (done, total) = (solver.values().count() as u64 - 1, pins.into());
+            job.tell(Event::Advanced { table, done, total, unit: "pins", share: solver.share() })?;
+        }
+        let contents = Contents::of(name, solver.period(), solver.values())?;
+        Ok(Self { reader: Arc::new(contents.hold(solver.values())?), contents })
+    }
+
+    /// The table in `reader`, or `None` if that holds another kind.
+    pub(crate) fn open(reader: &Arc<Reader>) -> Result<Option<Self>> {
+        let Some(header) = reader.subject::<Header>() else { return Ok(None) };
+        let contents = header.contents(reader)?;
+        reader.origin.expect_name(&contents.name.to_string())?;
+        Ok(Some(Self { reader: Arc::clone(reader), contents }))
     }
 
     /// The most pins that a move may take.
@@ -44,9 +73,9 @@ impl Table {
         pins <= self.pins() || self.period().is_some()
     }
 
-    /// The table's file, or `None` for a built-in table.
+    /// The table's file, or `None` for a table that is built in or held in memory.
     pub fn path(&self) -> Option<&Path> {
-        self.reader.origin.path.as_deref()
+        self.reader.origin.path()
     }
 
     /// g(`pins`), the Grundy value of a run.
@@ -69,12 +98,6 @@ impl Table {
             Ok(())
         })?;
         Ok(largest)
-    }
-}
-
-impl Stored for Table {
-    fn reader(&self) -> &Reader {
-        &self.reader
     }
 }
 

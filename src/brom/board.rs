@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Shape;
+use super::shape::{MAX_SIDE, Shape};
 use crate::error::{Error, Result};
-use crate::text::counted;
+use crate::typed;
 
 /// A place on the board. It prints as a row letter and a column number, like `C3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -41,8 +41,8 @@ impl fmt::Display for Cell {
     }
 }
 
-/// The taking of adjacent pieces from one row or column. It prints like `C3` or `A1-A2`, and
-/// sorts by its first cell, then its last.
+/// The taking of adjacent pieces from one row or column. It is read and printed like `C3` or
+/// `A1-A2`, and sorts by its first cell, then its last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Move {
     first: Cell,
@@ -85,7 +85,31 @@ impl fmt::Display for Move {
     }
 }
 
-/// A position. It is read and printed as rows of `0` and `1` joined by `/`, like `110/100/000`.
+/// Reads either case, and the ends in either order.
+impl FromStr for Move {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let cell = |text: &str| {
+            let (letter, number) = text.split_at_checked(1)?;
+            let row = letter.chars().next()?.to_digit(36)?.checked_sub(10)?;
+            let column = number.parse::<u32>().ok()?.checked_sub(1)?;
+            (column < MAX_SIDE).then_some(Cell { row, column })
+        };
+        let complaint = match typed::ends(text, cell) {
+            Some((first, last)) if first.row == last.row || first.column == last.column => {
+                return Ok(Self { first, last });
+            }
+            Some(_) => "lies in no one row or column",
+            None => "is not a move",
+        };
+        Err(Error::input(format!("`{}` {complaint}", text.trim()))
+            .remedy("write a cell like C3, or the first and the last of a line like A1-A3"))
+    }
+}
+
+/// A position. It is printed as rows of `0` and `1` joined by `/`, like `110/100`. It is read from
+/// that, or from `oo./o..`, `[[1, 1, 0], [1, 0, 0]]` or rows on lines of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
@@ -120,6 +144,11 @@ impl Board {
             && self.number & Cell { row, column }.bit(self.shape) != 0
     }
 
+    /// Every legal move, sorted.
+    pub fn moves(self) -> impl Iterator<Item = Move> {
+        Move::all(self.shape).filter(move |taken| taken.mask(self.shape) & !self.number == 0)
+    }
+
     /// The position after a move, or `None` if the move is not legal here.
     pub fn after(self, taken: Move) -> Option<Self> {
         (taken.cells().all(|cell| self.has_piece(cell.row, cell.column)))
@@ -140,36 +169,9 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let fault = |cause: String| {
-            Error::input(cause).remedy("write rows of 0 and 1 joined by /, like 110/100/000")
-        };
-        let mut cells = Vec::new();
-        let mut columns = 0;
-        let mut rows = 0;
-        for row in text.split('/') {
-            rows += 1;
-            let start = cells.len();
-            for character in row.chars().filter(|character| !character.is_whitespace()) {
-                let cause =
-                    || format!("row {rows} of the position: `{character}` is neither 0 nor 1");
-                cells.push(character.to_digit(2).ok_or_else(|| fault(cause()))?);
-            }
-            let length = u32::try_from(cells.len() - start).unwrap_or(u32::MAX);
-            if rows == 1 {
-                columns = length;
-            }
-            if length == 0 {
-                return Err(fault(format!("row {rows} of the position is empty")));
-            }
-            if length != columns {
-                let found = counted(length, "cell");
-                return Err(fault(format!(
-                    "row {rows} of the position has {found}, but row 1 has {columns}"
-                )));
-            }
-        }
-        let shape = Shape::new(rows, columns)?;
-        let number = cells.iter().rev().fold(0, |number, &cell| number << 1 | u64::from(cell));
-        Ok(Self { shape, number })
+        let grid = typed::board(text)?;
+        let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
+        let shape = Shape::new(side(grid.rows), side(grid.columns))?;
+        Ok(Self { shape, number: grid.cells.field(0, grid.cells.len()) })
     }
 }

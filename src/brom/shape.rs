@@ -8,7 +8,7 @@ use crate::text::size;
 
 const MAX_CELLS: u64 = 36;
 /// Rows are named by the letters A to Z.
-const MAX_SIDE: u32 = 26;
+pub(super) const MAX_SIDE: u32 = 26;
 
 /// The rows and columns of a board: at most 36 cells, and sides of at most 26.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,82 +1,81 @@
 //! Look-ups in a solved board: one bit a position, set for losing.
 
-use std::fmt;
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Board, Cell, Move, Rule, Shape};
+use super::board::{Board, Move};
+use super::header::{Header, payload_len};
+use super::name::Name;
+use super::placement::Placement;
+use super::rule::Rule;
+use super::shape::Shape;
+use super::solve::{Game, Solved, solve_in_memory};
 use crate::error::{Error, ErrorKind, Result};
+use crate::job::Job;
 use crate::outcome::Outcome;
-use crate::table::{Reader, Subject};
-
-/// What tells one table from another. It prints as the file name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Name {
-    pub(crate) shape: Shape,
-    pub(crate) rule: Rule,
-}
-
-impl Name {
-    pub(crate) fn parse(file_name: &str) -> Option<Self> {
-        let (shape, rule) =
-            file_name.strip_prefix("brom-")?.strip_suffix(".ntb")?.split_once('-')?;
-        let name = Self { shape: shape.parse().ok()?, rule: rule.parse().ok()? };
-        (name.to_string() == file_name).then_some(name)
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "brom-{:#}-{}.ntb", self.shape, self.rule)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Header {
-    rows: u32,
-    columns: u32,
-    rule: u32,
-    losing: u64,
-}
-
-impl Subject for Header {
-    const KIND: u32 = 1;
-}
-
-impl Header {
-    pub(crate) fn new(Name { shape, rule }: Name, losing: u64) -> Self {
-        let rule = u32::from(rule == Rule::Normal);
-        Self { rows: shape.rows(), columns: shape.columns(), rule, losing }
-    }
-
-    fn name(&self) -> Option<Name> {
-        let rule = *[Rule::Misere, Rule::Normal].get(self.rule as usize)?;
-        Some(Name { shape: Shape::new(self.rows, self.columns).ok()?, rule })
-    }
-}
-
-pub(crate) fn payload_len(shape: Shape) -> u64 {
-    shape.positions().div_ceil(8)
-}
+use crate::table::{Origin, Reader};
 
 /// The outcomes of all positions of one shape under one rule. It also answers any board that fits
 /// inside that shape, upright or on its side. Clones are cheap, and threads can share it.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub(crate) reader: Arc<Reader>,
-    name: Name,
+    pub(super) name: Name,
     losing: u64,
+    payload: Payload,
+}
+
+/// Which bit of the payload tells of a position.
+#[derive(Clone, Debug)]
+enum Payload {
+    /// The one with its number.
+    Raw,
+    /// Only these cells can have a piece, and they are numbered in reading order.
+    Pieces(u64),
+}
+
+/// Solves a board in memory, writes nothing, and counts its losing positions.
+/// [`Table::solve`] keeps the table too.
+pub fn count_losing(shape: Shape, rule: Rule, job: &Job<'_>) -> Result<u64> {
+    Ok(Table::solve(shape, rule, job)?.losing)
 }
 
 impl Table {
-    pub(crate) fn new(reader: Arc<Reader>, header: &Header) -> Result<Self> {
-        let name = (header.name())
-            .filter(|name| payload_len(name.shape) == reader.payload_len())
-            .ok_or_else(|| reader.wrong("its header describes no board of its size"))?;
-        reader.expect_name(&name.to_string())?;
-        Ok(Self { reader, name, losing: header.losing })
+    /// The table whose whole file is `bytes`, as from `include_bytes!`. Nothing is copied.
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
+        let reader = Arc::new(Reader::in_memory(Arc::new(bytes.into()), Origin::Memory)?);
+        Self::open(&reader)?.ok_or_else(|| reader.origin.wrong("it is no table of brom"))
+    }
+
+    /// Solves a board into memory, and writes nothing. That takes 2^cells / 8 bytes.
+    pub fn solve(shape: Shape, rule: Rule, job: &Job<'_>) -> Result<Self> {
+        Self::solved(Name { shape, rule }, &Game::of_shape(shape, rule), Payload::Raw, job)
+    }
+
+    /// Solves only the positions that play from `board` can reach, and writes nothing. That takes
+    /// 2^pieces / 8 bytes, however large the board. The table knows no other position.
+    pub fn solve_from(board: Board, rule: Rule, job: &Job<'_>) -> Result<Self> {
+        let (name, game) = (Name { shape: board.shape(), rule }, Game::of_pieces(board, rule));
+        Self::solved(name, &game, Payload::Pieces(board.number()), job)
+    }
+
+    fn solved(name: Name, game: &Game, payload: Payload, job: &Job<'_>) -> Result<Self> {
+        let Solved { bits, losing } = solve_in_memory(game, &name.to_string(), job)?;
+        let reader = Arc::new(Reader::solved(&Header::new(name, losing), bits)?);
+        Ok(Self { reader, name, losing, payload })
+    }
+
+    /// The table in `reader`, or `None` if that holds another kind.
+    pub(crate) fn open(reader: &Arc<Reader>) -> Result<Option<Self>> {
+        let Some(header) = reader.subject::<Header>() else { return Ok(None) };
+        let name =
+            (header.name())
+                .filter(|name| payload_len(name.shape) == reader.payload_len())
+                .ok_or_else(|| reader.origin.wrong("its header describes no board of its size"))?;
+        reader.origin.expect_name(&name.to_string())?;
+        let (reader, payload) = (Arc::clone(reader), Payload::Raw);
+        Ok(Some(Self { reader, name, losing: header.losing, payload }))
     }
 
     /// The shape that was solved.
@@ -89,69 +88,78 @@ impl Table {
         self.name.rule
     }
 
-    /// How many positions of the solved shape are losing.
+    /// How many of the positions that were solved are losing.
     pub fn losing_positions(&self) -> u64 {
         self.losing
     }
 
-    /// The table's file, or `None` for a built-in table.
+    /// The table's file, or `None` for a table that is built in or held in memory.
     pub fn path(&self) -> Option<&Path> {
-        self.reader.origin.path.as_deref()
+        self.reader.origin.path()
+    }
+
+    pub(crate) fn name(&self) -> Name {
+        self.name
     }
 
     /// Who wins from `board`.
+    #[inline]
     pub fn outcome(&self, board: Board) -> Result<Outcome> {
-        let losing = self.is_losing(self.placement(board.shape())?.place(board.number()))?;
-        Ok(if losing { Outcome::Losing } else { Outcome::Winning })
+        self.look_up(self.placement(board.shape())?.place(board.number()))
+    }
+
+    /// Who wins from each of many positions of one shape, given by their
+    /// [numbers](Board::number). This is much quicker than asking one by one.
+    pub fn outcomes(&self, shape: Shape, numbers: &[u64]) -> Result<Vec<Outcome>> {
+        let mut outcomes = Vec::with_capacity(numbers.len());
+        self.push_outcomes(shape, numbers, &mut outcomes).map(|()| outcomes)
+    }
+
+    /// As `outcomes`. After an error, `outcomes` has gained those of some first numbers.
+    pub(crate) fn push_outcomes(
+        &self,
+        shape: Shape,
+        numbers: &[u64],
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<()> {
+        let placement = self.placement(shape)?;
+        // A loop of look-ups alone lets their cache misses overlap.
+        numbers.iter().try_for_each(|&number| {
+            outcomes.push(self.look_up(placement.place(Board::new(shape, number)?.number()))?);
+            Ok(())
+        })
     }
 
     /// Every move from `board` that leaves the other player losing, sorted.
     pub fn winning_moves(&self, board: Board) -> Result<Vec<Move>> {
-        let placement = self.placement(board.shape())?;
-        let mut moves = Vec::new();
-        for taken in Move::all(board.shape()) {
-            if let Some(after) = board.after(taken)
-                && self.is_losing(placement.place(after.number()))?
-            {
-                moves.push(taken);
-            }
-        }
-        Ok(moves)
+        let after = |taken: Move| (taken, board.number() - taken.mask(board.shape()));
+        let (moves, numbers): (Vec<_>, Vec<_>) = board.moves().map(after).unzip();
+        let outcomes = moves.into_iter().zip(self.outcomes(board.shape(), &numbers)?);
+        Ok(outcomes.filter(|(_, left)| *left == Outcome::Losing).map(|(taken, _)| taken).collect())
     }
 
     /// `position` is a number on the table's own board.
     #[inline]
-    pub(crate) fn is_losing(&self, position: u64) -> Result<bool> {
-        Ok(self.reader.byte((position / 8) as usize)? >> (position % 8) & 1 == 1)
-    }
-
-    pub(crate) fn placement(&self, shape: Shape) -> Result<Placement> {
-        if !shape.fits(self.shape()) {
-            let cause = format!("a {shape} board does not fit {}", self.reader.origin);
-            return Err(
-                Error::new(ErrorKind::MissingTable, cause).remedy("ask the catalog for this shape")
-            );
-        }
-        let (upright, columns) = (shape.fits_upright(self.shape()), self.shape().columns());
-        if upright && shape.columns() == columns {
-            return Ok(Placement(None));
-        }
-        let target = |index| match Cell::numbered(index, shape) {
-            cell if upright => 1 << (cell.row() * columns + cell.column()),
-            cell => 1 << (cell.column() * columns + cell.row()),
+    fn look_up(&self, position: u64) -> Result<Outcome> {
+        let bit = match self.payload {
+            Payload::Raw => position,
+            Payload::Pieces(pieces) if position & !pieces == 0 => Game::renumber(position, pieces),
+            Payload::Pieces(_) => return Err(self.beyond("a piece lies outside")),
         };
-        Ok(Placement(Some((0..shape.cells()).map(target).collect())))
+        let losing = self.reader.byte((bit / 8) as usize)? >> (bit % 8) & 1 == 1;
+        Ok(if losing { Outcome::Losing } else { Outcome::Winning })
     }
-}
 
-/// Lays a smaller board in the top left corner of a table's board: the table's bit for each of
-/// its cells, or `None` where the numbers agree already.
-pub(crate) struct Placement(Option<Vec<u64>>);
-
-impl Placement {
     #[inline]
-    pub(crate) fn place(&self, number: u64) -> u64 {
-        let Some(targets) = &self.0 else { return number };
-        (0..).zip(targets).map(|(index, target)| target * (number >> index & 1)).sum()
+    fn placement(&self, shape: Shape) -> Result<Placement> {
+        Placement::new(shape, self.shape())
+            .ok_or_else(|| self.beyond(format_args!("a {shape} board does not fit")))
+    }
+
+    /// `complaint` comes before the table's name.
+    #[cold]
+    fn beyond(&self, complaint: impl std::fmt::Display) -> Error {
+        Error::new(ErrorKind::MissingTable, format_args!("{complaint} {}", self.reader.origin))
+            .remedy("ask the catalog for this shape")
     }
 }

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 
 use nimtab::ErrorKind;
 
-use super::context::tell;
+use super::remedy::worded;
 use super::signals;
+use super::streams::tell;
 use crate::text::printable;
 
 pub(super) enum Failure {
@@ -33,6 +34,11 @@ impl From<io::Error> for Failure {
 }
 
 impl Failure {
+    /// Wrong usage that the parser of arguments cannot see by itself.
+    pub(super) fn misuse(message: impl Display) -> Self {
+        Self::Usage(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message))
+    }
+
     pub(super) fn report(self) -> ExitCode {
         let (code, message) = match self {
             Self::Usage(misuse) => {
@@ -47,11 +53,12 @@ impl Failure {
             Self::Library(error) => match error.kind() {
                 ErrorKind::Io(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
                 ErrorKind::Interrupted => {
-                    tell(error);
-                    return ExitCode::from(signals::exit_code());
+                    tell(worded(&error));
+                    signals::end_if_signalled(true);
+                    return ExitCode::FAILURE;
                 }
-                ErrorKind::MissingTable | ErrorKind::BadTable => (3, error.to_string()),
-                _ => (1, error.to_string()),
+                ErrorKind::MissingTable | ErrorKind::BadTable => (3, worded(&error)),
+                _ => (1, worded(&error)),
             },
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;

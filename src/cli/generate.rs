@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use nimtab::bowling::STANDARD_PINS;
-use nimtab::{AnyTable, Generated, Generator, Location};
+use nimtab::{AnyTable, Generated, Generator, Location, user_folder};
 
-use super::context::{Context, shown};
+use super::context::Context;
 use super::failure::Failure;
 use super::info::describe;
 use super::progress::{Progress, duration};
+use super::streams::shown;
 use super::values::{self, BoardOptions, KList};
 use crate::text::{counted, grouped, size};
 
@@ -23,11 +24,18 @@ Examples:
 pub(super) struct Args {
     #[command(subcommand)]
     game: Option<Game>,
+    /// Write into your data folder, where every command finds the tables from any directory
+    #[arg(long, global = true)]
+    install: bool,
+    /// Go on although the memory or the disk seems short
+    #[arg(long, global = true)]
+    no_resource_check: bool,
 }
 
 #[derive(clap::Subcommand)]
 enum Game {
     /// Decide every position of a board
+    #[command(visible_alias = "tactix")]
     #[command(after_help = "Example:\n  nimtab generate brom --board 5x6 --rule normal")]
     Brom(BoardOptions),
     /// Compute Grundy sequences; an interrupted run goes on where it stopped
@@ -45,12 +53,21 @@ enum Game {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let started = Instant::now();
-        let folder = context.folder();
+        let folder = match (self.install, &context.tables) {
+            (false, _) => context.folder(),
+            (true, None) => user_folder().ok_or_else(|| {
+                Failure::Other("you have no data folder\nset HOME or XDG_DATA_HOME".into())
+            })?,
+            (true, Some(_)) => {
+                return Err(Failure::misuse("--install and --tables each name a folder; give one"));
+            }
+        };
         let tables = {
             let progress = Progress::new(context);
             let observer = |event: nimtab::Event<'_>| progress.observe(event);
-            let generator =
-                Generator::new(&folder, context.job()?.observer(&observer)).force(context.force);
+            let generator = Generator::new(&folder, context.job()?.observer(&observer))
+                .force(context.force)
+                .check_resources(!self.no_resource_check);
             match &self.game {
                 None => generator.standard()?,
                 Some(Game::Brom(options)) => {

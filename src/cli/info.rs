@@ -6,8 +6,11 @@ use std::path::PathBuf;
 use nimtab::{AnyTable, Location};
 use serde_json::{Value, json};
 
-use super::context::{Context, print};
+use super::context::Context;
 use super::failure::{Failure, complain};
+use super::remedy::worded;
+use super::selection::Selection;
+use super::streams::print;
 use crate::text::{counted, grouped, size};
 
 #[derive(clap::Args)]
@@ -23,19 +26,18 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
-        let selection = context.select(&self.paths)?;
+        let selection = Selection::new(&self.paths, context)?;
         // Each table is closed before the next opens: a folder may hold more than a process can.
-        let tables = selection
-            .locations
-            .iter()
-            .filter_map(|location| Some((location, location.open().map_err(complain).ok()?)));
+        let tables = selection.locations.iter().filter_map(|location| {
+            Some((location, location.open().map_err(|error| complain(worded(&error))).ok()?))
+        });
         let (listed, text) = if self.json {
             let objects: Vec<_> =
                 tables.map(|(location, table)| object(location, &table)).collect();
             (objects.len(), format!("{}\n", Value::from(objects)))
         } else {
             let rows: Vec<_> = tables.map(|(location, table)| row(location, &table)).collect();
-            (rows.len(), columns(rows))
+            (rows.len(), fitted(rows))
         };
         let printed = print(|out| Ok(out.write_all(text.as_bytes())?));
         match selection.locations.len() - listed {
@@ -80,6 +82,30 @@ fn row(location: &Location, table: &AnyTable) -> [String; 6] {
         table.format_version().to_string(),
         location.to_string(),
     ]
+}
+
+/// A table in columns, or where a terminal is too narrow for that, a paragraph for each row.
+fn fitted(rows: Vec<[String; 6]>) -> String {
+    let text = columns(rows.clone());
+    let terminal = terminal_size::terminal_size_of(std::io::stdout());
+    let width = terminal.map_or(usize::MAX, |(width, _)| width.0.into());
+    if text.lines().all(|line| line.chars().count() <= width) {
+        return text;
+    }
+    let paragraph = |[game, reach, result, size, version, table]: [String; 6]| {
+        let mut lines = vec![table, " ".into()];
+        for part in [game + ",", reach + ",", result + ",", size + ",", format!("format {version}")]
+        {
+            match lines.last_mut() {
+                Some(line) if line.chars().count() + 1 + part.chars().count() <= width => {
+                    *line += &format!(" {part}");
+                }
+                _ => lines.push(format!("  {part}")),
+            }
+        }
+        lines.join("\n") + "\n"
+    };
+    rows.into_iter().map(paragraph).collect()
 }
 
 fn columns(mut rows: Vec<[String; 6]>) -> String {

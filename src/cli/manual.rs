@@ -7,8 +7,8 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use super::context::print;
 use super::failure::Failure;
+use super::streams::print;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -7,25 +7,31 @@ mod failure;
 mod generate;
 mod info;
 mod manual;
+mod mapping;
 mod progress;
 mod query;
+mod remedy;
+mod selection;
 mod signals;
+mod streams;
 mod values;
 mod verify;
 
-use std::env;
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::context::Context;
 use self::failure::Failure;
+use self::signals::Stop;
 
 const AFTER_HELP: &str = "\
 Games:
-  brom     Take adjacent pieces from one row or column of a board.
-           Whoever takes the last one loses, or with --rule normal, wins.
-  bowling  Take 1 to K adjacent pins from a row.
+  brom     TacTix, also called tactix here. Take adjacent pieces from one
+           row or column of a board. Whoever takes the last one loses, or
+           with --rule normal, wins.
+  bowling  Kayles and its kin. Take 1 to K adjacent pins from a row.
            Whoever takes the last one wins.
 
 Examples:
@@ -34,15 +40,16 @@ Examples:
   nimtab generate brom --board 5x6    solve a larger board into ./tables
 
 Environment:
-  NIMTAB_TABLES  the folder of tables, when there is no --tables
-  NIMTAB_KERNEL  portable, avx2 or avx512, for generate and verify
-  NO_COLOR       no colour on a terminal
+  NIMTAB_TABLES  the only folder of tables, when there is no --tables
+  NIMTAB_PATH    more folders to search when none is named, as in PATH
+  NIMTAB_KERNEL  portable, avx2, avx512 or neon, for solving and verifying
+  NO_COLOR       no colour; CLICOLOR and CLICOLOR_FORCE work too
 
 Exit status:
   0 done, 1 bad input or another failure, 2 wrong usage,
   3 a table is missing, too short or damaged, 130 Ctrl-C";
 
-/// Solves take-away games once, and answers from lookup tables
+/// Solves take-away games like TacTix and Kayles once, and answers from lookup tables
 #[derive(Parser)]
 #[command(name = "nimtab", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -74,45 +81,33 @@ enum Command {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let outcome = match Cli::parse_query().map_or_else(Cli::try_parse, Ok) {
+    let outcome = match Cli::try_parse() {
         Ok(cli) => cli.run(),
-        Err(help) if !help.use_stderr() => help.print().map_err(Failure::from),
+        Err(help) if !help.use_stderr() => print_help(&help),
         Err(misuse) => Err(Failure::Usage(misuse)),
     };
+    if !signals::stop_requested() || outcome.is_ok() {
+        signals::end_if_signalled(false);
+    }
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-impl Cli {
-    /// Parses a sound `nimtab query …` without setting up the other subcommands, which would take
-    /// a tenth of a small query's time. All else is left to the full parser.
-    fn parse_query() -> Option<Self> {
-        let mut words = env::args_os().skip(1).peekable();
-        words.peek().filter(|word| *word == "query")?;
-        let query =
-            clap::Command::new("query").disable_help_flag(true).disable_help_subcommand(true);
-        let mut matches = query::Args::augment_args(Context::augment_args(query))
-            .try_get_matches_from(words)
-            .ok()?;
-        let context = Context::from_arg_matches_mut(&mut matches).ok()?;
-        Some(Self {
-            command: Command::Query(query::Args::from_arg_matches_mut(&mut matches).ok()?),
-            context,
-        })
-    }
+fn print_help(help: &clap::Error) -> Result<(), Failure> {
+    let text = help.render();
+    streams::print(|out| match streams::wants_colour() {
+        true => Ok(write!(out, "{}", text.ansi())?),
+        false => Ok(write!(out, "{text}")?),
+    })
+}
 
+impl Cli {
     fn run(self) -> Result<(), Failure> {
         let context = &self.context;
-        if matches!(self.command, Command::Generate(_)) {
-            signals::defer_interrupts();
-        } else if context.force {
-            let misuse = Self::command().error(
-                clap::error::ErrorKind::ArgumentConflict,
-                "--force applies only to generate",
-            );
-            return Err(Failure::Usage(misuse));
-        } else {
-            signals::exit_on_interrupt();
+        let generating = matches!(self.command, Command::Generate(_));
+        if context.force && !generating {
+            return Err(Failure::misuse("--force applies only to generate"));
         }
+        signals::listen(if generating { Stop::WhenReady } else { Stop::AtOnce });
         match self.command {
             Command::Generate(args) => args.run(context),
             Command::Query(args) => args.run(context),

@@ -11,7 +11,8 @@ use nimtab::Event;
 
 use super::context::Context;
 use super::signals;
-use crate::text::{grouped, size};
+use super::streams::shown;
+use crate::text::{grouped, printable, size};
 
 /// Work that ends sooner than this gets no bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -55,10 +56,16 @@ impl<'a> Progress<'a> {
                 self.note(&format!("{table} continues from {} pins", grouped(pins)))
             }
             Event::Ignored(error) => {
-                self.note(&format!(
-                    "{}; going on without it",
-                    error.to_string().lines().next().unwrap_or_default()
-                ));
+                self.note(&format!("{}; going on without it", error.message()))
+            }
+            Event::Superfluous { table, other, .. } => self.note(&format!(
+                "{other} has a proved period and already answers any length; writing {table} too"
+            )),
+            Event::Renamed { table, other, .. } => {
+                self.note(&format!("{table} held another table, which is now called {other}"))
+            }
+            Event::Unlisted { table, list, .. } => {
+                self.note(&format!("warning: {} does not list {}", shown(list), printable(table)))
             }
             Event::Advanced { table, done, total, unit, share, .. } => {
                 self.advance(table, (done, total), unit, share)
@@ -108,7 +115,7 @@ impl<'a> Progress<'a> {
             let style = ProgressStyle::with_template("{prefix} {bar:12} {percent:>3}% {msg}");
             let bar = ProgressBar::new(BAR_STEPS)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-            screen.add(bar.with_prefix(crate::text::printable(table.trim_end_matches(".ntb"))))
+            screen.add(bar.with_prefix(printable(table.trim_end_matches(".ntb"))))
         });
         bar.set_position((share * BAR_STEPS as f64) as u64);
         bar.set_message(format!(

@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use nimtab::Judge;
 
-use super::context::{Context, shown};
+use super::context::Context;
 use super::failure::Failure;
+use super::mapping::mapped_catalog;
+use super::streams::{self, shown};
 use super::values::BoardOptions;
 
 #[derive(clap::Args)]
@@ -24,9 +26,9 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Subcommand)]
-#[command(defer = true)]
 enum Game {
     /// Say `winning` or `losing` for each board
+    #[command(visible_alias = "tactix")]
     #[command(after_help = "\
 Input: the number of boards, then each board as rows of 0 and 1, with 1 for a piece.
 
@@ -58,36 +60,47 @@ Examples:
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let (Game::Brom { file, .. } | Game::Bowling { file }) = &self.game;
-        let (source, input): (String, Box<dyn Read>) = match file
-            .as_ref()
-            .filter(|path| path.as_os_str() != "-")
-        {
-            Some(path) => {
-                let unreadable = |error| {
-                    Failure::Other(format!(
-                        "cannot read {}: {error}\nname a file of judge input, or - for standard input; for one position, use `nimtab explain`",
-                        shown(path)
-                    ))
-                };
-                (shown(path), Box::new(File::open(path).map_err(unreadable)?))
-            }
-            None => {
-                if io::stdin().is_terminal() {
-                    let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-                    context.note(format_args!("waiting for typed input: the number of cases, then the cases; {end} ends it"));
-                }
-                ("standard input".into(), Box::new(io::stdin().lock()))
-            }
-        };
-        context.with_catalog(|catalog| {
-            let judge = Judge::new(catalog).source(&source).json(self.json);
-            let output = io::stdout().lock();
-            Ok(match &self.game {
+        let Input { source, bytes, is_file } = Input::open(file.as_deref(), context)?;
+        let output = streams::stdout()?;
+        Ok(context.consult(mapped_catalog(context.catalog()), |catalog| {
+            let judge = Judge::new(catalog).source(&source).json(self.json).read_on(is_file);
+            match &self.game {
                 Game::Brom { options, .. } => {
-                    judge.brom(options.board, options.play.rule, input, output)
+                    judge.brom(options.board, options.play.rule, bytes, output)
                 }
-                Game::Bowling { .. } => judge.bowling(input, output),
-            }?)
-        })
+                Game::Bowling { .. } => judge.bowling(bytes, output),
+            }
+        })?)
+    }
+}
+
+struct Input {
+    /// Its name in messages.
+    source: String,
+    bytes: Box<dyn Read>,
+    /// Whether its end comes without waiting for another program.
+    is_file: bool,
+}
+
+impl Input {
+    /// With no path or `-`, standard input.
+    fn open(path: Option<&Path>, context: &Context) -> Result<Self, Failure> {
+        let path = path.filter(|path| path.as_os_str() != "-");
+        let source = path.map_or_else(|| "standard input".into(), shown);
+        let opened = match path {
+            Some(path) => File::open(path).map(|file| (Box::new(file) as _, path.is_file())),
+            None => streams::stdin(),
+        };
+        let (bytes, is_file) = opened.map_err(|error| {
+            Failure::Other(format!(
+                "cannot read {source}: {error}\n\
+                 name a file of input, or - for standard input; nimtab explain takes one position"
+            ))
+        })?;
+        if path.is_none() && io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            context.note(format_args!("waiting for typed input; {end} ends it"));
+        }
+        Ok(Self { source, bytes, is_file })
     }
 }

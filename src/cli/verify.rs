@@ -1,14 +1,17 @@
 //! `nimtab verify`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use nimtab::{Depth, ErrorKind, verify, verify_sums};
 
-use super::context::{Context, shown};
+use super::context::Context;
 use super::failure::{Failure, complain};
+use super::mapping::mapped_location;
 use super::progress::{Progress, duration};
+use super::remedy::worded;
+use super::selection::Selection;
+use super::streams::{print_line, shown};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -36,7 +39,7 @@ impl Args {
         } else {
             (Depth::Proof, "proved")
         };
-        let selection = context.select(&self.paths)?;
+        let selection = Selection::new(&self.paths, context)?;
         let progress = Progress::new(context);
         let observer = |event: nimtab::Event<'_>| progress.observe(event);
         let job = context.job()?.observer(&observer);
@@ -46,21 +49,21 @@ impl Args {
         let mut printed = Ok(());
         let mut print = |line: String| {
             if printed.is_ok() {
-                printed = writeln!(io::stdout(), "{line}");
+                printed = print_line(line);
             }
         };
         let mut unchecked = None;
         for location in &selection.locations {
-            let verdict = verify(location, depth, &job);
+            let verdict = verify(&mapped_location(location), depth, &job);
             progress.clear();
             match verdict {
                 Ok(()) => print(format!("{location}: {passed}")),
                 Err(error) if error.kind() == ErrorKind::BadTable => {
-                    complain(error);
+                    complain(worded(&error));
                     failures += 1;
                 }
                 Err(error) => {
-                    complain(error);
+                    complain(worded(&error));
                     unchecked = Some(Failure::Other("not every table could be checked".into()));
                 }
             }
@@ -71,7 +74,7 @@ impl Args {
             let failed = verdicts
                 .iter()
                 .filter_map(|verdict| verdict.as_ref().err())
-                .inspect(|error| complain(error))
+                .inspect(|error| complain(worded(error)))
                 .count();
             failures += failed as u64;
             if verdicts.is_empty() && self.paths.contains(folder) {

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use crate::bowling::{Move, Row};
 use crate::error::{Error, Result};
+use crate::outcome::Outcome;
 
 /// The output, shared between the code that answers and the read that flushes it.
 pub(super) struct Answers<'a> {
@@ -21,20 +22,22 @@ impl<'a> Answers<'a> {
         &self,
         write: impl FnOnce(&mut BufWriter<&'a mut dyn Write>) -> io::Result<()>,
     ) -> Result<()> {
-        write(&mut self.output.borrow_mut()).map_err(|error| Error::io("write the answers", &error))
+        write(&mut self.output.borrow_mut()).map_err(|error| Error::io("write the answers", error))
     }
 
     pub(super) fn flush(&self) -> Result<()> {
         self.write(Write::flush)
     }
 
-    pub(super) fn boards(&self, losing: &[bool]) -> Result<()> {
+    pub(super) fn boards(&self, outcomes: &[Outcome]) -> Result<()> {
         let lines: [&[u8]; 2] = match self.json {
             false => [b"winning\n", b"losing\n"],
             true => [b"{\"outcome\":\"winning\"}\n", b"{\"outcome\":\"losing\"}\n"],
         };
         self.write(|out| {
-            losing.iter().try_for_each(|&losing| out.write_all(lines[usize::from(losing)]))
+            outcomes
+                .iter()
+                .try_for_each(|&it| out.write_all(lines[usize::from(it == Outcome::Losing)]))
         })
     }
 

@@ -5,7 +5,7 @@ use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::tally::{Tally, count_missing};
 use crate::bits::Bits;
 use crate::brom::Shape;
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::text::{counted, grouped};
 
 /// The most boards that are handed on at once.
@@ -103,9 +103,9 @@ impl<'a, 'b> BoardReader<'a, 'b> {
                 let error = self
                     .lexer
                     .fault("this is not a board: two numbers on a line look like bowling input");
-                return Err(error.remedy(
-                    "use `nimtab query bowling` for rows of pins, or --board for another shape",
-                ));
+                return Err(error
+                    .because(Reason::OtherGame)
+                    .remedy("read it as bowling, or as boards of another shape"));
             }
             ended?;
             return if whole_boards {
@@ -122,7 +122,7 @@ impl<'a, 'b> BoardReader<'a, 'b> {
         if self.lexer.token()? == Token::LineEnd { Ok(()) } else { Err(self.lexer.line_too_long()) }
     }
 
-    /// Judges a line that is not a single row.
+    /// Checks a line that is not a single row.
     fn expect_whole_boards(&self) -> Result<()> {
         let (found, board) = (self.cells.len() as u64, u64::from(self.shape.cells()));
         if found > board && self.lexer.line_len() > LINE_LIMIT as u64 {
@@ -137,7 +137,8 @@ impl<'a, 'b> BoardReader<'a, 'b> {
             return Err(self
                 .lexer
                 .fault(cause)
-                .remedy("put one row, or whole boards, on a line; another shape needs --board"));
+                .because(Reason::OtherShape)
+                .remedy("put one row, or whole boards, on a line"));
         }
         self.tally.expect(self.lexer, found / board)
     }
@@ -146,7 +147,7 @@ impl<'a, 'b> BoardReader<'a, 'b> {
         let (found, shape) = (counted(found as u64, "cell"), self.shape);
         let cause =
             format!("this row has {found}, but a row of the {shape} board has {}", shape.columns());
-        self.lexer.fault(cause).remedy("correct the row; another shape needs --board ROWSxCOLUMNS")
+        self.lexer.fault(cause).because(Reason::OtherShape).remedy("correct the row")
     }
 
     /// Whether the line, read so far with `gaps` gaps, is two numbers like `N K`.

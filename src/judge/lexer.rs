@@ -87,15 +87,17 @@ impl<'a> Lexer<'a> {
     /// An error on the current line.
     pub(super) fn fault(&self, cause: impl fmt::Display) -> Error {
         Error::input(format_args!("{}, line {}: {cause}", self.source, self.line))
+            .at_line(self.line)
     }
 
     /// An error that shows only when the input has ended.
     pub(super) fn fault_at_end(&self, cause: impl fmt::Display) -> Error {
-        let place = match self.line - u64::from(self.line_len() == 0) {
-            0 => String::new(),
-            last => format!(", at the end, after line {last}"),
-        };
-        Error::input(format_args!("{}{place}: {cause}", self.source))
+        let source = self.source;
+        match self.line - u64::from(self.line_len() == 0) {
+            0 => Error::input(format_args!("{source}: {cause}")),
+            last => Error::input(format_args!("{source}, at the end, after line {last}: {cause}"))
+                .at_line(last),
+        }
     }
 
     pub(super) fn line_too_long(&self) -> Error {

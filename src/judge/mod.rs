@@ -1,4 +1,4 @@
-//! Judge text in, answers out.
+//! The input of contest judges in, and the answers that they expect out.
 
 mod answers;
 mod boards;
@@ -8,16 +8,23 @@ mod lexer;
 mod rows;
 mod tally;
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::num::NonZeroU8;
+use std::sync::Arc;
 
 use self::answers::Answers;
 use self::lexer::Lexer;
 use crate::bowling::{self, Survey};
 use crate::brom::{Rule, Shape};
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::Kernel;
+use crate::table::Reader;
+
+/// The tables that are answering, whose files are looked at after each wait for input.
+type InUse = RefCell<Vec<Arc<Reader>>>;
 
 /// Answers the judges' input formats from a catalog.
 ///
@@ -28,12 +35,13 @@ pub struct Judge<'a> {
     catalog: &'a Catalog,
     source: &'a str,
     json: bool,
+    read_on: bool,
 }
 
 impl<'a> Judge<'a> {
     /// A judge that writes what the contest judges expect.
     pub fn new(catalog: &'a Catalog) -> Self {
-        Self { catalog, source: "input", json: false }
+        Self { catalog, source: "input", json: false, read_on: false }
     }
 
     /// Names the input in error messages.
@@ -48,6 +56,14 @@ impl<'a> Judge<'a> {
         Self { json, ..self }
     }
 
+    /// With `true`, reads on to the end of the input after a table was missing, so that the error
+    /// [wants](Error::wanted) every table that the input needs. That suits a file, but not a
+    /// program that waits for each answer.
+    #[must_use]
+    pub fn read_on(self, read_on: bool) -> Self {
+        Self { read_on, ..self }
+    }
+
     /// Reads a count and that many boards, and writes `winning` or `losing` for each.
     pub fn brom(
         &self,
@@ -57,17 +73,13 @@ impl<'a> Judge<'a> {
         mut output: impl Write,
     ) -> Result<()> {
         let table = self.catalog.brom(shape, rule)?;
-        let placement = table.placement(shape)?;
-        let mut losing = Vec::new();
-        self.converse(&mut input, &mut output, &mut |lexer, answers| {
+        let in_use = InUse::new(vec![Arc::clone(&table.reader)]);
+        let mut outcomes = Vec::new();
+        self.converse(&mut input, &mut output, &in_use, &mut |lexer, answers| {
             boards::read(lexer, shape, &mut |numbers| {
-                // A loop of look-ups alone lets their cache misses overlap.
-                losing.clear();
-                let looked_up = numbers.iter().try_for_each(|&number| {
-                    losing.push(table.is_losing(placement.place(number))?);
-                    Ok(())
-                });
-                answers.boards(&losing).and(looked_up)
+                outcomes.clear();
+                let looked_up = table.push_outcomes(shape, numbers, &mut outcomes);
+                answers.boards(&outcomes).and(looked_up)
             })
         })
     }
@@ -78,30 +90,51 @@ impl<'a> Judge<'a> {
         let mut survey = Survey::default();
         // The table that last answered each K.
         let mut last_used: Vec<Option<bowling::Table>> = Vec::new();
-        self.converse(&mut input, &mut output, &mut |lexer, answers| {
+        let in_use = InUse::default();
+        // The first missing table, and from there on the longest run for each K.
+        let (mut missing, mut longest_runs) = (None, BTreeMap::new());
+        let talked = self.converse(&mut input, &mut output, &in_use, &mut |lexer, answers| {
             rows::read(lexer, &mut |k: NonZeroU8, row| {
                 kernel.run(
                     #[inline(always)]
                     || survey.take(row),
                 );
-                let longest = survey.longest();
-                let k_index = usize::from(k.get());
+                let (longest, k_index) = (survey.longest(), usize::from(k.get()));
                 last_used.resize(last_used.len().max(k_index + 1), None);
-                let table = match &mut last_used[k_index] {
-                    Some(table) if table.reaches(longest) => table,
-                    slot => slot.insert(self.catalog.bowling(k, longest)?),
+                let slot = &mut last_used[k_index];
+                if missing.is_none() && !slot.as_ref().is_some_and(|table| table.reaches(longest)) {
+                    match self.catalog.bowling(k, longest) {
+                        Ok(table) => {
+                            in_use.borrow_mut().push(Arc::clone(&slot.insert(table).reader))
+                        }
+                        Err(error) if self.read_on && error.kind() == ErrorKind::MissingTable => {
+                            missing = Some(error);
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+                let (Some(table), None) = (slot, &missing) else {
+                    let so_far = longest_runs.entry(k).or_default();
+                    *so_far = longest.max(*so_far);
+                    return Ok(());
                 };
                 let best = table.best_move_in(&survey)?;
                 best.into_iter().for_each(|taken| row.take(taken));
                 answers.row(best, row)
             })
-        })
+        });
+        let Some(missing) = missing else { return talked };
+        let failures =
+            longest_runs.into_iter().filter_map(|(k, run)| self.catalog.bowling(k, run).err());
+        let wanted = failures.filter(|error| error.kind() == ErrorKind::MissingTable);
+        Err(missing.wanting(wanted.flat_map(|error| error.wanted())))
     }
 
     fn converse(
         &self,
         input: &mut dyn Read,
         output: &mut dyn Write,
+        in_use: &InUse,
         talk: &mut dyn FnMut(&mut Lexer<'_>, &Answers<'_>) -> Result<()>,
     ) -> Result<()> {
         let answers = Answers::new(output, self.json);
@@ -112,13 +145,13 @@ impl<'a> Judge<'a> {
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                     read => {
                         break read.map_err(|error| {
-                            Error::io(format_args!("read {}", self.source), &error)
+                            Error::io(format_args!("read {}", self.source), error)
                         })?;
                     }
                 }
             };
             // A table may have been overwritten during the wait.
-            self.catalog.check_unchanged()?;
+            in_use.borrow().iter().try_for_each(|reader| reader.check_unchanged())?;
             Ok(count)
         };
         let talked = talk(&mut Lexer::new(&mut read, self.source), &answers);

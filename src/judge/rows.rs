@@ -8,7 +8,7 @@ use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::tally::{Tally, count_missing, number};
 use crate::bits::Bits;
 use crate::bowling::{MAX_PINS, Row};
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::text::counted;
 
 const CASE_FORM: &str = "write each case as a line `N K` and a line of N digits";
@@ -108,7 +108,7 @@ impl RowReader<'_, '_> {
     fn number(&mut self, what: &str, most: u32) -> Result<u64> {
         let malformed =
             |lexer: &Lexer<'_>, cause: String| Err(lexer.fault(cause).remedy(CASE_FORM));
-        let judged = match self.lexer.token()? {
+        let read = match self.lexer.token()? {
             Token::Digit(_) => {
                 let digits = self.lexer.digits()?;
                 number(self.lexer, &digits, what, 1..=most.into())
@@ -119,10 +119,10 @@ impl RowReader<'_, '_> {
             }
         };
         // A board's row of spaced digits reads as cases of one place each, until a 0 is no N or K.
-        judged.map_err(|error| match self.held.first() {
-            Some(&(NonZeroU8::MIN, 1)) => {
-                error.remedy("if this line is a row of a board, use `nimtab query brom`")
-            }
+        read.map_err(|error| match self.held.first() {
+            Some(&(NonZeroU8::MIN, 1)) => error
+                .because(Reason::OtherGame)
+                .remedy("if this line is a row of a board, read it as brom"),
             _ => error,
         })
     }

@@ -9,7 +9,7 @@ use crate::text::{counted, grouped};
 const MAX_COUNT: u64 = 1_000_000_000_000_000_000;
 const START_WITH_COUNT: &str = "start the input with the number of cases, on a line of its own";
 
-/// Judges the `digits` of the number that messages call `what`.
+/// Reads the `digits` of the number that messages call `what`.
 pub(super) fn number(
     lexer: &Lexer<'_>,
     digits: &str,

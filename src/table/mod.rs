@@ -1,13 +1,17 @@
-//! The table file: a header, a payload and its checksums. Knows nothing of games.
+//! The table file: a header, a payload and its checksums. It knows nothing of what they mean.
 
+mod cache;
+mod file;
 mod format;
 mod map;
+mod origin;
 mod read;
 mod temporary;
 mod write;
 
-pub(crate) use format::{BLOCK, Subject, VERSION, file_len};
-pub(crate) use map::Arena;
-pub(crate) use read::Reader;
-pub(crate) use temporary::clear_abandoned;
+pub(crate) use format::{PAGE, Subject, file_len};
+pub(crate) use map::Access;
+pub(crate) use origin::Origin;
+pub(crate) use read::{Bytes, Reader};
+pub(crate) use temporary::clear_if_abandoned;
 pub(crate) use write::Writer;

@@ -1,238 +1,358 @@
-//! Reading a table, so that no byte is used before its checksum has held.
+//! Reading a table, so that no byte is used before its page's checksum has held.
+//!
+//! The bytes come from memory, from a map, or from plain reads. In the first two a page is checked
+//! where it lies, and a bit records that. Plain reads check a private copy, so nothing that happens
+//! to the file afterwards can reach an answer.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::format::{self, BLOCK, Fault, HEADER, Header, Subject};
-use super::map::{Mapping, Stamp, is_shortage};
-use crate::error::{Error, ErrorKind, Result};
+use memmap2::Mmap;
+
+use super::cache::{Page, PageCache};
+use super::file::{self, Stamp, TableFile};
+use super::format::{self, HEADER, Header, PAGE, SUM, Subject};
+use super::map::{Access, expect_random_access};
+use super::origin::Origin;
+use crate::arena::Arena;
+use crate::error::{Error, Result};
 use crate::job::Job;
 
-/// Above this size, reading ahead of a look-up costs more than it can save.
+/// A file this small is read whole, which is quicker than mapping it and keeps no file open.
+const SMALL_FILE: u64 = 32 << 10;
+/// Above this size, reading ahead of a look-up in a map costs more than it can save.
 const READ_AHEAD_LIMIT: usize = 16 << 20;
-
 /// A page fault maps many pages, and costs several times as much as copying one. So the first
-/// look-ups, which are all that a judge-sized query makes, copy their blocks.
+/// look-ups in a map, which are all that a contest's input makes, copy their pages.
 const COPIED_LOOK_UPS: u64 = 64;
+/// Long stretches are read this many pages at a time, which stay in the second-level cache.
+const STRIDE: usize = 64;
+/// A thread checks this many pages, 4 MiB, between two reports of progress.
+const PAGES_A_TASK: usize = 1024;
 
-/// Which table this is, for messages.
-pub(crate) struct Origin {
-    /// The file name.
-    pub(crate) name: String,
-    /// `None` for a built-in table.
-    pub(crate) path: Option<PathBuf>,
-    /// The command that makes the table, where the name tells.
-    pub(crate) command: Option<String>,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.path {
-            Some(path) => write!(f, "{}", path.display()),
-            None => write!(f, "built-in {}", self.name),
-        }
-    }
-}
-
-impl Origin {
-    /// `complaint` follows the table's name.
-    fn error(&self, complaint: impl fmt::Display, flags: &str) -> Error {
-        let error = Error::new(ErrorKind::BadTable, format_args!("{self} {complaint}"));
-        match (&self.path, &self.command) {
-            (None, _) => error.remedy("the program itself is damaged: install it again"),
-            (_, Some(command)) => {
-                error.remedy(format_args!("make it again with `{command}{flags}`"))
-            }
-            (_, None) => error.remedy("check the path: tables have names like brom-5x5-misere.ntb"),
-        }
-    }
-
-    fn damaged(&self, cause: impl fmt::Display) -> Error {
-        self.error(format_args!("is damaged: {cause}"), "")
-    }
-}
+/// A whole table file in memory.
+pub(crate) type Bytes = Arc<Cow<'static, [u8]>>;
 
 enum Source {
-    File(Mapping, Mutex<Stamp>),
-    BuiltIn(&'static [u8]),
+    Memory(Bytes),
+    Mapped(Mmap),
+    /// A payload that was solved just now. It has no checksums, and all its pages count as checked.
+    Solved(Arena),
+    Plain(PageCache),
 }
 
-impl Source {
-    #[inline]
-    fn bytes(&self) -> &[u8] {
-        match self {
-            Self::File(mapping, _) => mapping.bytes(),
-            Self::BuiltIn(bytes) => bytes,
-        }
-    }
-}
-
-/// An open table whose header and length are sound. Its blocks are checked on first use.
+/// An open table whose header and length are sound. Its pages are checked on first use.
 pub(crate) struct Reader {
     source: Source,
     header: Header,
-    /// A bit for each block that has passed. Zeroed pages cost nothing until they are touched.
+    /// The file, and its stamp when it was last looked at.
+    file: Option<(TableFile, Mutex<Stamp>)>,
+    /// A bit for each page that has passed where it lies. Zeroed memory costs nothing until it is
+    /// touched, so opening takes the same time at any size.
     checked: Box<[AtomicU64]>,
+    overwritten: AtomicBool,
     cold_look_ups: AtomicU64,
     pub(crate) origin: Origin,
 }
 
 impl Reader {
-    pub(crate) fn open(path: &Path, command: Option<String>) -> Result<Self> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let origin = Origin { name, path: Some(path.to_owned()), command };
-        let (mapping, stamp) = Mapping::open(path).map_err(|error| match is_shortage(&error) {
-            true => Error::io(format_args!("map {origin}"), &error)
-                .remedy("raise the limit on address space (ulimit -v) or open files (ulimit -n)"),
-            false => origin.error(format_args!("cannot be read: {error}"), ""),
-        })?;
-        if mapping.bytes().len() > READ_AHEAD_LIMIT {
-            mapping.expect_random_access(true);
-        }
-        Self::new(Source::File(mapping, Mutex::new(stamp)), origin)
-    }
-
-    pub(crate) fn built_in(name: &str, bytes: &'static [u8]) -> Result<Self> {
-        Self::new(Source::BuiltIn(bytes), Origin { name: name.into(), path: None, command: None })
-    }
-
-    fn new(source: Source, origin: Origin) -> Result<Self> {
-        let header = format::decode_header(source.bytes()).map_err(|fault| match fault {
-            Fault::Foreign => origin.error("is not a nimtab table, or is damaged at its start", ""),
-            Fault::Damaged(cause) => origin.damaged(cause),
-            Fault::Newer(cause) => {
-                Error::new(ErrorKind::BadTable, format_args!("{origin} {cause}"))
-                    .remedy("upgrade nimtab; or, if the file is just damaged, generate it again")
+    pub(crate) fn open(path: &Path, access: Access) -> Result<Self> {
+        let origin = Origin::File(path.to_owned());
+        let (file, stamp) = file::open(path).map_err(|error| origin.unreadable(error))?;
+        let small = stamp.len <= SMALL_FILE;
+        let mut start = vec![0; if small { stamp.len as usize } else { HEADER }];
+        file::read_at(&file, 0, &mut start).map_err(|error| origin.unreadable(error))?;
+        let header = Self::header(&origin, &start, stamp.len)?;
+        let source = if small {
+            Source::Memory(Arc::new(start.into()))
+        } else if let Some(map) = access.map(&file, stamp.len) {
+            if map.len() > READ_AHEAD_LIMIT {
+                expect_random_access(&map, true);
             }
-        })?;
-        let words = (header.payload_len as usize).div_ceil(64 * BLOCK);
+            Source::Mapped(map)
+        } else {
+            Source::Plain(PageCache::new((stamp.len / PAGE as u64) as usize))
+        };
+        let mut reader = Self::new(source, header, origin)?;
+        let file = TableFile::new(path, (!small).then_some(file), stamp);
+        reader.file = Some((file, Mutex::new(stamp)));
+        Ok(reader)
+    }
+
+    pub(crate) fn in_memory(bytes: Bytes, origin: Origin) -> Result<Self> {
+        let header = Self::header(&origin, &bytes, bytes.len() as u64)?;
+        Self::new(Source::Memory(bytes), header, origin)
+    }
+
+    /// A table whose payload has never left memory.
+    pub(crate) fn solved(subject: &impl Subject, payload: Arena) -> Result<Self> {
+        let header = Header::encode(subject, payload.as_ref().len() as u64);
+        let reader = Self::new(Source::Solved(payload), header, Origin::Memory)?;
+        reader.checked.iter().for_each(|word| word.store(u64::MAX, Relaxed));
+        Ok(reader)
+    }
+
+    fn header(origin: &Origin, start: &[u8], len: u64) -> Result<Header> {
+        let header = Header::decode(start, len).map_err(|flaw| origin.flawed(flaw))?;
+        header.expect_known().map_err(|feature| origin.unsupported(feature))?;
+        match format::file_len(header.layout.payload_len) {
+            expected if expected == len => Ok(header),
+            expected => {
+                Err(origin
+                    .damaged(format_args!("it has {len} bytes, but its header says {expected}")))
+            }
+        }
+    }
+
+    fn new(source: Source, header: Header, origin: Origin) -> Result<Self> {
+        let len = header.layout.payload_len;
+        let words =
+            usize::try_from(len).map_err(|_| Error::out_of_memory(len))?.div_ceil(64 * PAGE);
         let checked = bytemuck::try_zeroed_slice_box(words)
             .map_err(|()| Error::out_of_memory(8 * words as u64))?;
-        Ok(Self { source, header, checked, cold_look_ups: AtomicU64::new(0), origin })
+        let (overwritten, cold_look_ups) = Default::default();
+        Ok(Self { source, header, file: None, checked, overwritten, cold_look_ups, origin })
     }
 
     /// What the header says the table is, if it is an `S`.
     pub(crate) fn subject<S: Subject>(&self) -> Option<S> {
-        (self.header.kind == S::KIND).then(|| format::decode_subject(self.source.bytes()))?
+        self.header.subject()
+    }
+
+    /// Fails unless the header is exactly what writing `subject` gives, with its spare bytes zero.
+    pub(crate) fn expect_header(&self, subject: &impl Subject) -> Result<()> {
+        match Header::encode(subject, self.payload_len()).bytes() == self.header.bytes() {
+            true => Ok(()),
+            false => Err(self.origin.wrong("a reserved byte of its header is not zero")),
+        }
+    }
+
+    pub(crate) fn format_version(&self) -> u32 {
+        self.header.layout.version
     }
 
     pub(crate) fn payload_len(&self) -> u64 {
-        self.header.payload_len
+        self.header.layout.payload_len
     }
 
-    /// Part of the payload, which must lie within it.
+    /// The payload and what follows it, unchecked; nothing where it is read by plain reads.
     #[inline]
-    pub(crate) fn read(&self, range: Range<usize>) -> Result<&[u8]> {
-        for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
-            if !self.is_checked(block) {
-                self.check(block)?;
-            }
+    fn in_place(&self) -> &[u8] {
+        match &self.source {
+            Source::Memory(bytes) => &bytes[HEADER..],
+            Source::Mapped(map) => &map[HEADER..],
+            Source::Solved(arena) => arena.as_ref(),
+            Source::Plain(_) => &[],
         }
-        Ok(&self.source.bytes()[HEADER..][range])
     }
 
     /// One byte of the payload, which must lie within it.
     #[inline]
     pub(crate) fn byte(&self, index: usize) -> Result<u8> {
-        if self.is_checked(index / BLOCK) {
-            Ok(self.source.bytes()[HEADER + index])
-        } else {
-            self.cold_byte(index)
+        if let Source::Plain(cache) = &self.source {
+            if let Some(page) = cache.get(index / PAGE) {
+                return Ok(page[index % PAGE]);
+            }
+        } else if self.is_checked(index / PAGE) {
+            return Ok(self.in_place()[index]);
         }
+        self.cold_byte(index)
     }
 
     #[cold]
     fn cold_byte(&self, index: usize) -> Result<u8> {
-        if let Source::File(mapping, _) = &self.source
+        if matches!(self.source, Source::Mapped(_))
             && self.cold_look_ups.fetch_add(1, Relaxed) < COPIED_LOOK_UPS
         {
-            let (block, (bytes_at, sum_at)) = (index / BLOCK, self.header.places(index / BLOCK));
-            let (bytes, mut sum) = (&mut [0; BLOCK][..bytes_at.len()], [0; 4]);
-            if mapping.copy(bytes_at.start, bytes) && mapping.copy(sum_at.start, &mut sum) {
-                return self.judge(block, bytes, &sum).map(|()| bytes[index % BLOCK]);
-            }
+            return Ok(self.copy_page(index / PAGE)?[index % PAGE]);
         }
-        self.read(index..index + 1).map(|bytes| bytes[0])
+        let mut byte = 0;
+        self.read(index..index + 1, |piece| byte = piece[0])?;
+        Ok(byte)
     }
 
-    /// The whole payload, checked on the job's threads.
-    pub(crate) fn read_all(&self, job: &Job<'_>) -> Result<&[u8]> {
-        const STEP: usize = 1024 * BLOCK;
-        if let Source::File(mapping, _) = &self.source {
-            mapping.expect_random_access(false);
-        }
-        let len = self.header.payload_len as usize;
-        job.for_each(len.div_ceil(STEP), |step| {
-            let end = len.min((step + 1) * STEP);
-            self.read(step * STEP..end)?;
-            job.advance(&self.origin.name, end as u64, len as u64, "bytes")
-        })?;
-        self.read(0..len)
-    }
-
+    /// Passes `range`, which must lie within the payload, to `visit` in order. It comes in pieces
+    /// that are cut only between pages.
     #[inline]
-    fn is_checked(&self, block: usize) -> bool {
-        self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 == 1
-    }
-
-    #[cold]
-    fn check(&self, block: usize) -> Result<()> {
-        let (file, (bytes_at, sum_at)) = (self.source.bytes(), self.header.places(block));
-        self.judge(block, &file[bytes_at], &file[sum_at])?;
-        self.checked[block / 64].fetch_or(1 << (block % 64), Relaxed);
+    pub(crate) fn read(&self, range: Range<usize>, mut visit: impl FnMut(&[u8])) -> Result<()> {
+        let pages = range.start / PAGE..range.end.div_ceil(PAGE);
+        if let Source::Plain(cache) = &self.source {
+            return self.read_plain(cache, range, pages, &mut visit);
+        }
+        for page in pages.filter(|&page| !self.is_checked(page)) {
+            self.check_in_place(page)?;
+        }
+        visit(&self.in_place()[range]);
         Ok(())
     }
 
-    fn judge(&self, block: usize, bytes: &[u8], sum: &[u8]) -> Result<()> {
-        if sum == format::seal_block(crc32fast::hash(bytes), block, self.header.checksum) {
-            return Ok(());
+    fn read_plain(
+        &self,
+        cache: &PageCache,
+        range: Range<usize>,
+        pages: Range<usize>,
+        visit: &mut dyn FnMut(&[u8]),
+    ) -> Result<()> {
+        let mut visit_within = |page: usize, bytes: &[u8]| {
+            let start = page * PAGE;
+            visit(&bytes[range.start.saturating_sub(start)..bytes.len().min(range.end - start)]);
+        };
+        // A look-up straddles two pages at most. Anything longer is a scan, which would only fill
+        // the cache with pages that are not asked for again.
+        if pages.len() > 2 {
+            return self.stream(pages, visit_within);
         }
-        Err(self.origin.damaged(format_args!("block {block} fails its checksum")))
+        for page in pages {
+            if let Some(bytes) = cache.get(page) {
+                visit_within(page, bytes);
+            } else {
+                let bytes = self.copy_page(page)?;
+                cache.offer(page, &bytes);
+                visit_within(page, &bytes);
+            }
+        }
+        Ok(())
     }
 
-    /// Fails if the file has been written to since it was opened.
-    pub(crate) fn check_unchanged(&self) -> Result<()> {
-        let Source::File(mapping, stamp) = &self.source else { return Ok(()) };
-        let mut stamp = stamp.lock().unwrap_or_else(PoisonError::into_inner);
-        match mapping.stamp() {
-            Ok(now) if now == *stamp => Ok(()),
-            // Either a new table was renamed over this one, which is harmless, or a write hid
-            // behind the old modification time. The checksums tell which.
-            Ok(now) if now.content == stamp.content => {
-                self.checked.iter().for_each(|word| word.store(0, Relaxed));
-                *stamp = now;
+    /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
+    /// so that a bad sector is an error and not a signal.
+    pub(crate) fn check_all(&self, job: &Job<'_>) -> Result<()> {
+        self.each_task(job, |_, pages| match (&self.source, &self.file) {
+            (Source::Plain(_), _) => self.stream(pages, |_, _| ()),
+            // Only a file that is held open is sure to be the one that was mapped.
+            (Source::Mapped(_), Some((file, _))) if file.is_held() => {
+                self.stream(pages.clone(), |_, _| ())?;
+                pages.for_each(|page| self.set_checked(page));
                 Ok(())
             }
-            _ => {
-                let cause = format!("{} was overwritten while it was in use", self.origin);
-                Err(Error::new(ErrorKind::BadTable, cause).remedy(
-                    "run the query again; to replace a table in use, copy beside it and rename",
-                ))
-            }
+            _ => self.read(self.header.span(&pages), |_| ()),
+        })
+    }
+
+    /// Runs `work` on the whole payload, once every page is checked. Without a map that takes a
+    /// copy in memory.
+    pub(crate) fn with_payload<T>(
+        &self,
+        job: &Job<'_>,
+        work: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        if let Source::Plain(_) = self.source {
+            let mut copy = Arena::new(self.payload_len())?;
+            let shares = copy.bytes().chunks_mut(PAGES_A_TASK * PAGE);
+            let shares: Vec<_> = shares.map(Mutex::new).collect();
+            self.each_task(job, |task, pages| {
+                self.copy(pages, &mut shares[task].lock().unwrap_or_else(PoisonError::into_inner))
+            })?;
+            return work(copy.as_ref());
         }
+        self.check_all(job)?;
+        if let Source::Mapped(map) = &self.source {
+            expect_random_access(map, false);
+        }
+        work(&self.in_place()[..self.payload_len() as usize])
     }
 
-    /// The error for a table whose checksums hold but whose contents cannot be right.
-    pub(crate) fn wrong(&self, cause: impl fmt::Display) -> Error {
-        self.origin.error(format_args!("is wrong: {cause}"), " --force")
+    /// Shares the pages among the job's threads, and reports progress.
+    fn each_task(
+        &self,
+        job: &Job<'_>,
+        work: impl Fn(usize, Range<usize>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (name, count) = (self.origin.name(), (self.payload_len() as usize).div_ceil(PAGE));
+        job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
+            let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
+            let done = self.header.span(&pages).end as u64;
+            work(task, pages)?;
+            job.advance(&name, done, self.payload_len(), "bytes")
+        })
     }
 
-    /// Fails unless the file has the name that its header calls for.
-    pub(crate) fn expect_name(&self, name: &str) -> Result<()> {
-        if self.origin.name == name {
+    /// Passes checked copies of `pages` to `visit`, several at a time, with the first one's index.
+    fn stream(&self, pages: Range<usize>, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
+        let mut buffer = vec![0; pages.len().min(STRIDE) * PAGE];
+        pages.clone().step_by(STRIDE).try_for_each(|first| {
+            let some = first..pages.end.min(first + STRIDE);
+            let bytes = &mut buffer[..self.header.span(&some).len()];
+            self.copy(some, bytes).map(|()| visit(first, bytes))
+        })
+    }
+
+    fn copy_page(&self, page: usize) -> Result<Page> {
+        let (pages, mut bytes) = (page..page + 1, [0; PAGE]);
+        self.copy(pages.clone(), &mut bytes[..self.header.span(&pages).len()])?;
+        Ok(bytes)
+    }
+
+    /// Reads `pages` from the file into `bytes`, which has their length, and checks them.
+    fn copy(&self, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
+        let (file, _) = self.file.as_ref().expect("only a file is mapped or read by plain reads");
+        let mut sums = vec![[0; SUM]; pages.len()];
+        file.with(|file| {
+            file::read_at(file, (HEADER + pages.start * PAGE) as u64, bytes)?;
+            file::read_at(file, self.header.sum_offset(pages.start), sums.as_flattened_mut())
+        })
+        .map_err(|error| self.origin.unreadable(error))?;
+        let mut all = pages.zip(bytes.chunks(PAGE)).zip(&sums);
+        all.try_for_each(|((page, bytes), sum)| self.expect_sum(page, bytes, sum))
+    }
+
+    #[cold]
+    fn check_in_place(&self, page: usize) -> Result<()> {
+        if self.overwritten.load(Relaxed) {
+            return Err(self.origin.overwritten());
+        }
+        let (bytes, sum_at) = (self.in_place(), self.header.sum_offset(page) as usize - HEADER);
+        self.expect_sum(
+            page,
+            &bytes[self.header.span(&(page..page + 1))],
+            &bytes[sum_at..][..SUM],
+        )?;
+        self.set_checked(page);
+        Ok(())
+    }
+
+    fn expect_sum(&self, page: usize, bytes: &[u8], sum: &[u8]) -> Result<()> {
+        if sum == self.header.seal(crc32fast::hash(bytes), page) {
             return Ok(());
         }
-        let cause = format!("{} is misnamed: its header says that it is {name}", self.origin);
-        let remake = self
-            .origin
-            .command
-            .iter()
-            .map(|command| format!(", or make this one with `{command}`"));
-        Err(Error::new(ErrorKind::BadTable, cause)
-            .remedy(format!("give it that name{}", remake.collect::<String>())))
+        Err(self.origin.damaged(format_args!("page {page} fails its checksum")))
+    }
+
+    #[inline]
+    fn is_checked(&self, page: usize) -> bool {
+        self.checked[page / 64].load(Relaxed) >> (page % 64) & 1 == 1
+    }
+
+    fn set_checked(&self, page: usize) {
+        self.checked[page / 64].fetch_or(1 << (page % 64), Relaxed);
+    }
+
+    /// Fails if the file has been written to since it was opened. A map is not touched after that.
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        let Some((file, last)) = &self.file else { return Ok(()) };
+        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(now) = file.stamp().filter(|now| *now != *last) else { return Ok(()) };
+        let overwritten = (now.len, now.modified) != (last.len, last.modified);
+        if let Source::Mapped(_) = self.source {
+            self.overwritten.fetch_or(overwritten, Relaxed);
+            self.checked.iter().for_each(|word| word.store(0, Relaxed));
+        }
+        if overwritten {
+            return Err(self.origin.overwritten());
+        }
+        // Either a new table was renamed over this one, which is harmless, or a write hid behind
+        // the old modification time. The checksums tell which.
+        *last = now;
+        Ok(())
+    }
+
+    /// Whether the table's path has been given other bytes since it was opened.
+    pub(crate) fn is_outdated(&self) -> bool {
+        self.file.as_ref().is_some_and(|(file, _)| file.is_outdated())
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn create(folder: &Path) -> io::Result<NamedTempFile> {
             .suffix(SUFFIX)
             .rand_bytes(10)
             .make_in(folder, |path| File::create_new(path))?;
-        // Where the file system has no locks, `clear_abandoned` gets none either.
+        // Where the file system has no locks, `clear_if_abandoned` gets none either.
         let _ = temporary.as_file().lock();
         // Another run may have cleared the file in the moment before the lock.
         if temporary.path().try_exists()? {
@@ -28,17 +28,19 @@ pub(super) fn create(folder: &Path) -> io::Result<NamedTempFile> {
     }
 }
 
-/// Removes what killed runs left in `folder`. What cannot be removed does no harm, and stays.
-pub(crate) fn clear_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
-            && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && let Ok(file) = File::open(entry.path())
-            && file.try_lock().is_ok()
-        {
-            let _ = fs::remove_file(entry.path());
-        }
+/// Removes this file of `folder` if a killed run left it. What cannot be removed does no harm, and
+/// stays.
+pub(crate) fn clear_if_abandoned(folder: &Path, name: &str) {
+    if !(name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
+        return;
+    }
+    let path = folder.join(name);
+    // A shared lock is refused while the writer lives, as an exclusive one is. But NFS grants it on
+    // a file that is open only for reading.
+    if let Ok((file, _)) = super::file::open(&path)
+        && file.try_lock_shared().is_ok()
+    {
+        let _ = fs::remove_file(&path);
     }
 }
 
@@ -54,7 +56,12 @@ mod tests {
         let foreign = folder.path().join("notes.tmp");
         fs::write(&abandoned, "x").unwrap();
         fs::write(&foreign, "x").unwrap();
-        clear_abandoned(folder.path());
+        // This refuses an exclusive lock, as NFS does on a file that is open only for reading.
+        let onlooker = File::open(&abandoned).unwrap();
+        onlooker.lock_shared().unwrap();
+        for entry in fs::read_dir(folder.path()).unwrap() {
+            clear_if_abandoned(folder.path(), entry.unwrap().file_name().to_str().unwrap());
+        }
         assert!(live.path().exists() && foreign.exists());
         assert!(!abandoned.exists());
     }

@@ -6,63 +6,64 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::format::{self, BLOCK, HEADER, Subject};
+use super::format::{self, HEADER, Header, PAGE, Subject};
 use super::temporary;
 use crate::error::{Error, Result};
 
 /// A table being written, in any order. Dropping it leaves no trace.
 pub(crate) struct Writer {
     path: PathBuf,
-    payload_len: u64,
     file: NamedTempFile,
-    block_crcs: Vec<u32>,
+    /// The end of the furthest piece so far.
+    payload_len: u64,
+    page_crcs: Vec<u32>,
 }
 
 impl Writer {
-    pub(crate) fn create(path: &Path, payload_len: u64) -> Result<Self> {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
         let file =
-            temporary::create(folder_of(path)).map_err(|error| Error::writing(path, &error))?;
-        let blocks = payload_len.div_ceil(BLOCK as u64) as usize;
-        let block_crcs = vec![0; blocks];
-        Ok(Self { path: path.to_owned(), payload_len, file, block_crcs })
+            temporary::create(folder_of(path)).map_err(|error| Error::writing(path, error))?;
+        Ok(Self { path: path.to_owned(), file, payload_len: 0, page_crcs: Vec::new() })
     }
 
-    /// Claims the file's space now, so that it cannot run out later. A file system that cannot
-    /// do so is written without.
-    pub(crate) fn reserve(&self) -> Result<()> {
+    /// Claims the space for exactly this much payload now, so that it cannot run out later. A file
+    /// system that cannot do so is written without.
+    pub(crate) fn reserve(&self, payload_len: u64) -> Result<()> {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        match fs4::FileExt::allocate(self.file.as_file(), format::file_len(self.payload_len)) {
+        match fs4::FileExt::allocate(self.file.as_file(), format::file_len(payload_len)) {
             Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) => {
-                Err(Error::writing(&self.path, &error))
+                Err(Error::writing(&self.path, error))
             }
             _ => Ok(()),
         }
     }
 
-    /// Writes whole blocks of the payload, or its end.
+    /// Writes whole pages of the payload, or its end.
     pub(crate) fn put(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
-        let crcs = &mut self.block_crcs[(offset / BLOCK as u64) as usize..];
-        for (crc, block) in crcs.iter_mut().zip(bytes.chunks(BLOCK)) {
-            *crc = crc32fast::hash(block);
+        self.payload_len = self.payload_len.max(offset + bytes.len() as u64);
+        self.page_crcs.resize(self.payload_len.div_ceil(PAGE as u64) as usize, 0);
+        let crcs = &mut self.page_crcs[(offset / PAGE as u64) as usize..];
+        for (crc, page) in crcs.iter_mut().zip(bytes.chunks(PAGE)) {
+            *crc = crc32fast::hash(page);
         }
         write_at(self.file.as_file(), HEADER as u64 + offset, bytes)
-            .map_err(|error| Error::writing(&self.path, &error))
+            .map_err(|error| Error::writing(&self.path, error))
     }
 
     /// Adds the header and the checksums, and moves the file into place.
     pub(crate) fn finish<S: Subject>(self, subject: &S) -> Result<()> {
-        let (page, checksum) = format::encode_header(subject, self.payload_len);
-        let sums: Vec<_> = (self.block_crcs.iter().enumerate())
-            .map(|(index, crc)| format::seal_block(*crc, index, checksum))
+        let header = Header::encode(subject, self.payload_len);
+        let sums: Vec<_> = (self.page_crcs.iter().enumerate())
+            .map(|(page, crc)| header.seal(*crc, page))
             .collect();
         let file = self.file;
         let publish = || {
-            write_at(file.as_file(), HEADER as u64 + self.payload_len, sums.as_flattened())?;
-            write_at(file.as_file(), 0, &page)?;
-            file.as_file().sync_all()?;
+            write_at(file.as_file(), header.sum_offset(0), sums.as_flattened())?;
+            write_at(file.as_file(), 0, header.bytes())?;
+            sync(file.as_file())?;
             file.persist(&self.path).map_err(|failure| failure.error)
         };
-        publish().map_err(|error| Error::writing(&self.path, &error))?;
+        publish().map_err(|error| Error::writing(&self.path, error))?;
         // Makes the rename outlast a power cut, on the systems that can sync a folder.
         let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
         Ok(())
@@ -76,4 +77,50 @@ fn folder_of(path: &Path) -> &Path {
 fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     file.seek(SeekFrom::Start(offset))?;
     file.write_all(bytes)
+}
+
+/// Brings the file to the disk as far as its file system can.
+fn sync(file: &File) -> io::Result<()> {
+    unless_unsupported(file.sync_all(), || {
+        // On macOS `sync_all` asks for a full flush, and SMB offers only the plain one.
+        #[cfg(unix)]
+        unless_unsupported(rustix::fs::fsync(file).map_err(Into::into), || Ok(()))?;
+        Ok(())
+    })
+}
+
+/// `result`, or `fallback` if the file system does not offer the operation at all.
+fn unless_unsupported(
+    result: io::Result<()>,
+    fallback: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
+    let Err(error) = &result else { return result };
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        if Errno::from_io_error(error).is_some_and(|it| [Errno::NOTSUP, Errno::NOTTY].contains(&it))
+        {
+            return fallback();
+        }
+    }
+    match error.kind() {
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => fallback(),
+        _ => result,
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn a_sync_that_is_not_offered_is_no_failure_but_a_failed_one_is() {
+        let survives = |errno: Errno| unless_unsupported(Err(errno.into()), || Ok(())).is_ok();
+        let not_offered =
+            [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOSYS, Errno::NOTTY];
+        assert!(not_offered.into_iter().all(survives));
+        assert!(![Errno::IO, Errno::NOSPC, Errno::DQUOT].into_iter().any(survives));
+    }
 }

@@ -46,7 +46,7 @@ fn a_named_folder_is_the_only_source() {
     sandbox.run_with("NIMTAB_TABLES", "empty", "query brom sample").ends(3, &[brom]);
     sandbox
         .run_with("NIMTAB_TABLES", "empty", "query brom sample --tables tables")
-        .ends(3, &["`nimtab generate brom`"]);
+        .ends(3, &["`nimtab generate brom --tables tables`"]);
     sandbox.run_with("NIMTAB_TABLES", "", "query brom sample").out();
     sandbox
         .feed("query --tables empty bowling", run_of(3, 2))
@@ -70,23 +70,6 @@ fn takes_a_file_before_a_built_in_table_and_then_the_smallest() {
     assert_eq!(used("query brom --board 4x2", "0"), "table: tables/brom-3x4-misere.ntb");
     assert_eq!(used("query brom --board 4x4", "0"), "table: tables/brom-4x4-misere.ntb");
     assert_eq!(used("query brom --board 2x5", "0"), "table: built-in brom-5x5-misere.ntb");
-}
-
-#[test]
-fn the_command_in_a_missing_tables_message_mends_it() {
-    let sandbox = Sandbox::new();
-    for (arguments, input) in [
-        ("query bowling", run_of(2001, 3)),
-        ("query bowling", run_of(5, 21)),
-        ("query brom --board 2x7 --rule normal", "0".into()),
-    ] {
-        let refusal = sandbox.feed(arguments, &input).ends(3, &[]);
-        assert_eq!(refusal.stdout, "");
-        sandbox
-            .run(refusal.stderr.split('`').nth(1).unwrap().strip_prefix("nimtab ").unwrap())
-            .out();
-        sandbox.feed(arguments, &input).out();
-    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use nimtab::{Catalog, Depth, ErrorKind, Job, Location, verify};
 use proptest::prelude::*;
 
 use crate::readers::seeded;
-use crate::reference::forge::{self, BLOCK, PAYLOAD};
+use crate::reference::forge::{self, PAGE, PAYLOAD};
 use crate::reference::targets::{self, FORMAT_1, is_right};
 use crate::sandbox::{Finished, Sandbox, data, repository};
 
@@ -28,13 +28,13 @@ fn any_changed_byte_cut_or_extension_of_a_small_table_is_caught() {
             bytes
         });
         let cut = (0..sound.len()).map(|len| sound[..len].to_vec());
-        let extended = [1, 4, BLOCK].map(|more| [sound, &vec![0; more]].concat());
+        let extended = [1, 4, PAGE].map(|more| [sound, &vec![0; more]].concat());
         let location = Location::file(sandbox.path(name));
         for (case, bytes) in changed.chain(cut).chain(extended).enumerate() {
             // A fresh file: some file systems flush one that is truncated and rewritten.
             let _ = fs::remove_file(sandbox.path(name));
             fs::write(sandbox.path(name), bytes).unwrap();
-            // `is_right` reads every block, so it must meet the damage too.
+            // `is_right` reads every page, so it must meet the damage too.
             let errors = [
                 location.open().and_then(|table| is_right(&table)).err(),
                 verify(&location, Depth::Checksums, &job).err(),
@@ -57,10 +57,10 @@ fn damage_to_the_standard_table_stops_only_the_look_ups_that_meet_it() {
     for case in 0..60 {
         let mut bytes = sound.clone();
         let (first, second) = (rng.usize(..512), rng.usize(512..1024));
-        let sum = |block: usize| PAYLOAD + (1 << 22) + 4 * block;
+        let sum = |page: usize| PAYLOAD + (1 << 22) + 4 * page;
         let hit = match case % 3 {
             0 => {
-                bytes[PAYLOAD + first * BLOCK + rng.usize(..BLOCK)] ^= rng.u8(1..);
+                bytes[PAYLOAD + first * PAGE + rng.usize(..PAGE)] ^= rng.u8(1..);
                 vec![first]
             }
             1 => {
@@ -68,8 +68,8 @@ fn damage_to_the_standard_table_stops_only_the_look_ups_that_meet_it() {
                 vec![first]
             }
             _ => {
-                (0..BLOCK).for_each(|at| {
-                    bytes.swap(PAYLOAD + first * BLOCK + at, PAYLOAD + second * BLOCK + at)
+                (0..PAGE).for_each(|at| {
+                    bytes.swap(PAYLOAD + first * PAGE + at, PAYLOAD + second * PAGE + at)
                 });
                 (0..4).for_each(|at| bytes.swap(sum(first) + at, sum(second) + at));
                 vec![first, second]
@@ -78,15 +78,15 @@ fn damage_to_the_standard_table_stops_only_the_look_ups_that_meet_it() {
         sandbox.write(STANDARD, bytes);
         let table =
             Catalog::folder(sandbox.path("tables")).brom(Shape::STANDARD, Rule::Misere).unwrap();
-        // The first look-ups copy their blocks and the later ones map them, so ask early and late.
-        for block in hit.iter().copied().chain(0..1024) {
-            let board = board(block * BLOCK + rng.usize(..BLOCK));
-            let expected = (!hit.contains(&block)).then(|| truth.outcome(board).unwrap());
-            assert_eq!(table.outcome(board).ok(), expected, "case {case}, block {block}");
+        // A page that has passed is kept, so ask twice.
+        for page in hit.iter().copied().chain(0..1024) {
+            let board = board(page * PAGE + rng.usize(..PAGE));
+            let expected = (!hit.contains(&page)).then(|| truth.outcome(board).unwrap());
+            assert_eq!(table.outcome(board).ok(), expected, "case {case}, page {page}");
         }
-        let cause = format!("block {first} fails its checksum");
+        let cause = format!("page {first} fails its checksum");
         sandbox.run("verify --checksums-only tables").ends(3, &[&cause]);
-        let input = format!("1 {}", board(first * BLOCK).to_string().replace('/', ""));
+        let input = format!("1 {}", board(first * PAGE).to_string().replace('/', ""));
         assert_eq!(
             sandbox.feed("query brom", input).ends(3, &[&cause, "`nimtab generate brom`"]).stdout,
             ""
@@ -100,16 +100,16 @@ fn a_table_that_is_not_what_its_name_says_is_refused_with_no_fallback() {
     let mut newer = standard();
     newer[8] = 2;
     let mut compressed = standard();
-    compressed[16] = 1;
+    compressed[16] = 7;
     forge::reseal(&mut compressed);
     for (bytes, cause) in [
         ([&standard()[..PAYLOAD], &other[PAYLOAD..]].concat(), "fails its checksum"),
         (other, "its header says that it is brom-5x5-normal.ntb"),
         (FORMAT_1[2].1.to_vec(), "its header says that it is bowling-k02-200.ntb"),
         (Vec::new(), "it is empty"),
-        (b"<html>Not found</html>".to_vec(), "is not a nimtab table"),
+        (b"<html>Not found</html>".to_vec(), "is not a table"),
         (newer, "format version 2, which is newer"),
-        (compressed, "encoding 1, which is newer"),
+        (compressed, "encoding 7, which is newer"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write(STANDARD, bytes);
@@ -150,7 +150,7 @@ fn an_overwrite_while_query_waits_is_caught() {
         sandbox.write(STANDARD, &flipped);
         File::open(sandbox.path(STANDARD)).unwrap().set_modified(time).unwrap();
     };
-    assert_eq!(ask_around(with_the_old_time).ends(3, &["block 0 fails"]).stdout, "");
+    assert_eq!(ask_around(with_the_old_time).ends(3, &["page 0 fails"]).stdout, "");
 }
 
 #[test]

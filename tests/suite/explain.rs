@@ -23,7 +23,11 @@ fn lists_the_moves_that_brute_force_finds_on_random_boards() {
             let outcome = if losing[number as usize] { "losing" } else { "winning" };
             let board = Board::new(Shape::new(rows, columns).unwrap(), number).unwrap();
             let found = sandbox.run(&format!("explain brom --json --rule {rule} {board}")).json();
-            assert_eq!(found, json!({"outcome": outcome, "moves": names}), "{board}");
+            assert_eq!(
+                found,
+                json!({"outcome": outcome, "moves": names, "rows": rows, "columns": columns}),
+                "{board}"
+            );
         }
     }
 }
@@ -101,7 +105,7 @@ fn a_malformed_position_is_bad_input() {
     for (arguments, cause) in [
         ("brom 110/10", "row 2 of the position has 2 cells, but row 1 has 3"),
         ("brom 110//110", "row 2 of the position is empty"),
-        ("brom 11o", "`o` is neither 0 nor 1"),
+        ("brom 11o", "`1` and `o` belong to two alphabets"),
         (&format!("brom {}", "1".repeat(37)), "would need 16.0 GiB"),
         ("bowling -k 2 1121", "place 3 of the row: `2` is neither 0 nor 1"),
     ] {

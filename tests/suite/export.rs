@@ -25,7 +25,7 @@ fn goes_past_a_tables_pins_only_with_a_proved_period() {
         sandbox.run("export bowling -k 1 --pins 100001").out().ends_with("100000 0\n100001 1\n")
     );
     assert_eq!(
-        sandbox.run("export bowling -k 3 --pins 2001").ends(3, &["-k 3 --pins 2001"]).stdout,
+        sandbox.run("export bowling -k 3 --pins 70001").ends(3, &["-k 3 --pins 70001"]).stdout,
         ""
     );
 }
@@ -54,6 +54,8 @@ fn a_plot_has_labelled_axes_and_marks_the_period() {
     ] {
         assert!(plot.contains(part), "{part}");
     }
+    assert!(plot.contains("shaded"));
+    assert!(!sandbox.run("export bowling -k 2 --pins 1e5 --format svg").out().contains("shaded"));
     assert!(sandbox.run("export bowling -k 3 --format svg").out().contains("no period is proved"));
 }
 

@@ -128,7 +128,7 @@ fn ambiguous_input_is_refused_before_any_answer() {
         ("brom", "1\0\n\0".into(), "UTF-16 without a byte-order mark"),
         ("brom", format!("200000 {}", board.repeat(200_000)), "4 MiB"),
         ("bowling", "3 2\n111\n".into(), "line 1: the count of cases is missing"),
-        ("bowling", "3\n1 1 0 0 0\n".into(), "use `nimtab query brom`"),
+        ("bowling", "3\n1 1 0 0 0\n".into(), "need nimtab query brom"),
         ("bowling", "1\n0 2\n".into(), "line 2: N must be at least 1"),
         ("bowling", "1\n3 256\n111".into(), "line 2: K is past the limit of 255"),
         ("bowling", "1\n3\n2\n111".into(), "line 2: K is missing"),

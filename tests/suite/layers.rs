@@ -1,17 +1,91 @@
 //! The code matches `docs/architecture.md`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 use crate::sandbox::{listing, repository};
 
-/// All source text at or below `path`.
-fn source(path: &Path) -> String {
-    if path.is_dir() {
-        listing(path).iter().map(|name| source(&path.join(name))).collect()
-    } else {
-        fs::read_to_string(path).unwrap()
+/// A module's path from the crate's root, like `["brom", "solve", "pull"]`.
+type Module = Vec<String>;
+
+/// The code of every module at or below `path`, without comments and unit tests.
+fn modules(path: &Path, parent: &[String]) -> BTreeMap<Module, String> {
+    let mut found = BTreeMap::new();
+    for name in listing(path) {
+        let own = [parent, &[name.trim_end_matches(".rs").to_owned()]].concat();
+        match name.as_str() {
+            "lib.rs" | "main.rs" | "tests.rs" | "tests" => {}
+            _ if path.join(&name).is_dir() => found.extend(modules(&path.join(&name), &own)),
+            _ => {
+                let text = fs::read_to_string(path.join(&name)).unwrap();
+                let lines = text.lines().take_while(|line| !line.starts_with("mod tests"));
+                let code = lines.filter(|line| !line.trim_start().starts_with("//"));
+                let code = code.collect::<Vec<_>>().join("\n").replace("pub(in crate", "pub(in ");
+                found.insert(if name == "mod.rs" { parent.to_vec() } else { own }, code);
+            }
+        }
     }
+    found
+}
+
+/// Every path like `a::b::c` in `code`, with `a::{b, c}` counting as two.
+fn paths(code: &str) -> Vec<Vec<&str>> {
+    let (mut found, mut groups) = (Vec::new(), Vec::<Vec<&str>>::new());
+    let (mut path, mut rest) = (Vec::new(), code);
+    while let Some(next) = rest.chars().next() {
+        let word = rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len());
+        if word > 0 {
+            path.push(&rest[..word]);
+            rest = &rest[word..];
+        } else if let Some(after) = rest.strip_prefix("::{") {
+            groups.push(path.clone());
+            rest = after;
+        } else if let Some(after) = rest.strip_prefix("::") {
+            rest = after;
+        } else {
+            if next == '}' {
+                groups.pop();
+            }
+            found.push(std::mem::replace(&mut path, groups.last().cloned().unwrap_or_default()));
+            rest = &rest[next.len_utf8()..];
+        }
+    }
+    found.retain(|path| path.len() > 1);
+    found
+}
+
+/// The modules that each module names.
+fn imports(modules: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>> {
+    let resolve = |from: &Module, path: Vec<&str>| {
+        let mut at = from.clone();
+        for word in path {
+            let child = [&at[..], &[word.to_owned()]].concat();
+            match word {
+                "crate" => at.clear(),
+                "super" => drop(at.pop()),
+                "self" => {}
+                _ if modules.contains_key(&child) => at = child,
+                _ => break,
+            }
+        }
+        (at != *from).then_some(at)
+    };
+    let named = |(module, code): (&Module, &String)| {
+        (module.clone(), paths(code).into_iter().filter_map(|path| resolve(module, path)).collect())
+    };
+    modules.iter().map(named).collect()
+}
+
+#[test]
+fn finds_imports_however_they_are_spelled() {
+    let module = |path: &str| path.split('/').map(String::from).collect::<Module>();
+    let code = "use super::super::b::X; use crate::{c::{self, Y}, d}; fn f() { super::e::g() }";
+    let files = [("a/own", code), ("a", ""), ("a/e", ""), ("b", ""), ("c", ""), ("d", "")];
+    let files = files.map(|(path, code)| (module(path), code.to_owned())).into();
+    let mut found = imports(&files).remove(&module("a/own")).unwrap();
+    found.remove(&Module::new());
+    assert_eq!(found, ["a/e", "b", "c", "d"].map(module).into());
 }
 
 #[test]
@@ -25,27 +99,42 @@ fn every_module_is_on_the_page_and_imports_only_from_rows_below_it() {
     on_page.sort_unstable();
     assert_eq!(on_page, listing(&repository("src")));
 
-    let module = |name: &str| name.trim_end_matches(".rs").to_owned();
-    for (index, row) in rows.iter().enumerate() {
-        for name in row {
-            let mut allowed: Vec<_> = rows[index + 1..].concat().into_iter().map(module).collect();
-            // `brute` is the unit tests' reference.
-            allowed.extend([module(name), "brute".into()]);
-            let code = source(&repository("src").join(name));
-            let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
-            for path in lines
-                .filter(|line| !line.contains("pub(in "))
-                .flat_map(|line| line.split("crate::").skip(1))
-            {
-                let heads = match path.strip_prefix('{') {
-                    Some(group) => group.split('}').next().unwrap().split(", ").collect(),
-                    None => vec![path.split([':', ';']).next().unwrap()],
-                };
-                assert!(
-                    heads.iter().all(|head| allowed.contains(&head.to_string())),
-                    "{name} imports crate::{path}"
-                );
-            }
+    let row = |top: &String| {
+        rows.iter().position(|row| row.iter().any(|name| name.trim_end_matches(".rs") == top))
+    };
+    for (module, imported) in imports(&modules(&repository("src"), &[])) {
+        for top in imported.iter().filter_map(|other| other.first()) {
+            assert!(*top == module[0] || row(top) > row(&module[0]), "{module:?} imports {top}");
         }
     }
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let mut graph = imports(&modules(&repository("src"), &[]));
+    // Whatever imports nothing that is left, or is imported by nothing, lies on no circle.
+    while let Some(free) = graph.keys().cloned().find(|module| {
+        !graph[module].iter().any(|other| graph.contains_key(other))
+            || !graph.values().any(|imported| imported.contains(module))
+    }) {
+        graph.remove(&free);
+    }
+    assert_eq!(graph.into_keys().collect::<Vec<_>>(), Vec::<Module>::new());
+}
+
+#[test]
+fn no_string_outside_the_command_line_names_a_command_or_a_flag() {
+    let commands = ["nimtab ", "ulimit", "sha256sum", "`generate", "`query", "`verify", "`explain"];
+    let is_flag = |word: &str| {
+        let name = word.strip_prefix("--").or(word.strip_prefix('-').filter(|it| it.len() == 1));
+        name.is_some_and(|name| name.starts_with(|it: char| it.is_ascii_lowercase()))
+    };
+    let mut library = modules(&repository("src"), &[]);
+    let offends = |code: &str| {
+        commands.iter().any(|command| code.contains(command))
+            || code.split('"').skip(1).step_by(2).any(|text| text.split([' ', '`']).any(is_flag))
+    };
+    assert!(offends(&library[&vec!["cli".to_owned(), "remedy".to_owned()]]));
+    library.retain(|module, code| module[0] != "cli" && offends(code));
+    assert_eq!(library.into_keys().collect::<Vec<_>>(), Vec::<Module>::new());
 }

@@ -12,9 +12,18 @@ mod explain;
 mod export;
 mod input;
 mod layers;
+mod library;
 mod manual;
+mod places;
 #[cfg(unix)]
 mod process;
 mod readers;
+mod released;
+#[cfg(unix)]
+mod remedies;
+mod resume;
 mod sandbox;
+#[cfg(unix)]
+mod terminal;
+mod typed;
 mod verify;

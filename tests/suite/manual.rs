@@ -69,7 +69,9 @@ fn the_python_reader_agrees_with_brute_force_and_sees_damage() {
     let mut bytes = sandbox.read("tables/brom-4x4-misere.ntb");
     bytes[4096] ^= 1;
     sandbox.write("tables/brom-4x4-misere.ntb", bytes);
-    read("brom-4x4-misere.ntb", &[0]).ends(1, &["block 0"]);
+    read("brom-4x4-misere.ntb", &[0]).ends(1, &["page 0"]);
+    read("absent.ntb", &[0]).ends(1, &["cannot read"]);
+    read("brom-4x4-misere.ntb", &[]).ends(2, &["Usage"]);
 }
 
 #[test]
@@ -85,6 +87,9 @@ fn every_subcommand_has_an_example_and_a_place_in_the_man_page() {
         let examples = help.split_once("Example").unwrap_or_else(|| panic!("{help}")).1;
         assert!(examples.contains(&format!("nimtab {command}")), "{help}");
         assert!(man.contains(&format!(".SS \"nimtab {command}\"")), "{command}");
+    }
+    for text in [man, sandbox.run("--help").out()] {
+        assert!(text.contains("TacTix") && text.contains("Kayles"));
     }
     assert_eq!(sandbox.run("--version").out(), format!("nimtab {}\n", env!("CARGO_PKG_VERSION")));
 }

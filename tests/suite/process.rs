@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{scope, sleep};
@@ -55,6 +56,42 @@ fn a_killed_sequence_goes_on_from_its_checkpoint() {
     assert_eq!(sandbox.tables(), ["bowling-k03-20000000.ntb.partial", "bowling-k03-4000.ntb"]);
     let path = "tables/bowling-k03-4000.ntb";
     assert!(sandbox.read(path) == Sandbox::generated("bowling -k 3 --pins 4000").read(path));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_saves_the_progress_unless_it_is_ignored() {
+    let (sandbox, generate) = (Sandbox::new(), "generate bowling -k 13 --pins 1e7");
+    let child = sandbox.spawn(generate);
+    wait_for_file(&sandbox, ".partial");
+    sandbox.shell(&format!("kill -HUP {}", child.id())).out();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.signal(), Some(1));
+    assert!(Finished::from(ended).stderr.contains("progress is saved"));
+
+    let script = format!(
+        "rm -r tables; nohup nimtab {generate} & until ls tables/*.partial; do sleep 0.05; done
+         kill -HUP $!; sleep 0.3; kill -TERM $!; wait $!"
+    );
+    sandbox.shell(&script).ends(143, &["progress is saved"]);
+}
+
+#[test]
+fn a_second_ctrl_c_ends_a_run_that_is_stuck() {
+    let sandbox = Sandbox::new();
+    // Nobody reads this pipe, so once it is full the run waits for ever to say what it needs.
+    let (_reader, writer) = std::io::pipe().unwrap();
+    let mut filler = writer.try_clone().unwrap();
+    std::thread::spawn(move || while filler.write_all(&[0; 4096]).is_ok() {});
+    sleep(Duration::from_millis(100));
+    let mut command = sandbox.command("generate bowling -k 13 --pins 1e7");
+    let mut child = command.stderr(writer).spawn().unwrap();
+    while !sandbox.path("tables").exists() {
+        sleep(Duration::from_millis(1));
+    }
+    sandbox.shell(&format!("kill -INT {}; sleep 0.5", child.id())).out();
+    assert!(child.try_wait().unwrap().is_none());
+    signal(&sandbox, child, "INT").ends(130, &[]);
 }
 
 #[test]
@@ -142,7 +179,45 @@ fn a_board_too_large_for_the_memory_limit_is_refused_with_its_needs() {
             .shell(&script)
             .ends(1, &["GiB of memory", "8.0 GiB of disk", &format!("ulimit {limit}")]);
         assert!(!sandbox.path("tables").exists());
+        let script = format!("ulimit {limit} 150000; nimtab generate bowling -k 5 --pins 1e8");
+        sandbox.shell(&script).ends(1, &["MiB of memory"]);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_check_of_resources_can_be_waived() {
+    // The run is sized up for all its pins, but proves its period long before.
+    let script = "ulimit -f 20000; nimtab generate bowling -k 128 --pins 1e8";
+    let sandbox = Sandbox::new();
+    sandbox.shell(script).ends(1, &["MiB of disk"]);
+    sandbox.shell(&format!("{script} --no-resource-check")).ends(0, &["period"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_threads_fit_a_small_address_space_and_many_tables_few_open_files() {
+    let sandbox = Sandbox::new();
+    let generate = "nimtab generate bowling -k 1-255 --pins 3000 --threads 255";
+    sandbox.shell(&format!("ulimit -v 500000; {generate}")).ends(0, &["wrote 255 tables"]);
+    // These are too long to be read whole.
+    sandbox.run("generate bowling -k 21-100 --pins 17000").out();
+    let pins = |k: usize| if (21..=100).contains(&k) { 16_000 + k } else { 3000 };
+    let cases = (1..=255).map(|k| format!("{} {k}\n{}\n", pins(k), "1".repeat(pins(k))));
+    sandbox.write("rows", format!("255\n{}", cases.collect::<String>()));
+    let answers = sandbox.shell("ulimit -n 64; nimtab query bowling rows").out();
+    assert!(
+        answers.matches("wins").count() == 255
+            && answers == sandbox.run("query bowling rows").out()
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_cannot_be_mapped_is_read_by_plain_reads() {
+    let sandbox = Sandbox::generated("brom --board 5x6");
+    let script = "ulimit -v 100000; echo 1 1 | nimtab query brom --board 1x1 --tables tables";
+    assert_eq!(sandbox.shell(script).out(), "losing\n");
 }
 
 #[test]
@@ -209,6 +284,14 @@ fn a_full_output_device_is_an_error_for_any_command() {
     for finished in print_to(|| std::fs::File::create("/dev/full").unwrap().into()) {
         finished.ends(1, &["cannot write", "No space left"]);
     }
+}
+
+#[test]
+fn a_stream_that_is_open_the_wrong_way_is_an_error() {
+    for finished in print_to(|| std::fs::File::open("/dev/null").unwrap().into()) {
+        finished.ends(1, &["cannot write"]);
+    }
+    Sandbox::new().shell("nimtab query brom 0>/dev/null").ends(1, &["cannot read standard input"]);
 }
 
 #[test]

@@ -108,7 +108,23 @@ impl Sandbox {
 
     fn prepare(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("NIMTAB_TABLES").env_remove("NIMTAB_KERNEL");
+        command.current_dir(self.0.path());
+        for variable in [
+            "NIMTAB_TABLES",
+            "NIMTAB_PATH",
+            "NIMTAB_KERNEL",
+            "NO_COLOR",
+            "CLICOLOR",
+            "CLICOLOR_FORCE",
+        ] {
+            command.env_remove(variable);
+        }
+        // No test may see or touch the real user's tables.
+        for (variable, folder) in
+            [("HOME", "home"), ("XDG_DATA_HOME", "user"), ("XDG_DATA_DIRS", "system")]
+        {
+            command.env(variable, self.path(folder));
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

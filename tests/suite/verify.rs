@@ -106,6 +106,75 @@ fn catches_a_period_that_is_false_or_not_the_smallest_or_left_out() {
 }
 
 #[test]
+fn refuses_what_the_format_forbids() {
+    let sandbox = Sandbox::generated("bowling -k 3 --pins 50");
+    sandbox.run("generate brom --board 2x2").out();
+    for name in sandbox.tables() {
+        for at in [48, 4091] {
+            assert!(complaint(&sandbox, &name, |bytes| bytes[at] = 1).contains("reserved byte"));
+        }
+    }
+    let widen = |bytes: &mut Vec<u8>| {
+        let values = bytes.split_off(PAYLOAD);
+        bytes.extend(values[..51].iter().flat_map(|&value| [value, 0]));
+        [(20, 102), (36, 2)].iter().for_each(|&(offset, value)| set(bytes, offset, value));
+    };
+    assert!(complaint(&sandbox, "bowling-k03-50.ntb", widen).contains("more bytes than they need"));
+}
+
+#[test]
+fn a_table_of_four_byte_values_is_written_and_proved() {
+    let (sandbox, name) =
+        (Sandbox::generated("bowling -k 255 --pins 90000"), "bowling-k255-90000.ntb");
+    assert_eq!(sandbox.read(&format!("tables/{name}"))[36], 4);
+    sandbox.run("verify tables").out();
+    let b_file = sandbox.run("export bowling -k 255 --pins 90000").out();
+    let values: Vec<u32> =
+        b_file.lines().map(|line| line.split(' ').nth(1).unwrap().parse().unwrap()).collect();
+    let n = values.iter().position(|&value| value > 0xffff).unwrap();
+    // By the definition, from the values before it.
+    let mut is_option = vec![false; 1 << 17];
+    for total in n - 255..n {
+        (0..=total).for_each(|a| is_option[(values[a] ^ values[total - a]) as usize] = true);
+    }
+    assert_eq!(is_option.iter().position(|it| !it), Some(values[n] as usize));
+}
+
+#[test]
+#[cfg(unix)]
+fn reads_the_list_of_sums_in_every_form_and_warns_of_a_table_left_out() {
+    let sandbox = Sandbox::generated("bowling -k 1,2");
+    sandbox.write("tables/odd\\name\n", "");
+    let (name, empty) = ("bowling-k01-2000.ntb", sha256(""));
+    let sum = sha256(sandbox.read(&format!("tables/{name}")));
+    let utf16 = |unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}  {name}\r\n", sum.to_uppercase())
+            .encode_utf16()
+            .flat_map(unit)
+            .collect()
+    };
+    let lists = [
+        format!("SHA256 ({name}) = {sum}\n"),
+        format!("SHA2-256(./{name})= {sum}"),
+        format!(" \t{sum}\t{name}\n"),
+        format!("{sum} {name}\n\\{empty}  odd\\\\name\\n\n\\SHA256 (odd\\\\name\\n) = {empty}\n"),
+    ];
+    for list in lists
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+    {
+        sandbox.write("tables/SHA256SUMS", list);
+        let checked = sandbox.run("verify tables").ends(0, &["does not list bowling-k02-2000.ntb"]);
+        assert!(
+            checked.stdout.contains("every listed file matches") && !checked.stderr.contains(name)
+        );
+    }
+    sandbox.write("tables/SHA256SUMS", format!("SHA256 ({name}) = {empty}\n"));
+    sandbox.run("verify tables").ends(3, &["differs"]);
+}
+
+#[test]
 fn goes_on_after_a_failure_and_then_exits_3() {
     let sandbox = Sandbox::generated("bowling -k 1-3");
     assert_eq!(sandbox.run("verify tables").out().lines().count(), 3);

@@ -14,10 +14,11 @@ mod value;
 use std::num::NonZeroU8;
 
 use self::stage::{AnyStage, Setup, Stage};
-use super::store::width_for;
-use super::{Period, Stored, Values};
+use super::period::Period;
+use super::values::{Values, width_for};
 use crate::error::Result;
 use crate::kernel::Kernel;
+use crate::table::Origin;
 
 /// About how many splits one call of `advance` visits: a few milliseconds' worth.
 const WORK_A_CALL: u64 = 1 << 24;
@@ -42,11 +43,11 @@ impl Solver {
     }
 
     /// Takes over what `known` has beyond the values so far.
-    pub(crate) fn adopt(&mut self, known: &dyn Stored) -> Result<()> {
+    pub(crate) fn adopt(&mut self, known: &dyn Values, origin: &Origin) -> Result<()> {
         known.each_piece(known.count().min(self.setup.count), &mut |start, piece| {
             // No true value exceeds its n, and the arrays are sized by the values.
             if let Some((n, value)) = (start..).zip(piece).find(|&(n, &value)| value as usize > n) {
-                return Err(known.reader().wrong(format_args!("g({n}) cannot be {value}")));
+                return Err(origin.wrong(format_args!("g({n}) cannot be {value}")));
             }
             self.append(piece.get(self.stage.count() - start..).unwrap_or_default())
         })

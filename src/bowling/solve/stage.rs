@@ -6,7 +6,8 @@
 use super::options::Options;
 use super::sparse::{Sparse, best_mask};
 use super::value::Value;
-use crate::bowling::{Period, Values};
+use crate::bowling::period::Period;
+use crate::bowling::values::Values;
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 

@@ -1,9 +1,7 @@
 //! A row, its runs' values and its winning moves.
 
-use std::num::NonZeroU8;
-
-use nimtab::bowling::{Move, Row};
-use nimtab::{Catalog, Result};
+use nimtab::Result;
+use nimtab::bowling::{Move, Row, Table};
 use serde::Serialize;
 
 use super::paint::Paint;
@@ -32,15 +30,12 @@ struct Span {
 
 impl Span {
     fn places(&self) -> String {
-        match self.pins {
-            1 => self.first.to_string(),
-            pins => format!("{}-{}", self.first, self.first + pins - 1),
-        }
+        Move { start: self.first - 1, pins: self.pins }.to_string()
     }
 }
 
-pub(super) fn explain(catalog: &Catalog, row: &Row, k: NonZeroU8, json: bool) -> Result<String> {
-    let table = catalog.bowling(k, row.longest_run())?;
+pub(super) fn explain(table: &Table, row: &Row, json: bool) -> Result<String> {
+    let k = table.k();
     let (outcome, grundy) = (table.outcome(row)?, table.row_grundy(row)?);
     let span = |Move { start, pins }| Span { first: start + 1, pins, grundy: None };
     let moves: Vec<_> = table.winning_moves(row)?.into_iter().map(span).collect();

@@ -1,7 +1,7 @@
 //! A board, its outcome and its winning moves.
 
-use nimtab::brom::{Board, Move, Rule};
-use nimtab::{Catalog, Outcome, Result};
+use nimtab::brom::{Board, Move, Rule, Table};
+use nimtab::{Outcome, Result};
 use serde_json::json;
 
 use super::paint::Paint;
@@ -11,18 +11,21 @@ const MOST_DRAWINGS: usize = 12;
 const PAGE_WIDTH: usize = 80;
 const GUTTER: &str = "    ";
 
-pub(super) fn explain(catalog: &Catalog, board: Board, rule: Rule, json: bool) -> Result<String> {
-    let table = catalog.brom(board.shape(), rule)?;
+pub(super) fn explain(table: &Table, board: Board, json: bool) -> Result<String> {
+    let (shape, rule) = (board.shape(), table.rule());
     let (outcome, moves) = (table.outcome(board)?, table.winning_moves(board)?);
     let names: Vec<_> = moves.iter().map(Move::to_string).collect();
     if json {
-        return Ok(json!({ "outcome": outcome.to_string(), "moves": names }).to_string());
+        let (rows, columns) = (shape.rows(), shape.columns());
+        let outcome = outcome.to_string();
+        return Ok(json!({ "outcome": outcome, "moves": names, "rows": rows, "columns": columns })
+            .to_string());
     }
 
     let paint = Paint::for_stdout();
     let last_piece = if rule == Rule::Misere { "loses" } else { "wins" };
     let mut lines = vec![
-        format!("brom {}, {rule}: whoever takes the last piece {last_piece}", board.shape()),
+        format!("brom {shape}, {rule}: whoever takes the last piece {last_piece}"),
         String::new(),
     ];
     lines.extend(draw(board, None, paint));

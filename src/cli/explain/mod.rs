@@ -4,11 +4,14 @@ mod bowling;
 mod brom;
 mod paint;
 
-use std::io::Write;
 use std::num::NonZeroU8;
 
-use super::context::{Context, print};
+use nimtab::bowling::Row;
+use nimtab::brom::Board;
+
+use super::context::Context;
 use super::failure::Failure;
+use super::streams::print_line;
 use super::values::{self, RuleOption};
 
 #[derive(clap::Args)]
@@ -27,11 +30,13 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Game {
     /// Draw a board and its winning moves
+    #[command(visible_alias = "tactix")]
     #[command(after_help = "Example:\n  nimtab explain brom 11000/10000/00000/00000/00000")]
     Brom {
         #[command(flatten)]
         play: RuleOption,
-        /// Rows of 0 and 1 joined by /, with 1 for a piece; they give the shape
+        /// Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]
+        #[arg(allow_hyphen_values = true, value_parser = values::position)]
         position: String,
     },
     /// Show a row's runs, their Grundy values and its winning moves
@@ -40,29 +45,24 @@ enum Game {
         /// The most pins that a move takes, 1 to 255
         #[arg(short, value_parser = values::k)]
         k: NonZeroU8,
-        /// Digits, with 1 for a pin and 0 for an empty place
+        /// The pins and the empty places, like 1101, oo.o or IIXI
+        #[arg(allow_hyphen_values = true, value_parser = values::position)]
         row: String,
     },
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
-        let text = context.with_catalog(|catalog| {
-            Ok(match &self.game {
-                Game::Brom { play, position } => {
-                    let explained = brom::explain(catalog, position.parse()?, play.rule, self.json);
-                    if explained.is_err() && !position.contains('/') {
-                        context.note(
-                            "this position has one row; join several with /, like 110/100/000",
-                        );
-                    }
-                    explained?
-                }
-                Game::Bowling { k, row } => {
-                    bowling::explain(catalog, &row.parse()?, *k, self.json)?
-                }
-            })
-        })?;
-        print(|out| Ok(writeln!(out, "{text}")?))
+        let text = match &self.game {
+            Game::Brom { play, position } => {
+                let board: Board = position.parse()?;
+                brom::explain(&context.brom(board, play.rule)?, board, self.json)?
+            }
+            Game::Bowling { k, row } => {
+                let row: Row = row.parse()?;
+                bowling::explain(&context.bowling(*k, Some(row.longest_run()))?, &row, self.json)?
+            }
+        };
+        Ok(print_line(text)?)
     }
 }

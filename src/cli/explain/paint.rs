@@ -1,10 +1,9 @@
 //! Colour in explanations.
 
-use std::env;
-use std::io::{self, IsTerminal};
-
 use clap::builder::styling::{AnsiColor, Style};
 use nimtab::Outcome;
+
+use crate::cli::streams::wants_colour;
 
 /// Colours text on a terminal that wants it. The text must read well without.
 #[derive(Clone, Copy)]
@@ -14,9 +13,7 @@ pub(super) struct Paint {
 
 impl Paint {
     pub(super) fn for_stdout() -> Self {
-        let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|name| name == "dumb");
-        Self { enabled: io::stdout().is_terminal() && !refused }
+        Self { enabled: wants_colour() }
     }
 
     fn apply(self, colour: AnsiColor, text: &str) -> String {

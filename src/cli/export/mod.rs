@@ -8,8 +8,9 @@ use std::num::NonZeroU8;
 use nimtab::bowling::Table;
 
 use self::plot::Plot;
-use super::context::{Context, print};
+use super::context::Context;
 use super::failure::Failure;
+use super::streams::print;
 use super::values;
 
 const EXAMPLES: &str = "\
@@ -52,51 +53,45 @@ enum Format {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let Game::Bowling { k, pins, format } = self.game;
-        context.with_catalog(|catalog| {
-            let table =
-                pins.map_or_else(|| catalog.longest_bowling(k), |pins| catalog.bowling(k, pins))?;
-            let last = pins.unwrap_or(table.pins());
-            let each = |visit: &mut dyn FnMut(u32, u32) -> std::io::Result<()>| {
-                each_value(&table, last, || Ok(catalog.check_unchanged()?), visit)
-            };
-            // This pass also meets any damage before a line is written.
-            let mut largest = 0;
-            each(&mut |_, value| {
-                largest = largest.max(value);
-                Ok(())
-            })?;
-            print(|out| match format {
-                Format::Bfile => each(&mut |n, value| writeln!(out, "{n} {value}")),
-                Format::Csv => {
-                    writeln!(out, "n,grundy")?;
-                    each(&mut |n, value| writeln!(out, "{n},{value}"))
-                }
-                Format::Svg => {
-                    let mut plot = Plot::new(last, largest);
-                    each(&mut |n, value| {
-                        plot.add(n, value);
-                        Ok(())
-                    })?;
-                    Ok(plot.write(&table, out)?)
-                }
-            })
+        let table = context.bowling(k, pins)?;
+        let last = pins.unwrap_or(table.pins());
+        let each = |visit: &mut dyn FnMut(u32, u32) -> std::io::Result<()>| {
+            each_value(&table, last, visit)
+        };
+        // This pass also meets any damage before a line is written.
+        let mut largest = 0;
+        each(&mut |_, value| {
+            largest = largest.max(value);
+            Ok(())
+        })?;
+        print(|out| match format {
+            Format::Bfile => each(&mut |n, value| writeln!(out, "{n} {value}")),
+            Format::Csv => {
+                writeln!(out, "n,grundy")?;
+                each(&mut |n, value| writeln!(out, "{n},{value}"))
+            }
+            Format::Svg => {
+                let mut plot = Plot::new(last, largest);
+                each(&mut |n, value| {
+                    plot.add(n, value);
+                    Ok(())
+                })?;
+                Ok(plot.write(&table, out)?)
+            }
         })
     }
 }
 
-/// Visits n and g(n) up to `last`. A slow reader can hold up the visits for long, so `check` runs
-/// before each batch of look-ups.
+/// Visits n and g(n) up to `last`.
 fn each_value(
     table: &Table,
     last: u32,
-    check: impl Fn() -> Result<(), Failure>,
     visit: &mut dyn FnMut(u32, u32) -> std::io::Result<()>,
 ) -> Result<(), Failure> {
     const BATCH: usize = 1 << 14;
     let mut buffer = vec![0; BATCH];
     for start in (0..=last).step_by(BATCH) {
         let values = &mut buffer[..BATCH.min((last - start) as usize + 1)];
-        check()?;
         table.grundy_from(start, values)?;
         (start..).zip(values).try_for_each(|(n, value)| visit(n, *value))?;
     }

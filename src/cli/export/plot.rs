@@ -14,6 +14,8 @@ const WIDTH: u64 = 800;
 const HEIGHT: u64 = 420;
 const LEFT: u64 = 80;
 const TOP: u64 = 64;
+/// Shading of fewer pixels is lost beside the dashed line.
+const VISIBLE_SHADING: u64 = 3;
 
 /// An axis from 0 to a round number.
 struct Axis {
@@ -120,7 +122,10 @@ impl Plot {
                 r##"<rect x="{x}" width="{width}" height="{HEIGHT}" fill="#e8710a" opacity="0.2"/>
 <path d="M{x} 0v{HEIGHT}" stroke="#b45309" stroke-dasharray="5 3"/>"##
             )?;
-            note = "the first period is shaded";
+            note = match width {
+                ..VISIBLE_SHADING => "the dashed line marks its start",
+                _ => "the first period is shaded",
+            };
         }
         let (length, from) = (grouped(period.length), grouped(period.from));
         writeln!(

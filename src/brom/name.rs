@@ -1,0 +1,31 @@
+//! The file names of solved boards.
+
+use std::fmt;
+
+use super::rule::Rule;
+use super::shape::Shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Name {
+    pub(crate) shape: Shape,
+    pub(crate) rule: Rule,
+}
+
+impl Name {
+    /// What the names of all boards start with, before a hyphen.
+    pub(crate) const FAMILY: &str = "brom";
+
+    /// Reads exactly what `Display` prints.
+    pub(crate) fn parse(file_name: &str) -> Option<Self> {
+        let (shape, rule) =
+            file_name.strip_prefix("brom-")?.strip_suffix(".ntb")?.split_once('-')?;
+        let name = Self { shape: shape.parse().ok()?, rule: rule.parse().ok()? };
+        (name.to_string() == file_name).then_some(name)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{:#}-{}.ntb", Self::FAMILY, self.shape, self.rule)
+    }
+}

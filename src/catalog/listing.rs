@@ -1,0 +1,65 @@
+//! The names in a folder, read once and searched often.
+
+use std::path::Path;
+use std::{fs, io};
+
+use crate::brom;
+use crate::error::{Error, Reason, Result};
+
+/// Each name with a hash of its *family*, which is what the names of one game's tables start with.
+/// A folder may hold thousands of tables, and only those of the family at hand are worth parsing.
+#[derive(Debug, Default)]
+pub(crate) struct Listing(Vec<(u32, String)>);
+
+fn family_hash(family: &str) -> u32 {
+    family.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+}
+
+/// A sequence's name ends in its length, and that alone differs within its family.
+fn family_of(name: &str) -> &str {
+    match name.starts_with(brom::Name::FAMILY) {
+        true => brom::Name::FAMILY,
+        false => name.rsplit_once('-').map_or(name, |(family, _)| family),
+    }
+}
+
+impl FromIterator<String> for Listing {
+    fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Self {
+        Self(names.into_iter().map(|name| (family_hash(family_of(&name)), name)).collect())
+    }
+}
+
+impl Listing {
+    /// A folder that does not exist has no names.
+    pub(crate) fn of(folder: &Path) -> Result<Self> {
+        let name = |entry: io::Result<fs::DirEntry>| {
+            let name = entry?.file_name().into_string();
+            Ok(name.unwrap_or_else(|name| name.to_string_lossy().into_owned()))
+        };
+        let listed = fs::read_dir(folder).and_then(|entries| entries.map(name).collect());
+        listed.or_else(|error| match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(Self::default()),
+            _ => Err(Error::io(format_args!("list {}", folder.display()), error)
+                .because(Reason::BadFolder)
+                .at_path(folder)
+                .remedy("check the folder's permissions")),
+        })
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(_, name)| name.as_str())
+    }
+
+    /// The names of one family.
+    pub(crate) fn family<'a>(&'a self, family: &'a str) -> impl Iterator<Item = &'a str> {
+        let hash = family_hash(family);
+        let alike = self.0.iter().filter(move |(other, _)| *other == hash);
+        alike.map(|(_, name)| name.as_str()).filter(move |name| family_of(name) == family)
+    }
+
+    /// Every `.ntb` file, well named or not.
+    pub(crate) fn table_files(&self) -> impl Iterator<Item = &str> {
+        // macOS copies a file's attributes to other file systems as `._NAME`.
+        self.names().filter(|name| name.ends_with(".ntb") && !name.starts_with("._"))
+    }
+}

@@ -1,0 +1,75 @@
+//! Tables that are in a folder but cannot be found there, as happens on the way through a browser,
+//! an archive or a memory stick.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::listing::Listing;
+use super::name::TableName;
+use crate::error::{Error, Reason};
+
+const COMPRESSED: [(&str, &str); 5] =
+    [(".gz", "gzip"), (".xz", "xz"), (".zst", "zstd"), (".bz2", "bzip2"), (".zip", "zip")];
+
+/// It prints as its path and what keeps it from being found.
+pub(super) struct Stray {
+    pub(super) name: TableName,
+    path: PathBuf,
+    folder: PathBuf,
+    compressor: Option<&'static str>,
+}
+
+/// The strays of `folder` and of the folders directly in it.
+pub(super) fn strays(folder: &Path, listing: &Listing) -> Vec<Stray> {
+    let mut found = Vec::new();
+    for entry in listing.names().filter(|entry| TableName::parse(entry).is_none()) {
+        let path = folder.join(entry);
+        if path.is_dir() {
+            let inner = Listing::of(&path).unwrap_or_default();
+            found.extend(inner.names().filter_map(|name| Stray::new(folder, path.join(name))));
+        } else {
+            found.extend(Stray::new(folder, path));
+        }
+    }
+    found.sort_by(|one, other| one.path.cmp(&other.path));
+    found
+}
+
+impl Stray {
+    fn new(folder: &Path, path: PathBuf) -> Option<Self> {
+        let name = path.file_name()?.to_str()?.to_lowercase();
+        let compressed = COMPRESSED.iter().find(|(ending, _)| name.ends_with(ending));
+        // A second copy is called `NAME (1).ntb`, `NAME copy.ntb` or `NAME.ntb.1`.
+        let (stem, ending) = name.split_once(".ntb")?;
+        let is_number = ending.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit());
+        let stem = stem.split([' ', '(']).next().filter(|_| compressed.is_some() || is_number)?;
+        let name = TableName::parse(&format!("{stem}.ntb"))?;
+        let compressor = compressed.map(|(_, program)| *program);
+        Some(Self { name, path, folder: folder.to_owned(), compressor })
+    }
+
+    pub(super) fn proper_path(&self) -> PathBuf {
+        self.folder.join(self.name.to_string())
+    }
+
+    /// Gives `error` this stray's data and remedy.
+    pub(super) fn blamed_for(&self, error: Error) -> Error {
+        let (reason, verb) = match self.compressor {
+            Some(program) => (Reason::Compressed { program }, "decompress"),
+            None => (Reason::Misplaced, "move"),
+        };
+        let remedy = format!("{verb} it to {}", self.proper_path().display());
+        error.because(reason).at_path(&self.path).belonging_at(self.proper_path()).remedy(remedy)
+    }
+}
+
+impl fmt::Display for Stray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.path.display())?;
+        match self.compressor {
+            Some(program) => write!(f, "is compressed with {program}"),
+            None if self.path.parent() != Some(&self.folder) => f.write_str("is in a subfolder"),
+            None => write!(f, "must be named exactly {}", self.name),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The tables that `info` and `verify` were pointed at.
+
+use std::path::{Path, PathBuf};
+
+use nimtab::{Catalog, Location};
+
+use super::context::Context;
+use super::failure::Failure;
+use super::remedy::{self, worded};
+use super::streams::shown;
+
+#[derive(Default)]
+pub(super) struct Selection {
+    pub(super) locations: Vec<Location>,
+    pub(super) folders: Vec<PathBuf>,
+    /// The folders that were asked for and gave no table.
+    barren: Vec<PathBuf>,
+    /// Files in the folders that seem to be tables but cannot be found as such.
+    strays: Vec<nimtab::Error>,
+}
+
+impl Selection {
+    /// The tables in `paths`, or with none, those that a query would use.
+    pub(super) fn new(paths: &[PathBuf], context: &Context) -> Result<Self, Failure> {
+        let mut selection = Self::default();
+        if paths.is_empty() {
+            selection.add(&context.catalog())?;
+        }
+        for path in paths {
+            match path.is_dir() {
+                true => selection.add(&Catalog::folder(path))?,
+                false => selection.locations.push(Location::file(path)),
+            }
+        }
+        if selection.barren.is_empty() {
+            for stray in &selection.strays {
+                context.note(format_args!("warning: {} and was left out", stray.message()));
+            }
+        }
+        Ok(selection)
+    }
+
+    fn add(&mut self, catalog: &Catalog) -> Result<(), Failure> {
+        let locations = catalog.locations()?;
+        if locations.is_empty() {
+            self.barren.extend(catalog.folders().next().map(Path::to_owned));
+        }
+        self.locations.extend(locations);
+        self.folders.extend(catalog.folders().map(Path::to_owned));
+        self.strays.extend(catalog.strays());
+        Ok(())
+    }
+
+    /// Fails if some folder gave no table, as a failed shipment would.
+    pub(super) fn expect_tables(&self) -> Result<(), Failure> {
+        let Some(folder) = self.barren.first() else { return Ok(()) };
+        let folders: Vec<_> = self.barren.iter().map(|folder| shown(folder)).collect();
+        let cause = match self.strays.first() {
+            Some(stray) => format!("; {}", worded(stray)),
+            None => remedy::for_empty_folder(folder),
+        };
+        Err(Failure::Tables(format!("there is no table in {}{cause}", folders.join(" or "))))
+    }
+}

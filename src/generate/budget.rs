@@ -1,0 +1,176 @@
+//! Whether the memory and the disk will suffice, asked before the work starts.
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::error::{Error, ErrorKind, Reason, Result};
+use crate::job::{Event, Job};
+use crate::system::{self, Counts, Limit};
+use crate::text::size;
+
+/// The bytes that making a table takes.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub(super) memory: u64,
+    pub(super) file: u64,
+    /// How many such files are there at once.
+    pub(super) files: u64,
+}
+
+/// Bytes in the process, and in the folder.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    memory: u64,
+    disk: u64,
+}
+
+/// Sizes up together all the tables that are being made at once.
+pub(super) struct Budget<'a> {
+    folder: &'a Path,
+    enforced: bool,
+    ledger: Mutex<Ledger>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    /// What was free when nothing was claimed. Later, the system's figures would count part of
+    /// each claim a second time.
+    limits: Vec<Limit>,
+    in_memory: bool,
+    /// What has been claimed since then and not given back.
+    claimed: Usage,
+    claims: usize,
+}
+
+/// Holds a table's share of the budget until it is dropped.
+pub(super) struct Claim<'a> {
+    budget: &'a Budget<'a>,
+    needs: Needs,
+}
+
+impl<'a> Budget<'a> {
+    pub(super) fn new(folder: &'a Path, enforced: bool) -> Self {
+        Self { folder, enforced, ledger: Mutex::default() }
+    }
+
+    /// Checks that the needs can be met, and announces them.
+    pub(super) fn claim(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
+        let mut ledger = self.ledger();
+        if ledger.claims == 0 {
+            let limits = if self.enforced { system::limits(self.folder) } else { Vec::new() };
+            let in_memory = system::is_in_memory(self.folder);
+            *ledger = Ledger { limits, in_memory, ..Ledger::default() };
+        }
+        let Usage { memory, disk } = ledger.admit(table, needs)?;
+        drop(ledger);
+        let claim = Claim { budget: self, needs };
+        job.tell(Event::Planned { table, memory, disk }).map(|()| claim)
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        let mut ledger = self.budget.ledger();
+        ledger.claims -= 1;
+        ledger.claimed.memory -= self.needs.memory;
+        // One file stays.
+        ledger.claimed.disk -= self.needs.file * (self.needs.files - 1);
+    }
+}
+
+impl Ledger {
+    /// Records the claim, unless some limit leaves too little. Gives what the table needs in all.
+    fn admit(&mut self, table: &str, needs: Needs) -> Result<Usage> {
+        let own = Usage { memory: needs.memory, disk: needs.file * needs.files };
+        let together =
+            Usage { memory: self.claimed.memory + own.memory, disk: self.claimed.disk + own.disk };
+        let all_memory = |usage: Usage| usage.memory + if self.in_memory { usage.disk } else { 0 };
+        let exceeded_by = |usage: Usage| {
+            self.limits.iter().find(|limit| {
+                limit.left
+                    < match limit.counts {
+                        Counts::AllMemory => all_memory(usage),
+                        Counts::AddressSpace | Counts::Data => usage.memory,
+                        Counts::Disk => usage.disk,
+                        Counts::OneFile => needs.file,
+                    }
+            })
+        };
+        let refusal = |subject: &str, usage: Usage, limit: &Limit| {
+            let folder = " (the folder is held in memory, so its files count too)";
+            let message = format!(
+                "{subject} needs {} of memory{} and {} of disk space, but {} has only {} left",
+                size(all_memory(usage)),
+                if self.in_memory { folder } else { "" },
+                size(usage.disk),
+                limit.holder,
+                size(limit.left)
+            );
+            Error::new(ErrorKind::Resources, message).wanting([table])
+        };
+        if let Some(limit) = exceeded_by(own) {
+            let (reason, remedy) = self.shortage(limit.counts);
+            return Err(refusal(table, own, limit).because(reason).remedy(remedy));
+        }
+        if let Some(limit) = exceeded_by(together) {
+            let error = refusal(&format!("{table}, with those beside it,"), together, limit);
+            return Err(error.because(Reason::TooManyAtOnce).remedy("make fewer tables at once"));
+        }
+        let in_all = Usage { memory: all_memory(own), ..own };
+        (self.claimed, self.claims) = (together, self.claims + 1);
+        Ok(in_all)
+    }
+
+    fn shortage(&self, counts: Counts) -> (Reason, &'static str) {
+        let raise = "raise the limit, or ask for a smaller table";
+        match counts {
+            Counts::AllMemory if self.in_memory => {
+                (Reason::FolderInMemory, "free some memory, or use a folder on disk")
+            }
+            Counts::AllMemory => (Reason::Memory, "free some memory, or ask for a smaller table"),
+            Counts::AddressSpace => (Reason::AddressSpaceLimit, raise),
+            Counts::Data => (Reason::DataLimit, raise),
+            Counts::OneFile => (Reason::FileSizeLimit, raise),
+            Counts::Disk => (Reason::DiskSpace, "free some space"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NEEDS: Needs = Needs { memory: 100, file: 100, files: 1 };
+
+    fn ledger(counts: Counts, in_memory: bool) -> Ledger {
+        let limits = vec![Limit { counts, left: 150, holder: "it" }];
+        Ledger { limits, in_memory, ..Ledger::default() }
+    }
+
+    #[test]
+    fn a_folder_in_memory_counts_against_the_machine_but_not_the_process() {
+        let memory = |counts, in_memory| {
+            let admitted = ledger(counts, in_memory).admit("t", NEEDS);
+            admitted.map(|usage| usage.memory).map_err(|error| error.to_string())
+        };
+        assert_eq!(memory(Counts::AllMemory, false), Ok(100));
+        assert_eq!(memory(Counts::AddressSpace, true), Ok(200));
+        let error = memory(Counts::AllMemory, true).unwrap_err();
+        assert!(error.contains("needs 200 bytes of memory") && error.contains("only 150 bytes"));
+        let two_files = Needs { files: 2, ..NEEDS };
+        assert!(ledger(Counts::Disk, false).admit("t", two_files).is_err());
+        assert!(ledger(Counts::OneFile, false).admit("t", two_files).is_ok());
+    }
+
+    #[test]
+    fn tables_that_are_made_at_once_must_fit_together() {
+        let mut ledger = ledger(Counts::AllMemory, false);
+        assert!(ledger.admit("first", NEEDS).is_ok());
+        let refusal = ledger.admit("second", NEEDS).err().unwrap();
+        assert_eq!(refusal.reason(), Some(Reason::TooManyAtOnce));
+    }
+}

@@ -1,0 +1,76 @@
+//! What long work tells its observer.
+
+use std::path::Path;
+
+use crate::error::Error;
+
+/// News from long work. `table` is a table's file name.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Work on a table is about to start.
+    #[non_exhaustive]
+    Planned {
+        /// The table.
+        table: &'a str,
+        /// Bytes of memory needed, the file included where the folder is held in memory.
+        memory: u64,
+        /// Bytes needed in the folder.
+        disk: u64,
+    },
+    /// A sequence goes on from an earlier table or a checkpoint.
+    #[non_exhaustive]
+    Resumed {
+        /// The table.
+        table: &'a str,
+        /// The last n whose value was taken over.
+        pins: u32,
+    },
+    /// An earlier table or checkpoint is unsound, and the work goes on without it.
+    Ignored(&'a Error),
+    /// A table is being written although another in the folder already answers any length.
+    #[non_exhaustive]
+    Superfluous {
+        /// The table.
+        table: &'a str,
+        /// The one that has the period.
+        other: &'a str,
+    },
+    /// A file held another table than its name said, and was given its proper name to make room.
+    #[non_exhaustive]
+    Renamed {
+        /// The name that it had.
+        table: &'a str,
+        /// The name that it has now.
+        other: &'a str,
+    },
+    /// A folder's list of SHA-256 sums leaves out a table that is there.
+    #[non_exhaustive]
+    Unlisted {
+        /// The table.
+        table: &'a str,
+        /// The list.
+        list: &'a Path,
+    },
+    /// Some of the work on a table is done.
+    #[non_exhaustive]
+    Advanced {
+        /// The table.
+        table: &'a str,
+        /// How many units are done.
+        done: u64,
+        /// How many there are.
+        total: u64,
+        /// What is counted: `positions`, `pins` or `bytes`.
+        unit: &'static str,
+        /// The estimated share of the work that is done, from 0 to 1, allowing for units that
+        /// cost more than others.
+        share: f64,
+    },
+    /// A table that was to be generated is in place.
+    #[non_exhaustive]
+    Finished {
+        /// The table.
+        table: &'a str,
+    },
+}

@@ -1,0 +1,119 @@
+//! Which table this is, and the errors that name it.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use super::format::Flaw;
+use crate::error::{Error, ErrorKind, Reason};
+
+/// Where a table's bytes came from. It prints as messages name the table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    File(PathBuf),
+    /// Embedded in the library, under this file name.
+    BuiltIn(&'static str),
+    /// Handed over by the caller, or solved just now.
+    Memory,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "{}", path.display()),
+            Self::BuiltIn(name) => write!(f, "built-in {name}"),
+            Self::Memory => f.write_str("the table in memory"),
+        }
+    }
+}
+
+impl Origin {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    /// The file name, or what stands for it in reports of progress.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Self::BuiltIn(name) => (*name).into(),
+            Self::Memory => self.to_string(),
+        }
+    }
+
+    /// `complaint` follows the table's name.
+    fn error(&self, reason: Reason, complaint: impl fmt::Display) -> Error {
+        let error = Error::new(ErrorKind::BadTable, format_args!("{self} {complaint}"));
+        let error = error.because(reason).remedy("generate it again, or fetch a sound copy");
+        match self {
+            Self::File(path) => error.at_path(path).wanting([self.name()]),
+            Self::BuiltIn(_) => error.remedy("the program itself is damaged: install it again"),
+            Self::Memory => error,
+        }
+    }
+
+    pub(crate) fn damaged(&self, cause: impl fmt::Display) -> Error {
+        self.error(Reason::Damaged, format_args!("is damaged: {cause}"))
+    }
+
+    /// The error for a table whose checksums hold but whose contents cannot be right.
+    pub(crate) fn wrong(&self, cause: impl fmt::Display) -> Error {
+        self.error(Reason::Wrong, format_args!("is wrong: {cause}"))
+    }
+
+    /// `feature` completes "it has …".
+    pub(crate) fn unsupported(&self, feature: impl fmt::Display) -> Error {
+        let complaint = format!("is not supported: it has {feature}");
+        self.error(Reason::Unsupported, complaint).remedy("use a newer version of this program")
+    }
+
+    pub(super) fn flawed(&self, flaw: Flaw) -> Error {
+        match flaw {
+            Flaw::Foreign => {
+                self.error(Reason::Damaged, "is not a table, or is damaged at its start")
+            }
+            Flaw::Compressed(program) => self
+                .error(Reason::Compressed { program }, format_args!("is compressed with {program}"))
+                .remedy("decompress it, so that its name ends in .ntb"),
+            Flaw::Damaged(cause) => self.damaged(cause),
+            Flaw::NewerVersion(version) => self.unsupported(format_args!(
+                "format version {version}, which is newer than this program"
+            )),
+        }
+    }
+
+    pub(super) fn unreadable(&self, source: io::Error) -> Error {
+        #[cfg(unix)]
+        {
+            use rustix::io::Errno;
+            // This is the process's lack, and no fault of the file.
+            if matches!(Errno::from_io_error(&source), Some(Errno::MFILE | Errno::NFILE)) {
+                let error = Error::io(format_args!("open {self}"), source);
+                return error.because(Reason::OpenFilesLimit).remedy("allow more open files");
+            }
+        }
+        if source.kind() == io::ErrorKind::UnexpectedEof {
+            return self.overwritten().caused_by(source);
+        }
+        self.error(Reason::Unreadable, format_args!("cannot be read: {source}"))
+            .remedy("check the path, the file's permissions and its disk")
+            .caused_by(source)
+    }
+
+    pub(super) fn overwritten(&self) -> Error {
+        self.error(Reason::Overwritten, "was overwritten while it was in use")
+            .remedy("ask again; to replace a table in use, copy beside it and rename")
+    }
+
+    /// Fails if the table is kept under another name than its header calls for.
+    pub(crate) fn expect_name(&self, name: &str) -> Result<(), Error> {
+        if *self == Self::Memory || self.name() == name {
+            return Ok(());
+        }
+        let complaint = format!("is misnamed: its header says that it is {name}");
+        let error = self.error(Reason::Misplaced, complaint).remedy("give it that name");
+        Err(match self.path() {
+            Some(path) => error.belonging_at(path.with_file_name(name)),
+            None => error,
+        })
+    }
+}

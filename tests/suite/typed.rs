@@ -1,0 +1,135 @@
+//! Positions as people type them read as what they mean, or not at all.
+
+use fastrand::Rng;
+use nimtab::bowling::Row;
+use nimtab::brom::Board;
+use proptest::prelude::*;
+
+use crate::readers::seeded;
+use crate::sandbox::{Finished, Sandbox, data};
+
+fn explain(sandbox: &Sandbox, game: &str, position: &str) -> Finished {
+    let game = if game == "brom" { "explain brom" } else { "explain bowling -k 2" };
+    sandbox.command(game).args([position, "--json"]).output().unwrap().into()
+}
+
+#[test]
+fn every_listed_case_reads_as_it_says() {
+    let (sandbox, cases) = (Sandbox::new(), String::from_utf8(data("typed.tsv")).unwrap());
+    for case in cases.lines().skip(1) {
+        let [game, typed, meant] = case.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{case}")
+        };
+        let typed = typed.replace("\\n", "\n").replace("\\r", "\r");
+        let read = match game {
+            "brom" => typed.parse::<Board>().map(|board| board.to_string()),
+            _ => typed.parse::<Row>().map(|row| row.to_string()),
+        };
+        if meant.starts_with("refused") {
+            let error = read.unwrap_err();
+            assert_eq!(explain(&sandbox, game, &typed).ends(1, &[error.message()]).stdout, "");
+        } else {
+            assert_eq!(read.unwrap(), meant, "{case}");
+            assert_eq!(explain(&sandbox, game, &typed).out(), explain(&sandbox, game, meant).out());
+        }
+    }
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    for (text, cause) in [
+        ("11 10", "write 11/10 for rows, or 1110 for one row"),
+        ("11 10\n", "may be rows"),
+        ("[11, 10]", "may be rows"),
+        ("1 1 0, 1 0 0", "write 110/100 for rows, or 110100 for one row"),
+        ("1,1 1,0", "write 11/10 for rows"),
+        ("XX/XX", "`X` may be a piece or a gap"),
+        ("II/II", "`I` is neither"),
+        ("1O1/111", "`1` and `O` belong to two alphabets"),
+        ("oOo", "`o` and `O`"),
+        ("[[1. 0.]]", "`1` and `.`"),
+        ("1 1;1 0", "`;` is neither"),
+        ("[[1,1],[1,0]", "brackets"),
+        ("[[1,1]],[[1,0]]", "brackets"),
+        ("[[[1]]]", "brackets"),
+        ("[1,1/1,0]", "`/` is neither"),
+        ("[[1],[]]", "row 2 of the position is empty"),
+        ("/11", "row 1 of the position is empty"),
+        ("11/\n/11", "row 2 of the position is empty"),
+        (" \n", "empty"),
+    ] {
+        let error = text.parse::<Board>().unwrap_err().to_string();
+        assert!(error.contains(cause), "{text:?}: {error}");
+    }
+    for (text, cause) in
+        [("XXX", "`X` may be"), ("11/11", "one row"), ("[[1],[1]]", "one row"), ("[]", "no places")]
+    {
+        let error = text.parse::<Row>().unwrap_err().to_string();
+        assert!(error.contains(cause), "{text:?}: {error}");
+    }
+    Sandbox::new().run("explain brom --jsno").ends(2, &["no such flag"]);
+}
+
+/// `rows` of digits in one of the accepted spellings.
+fn spelled(rows: &[String], pins: bool, rng: &mut Rng) -> String {
+    let skittles = (pins && rows[0].contains('1')).then_some(["X", "I"]);
+    let alphabets = [["0", "1"], [".", "o"], ["-", "o"], [".", "O"], ["-", "O"]];
+    let alphabet = rng.choice(alphabets.into_iter().chain(skittles).collect::<Vec<_>>()).unwrap();
+    let gaps = ["", " ", ",", ", ", "\t", "\u{a0}", "  "];
+    // Uneven gaps make groups, which only a board of one row cannot have.
+    let even = rng.choice(gaps).filter(|_| rng.bool() || !pins && rows.len() == 1);
+    let mut row = |row: &String| {
+        let cells = row.bytes().enumerate().map(|(at, digit)| {
+            let gap = if at == 0 { "" } else { even.or(rng.choice(gaps)).unwrap() };
+            gap.to_owned() + alphabet[usize::from(digit - b'0')]
+        });
+        cells.collect::<String>()
+    };
+    let rows: Vec<_> = rows.iter().map(&mut row).collect();
+    let text = match rng.u8(..6) {
+        0 => format!("[[{}]]", rows.join(rng.choice(["],[", "]\n [", "], ["]).unwrap())),
+        1 => format!("array([[{}]], dtype=uint8)", rows.join("],\n       [")),
+        2 => format!("[{}]", rows.join("]\n[")),
+        _ => {
+            rows.join(rng.choice(["/", " / ", "\n", "\r\n", "\r", "/\n", "\n/", "\n \n"]).unwrap())
+        }
+    };
+    let mut margin = || rng.choice(["", " ", "\n", "\r\n\r\n"]).unwrap();
+    format!("{}{text}{}", margin(), margin())
+}
+
+fn digits(count: usize, rng: &mut Rng) -> String {
+    (0..count).map(|_| rng.digit(2)).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(5000))]
+
+    #[test]
+    fn every_spelling_reads_back_as_itself(seed: u64, rows in 1..=6usize, columns in 1..=6usize) {
+        let rng = &mut Rng::with_seed(seed);
+        let board: Vec<_> = (0..rows).map(|_| digits(columns, rng)).collect();
+        prop_assert_eq!(spelled(&board, false, rng).parse::<Board>()?.to_string(), board.join("/"));
+        let row = [digits(rows * columns * 3, rng)];
+        prop_assert_eq!(&spelled(&row, true, rng).parse::<Row>()?.to_string(), &row[0]);
+    }
+
+    /// Whatever is accepted has the rows that a person sees: what stands between slashes and line
+    /// breaks, in one alphabet, and with no groups in a lone row.
+    #[test]
+    fn no_text_reads_as_another_position(text in "([10 /\n]{1,9}|[o. ,/\n-]{1,9}|[10oO.IX /]{1,4})") {
+        let is_cell = |character: &char| "10oO.-IX".contains(*character);
+        let digit = |cell: char| if "1oOI".contains(cell) { '1' } else { '0' };
+        let lines: Vec<_> = text.split(['/', '\n']).filter(|line| line.chars().any(|it| is_cell(&it))).collect();
+        let seen: Vec<String> = lines.iter().map(|line| line.chars().filter(is_cell).map(digit).collect()).collect();
+        let alphabets = ["10", "oO.-", "IX"].iter().filter(|it| text.contains(|cell| it.contains(cell))).count();
+        if let Ok(board) = text.parse::<Board>() {
+            prop_assert_eq!((board.to_string(), alphabets), (seen.join("/"), 1));
+            let groups: Vec<_> = lines[0].split([' ', ',']).filter(|it| !it.is_empty()).collect();
+            prop_assert!(lines.len() > 1 || groups.len() == 1 || groups.len() == seen[0].len());
+        }
+        if let Ok(row) = text.parse::<Row>() {
+            prop_assert_eq!((vec![row.to_string()], alphabets), (seen, 1));
+        }
+    }
+}
