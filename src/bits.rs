@@ -57,7 +57,10 @@ impl Bits {
     }
 
     /// Passes the bits as the digits `0` and `1` to `sink`, a few thousand at a time.
-    pub(crate) fn spell<E>(&self, mut sink: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn spell<E>(
+        &self,
+        mut sink: impl FnMut(&mut [u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
         const DIGITS: [[u8; 8]; 256] = {
             let mut digits = [[0; 8]; 256];
             let mut index = 0;
@@ -74,7 +77,7 @@ impl Bits {
                 *digits = word.to_le_bytes().map(|byte| DIGITS[usize::from(byte)]);
             }
             let count = left.min(64 * words.len());
-            sink(&buffer.as_flattened().as_flattened()[..count])?;
+            sink(&mut buffer.as_flattened_mut().as_flattened_mut()[..count])?;
             left -= count;
         }
         Ok(())

@@ -55,6 +55,8 @@ pub enum Reason {
     BadList,
     /// A folder of tables is not a folder, or cannot be listed or written.
     BadFolder,
+    /// A heap is larger than any sequence can be, so only a proved period could answer it.
+    NeedsPeriod,
     /// The boards in the input may have another shape than the one that was asked for.
     OtherShape,
     /// The input looks like the other game's.

@@ -1,8 +1,8 @@
 //! Solves take-away games once, stores the results as checksummed lookup tables, and answers from
 //! them at once.
 //!
-//! Start from a [`Catalog`], which finds the [`brom::Table`] or [`bowling::Table`] for a question.
-//! [`Judge`] answers contest input from one. [`Generator`] makes tables and [`verify()`] proves
+//! Start from a [`Catalog`], which finds the [`brom::Table`], [`bowling::Table`] or [`heap::Table`]
+//! for a question. [`Judge`] answers contest input from one. [`Generator`] makes tables and [`verify()`] proves
 //! them, both as a [`Job`] that reports its progress.
 //!
 //! ```
@@ -19,6 +19,7 @@
 
 pub mod bowling;
 pub mod brom;
+pub mod heap;
 
 mod arena;
 mod bits;
@@ -35,11 +36,11 @@ mod text;
 mod typed;
 mod verify;
 
-pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location, TableName, user_folder};
+pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location, OpenTable, TableName, user_folder};
 pub use error::{Error, ErrorKind, Reason, Result};
 pub use generate::{Generated, Generator};
 pub use job::{Event, Job};
-pub use judge::Judge;
+pub use judge::{Format, Judge, json};
 pub use kernel::Kernel;
 pub use outcome::Outcome;
 pub use verify::{Depth, verify, verify_sums};
@@ -52,3 +53,7 @@ struct Readme;
 #[cfg(test)]
 #[path = "../tests/reference/brute.rs"]
 mod brute;
+
+#[cfg(test)]
+#[path = "../tests/reference/octal.rs"]
+mod octal;

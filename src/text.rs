@@ -1,5 +1,5 @@
-//! Numbers and foreign text as messages show them. The program includes this file too, which
-//! keeps it out of the library's public interface.
+//! Numbers as people type and read them, and foreign text in messages. The program includes this
+//! file too, which keeps it out of the library's public interface.
 
 /// `text` with control and invisible characters escaped, so that it is safe on a terminal.
 pub(crate) fn printable(text: &str) -> String {
@@ -41,6 +41,35 @@ pub(crate) fn size(bytes: u64) -> String {
         "" => counted(bytes, "byte"),
         unit => format!("{:.1} {unit}", bytes as f64 / (1u64 << (10 * power)) as f64),
     }
+}
+
+/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`. A huge count saturates.
+pub(crate) fn count(text: &str) -> Option<u64> {
+    let digits = |text: &str| {
+        let number = text.bytes().try_fold(0u64, |number, digit| {
+            digit
+                .is_ascii_digit()
+                .then(|| number.saturating_mul(10).saturating_add((digit - b'0').into()))
+        });
+        number.filter(|_| !text.is_empty())
+    };
+    if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let zeros = digits(exponent.strip_prefix('+').unwrap_or(exponent))?
+            .checked_sub(fraction.len() as u64)?;
+        return Some(
+            digits(&format!("{whole}{fraction}"))?
+                .saturating_mul(10u64.saturating_pow(zeros.min(20) as u32)),
+        );
+    }
+    // `1,5` could be a decimal or a list, so commas must group in threes.
+    let mut groups = text.split(',');
+    let first = groups.next()?;
+    let well_grouped = !text.contains(',')
+        || (1..=3).contains(&first.len()) && groups.all(|group| group.len() == 3);
+    (well_grouped && text.split('_').all(|group| !group.is_empty()))
+        .then(|| digits(&text.replace([',', '_'], "")))?
 }
 
 #[cfg(test)]

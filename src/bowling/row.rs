@@ -6,11 +6,12 @@ use std::str::FromStr;
 
 use crate::bits::Bits;
 use crate::error::{Error, Result};
+use crate::heap::LONGEST_BOWLING;
 use crate::text::grouped;
 use crate::typed;
 
-/// The most places in a row, and the most pins in a table.
-pub const MAX_PINS: u32 = 100_000_000;
+/// The most places in a row, and the most pins in a table of bowling's own kind.
+pub const MAX_PINS: u32 = LONGEST_BOWLING;
 
 /// The taking of adjacent pins. It is read and printed as its places, counted from 1, like `5` or
 /// `5-6`.
@@ -91,14 +92,9 @@ impl Row {
         let end = taken.start.checked_add(taken.pins).filter(|_| taken.pins > 0)?;
         (taken.start..end).all(|place| self.0.field(place as usize, 1) == 1).then(|| {
             let mut row = self.clone();
-            row.take(taken);
+            (taken.start..end).for_each(|place| row.0.unset(place as usize));
             row
         })
-    }
-
-    /// Makes a move that is known to be legal.
-    pub(crate) fn take(&mut self, taken: Move) {
-        (taken.start..taken.start + taken.pins).for_each(|place| self.0.unset(place as usize));
     }
 
     /// Visits the runs from the left, by the edges where a bit differs from the one before it.

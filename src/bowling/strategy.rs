@@ -6,14 +6,11 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::period::Period;
 use super::row::{Move, Row, Run};
 use super::table::Table;
 use crate::error::Result;
+use crate::heap::{Flaw, Values};
 use crate::outcome::Outcome;
-
-/// Splits are tried this many at a time.
-const BATCH: usize = 128;
 
 /// The runs of a row, each length once.
 #[derive(Default)]
@@ -101,15 +98,11 @@ impl Table {
     }
 
     pub(crate) fn best_move_in(&self, survey: &Survey) -> Result<Option<Move>> {
-        // The right half of a run mirrors the left, and a left part past the first period could
-        // hand a whole period to the right part, so neither holds the leftmost move.
-        let limit = self.period().map_or(u32::MAX, Period::telling_values);
-        let leftmost_starts = |rest: u32| (rest / 2 + 1).min(limit);
+        // The right half of a run mirrors the left, so it cannot hold the leftmost move.
+        let leftmost_starts = |rest: u32| rest / 2 + 1;
         let xor = self.xor(survey)?;
         match self.search(&survey.firsts, xor, leftmost_starts, ControlFlow::Break)? {
-            None if xor != 0 => {
-                Err(self.reader.origin.wrong("by its values a row is winning, but no move wins"))
-            }
+            None if xor != 0 => Err(self.heaps.reject(Flaw::NoWinningMove)),
             best => Ok(best),
         }
     }
@@ -131,26 +124,14 @@ impl Table {
         if xor == 0 {
             return Ok(None);
         }
-        let (mut left, mut right) = ([0; BATCH], [0; BATCH]);
+        let strategy = self.heaps.strategy();
         for pins in (1..=u32::from(self.k().get())).rev() {
             for run in runs.iter().filter(|run| run.pins >= pins) {
                 let (wanted, rest) = (xor ^ self.grundy(run.pins)?, run.pins - pins);
-                let starts = starts(rest);
-                for first in (0..starts).step_by(BATCH) {
-                    let count = BATCH.min((starts - first) as usize);
-                    let (left, right) = (&mut left[..count], &mut right[..count]);
-                    self.grundy_from(first, left)?;
-                    self.grundy_from(rest + 1 - first - count as u32, right)?;
-                    let wins = || left.iter().zip(right.iter().rev()).map(|(a, b)| a ^ b == wanted);
-                    // Without a branch, this pass runs in vectors.
-                    if !wins().fold(false, |any, wins| any | wins) {
-                        continue;
-                    }
-                    for (start, _) in (run.start + first..).zip(wins()).filter(|(_, wins)| *wins) {
-                        if let ControlFlow::Break(chosen) = visit(Move { start, pins }) {
-                            return Ok(Some(chosen));
-                        }
-                    }
+                let at = |left: u64| visit(Move { start: run.start + left as u32, pins });
+                let flow = strategy.each_split(rest.into(), wanted, 0..starts(rest).into(), at)?;
+                if let ControlFlow::Break(chosen) = flow {
+                    return Ok(Some(chosen));
                 }
             }
         }

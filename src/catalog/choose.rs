@@ -3,13 +3,13 @@
 use std::num::NonZeroU8;
 
 use super::Catalog;
-use super::any::AnyTable;
-use super::listing::Listing;
+use super::any::OpenTable;
 use super::name::TableName;
 use super::shelf::Shelf;
-use crate::bowling::{self, MAX_PINS, STANDARD_PINS};
+use crate::bowling::{self, STANDARD_PINS};
 use crate::brom::{self, Board, Rule, Shape};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Reason, Result};
+use crate::heap::{self, Code, MAX_UP_TO, STANDARD_UP_TO};
 use crate::job::Job;
 use crate::table::file_len;
 use crate::text::{counted, grouped, size};
@@ -28,7 +28,7 @@ impl Catalog {
                 .filter(answers)
                 .min_by_key(|name| (name.shape.cells(), name.shape != shape, name.shape));
             match smallest.map(|name| self.open(shelf, &name.to_string())).transpose()? {
-                Some(AnyTable::Brom(table)) => Ok(Some(table)),
+                Some(OpenTable::Brom(table)) => Ok(Some(table)),
                 _ => Ok(None),
             }
         })?;
@@ -46,87 +46,111 @@ impl Catalog {
     /// A table that answers `board` and all that play from it can reach. If there is none and the
     /// board has at most 28 pieces, it is [solved in memory](brom::Table::solve_from).
     pub fn brom_or_solve(&self, board: Board, rule: Rule, job: &Job<'_>) -> Result<brom::Table> {
-        let small = board.number().count_ones() <= MOST_PIECES_SOLVED;
-        or_solve(self.brom(board.shape(), rule), small, || {
-            brom::Table::solve_from(board, rule, job)
-        })
+        match self.brom(board.shape(), rule) {
+            Err(error)
+                if is_missing(&error) && board.number().count_ones() <= MOST_PIECES_SOLVED =>
+            {
+                brom::Table::solve_from(board, rule, job)
+            }
+            found => found,
+        }
     }
 
     /// A table for this K that reaches a run of `pins`.
     pub fn bowling(&self, k: NonZeroU8, pins: u32) -> Result<bowling::Table> {
-        let mut reach = None;
-        let found = self.find(|shelf, listing| {
-            let lengths = lengths(listing, k);
-            // If none is long enough, only the longest need be asked for a period.
-            let long_enough = lengths.iter().filter(|&&length| length >= pins).min();
-            let Some(&length) = long_enough.or(lengths.iter().max()) else { return Ok(None) };
-            reach = reach.max(Some(length));
-            Ok(self.open_bowling(shelf, k, length)?.filter(|table| table.reaches(pins)))
-        })?;
-        found.ok_or_else(|| {
-            let mut question = format!("K = {k} and a run of {}", counted(pins, "pin"));
-            question
-                .extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
-            let wanted = bowling::Name { k, pins: pins.clamp(STANDARD_PINS, MAX_PINS) };
-            self.missing(question, wanted.into(), |name| {
-                matches!(*name, TableName::Bowling { k: its_k, pins: its_pins }
-                    if its_k == k && its_pins >= pins)
-            })
-        })
-    }
-
-    /// As [`bowling`](Self::bowling), but a missing sequence of up to 65,536 pins is solved in
-    /// memory. With `None` it is [the longest table](Self::longest_bowling), or 2000 pins.
-    pub fn bowling_or_solve(
-        &self,
-        k: NonZeroU8,
-        pins: Option<u32>,
-        job: &Job<'_>,
-    ) -> Result<bowling::Table> {
-        let found = pins.map_or_else(|| self.longest_bowling(k), |pins| self.bowling(k, pins));
-        let pins = pins.unwrap_or(0).max(STANDARD_PINS);
-        or_solve(found, pins <= LONGEST_SOLVED, || bowling::Table::solve(k, pins, job))
+        self.octal(&Code::bowling(k), pins.into())?.try_into()
     }
 
     /// The table for this K that was generated for the most pins.
     pub fn longest_bowling(&self, k: NonZeroU8) -> Result<bowling::Table> {
+        self.longest_octal(&Code::bowling(k))?.try_into()
+    }
+
+    /// A table of this game that reaches `heap`.
+    pub fn octal(&self, code: &Code, heap: u64) -> Result<heap::Table> {
+        let mut reach = None;
+        let found = self.find(|shelf, listing| {
+            let lengths = listing.lengths(code, heap::Name::ENDING);
+            // If none is long enough, only the longest need be asked for a period.
+            let long_enough = lengths.iter().filter(|&&length| heap <= length.into()).min();
+            let Some(&length) = long_enough.or(lengths.iter().max()) else { return Ok(None) };
+            reach = reach.max(Some(length));
+            Ok(self.open_sequence(shelf, code, length)?.filter(|table| table.reaches(heap)))
+        })?;
+        found.ok_or_else(|| self.missing_sequence(code, heap, reach))
+    }
+
+    /// The table of this game that was generated for the largest heap.
+    pub fn longest_octal(&self, code: &Code) -> Result<heap::Table> {
         let mut longest = None;
         for shelf in &self.shelves {
             shelf.forget_listing();
-            let length = lengths(&*shelf.listing()?, k).into_iter().max();
+            let length = shelf.listing()?.lengths(code, heap::Name::ENDING).into_iter().max();
             if length > longest.map(|(_, length)| length) {
                 longest = length.map(|length| (shelf, length));
             }
         }
-        match longest.map(|(shelf, length)| self.open_bowling(shelf, k, length)).transpose()? {
+        match longest.map(|(shelf, length)| self.open_sequence(shelf, code, length)).transpose()? {
             Some(Some(table)) => Ok(table),
-            _ => self.bowling(k, 0),
+            _ => self.octal(code, 0),
         }
     }
 
-    fn open_bowling(
+    /// As [`octal`](Self::octal), or with `None` as [`longest_octal`](Self::longest_octal). If there
+    /// is no such table, the sequence is solved in memory as far as 65,536. That serves a larger
+    /// heap too where it proves a period.
+    pub fn octal_or_solve(
         &self,
-        shelf: &Shelf,
-        k: NonZeroU8,
-        pins: u32,
-    ) -> Result<Option<bowling::Table>> {
-        match self.open(shelf, &bowling::Name { k, pins }.to_string())? {
-            AnyTable::Bowling(table) => Ok(Some(table)),
-            AnyTable::Brom(_) => Ok(None),
+        code: &Code,
+        heap: Option<u64>,
+        job: &Job<'_>,
+    ) -> Result<heap::Table> {
+        match heap.map_or_else(|| self.longest_octal(code), |heap| self.octal(code, heap)) {
+            Err(error) if is_missing(&error) => {
+                let heap = heap.unwrap_or(0);
+                let up_to = heap.clamp(standard_length(code).into(), LONGEST_SOLVED.into());
+                let table = heap::Table::solve(code, up_to as u32, job)?;
+                if table.reaches(heap) { Ok(table) } else { Err(error) }
+            }
+            found => found,
+        }
+    }
+
+    fn open_sequence(&self, shelf: &Shelf, code: &Code, up_to: u32) -> Result<Option<heap::Table>> {
+        match self.open(shelf, &heap::Name { code: code.clone(), up_to }.to_string())? {
+            OpenTable::Heaps(table) => Ok(Some(table)),
+            OpenTable::Brom(_) => Ok(None),
+        }
+    }
+
+    /// `reach` is the length of the longest table that there is.
+    fn missing_sequence(&self, code: &Code, heap: u64, reach: Option<u32>) -> Error {
+        let mut question = match code.as_bowling() {
+            Some(k) => format!("K = {k} and a run of {}", counted(heap, "pin")),
+            None => format!("{code} and a heap of {}", grouped(heap)),
+        };
+        question.extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
+        let within_limit = u32::try_from(heap).ok().filter(|&heap| heap <= MAX_UP_TO);
+        // Past the limit only a period can answer, and nobody knows how far off that lies.
+        let up_to = within_limit.unwrap_or(reach.unwrap_or(0).saturating_mul(10).min(MAX_UP_TO));
+        let wanted = heap::Name { code: code.clone(), up_to: up_to.max(standard_length(code)) };
+        let error = self.missing(question, wanted.into(), |name| {
+            name.sequence().is_some_and(|name| name.code == *code && heap <= name.up_to.into())
+        });
+        match (within_limit, error.reason()) {
+            (None, None) => error
+                .because(Reason::NeedsPeriod)
+                .remedy("only a table with a proved period reaches so far"),
+            _ => error,
         }
     }
 }
 
-/// The lengths of the tables for this K, by their names.
-fn lengths(listing: &Listing, k: NonZeroU8) -> Vec<u32> {
-    let family = bowling::Name::family(k);
-    listing.family(&family).filter_map(bowling::Name::parse).map(|name| name.pins).collect()
+fn standard_length(code: &Code) -> u32 {
+    if code.as_bowling().is_some() { STANDARD_PINS } else { STANDARD_UP_TO }
 }
 
 /// Only a missing table is made up for. A damaged one stays an error.
-fn or_solve<T>(found: Result<T>, small: bool, solve: impl FnOnce() -> Result<T>) -> Result<T> {
-    match found {
-        Err(error) if small && error.kind() == ErrorKind::MissingTable => solve(),
-        found => found,
-    }
+fn is_missing(error: &Error) -> bool {
+    error.kind() == ErrorKind::MissingTable
 }

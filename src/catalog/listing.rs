@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use crate::brom;
 use crate::error::{Error, Reason, Result};
+use crate::heap::{self, Code, LONGEST_BOWLING, MAX_UP_TO};
 
 /// Each name with a hash of its *family*, which is what the names of one game's tables start with.
 /// A folder may hold thousands of tables, and only those of the family at hand are worth parsing.
@@ -55,6 +56,22 @@ impl Listing {
         let hash = family_hash(family);
         let alike = self.0.iter().filter(move |(other, _)| *other == hash);
         alike.map(|(_, name)| name.as_str()).filter(move |name| family_of(name) == family)
+    }
+
+    /// The lengths in the names of this game's files that have this ending.
+    pub(crate) fn lengths(&self, code: &Code, ending: &str) -> Vec<u32> {
+        // bowling changes its family with its kind of table.
+        let ranges = match code.as_bowling() {
+            Some(_) => vec![0..=LONGEST_BOWLING, LONGEST_BOWLING + 1..=MAX_UP_TO],
+            None => vec![0..=MAX_UP_TO],
+        };
+        let mut lengths = Vec::new();
+        for range in ranges {
+            let family = heap::Name { code: code.clone(), up_to: *range.end() }.family();
+            let found = self.family(&family).filter_map(|name| heap::Name::length_in(name, ending));
+            lengths.extend(found.filter(|length| range.contains(length)));
+        }
+        lengths
     }
 
     /// Every `.ntb` file, well named or not.

@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::any::AnyTable;
+use super::any::{AnyTable, OpenTable};
 use crate::error::Result;
 use crate::table::{Access, Bytes, Origin, Reader};
 use crate::text::printable;
@@ -68,9 +68,14 @@ impl Location {
         }
     }
 
-    /// Opens the table, and checks its header, its length and its name.
+    /// As [`open_any`](Self::open_any), for a table of brom or bowling.
     pub fn open(&self) -> Result<AnyTable> {
-        AnyTable::new(match &self.0 {
+        self.open_any()?.try_into()
+    }
+
+    /// Opens the table, and checks its header, its length and its name.
+    pub fn open_any(&self) -> Result<OpenTable> {
+        OpenTable::new(match &self.0 {
             Place::File(path, access) => Reader::open(path.as_ref(), *access),
             Place::BuiltIn(index) => {
                 Reader::in_memory(Arc::new(BUILT_IN[*index].1.into()), self.origin())

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use self::any::AnyTable;
+pub use self::any::{AnyTable, OpenTable};
 pub(crate) use self::listing::Listing;
 pub use self::location::Location;
 pub use self::name::TableName;
@@ -32,7 +32,7 @@ use crate::table::Access;
 pub struct Catalog {
     shelves: Vec<Shelf>,
     access: Access,
-    open: Mutex<Vec<(Location, AnyTable)>>,
+    open: Mutex<Vec<(Location, OpenTable)>>,
 }
 
 impl Catalog {
@@ -64,7 +64,7 @@ impl Catalog {
     /// Lets one more table answer what the sources so far cannot, such as one from
     /// [`Location::from_bytes`]. Its header is checked now.
     pub fn or_table(self, location: Location) -> Result<Self> {
-        Ok(self.or(Holds::Table(location.open()?.name().to_string(), location)))
+        Ok(self.or(Holds::Table(location.open_any()?.name().to_string(), location)))
     }
 
     /// Reads files through memory maps, as [`Location::mapped`] does.
@@ -147,7 +147,7 @@ impl Catalog {
     }
 
     /// The table of this name on `shelf`. One whose file has been replaced is opened anew.
-    fn open(&self, shelf: &Shelf, name: &str) -> Result<AnyTable> {
+    fn open(&self, shelf: &Shelf, name: &str) -> Result<OpenTable> {
         let (location, mut open) = (shelf.location(name, self.access), self.open_tables());
         if let Some(index) = open.iter().position(|(known, _)| *known == location) {
             if !open[index].1.reader().is_outdated() {
@@ -156,12 +156,12 @@ impl Catalog {
             // If it was overwritten, this keeps those who still hold it from touching its map.
             let _ = open.remove(index).1.reader().check_unchanged();
         }
-        let table = location.open()?;
+        let table = location.open_any()?;
         open.push((location, table.clone()));
         Ok(table)
     }
 
-    fn open_tables(&self) -> MutexGuard<'_, Vec<(Location, AnyTable)>> {
+    fn open_tables(&self) -> MutexGuard<'_, Vec<(Location, OpenTable)>> {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

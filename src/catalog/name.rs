@@ -5,7 +5,8 @@ use std::num::NonZeroU8;
 
 use crate::brom::{Rule, Shape};
 use crate::error::Error;
-use crate::{bowling, brom};
+use crate::heap::Code;
+use crate::{brom, heap};
 
 /// Which table is meant. It prints as that table's file name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,12 +28,29 @@ pub enum TableName {
         /// The longest run.
         pins: u32,
     },
+    /// The Grundy sequence of another octal game, or of bowling past 100,000,000 pins.
+    #[non_exhaustive]
+    Octal {
+        /// The rules.
+        code: Code,
+        /// The last heap.
+        up_to: u32,
+    },
 }
 
 impl TableName {
     pub(crate) fn parse(file_name: &str) -> Option<Self> {
         let brom = brom::Name::parse(file_name).map(Self::from);
-        brom.or_else(|| bowling::Name::parse(file_name).map(Self::from))
+        brom.or_else(|| heap::Name::parse(file_name).map(Self::from))
+    }
+
+    /// `None` for a board.
+    pub(super) fn sequence(&self) -> Option<heap::Name> {
+        match *self {
+            Self::Brom { .. } => None,
+            Self::Bowling { k, pins } => Some(heap::Name { code: Code::bowling(k), up_to: pins }),
+            Self::Octal { ref code, up_to } => Some(heap::Name { code: code.clone(), up_to }),
+        }
     }
 }
 
@@ -42,9 +60,12 @@ impl From<brom::Name> for TableName {
     }
 }
 
-impl From<bowling::Name> for TableName {
-    fn from(bowling::Name { k, pins }: bowling::Name) -> Self {
-        Self::Bowling { k, pins }
+impl From<heap::Name> for TableName {
+    fn from(name: heap::Name) -> Self {
+        match name.bowling_k() {
+            Some(k) => Self::Bowling { k, pins: name.up_to },
+            None => Self::Octal { code: name.code, up_to: name.up_to },
+        }
     }
 }
 
@@ -52,7 +73,7 @@ impl fmt::Display for TableName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Brom { shape, rule } => brom::Name { shape, rule }.fmt(f),
-            Self::Bowling { k, pins } => bowling::Name { k, pins }.fmt(f),
+            _ => self.sequence().iter().try_for_each(|name| name.fmt(f)),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use nimtab::brom::{Board, Rule};
-use nimtab::{Catalog, DEFAULT_FOLDER, Job, bowling, brom};
+use nimtab::{Catalog, DEFAULT_FOLDER, Job, brom, heap};
 
 use super::failure::Failure;
 use super::remedy::folder_from_environment;
@@ -63,17 +63,17 @@ impl Context {
         )
     }
 
-    /// A table that reaches `pins`, or with `None`, the longest.
-    pub(super) fn bowling(
+    /// A table that reaches `heap`, or with `None`, the longest.
+    pub(super) fn heaps(
         &self,
-        k: std::num::NonZeroU8,
-        pins: Option<u32>,
-    ) -> Result<bowling::Table, Failure> {
+        code: &heap::Code,
+        heap: Option<u64>,
+    ) -> Result<heap::Table, Failure> {
         self.find_or_solve(
             |catalog| {
-                pins.map_or_else(|| catalog.longest_bowling(k), |pins| catalog.bowling(k, pins))
+                heap.map_or_else(|| catalog.longest_octal(code), |heap| catalog.octal(code, heap))
             },
-            |catalog, job| catalog.bowling_or_solve(k, pins, job),
+            |catalog, job| catalog.octal_or_solve(code, heap, job),
         )
     }
 

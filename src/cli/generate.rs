@@ -1,16 +1,18 @@
 //! `nimtab generate`.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use nimtab::bowling::STANDARD_PINS;
-use nimtab::{AnyTable, Generated, Generator, Location, user_folder};
+use nimtab::heap::{Code, STANDARD_UP_TO};
+use nimtab::{Generated, Generator, Location, OpenTable, user_folder};
 
 use super::context::Context;
 use super::failure::Failure;
 use super::info::describe;
 use super::progress::{Progress, duration};
 use super::streams::shown;
-use super::values::{self, BoardOptions, KList};
+use super::values::{self, BoardOptions, CODE_HELP, KList, NormalPlay};
 use crate::text::{counted, grouped, size};
 
 #[derive(clap::Args)]
@@ -20,7 +22,7 @@ The standard set is brom 5x5 misere, and bowling for K = 1 to 20 up to 2000 pins
 Examples:
   nimtab generate
   nimtab generate --tables /srv/tables")]
-#[command(subcommand_value_name = "brom|bowling", subcommand_help_heading = "Games")]
+#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Option<Game>,
@@ -44,9 +46,24 @@ enum Game {
         /// The most pins that a move takes, 1 to 255: like 3, 1-20 or 3,5,7-9
         #[arg(short, value_name = "LIST", default_value = "1-20", value_parser = values::k_list)]
         k: KList,
-        /// The longest run, up to 1e8
-        #[arg(long, value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::pins)]
+        /// The longest run, up to 2e9
+        #[arg(long, value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::length)]
         pins: u32,
+        #[command(flatten)]
+        play: NormalPlay,
+    },
+    /// Compute the Grundy sequences of octal games, likewise
+    #[command(
+        after_help = "Example:\n  nimtab generate octal 0.16 dawsons-chess take:2,3 --up-to 6e5"
+    )]
+    Octal {
+        #[arg(value_name = "CODE", required = true, value_parser = values::code, help = CODE_HELP)]
+        codes: Vec<Code>,
+        /// The last heap, up to 2e9
+        #[arg(long, value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
+        up_to: u32,
+        #[command(flatten)]
+        play: NormalPlay,
     },
 }
 
@@ -73,7 +90,13 @@ impl Args {
                 Some(Game::Brom(options)) => {
                     vec![generator.brom(options.board, options.play.rule)?]
                 }
-                Some(Game::Bowling { k, pins }) => generator.bowling(&k.0, *pins)?,
+                Some(Game::Bowling { k, pins, .. }) => generator.bowling(&k.0, *pins)?,
+                Some(Game::Octal { codes, up_to, .. }) => {
+                    let mut seen = BTreeSet::new();
+                    let each_once: Vec<_> =
+                        codes.iter().filter(|&code| seen.insert(code)).cloned().collect();
+                    generator.octal(&each_once, *up_to)?
+                }
             }
         };
         let took = duration(started.elapsed().as_secs_f64());
@@ -90,10 +113,10 @@ impl Args {
                 ));
                 continue;
             }
-            let table = Location::file(path).open()?;
+            let table = Location::file(path).open_any()?;
             (written, bytes) = (written + 1, bytes + table.size());
             let mut line = format!("{}: {}", shown(path), describe(&table).join(", "));
-            if let AnyTable::Bowling(table) = &table {
+            if let OpenTable::Heaps(table) = &table {
                 line += &format!(", largest value {}", grouped(table.largest_value()?));
             }
             if self.game.is_some() { context.note(line) } else { context.detail(line) }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use nimtab::{AnyTable, Location};
+use nimtab::{Location, OpenTable};
 use serde_json::{Value, json};
 
 use super::context::Context;
@@ -29,7 +29,7 @@ impl Args {
         let selection = Selection::new(&self.paths, context)?;
         // Each table is closed before the next opens: a folder may hold more than a process can.
         let tables = selection.locations.iter().filter_map(|location| {
-            Some((location, location.open().map_err(|error| complain(worded(&error))).ok()?))
+            Some((location, location.open_any().map_err(|error| complain(worded(&error))).ok()?))
         });
         let (listed, text) = if self.json {
             let objects: Vec<_> =
@@ -51,28 +51,35 @@ impl Args {
 }
 
 /// The game, the reach and the finding of a table.
-pub(super) fn describe(table: &AnyTable) -> [String; 3] {
+pub(super) fn describe(table: &OpenTable) -> [String; 3] {
     match table {
-        AnyTable::Brom(table) => [
+        OpenTable::Brom(table) => [
             format!("brom {} {}", table.shape(), table.rule()),
             counted(1u64 << table.shape().cells(), "position"),
             format!("{} losing", grouped(table.losing_positions())),
         ],
-        AnyTable::Bowling(table) => {
-            let game = format!("bowling K = {}", table.k());
+        OpenTable::Heaps(table) => {
+            let (game, reach) = match table.code().as_bowling() {
+                Some(k) => (format!("bowling K = {k}"), counted(table.up_to(), "pin")),
+                None => (
+                    format!("octal {}", table.code()),
+                    format!("heaps to {}", grouped(table.up_to())),
+                ),
+            };
             match table.period() {
                 Some(period) => [
                     game,
                     "any length".into(),
                     format!("period {} from {}", grouped(period.length), grouped(period.from)),
                 ],
-                None => [game, counted(table.pins(), "pin"), "no period proved".into()],
+                None => [game, reach, "no period proved".into()],
             }
         }
+        _ => Default::default(),
     }
 }
 
-fn row(location: &Location, table: &AnyTable) -> [String; 6] {
+fn row(location: &Location, table: &OpenTable) -> [String; 6] {
     let [game, reach, result] = describe(table);
     [
         game,
@@ -122,22 +129,27 @@ fn columns(mut rows: Vec<[String; 6]>) -> String {
     rows.iter().map(line).collect()
 }
 
-fn object(location: &Location, table: &AnyTable) -> Value {
+fn object(location: &Location, table: &OpenTable) -> Value {
     let mut object = match table {
-        AnyTable::Brom(table) => json!({
+        OpenTable::Brom(table) => json!({
             "game": "brom",
             "rows": table.shape().rows(),
             "columns": table.shape().columns(),
             "rule": table.rule().to_string(),
             "losing": table.losing_positions(),
         }),
-        AnyTable::Bowling(table) => json!({
-            "game": "bowling",
-            "k": table.k(),
-            "pins": table.pins(),
-            "period": table.period().map(|period| period.length),
-            "period_from": table.period().map(|period| period.from),
-        }),
+        OpenTable::Heaps(table) => {
+            let mut object = match table.code().as_bowling() {
+                Some(k) => json!({ "game": "bowling", "k": k, "pins": table.up_to() }),
+                None => {
+                    json!({ "game": "octal", "code": table.code().to_string(), "up_to": table.up_to() })
+                }
+            };
+            object["period"] = json!(table.period().map(|period| period.length));
+            object["period_from"] = json!(table.period().map(|period| period.from));
+            object
+        }
+        _ => json!({}),
     };
     object["path"] = json!(location.path().map(|path| path.to_string_lossy()));
     object["bytes"] = json!(table.size());

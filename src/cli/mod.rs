@@ -1,18 +1,23 @@
 //! The command line: one file a subcommand, and what they share.
 
 mod context;
+mod draw;
 mod explain;
 mod export;
 mod failure;
 mod generate;
 mod info;
+mod input;
 mod manual;
 mod mapping;
+mod position;
 mod progress;
 mod query;
 mod remedy;
 mod selection;
+mod sequence;
 mod signals;
+mod stats;
 mod streams;
 mod values;
 mod verify;
@@ -33,6 +38,8 @@ Games:
            with --rule normal, wins.
   bowling  Kayles and its kin. Take 1 to K adjacent pins from a row.
            Whoever takes the last one wins.
+  octal    Any game on heaps that has an octal code, like Dawson's chess,
+           0.137. Whoever moves last wins.
 
 Examples:
   nimtab query brom boards.txt        answer judge input
@@ -73,6 +80,8 @@ enum Command {
     Explain(explain::Args),
     /// Write a Grundy sequence as a b-file, CSV or a plot
     Export(export::Args),
+    /// Count a table's losing positions, or describe its Grundy values
+    Stats(stats::Args),
     /// Print a shell's completion script
     Completions(manual::CompletionsArgs),
     /// Print the manual page
@@ -115,6 +124,7 @@ impl Cli {
             Command::Info(args) => args.run(context),
             Command::Explain(args) => args.run(context),
             Command::Export(args) => args.run(context),
+            Command::Stats(args) => args.run(context),
             Command::Completions(args) => args.run(Self::command()),
             Command::Man => manual::man(Self::command()),
         }

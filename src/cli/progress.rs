@@ -52,9 +52,10 @@ impl<'a> Progress<'a> {
                     size(disk)
                 ));
             }
-            Event::Resumed { table, pins, .. } => {
-                self.note(&format!("{table} continues from {} pins", grouped(pins)))
-            }
+            Event::Resumed { table, pins, .. } => self.note(&match table.starts_with("bowling") {
+                true => format!("{table} continues from {} pins", grouped(pins)),
+                false => format!("{table} continues from heap {}", grouped(pins)),
+            }),
             Event::Ignored(error) => {
                 self.note(&format!("{}; going on without it", error.message()))
             }

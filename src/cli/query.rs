@@ -1,22 +1,21 @@
 //! `nimtab query`.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use nimtab::Judge;
+use nimtab::{Format, Judge};
 
 use super::context::Context;
 use super::failure::Failure;
+use super::input::{BowlingFormat, BromFormat, Input};
 use super::mapping::mapped_catalog;
-use super::streams::{self, shown};
-use super::values::BoardOptions;
+use super::streams;
+use super::values::CodeArgument;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nimtab query brom boards.txt\n  nimtab query bowling rows.txt | diff - my-answers.txt"
+    after_help = "Examples:\n  nimtab query brom boards.txt\n  nimtab query bowling rows.txt\n  echo 3 7 | nimtab query octal kayles"
 )]
-#[command(subcommand_value_name = "brom|bowling", subcommand_help_heading = "Games")]
+#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Game,
@@ -34,10 +33,11 @@ Input: the number of boards, then each board as rows of 0 and 1, with 1 for a pi
 
 Examples:
   nimtab query brom boards.txt
-  printf '1\\n110\\n100\\n000\\n' | nimtab query brom --board 3x3")]
+  printf '1\\n110\\n100\\n000\\n' | nimtab query brom --board 3x3
+  echo 110/100/000 | nimtab query brom --lines --json")]
     Brom {
         #[command(flatten)]
-        options: BoardOptions,
+        format: BromFormat,
         /// The input; with none or -, standard input
         file: Option<PathBuf>,
     },
@@ -50,8 +50,20 @@ first, and of her winning moves takes the one with the most pins, then the leftm
 
 Examples:
   nimtab query bowling rows.txt
-  printf '1\\n3 2\\n111\\n' | nimtab query bowling --json")]
+  printf '1\\n3 2\\n111\\n' | nimtab query bowling --json
+  printf '1\\n4\\nIIXI\\n' | nimtab query bowling --judge hackerrank
+  echo 11101111 | nimtab query bowling --lines -k 3")]
     Bowling {
+        #[command(flatten)]
+        format: BowlingFormat,
+        /// The input; with none or -, standard input
+        file: Option<PathBuf>,
+    },
+    /// Say `winning` or `losing` for the heaps on each line
+    #[command(after_help = "Example:\n  printf '3 7\\n1e18\\n' | nimtab query octal kayles")]
+    Octal {
+        #[command(flatten)]
+        game: CodeArgument,
         /// The input; with none or -, standard input
         file: Option<PathBuf>,
     },
@@ -59,48 +71,16 @@ Examples:
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
-        let (Game::Brom { file, .. } | Game::Bowling { file }) = &self.game;
+        let (format, file) = match self.game {
+            Game::Brom { format, file } => (format.format(), file),
+            Game::Bowling { format, file } => (format.format(), file),
+            Game::Octal { game, file } => (Format::HeapLines(game.code), file),
+        };
         let Input { source, bytes, is_file } = Input::open(file.as_deref(), context)?;
         let output = streams::stdout()?;
         Ok(context.consult(mapped_catalog(context.catalog()), |catalog| {
-            let judge = Judge::new(catalog).source(&source).json(self.json).read_on(is_file);
-            match &self.game {
-                Game::Brom { options, .. } => {
-                    judge.brom(options.board, options.play.rule, bytes, output)
-                }
-                Game::Bowling { .. } => judge.bowling(bytes, output),
-            }
+            let judge = Judge::new(catalog).source(&source).json(self.json).input_is_file(is_file);
+            judge.answer(&format, bytes, output)
         })?)
-    }
-}
-
-struct Input {
-    /// Its name in messages.
-    source: String,
-    bytes: Box<dyn Read>,
-    /// Whether its end comes without waiting for another program.
-    is_file: bool,
-}
-
-impl Input {
-    /// With no path or `-`, standard input.
-    fn open(path: Option<&Path>, context: &Context) -> Result<Self, Failure> {
-        let path = path.filter(|path| path.as_os_str() != "-");
-        let source = path.map_or_else(|| "standard input".into(), shown);
-        let opened = match path {
-            Some(path) => File::open(path).map(|file| (Box::new(file) as _, path.is_file())),
-            None => streams::stdin(),
-        };
-        let (bytes, is_file) = opened.map_err(|error| {
-            Failure::Other(format!(
-                "cannot read {source}: {error}\n\
-                 name a file of input, or - for standard input; nimtab explain takes one position"
-            ))
-        })?;
-        if path.is_none() && io::stdin().is_terminal() {
-            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-            context.note(format_args!("waiting for typed input; {end} ends it"));
-        }
-        Ok(Self { source, bytes, is_file })
     }
 }

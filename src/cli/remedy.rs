@@ -46,6 +46,12 @@ fn remedy(error: &Error) -> Option<String> {
                 None => format!("{advice}, naming the same folder with --tables"),
             }
         }
+        Some(Reason::NeedsPeriod) => {
+            format!(
+                "{advice}; look for one with `{}`",
+                generate(&error.wanted(), error.path()?, "")?
+            )
+        }
         Some(Reason::Damaged | Reason::Wrong | Reason::Unreadable)
             if error.path().is_some() && error.wanted().is_empty() =>
         {
@@ -143,6 +149,9 @@ fn generate(wanted: &[TableName], folder: &Path, flags: &str) -> Option<String> 
                 let (longest, ks) = sequences.entry(pins.max(QUICK_LENGTH)).or_default();
                 *longest = pins.max(*longest);
                 ks.push(k.to_string());
+            }
+            TableName::Octal { ref code, up_to: up_to @ 1.., .. } => {
+                games.push(format!("octal {code} --up-to {up_to}"));
             }
             _ => return None,
         }

@@ -4,39 +4,10 @@ use std::num::{NonZeroU8, NonZeroUsize};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use nimtab::bowling::MAX_PINS;
 use nimtab::brom::{Rule, Shape};
+use nimtab::heap::{Code, MAX_UP_TO};
 
-use crate::text::grouped;
-
-/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`. A huge count saturates.
-fn count(text: &str) -> Option<u64> {
-    let digits = |text: &str| {
-        let number = text.bytes().try_fold(0u64, |number, digit| {
-            digit
-                .is_ascii_digit()
-                .then(|| number.saturating_mul(10).saturating_add((digit - b'0').into()))
-        });
-        number.filter(|_| !text.is_empty())
-    };
-    if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let fraction = fraction.trim_end_matches('0');
-        let zeros = digits(exponent.strip_prefix('+').unwrap_or(exponent))?
-            .checked_sub(fraction.len() as u64)?;
-        return Some(
-            digits(&format!("{whole}{fraction}"))?
-                .saturating_mul(10u64.saturating_pow(zeros.min(20) as u32)),
-        );
-    }
-    // `1,5` could be a decimal or a list, so commas must group in threes.
-    let mut groups = text.split(',');
-    let first = groups.next()?;
-    let well_grouped = !text.contains(',')
-        || (1..=3).contains(&first.len()) && groups.all(|group| group.len() == 3);
-    (well_grouped && text.split('_').all(|group| !group.is_empty()))
-        .then(|| digits(&text.replace([',', '_'], "")))?
-}
+use crate::text::{count, grouped};
 
 fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
     match count(text.trim()) {
@@ -73,6 +44,37 @@ pub(super) struct RuleOption {
     pub(super) rule: Rule,
 }
 
+/// Takes `--rule` only to say that heaps have no choice of it.
+#[derive(clap::Args)]
+pub(super) struct NormalPlay {
+    #[arg(long, hide = true, value_parser = normal_rule)]
+    rule: Option<Rule>,
+}
+
+fn normal_rule(text: &str) -> Result<Rule, String> {
+    match parsed(text)? {
+        Rule::Normal => Ok(Rule::Normal),
+        Rule::Misere => Err("misère play is not offered for heaps, since Grundy values do not \
+                             decide it; whoever moves last wins, so leave --rule out"
+            .into()),
+    }
+}
+
+pub(super) const CODE_HELP: &str = "An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4; or \
+                                    kayles, dawsons-kayles, dawsons-chess or officers";
+
+#[derive(clap::Args)]
+pub(super) struct CodeArgument {
+    #[arg(value_parser = code, help = CODE_HELP)]
+    pub(super) code: Code,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+pub(super) fn code(text: &str) -> Result<Code, String> {
+    parsed(text)
+}
+
 /// A position may start with a gap, like `-oo`, but a mistyped flag is no position.
 pub(super) fn position(text: &str) -> Result<String, String> {
     let is_in_flag = |character: char| character.is_ascii_alphabetic() && !"oO".contains(character);
@@ -82,13 +84,14 @@ pub(super) fn position(text: &str) -> Result<String, String> {
     }
 }
 
-pub(super) fn pins(text: &str) -> Result<u32, String> {
-    count_within(text, 1, MAX_PINS.into()).map(|pins| pins as u32)
+/// The length of a table.
+pub(super) fn length(text: &str) -> Result<u32, String> {
+    count_within(text, 1, MAX_UP_TO.into()).map(|pins| pins as u32)
 }
 
-/// The last n of an export, which may be 0.
+/// An n within a sequence, which may be 0.
 pub(super) fn last_n(text: &str) -> Result<u32, String> {
-    count_within(text, 0, MAX_PINS.into()).map(|pins| pins as u32)
+    count_within(text, 0, MAX_UP_TO.into()).map(|pins| pins as u32)
 }
 
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
@@ -133,7 +136,7 @@ mod tests {
         for text in
             ["1000000", "1_000_000", "1,000,000", "1e6", "1E6", "1e+6", "10e5", "0.1e7", "1.0e6"]
         {
-            assert_eq!(pins(text), Ok(1_000_000), "{text}");
+            assert_eq!(length(text), Ok(1_000_000), "{text}");
         }
     }
 
@@ -141,10 +144,10 @@ mod tests {
     fn refuses_what_is_no_whole_number_in_range() {
         let texts = [
             "", "0", "-1", "1.5", "1,5", "1000,000", ",000", "_1", "1e", "e6", "1.25e1", "1e-1",
-            "1e9", "1e999",
+            "3e9", "1e999",
         ];
         for text in texts.into_iter().chain(["99999999999999999999999", "ten"]) {
-            assert!(pins(text).is_err(), "{text}");
+            assert!(length(text).is_err(), "{text}");
         }
     }
 

@@ -12,9 +12,10 @@ use std::path::Path;
 
 pub use self::workshop::Generated;
 use self::workshop::{Settings, Workshop};
-use crate::bowling::{self, MAX_PINS};
+use crate::bowling::STANDARD_PINS;
 use crate::brom::{self, Rule, Shape};
 use crate::error::{Error, Result};
+use crate::heap::{self, Code, MAX_UP_TO};
 use crate::job::Job;
 use crate::text::grouped;
 
@@ -55,7 +56,8 @@ impl<'a> Generator<'a> {
         let name = brom::Name { shape: Shape::STANDARD, rule: Rule::Misere };
         let mut tables = vec![workshop.board(name, &self.job)?];
         let ks = (1..=20).filter_map(NonZeroU8::new);
-        let names: Vec<_> = ks.map(|k| bowling::Name { k, pins: bowling::STANDARD_PINS }).collect();
+        let names: Vec<_> =
+            ks.map(|k| heap::Name { code: Code::bowling(k), up_to: STANDARD_PINS }).collect();
         tables.extend(workshop.sequences(&names, &self.job)?);
         Ok(tables)
     }
@@ -65,13 +67,22 @@ impl<'a> Generator<'a> {
         Workshop::new(self.settings).board(brom::Name { shape, rule }, &self.job)
     }
 
-    /// Computes the sequence of each K to `pins`, or until it proves a period; several at a time.
-    /// It goes on from the longest table or checkpoint in the folder, and saves checkpoints.
+    /// As [`octal`](Self::octal), for bowling with each K.
     pub fn bowling(&self, ks: &[NonZeroU8], pins: u32) -> Result<Vec<Generated>> {
-        if !(1..=MAX_PINS).contains(&pins) {
-            return Err(Error::input(format!("a table has 1 to {} pins", grouped(MAX_PINS))));
+        self.octal(&ks.iter().copied().map(Code::bowling).collect::<Vec<_>>(), pins)
+    }
+
+    /// Computes the sequence of each game to the heap `up_to`, or until it proves a period; several
+    /// at a time. It goes on from the longest table or checkpoint in the folder, and saves
+    /// checkpoints.
+    pub fn octal(&self, codes: &[Code], up_to: u32) -> Result<Vec<Generated>> {
+        if !(1..=MAX_UP_TO).contains(&up_to) {
+            return Err(Error::input(format!(
+                "a table has a length of 1 to {}",
+                grouped(MAX_UP_TO)
+            )));
         }
-        let names: Vec<_> = ks.iter().map(|&k| bowling::Name { k, pins }).collect();
+        let names: Vec<_> = codes.iter().cloned().map(|code| heap::Name { code, up_to }).collect();
         Workshop::new(self.settings).sequences(&names, &self.job)
     }
 }

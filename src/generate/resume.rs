@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 use std::fs;
 
 use super::workshop::{Workshop, unless_unsound};
-use crate::bowling::{Checkpoint, Name, Solver, Table, Values, prove_values};
-use crate::catalog::{AnyTable, Location};
+use crate::catalog::{Location, OpenTable};
 use crate::error::{Reason, Result};
+use crate::heap::{Checkpoint, Name, Solver, Table, Values, prove_first};
 use crate::job::{Event, Job};
 
 /// A run is sized up once it has this many values, and again when they widen. Most periods are
@@ -21,25 +21,25 @@ pub(super) const PLAN_AT: usize = 4096;
 impl Workshop<'_> {
     /// Gives `solver` all the values that the folder has for it. Returns how many of the first ones
     /// rest on trust.
-    pub(super) fn resume(&self, name: Name, solver: &mut Solver, job: &Job<'_>) -> Result<usize> {
+    pub(super) fn resume(&self, name: &Name, solver: &mut Solver, job: &Job<'_>) -> Result<usize> {
         let table = self.adopt_longest_table(name, solver, job)?;
         let from_table = solver.values().count();
-        if table.as_ref().is_some_and(|table| table.reaches(name.pins)) {
+        if table.as_ref().is_some_and(|table| table.reaches(name.up_to.into())) {
             return Ok(from_table);
         }
         for Checkpoint { values, inherited } in self.checkpoints(name, job)? {
             if values.count() <= solver.values().count() {
                 break;
             }
-            let inherited = inherited.min(name.pins as usize + 1);
+            let inherited = inherited.min(name.up_to as usize + 1);
             let mut adopt = || {
                 if inherited > from_table || !agree(&values, solver.values(), from_table)? {
-                    prove_values(&values, inherited, job)?;
+                    prove_first(inherited, &values, job)?;
                     // The checkpoint is right, so nothing of the table is needed.
-                    *solver = Solver::new(name.k, name.pins, job.kernel);
-                    return solver.adopt(&values, &values.reader.origin).map(|()| 0);
+                    *solver = Solver::new(&name.code, name.up_to, job);
+                    return solver.adopt(&values).map(|()| 0);
                 }
-                solver.adopt(&values, &values.reader.origin).map(|()| inherited)
+                solver.adopt(&values).map(|()| inherited)
             };
             if let Some(inherited) = unless_unsound(adopt(), job)? {
                 return Ok(inherited);
@@ -52,16 +52,16 @@ impl Workshop<'_> {
     /// damaged page has passed its checksums, and is kept.
     fn adopt_longest_table(
         &self,
-        name: Name,
+        name: &Name,
         solver: &mut Solver,
         job: &Job<'_>,
     ) -> Result<Option<Table>> {
-        let mut others = self.relatives(name, Name::parse);
-        others.retain(|other| *other != name && !self.settings.anew);
-        for other in others.iter().map(Name::to_string) {
-            let opened = unless_unsound(Location::file(self.path(&other)).open(), job)?;
-            let Some(AnyTable::Bowling(table)) = opened else { continue };
-            if unless_unsound(solver.adopt(&table, &table.reader.origin), job)?.is_some() {
+        let others = self.relatives(name, Name::ENDING);
+        for other in others.filter(|other| other != name && !self.settings.anew) {
+            let other = other.to_string();
+            let opened = unless_unsound(Location::file(self.path(&other)).open_any(), job)?;
+            let Some(OpenTable::Heaps(table)) = opened else { continue };
+            if unless_unsound(solver.adopt(&table), job)?.is_some() {
                 if table.period().is_some() {
                     job.tell(Event::Superfluous { table: &name.to_string(), other: &other })?;
                 }
@@ -73,15 +73,15 @@ impl Workshop<'_> {
 
     /// The checkpoints that may serve, the furthest first. A run that makes its table anew takes
     /// only the one that the same request could have left.
-    fn checkpoints(&self, name: Name, job: &Job<'_>) -> Result<Vec<Checkpoint>> {
+    fn checkpoints(&self, name: &Name, job: &Job<'_>) -> Result<Vec<Checkpoint>> {
         let mut checkpoints = Vec::new();
-        for other in self.relatives(name, Name::parse_checkpoint) {
-            if self.settings.anew && (other != name || (name.pins as usize) < PLAN_AT) {
+        for other in self.relatives(name, Name::CHECKPOINT_ENDING) {
+            if self.settings.anew && (other != *name || (name.up_to as usize) < PLAN_AT) {
                 continue;
             }
-            match Checkpoint::open(&self.path(&other.checkpoint()), name.k) {
+            match Checkpoint::open(&self.path(&other.checkpoint()), &name.code) {
                 // This run's own checkpoints would replace it.
-                Err(error) if other == name && is_newer(&error) && !self.settings.force => {
+                Err(error) if other == *name && is_newer(&error) && !self.settings.force => {
                     return Err(error.wanting([name]));
                 }
                 opened => checkpoints.extend(unless_unsound(opened, job)?),
@@ -92,22 +92,21 @@ impl Workshop<'_> {
     }
 
     /// Removes the checkpoints that a finished table makes useless. One that stays does no harm.
-    pub(super) fn remove_checkpoints(&self, name: Name) {
-        let others = self.relatives(name, Name::parse_checkpoint).into_iter();
-        for other in others.filter(|other| other.pins < name.pins).chain([name]) {
+    pub(super) fn remove_checkpoints(&self, name: &Name) {
+        let others = self.relatives(name, Name::CHECKPOINT_ENDING);
+        for other in others.filter(|other| other.up_to < name.up_to).chain([name.clone()]) {
             let path = self.path(&other.checkpoint());
-            if !Checkpoint::open(&path, name.k).is_err_and(|error| is_newer(&error)) {
+            if !Checkpoint::open(&path, &name.code).is_err_and(|error| is_newer(&error)) {
                 let _ = fs::remove_file(path);
             }
         }
     }
 
-    /// The names of this game's files that `parse` reads, the longest first.
-    fn relatives(&self, name: Name, parse: fn(&str) -> Option<Name>) -> Vec<Name> {
-        let family = Name::family(name.k);
-        let mut names: Vec<_> = self.listing.family(&family).filter_map(parse).collect();
-        names.sort_unstable_by_key(|name| Reverse(name.pins));
-        names
+    /// The names of this game's files that have this ending, the longest first.
+    fn relatives(&self, name: &Name, ending: &str) -> impl Iterator<Item = Name> {
+        let mut lengths = self.listing.lengths(&name.code, ending);
+        lengths.sort_unstable();
+        lengths.into_iter().rev().map(|up_to| Name { code: name.code.clone(), up_to })
     }
 }
 

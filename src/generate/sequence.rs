@@ -9,8 +9,8 @@ use super::budget::Needs;
 use super::receipt;
 use super::resume::PLAN_AT;
 use super::workshop::{Generated, Workshop};
-use crate::bowling::{Checkpoint, Contents, Name, Solver};
 use crate::error::{ErrorKind, Reason, Result};
+use crate::heap::{Checkpoint, Contents, Name, Solver};
 use crate::job::{Event, Job};
 use crate::table::file_len;
 
@@ -32,7 +32,7 @@ impl Workshop<'_> {
         };
         let each = job.shared_among(names.len()).observer(&observer);
         let ended = job.for_each(names.len(), |index| {
-            let name = names[index];
+            let name = &names[index];
             let table = self
                 .unless_present(&name.to_string(), &each, |path| self.sequence(name, path, &each));
             let table = table.map_err(|error| failure.get_or_init(|| error).clone())?;
@@ -43,7 +43,7 @@ impl Workshop<'_> {
         for (name, table) in names.iter().zip(&tables) {
             match (table.get(), &ended) {
                 (Some(table), Ok(())) => receipt::remove(&table.path),
-                (Some(table), Err(_)) if self.settings.anew && name.pins as usize >= PLAN_AT => {
+                (Some(table), Err(_)) if self.settings.anew && name.up_to as usize >= PLAN_AT => {
                     receipt::leave(&table.path);
                 }
                 _ => {}
@@ -52,9 +52,9 @@ impl Workshop<'_> {
         ended.map(|()| tables.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
-    fn sequence(&self, name: Name, path: &Path, job: &Job<'_>) -> Result<()> {
+    fn sequence(&self, name: &Name, path: &Path, job: &Job<'_>) -> Result<()> {
         let table = &name.to_string();
-        let mut solver = Solver::new(name.k, name.pins, job.kernel);
+        let mut solver = Solver::new(&name.code, name.up_to, job);
         let inherited = self.resume(name, &mut solver, job)?;
         let mut saved = solver.values().count();
         if saved > 0 {
@@ -64,7 +64,7 @@ impl Workshop<'_> {
         let mut checkpoint = |solver: &Solver| {
             if solver.values().count() > saved.max(PLAN_AT) {
                 let path = self.path(&name.checkpoint());
-                Checkpoint::save(&path, name.k, solver.values(), inherited)?;
+                Checkpoint::save(&path, &name.code, solver.values(), inherited)?;
                 saved = solver.values().count();
             }
             Ok(saved > PLAN_AT)
@@ -80,13 +80,13 @@ impl Workshop<'_> {
                 let width = solver.width().max(2);
                 if count >= PLAN_AT && width > planned_width {
                     drop(claim.take());
-                    let memory = u64::from(name.pins + 1) * width as u64;
+                    let file = file_len(u64::from(name.up_to + 1) * width as u64);
                     // The table is written while the last checkpoint is still there.
-                    let needs = Needs { memory, file: file_len(memory), files: 2 };
+                    let needs = Needs { memory: solver.memory(), file, files: 2 };
                     (planned_width, claim) = (width, Some(self.budget.claim(table, needs, job)?));
                 }
-                let (done, total, share) = (count as u64 - 1, name.pins.into(), solver.share());
-                job.tell(Event::Advanced { table, done, total, unit: "pins", share })?;
+                let (done, total, share) = (count as u64 - 1, name.up_to.into(), solver.share());
+                job.tell(Event::Advanced { table, done, total, unit: name.unit(), share })?;
                 let before = started.elapsed();
                 if before >= next_save {
                     checkpoint(&solver)?;
@@ -95,7 +95,8 @@ impl Workshop<'_> {
                     next_save = now + interval.max((now - before) * WORK_PER_SAVE);
                 }
             }
-            Contents::of(name, solver.period(), solver.values())?.save(path, solver.values())
+            Contents::of(name.clone(), solver.period(), solver.values())?
+                .save(path, solver.values())
         };
         // The first failure is the one to report, whether or not the progress can be saved.
         run().map_err(|error| match (checkpoint(&solver), error.kind()) {

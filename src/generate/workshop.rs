@@ -73,7 +73,7 @@ impl<'a> Workshop<'a> {
 
     fn can_stay(&self, path: &Path, file_name: &str, job: &Job<'_>) -> Result<bool> {
         let wanted_as_it_is = !self.settings.anew || receipt::vouches_for(path);
-        let checked = Location::file(path).open().and_then(|table| match wanted_as_it_is {
+        let checked = Location::file(path).open_any().and_then(|table| match wanted_as_it_is {
             true => table.reader().check_all(job),
             false => Ok(()),
         });

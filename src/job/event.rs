@@ -61,7 +61,7 @@ pub enum Event<'a> {
         done: u64,
         /// How many there are.
         total: u64,
-        /// What is counted: `positions`, `pins` or `bytes`.
+        /// What is counted: `positions`, `pins`, `heaps` or `bytes`.
         unit: &'static str,
         /// The estimated share of the work that is done, from 0 to 1, allowing for units that
         /// cost more than others.

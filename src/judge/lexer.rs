@@ -178,6 +178,26 @@ impl<'a> Lexer<'a> {
         Ok(self.peek()?.is_none())
     }
 
+    /// Takes the stray character that `token` showed as part of the grammar after all.
+    pub(super) fn accept_stray(&mut self) {
+        self.stray = None;
+    }
+
+    /// Appends the bytes up to the end of the line to `line`. Returns `false` if it passes `limit`.
+    pub(super) fn rest_of_line(&mut self, line: &mut Vec<u8>, limit: usize) -> Result<bool> {
+        while self.peek()?.is_some_and(|byte| byte != b'\n' && byte != b'\r') {
+            let text = self.buffered();
+            let length = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+            if line.len() + length > limit {
+                return Ok(false);
+            }
+            line.try_reserve(length).map_err(|_| Error::out_of_memory(2 * line.len() as u64))?;
+            line.extend(&text[..length]);
+            self.at += length;
+        }
+        Ok(true)
+    }
+
     /// Takes the line end that `token` showed. Returns `false` at the end of the input.
     pub(super) fn end_line(&mut self) -> Result<bool> {
         let Some(byte) = self.peek()? else { return Ok(false) };

@@ -13,10 +13,10 @@ use crate::text::counted;
 
 const CASE_FORM: &str = "write each case as a line `N K` and a line of N digits";
 
-/// Hands each case to `answer` once its line has ended soundly. `answer` may change the row.
+/// Hands each case to `answer` once its line has ended soundly.
 pub(super) fn read(
     lexer: &mut Lexer<'_>,
-    answer: &mut dyn FnMut(NonZeroU8, &mut Row) -> Result<()>,
+    answer: &mut dyn FnMut(NonZeroU8, &Row) -> Result<()>,
 ) -> Result<()> {
     let digits = Tally::opening_digits(lexer)?;
     let tally = Tally::new(lexer, &digits, false)?;
@@ -36,10 +36,10 @@ pub(super) fn read(
             earlier.0.clear();
             earlier.0.append(&reader.held_pins, start, places as usize);
             start += places as usize;
-            answer(k, &mut earlier)?;
+            answer(k, &earlier)?;
         }
         reader.held_pins.clear();
-        answer(k, &mut reader.row)?;
+        answer(k, &reader.row)?;
     }
     reader.tally.close(reader.lexer)
 }

@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 const MAGIC: [u8; 8] = *b"\x89NIMTAB\n";
 const VERSION: u32 = 1;
 /// Kinds and encodings are numbered in turn, and these are the last that this library knows.
-const LAST_KIND: u32 = 3;
+const LAST_KIND: u32 = 5;
 const LAST_ENCODING: u32 = 0;
 /// The bytes of payload under one checksum.
-pub(crate) const PAGE: usize = 4096;
+pub(super) const PAGE: usize = 4096;
 /// A whole page, so that each page of a mapped payload is one page of memory too.
 pub(super) const HEADER: usize = PAGE;
 pub(super) const SUM: usize = size_of::<u32>();

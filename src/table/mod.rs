@@ -9,7 +9,7 @@ mod read;
 mod temporary;
 mod write;
 
-pub(crate) use format::{PAGE, Subject, file_len};
+pub(crate) use format::{Subject, file_len};
 pub(crate) use map::Access;
 pub(crate) use origin::Origin;
 pub(crate) use read::{Bytes, Reader};

@@ -4,10 +4,10 @@ mod shipment;
 mod sums;
 
 pub use self::shipment::verify_sums;
-use crate::catalog::{AnyTable, Location};
+use crate::catalog::{Location, OpenTable};
 use crate::error::Result;
 use crate::job::Job;
-use crate::{bowling, brom};
+use crate::{brom, heap};
 
 /// How far [`verify()`] goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +23,11 @@ pub enum Depth {
 /// The proof of a board reads the whole table into memory, unless the location is
 /// [mapped](Location::mapped).
 pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
-    let table = location.open()?;
+    let table = location.open_any()?;
     match (&table, depth) {
         (_, Depth::Checksums) => table.reader().check_all(job)?,
-        (AnyTable::Brom(table), Depth::Proof) => brom::prove(table, job)?,
-        (AnyTable::Bowling(table), Depth::Proof) => bowling::prove(table, job)?,
+        (OpenTable::Brom(table), Depth::Proof) => brom::prove(table, job)?,
+        (OpenTable::Heaps(table), Depth::Proof) => heap::prove(table, job)?,
     }
     table.reader().check_unchanged()
 }

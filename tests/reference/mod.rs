@@ -3,4 +3,5 @@
 pub mod brute;
 pub mod forge;
 pub mod input;
+pub mod octal;
 pub mod targets;

@@ -94,7 +94,7 @@ fn wrong_usage_exits_2_and_says_why() {
         ("generate brom --board 0x5", "no cells"),
         ("generate brom --rule \x1b[31m", "misere, normal"),
         ("generate bowling -k 256", "1 to 255"),
-        ("generate bowling --pins 1e9", "100,000,000"),
+        ("generate bowling --pins 3e9", "2,000,000,000"),
         ("generate --threads 0", "from 1"),
         ("export bowling", "-k"),
     ] {

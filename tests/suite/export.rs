@@ -54,7 +54,11 @@ fn a_plot_has_labelled_axes_and_marks_the_period() {
     ] {
         assert!(plot.contains(part), "{part}");
     }
-    assert!(plot.contains("shaded"));
+    assert!(plot.contains("shaded") && !plot.contains("logarithmic"));
+    let part = sandbox.run("export octal 0.156 --from 3000 --up-to 5000 --format svg").out();
+    assert!(part.contains(r#"<rect x="192" width="139""#) && part.contains(">3,000<"), "{part}");
+    let long = sandbox.run("export bowling -k 3 --pins 6e4 --format svg").out();
+    assert!(long.contains("logarithmic") && long.contains(">10<"));
     assert!(!sandbox.run("export bowling -k 2 --pins 1e5 --format svg").out().contains("shaded"));
     assert!(sandbox.run("export bowling -k 3 --format svg").out().contains("no period is proved"));
 }

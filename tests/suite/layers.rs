@@ -113,10 +113,11 @@ fn every_module_is_on_the_page_and_imports_only_from_rows_below_it() {
 fn no_files_import_each_other_in_a_circle() {
     let mut graph = imports(&modules(&repository("src"), &[]));
     // Whatever imports nothing that is left, or is imported by nothing, lies on no circle.
-    while let Some(free) = graph.keys().cloned().find(|module| {
+    let is_free = |graph: &BTreeMap<_, BTreeSet<_>>, module: &Module| {
         !graph[module].iter().any(|other| graph.contains_key(other))
             || !graph.values().any(|imported| imported.contains(module))
-    }) {
+    };
+    while let Some(free) = graph.keys().find(|module| is_free(&graph, module)).cloned() {
         graph.remove(&free);
     }
     assert_eq!(graph.into_keys().collect::<Vec<_>>(), Vec::<Module>::new());

@@ -14,6 +14,7 @@ mod input;
 mod layers;
 mod library;
 mod manual;
+mod octal;
 mod places;
 #[cfg(unix)]
 mod process;

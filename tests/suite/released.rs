@@ -25,6 +25,7 @@ macro_rules! traits {
 }
 
 #[test]
+#[expect(clippy::type_complexity)]
 fn the_released_functions_keep_their_signatures() {
     type Numbers = Result<u32>;
     signatures! {

@@ -50,6 +50,8 @@ fn a_missing_table_is_made_in_the_folder_that_was_searched() {
     mends(&Sandbox::new(), "", QUERY, "no table");
     mends(&Sandbox::new(), "export NIMTAB_TABLES=other", QUERY, "no table");
     mends(&Sandbox::new(), "", "nimtab export bowling -k 3 --pins 70000", "stops at 2,000");
+    mends(&Sandbox::new(), "printf '9\\n20000\\n' >in", "nimtab query octal 0.6 in", "heap of 9");
+    mends(&Sandbox::new(), "", "echo 1e18 | nimtab query octal 0.07", "proved period");
     mends(&Sandbox::new(), "mkdir -p empty", "nimtab info empty", "no table in empty");
 }
 

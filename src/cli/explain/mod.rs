@@ -2,23 +2,22 @@
 
 mod bowling;
 mod brom;
-mod paint;
+mod list;
+mod octal;
 
-use std::num::NonZeroU8;
-
-use nimtab::bowling::Row;
-use nimtab::brom::Board;
+use nimtab::json;
 
 use super::context::Context;
 use super::failure::Failure;
+use super::position::{BOARD_HELP, Heaps, Pins};
 use super::streams::print_line;
 use super::values::{self, RuleOption};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  nimtab explain brom 1111/1111/1111/1110\n  nimtab explain bowling -k 3 11101111"
+    after_help = "Examples:\n  nimtab explain brom 1111/1111/1111/1110\n  nimtab explain bowling -k 3 11101111\n  nimtab explain octal kayles 3 7"
 )]
-#[command(subcommand_value_name = "brom|bowling", subcommand_help_heading = "Games")]
+#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Game,
@@ -35,34 +34,34 @@ enum Game {
     Brom {
         #[command(flatten)]
         play: RuleOption,
-        /// Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]
-        #[arg(allow_hyphen_values = true, value_parser = values::position)]
+        #[arg(allow_hyphen_values = true, value_parser = values::position, help = BOARD_HELP)]
         position: String,
     },
     /// Show a row's runs, their Grundy values and its winning moves
     #[command(after_help = "Example:\n  nimtab explain bowling -k 3 11101111")]
-    Bowling {
-        /// The most pins that a move takes, 1 to 255
-        #[arg(short, value_parser = values::k)]
-        k: NonZeroU8,
-        /// The pins and the empty places, like 1101, oo.o or IIXI
-        #[arg(allow_hyphen_values = true, value_parser = values::position)]
-        row: String,
-    },
+    Bowling(Pins),
+    /// Show some heaps' Grundy values and their winning moves
+    #[command(after_help = "Example:\n  nimtab explain octal dawsons-kayles 3 7 1e18")]
+    Octal(Heaps),
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let text = match &self.game {
             Game::Brom { play, position } => {
-                let board: Board = position.parse()?;
-                brom::explain(&context.brom(board, play.rule)?, board, self.json)?
+                let board = position.parse()?;
+                let table = context.brom(board, play.rule)?;
+                if self.json { json::board(&table, board) } else { brom::explain(&table, board) }
             }
-            Game::Bowling { k, row } => {
-                let row: Row = row.parse()?;
-                bowling::explain(&context.bowling(*k, Some(row.longest_run()))?, &row, self.json)?
+            Game::Bowling(pins) => {
+                let (table, row) = pins.find(context)?;
+                if self.json { json::row(&table, &row) } else { bowling::explain(&table, &row) }
+            }
+            Game::Octal(heaps) => {
+                let (table, heaps) = heaps.find(context)?;
+                if self.json { json::heaps(&table, &heaps) } else { octal::explain(&table, &heaps) }
             }
         };
-        Ok(print_line(text)?)
+        Ok(print_line(text?)?)
     }
 }

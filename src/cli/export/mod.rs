@@ -1,46 +1,46 @@
 //! `nimtab export`.
 
+mod axis;
+mod panel;
 mod plot;
 
 use std::io::Write;
-use std::num::NonZeroU8;
-
-use nimtab::bowling::Table;
 
 use self::plot::Plot;
 use super::context::Context;
 use super::failure::Failure;
+use super::sequence::{self, Sequence};
 use super::streams::print;
 use super::values;
 
 const EXAMPLES: &str = "\
 Examples:
   nimtab export bowling -k 2 --pins 200 > b002186.txt
-  nimtab export bowling -k 3 --format svg > k3.svg";
+  nimtab export bowling -k 3 --format svg > k3.svg
+  nimtab export octal 0.156 --from 3000 --up-to 5000 --format svg > period.svg";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(subcommand_value_name = "bowling", subcommand_help_heading = "Games")]
+#[command(subcommand_value_name = "bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
     game: Game,
+    /// The first n
+    #[arg(long, global = true, value_name = "M", default_value_t = 0, value_parser = values::last_n)]
+    from: u32,
+    /// bfile is the OEIS's `n g(n)` lines; svg is a plot
+    #[arg(long, global = true, value_enum, default_value_t = Format::Bfile, ignore_case = true)]
+    format: Format,
 }
 
 #[derive(clap::Subcommand)]
 enum Game {
-    /// Write g(0) to g(N) from a table
+    /// Write the Grundy values of runs of pins
     #[command(after_help = EXAMPLES)]
-    Bowling {
-        /// The most pins that a move takes, 1 to 255
-        #[arg(short, value_parser = values::k)]
-        k: NonZeroU8,
-        /// The last n [default: the length of the longest table]
-        #[arg(long, value_name = "N", value_parser = values::last_n)]
-        pins: Option<u32>,
-        /// bfile is the OEIS's `n g(n)` lines; svg is a plot
-        #[arg(long, value_enum, default_value_t = Format::Bfile, ignore_case = true)]
-        format: Format,
-    },
+    Bowling(sequence::Bowling),
+    /// Write the Grundy values of an octal game's heaps
+    #[command(after_help = EXAMPLES)]
+    Octal(sequence::Octal),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -52,48 +52,52 @@ enum Format {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
-        let Game::Bowling { k, pins, format } = self.game;
-        let table = context.bowling(k, pins)?;
-        let last = pins.unwrap_or(table.pins());
-        let each = |visit: &mut dyn FnMut(u32, u32) -> std::io::Result<()>| {
-            each_value(&table, last, visit)
+        let (sequence, flag) = match &self.game {
+            Game::Bowling(options) => (options.find(context)?, "--pins"),
+            Game::Octal(options) => (options.find(context)?, "--up-to"),
         };
+        if self.from > sequence.last {
+            let (from, last) = (self.from, sequence.last);
+            let cause =
+                format!("--from {from} is past the last n, {last}; lower it, or raise {flag}");
+            return Err(Failure::misuse(cause));
+        }
         // This pass also meets any damage before a line is written.
         let mut largest = 0;
-        each(&mut |_, value| {
+        self.each_value(&sequence, |_, value| {
             largest = largest.max(value);
             Ok(())
         })?;
-        print(|out| match format {
-            Format::Bfile => each(&mut |n, value| writeln!(out, "{n} {value}")),
+        print(|out| match self.format {
+            Format::Bfile => self.each_value(&sequence, |n, value| writeln!(out, "{n} {value}")),
             Format::Csv => {
                 writeln!(out, "n,grundy")?;
-                each(&mut |n, value| writeln!(out, "{n},{value}"))
+                self.each_value(&sequence, |n, value| writeln!(out, "{n},{value}"))
             }
             Format::Svg => {
-                let mut plot = Plot::new(last, largest);
-                each(&mut |n, value| {
+                let mut plot = Plot::new(&sequence, self.from, largest);
+                self.each_value(&sequence, |n, value| {
                     plot.add(n, value);
                     Ok(())
                 })?;
-                Ok(plot.write(&table, out)?)
+                Ok(plot.write(out)?)
             }
         })
     }
-}
 
-/// Visits n and g(n) up to `last`.
-fn each_value(
-    table: &Table,
-    last: u32,
-    visit: &mut dyn FnMut(u32, u32) -> std::io::Result<()>,
-) -> Result<(), Failure> {
-    const BATCH: usize = 1 << 14;
-    let mut buffer = vec![0; BATCH];
-    for start in (0..=last).step_by(BATCH) {
-        let values = &mut buffer[..BATCH.min((last - start) as usize + 1)];
-        table.grundy_from(start, values)?;
-        (start..).zip(values).try_for_each(|(n, value)| visit(n, *value))?;
+    /// Visits each n that was asked for, with g(n).
+    fn each_value(
+        &self,
+        Sequence { table, last }: &Sequence,
+        mut visit: impl FnMut(u32, u32) -> std::io::Result<()>,
+    ) -> Result<(), Failure> {
+        const BATCH: usize = 1 << 16;
+        let mut buffer = vec![0; BATCH];
+        for start in (self.from..=*last).step_by(BATCH) {
+            let values = &mut buffer[..BATCH.min((last - start) as usize + 1)];
+            table.grundy_from(start.into(), values)?;
+            (start..).zip(values).try_for_each(|(n, value)| visit(n, *value))?;
+        }
+        Ok(())
     }
-    Ok(())
 }

@@ -1,0 +1,91 @@
+//! The input of `query` and `check`: its format by the flags, and its bytes.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::num::NonZeroU8;
+use std::path::Path;
+
+use nimtab::Format;
+
+use super::context::Context;
+use super::failure::Failure;
+use super::streams::{self, shown};
+use super::values::{self, BoardOptions, NormalPlay};
+
+#[derive(clap::Args)]
+pub(super) struct BromFormat {
+    #[command(flatten)]
+    options: BoardOptions,
+    /// Read one position a line, of any shape, as explain takes it, and no count
+    #[arg(long, conflicts_with = "board")]
+    lines: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BowlingFormat {
+    /// Whose format the input and the answers have
+    #[arg(long, value_enum, default_value_t = Contest::Codechef, ignore_case = true)]
+    judge: Contest,
+    /// Read one row a line, as explain takes it, and no count
+    #[arg(long, requires = "k", conflicts_with = "judge")]
+    lines: bool,
+    /// With --lines: the most pins that a move takes, 1 to 255
+    #[arg(short, requires = "lines", conflicts_with = "judge", value_parser = values::k)]
+    k: Option<NonZeroU8>,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Contest {
+    Codechef,
+    Hackerrank,
+}
+
+impl BromFormat {
+    pub(super) fn format(&self) -> Format {
+        let rule = self.options.play.rule;
+        if self.lines { Format::BoardLines(rule) } else { Format::Boards(self.options.board, rule) }
+    }
+}
+
+impl BowlingFormat {
+    pub(super) fn format(&self) -> Format {
+        match (self.k, self.judge) {
+            (Some(k), _) => Format::RowLines(k),
+            (None, Contest::Codechef) => Format::Rows,
+            (None, Contest::Hackerrank) => Format::HackerRank,
+        }
+    }
+}
+
+pub(super) struct Input {
+    /// Its name in messages.
+    pub(super) source: String,
+    pub(super) bytes: Box<dyn Read>,
+    /// Whether its end comes without waiting for another program.
+    pub(super) is_file: bool,
+}
+
+impl Input {
+    /// With no path or `-`, standard input.
+    pub(super) fn open(path: Option<&Path>, context: &Context) -> Result<Self, Failure> {
+        let path = path.filter(|path| path.as_os_str() != "-");
+        let source = path.map_or_else(|| "standard input".into(), shown);
+        let opened = match path {
+            Some(path) => File::open(path).map(|file| (Box::new(file) as _, path.is_file())),
+            None => streams::stdin(),
+        };
+        let (bytes, is_file) = opened.map_err(|error| {
+            Failure::Other(format!(
+                "cannot read {source}: {error}\n\
+                 name a file, or - for standard input; for one position, use nimtab explain"
+            ))
+        })?;
+        if path.is_none() && io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            context.note(format_args!("waiting for typed input; {end} ends it"));
+        }
+        Ok(Self { source, bytes, is_file })
+    }
+}

@@ -1,0 +1,127 @@
+//! `nimtab stats`.
+
+use nimtab::heap::Stats;
+use serde_json::json;
+
+use super::context::Context;
+use super::failure::Failure;
+use super::sequence::{self, Sequence};
+use super::streams::print_line;
+use crate::text::{counted, grouped};
+
+/// The text lists this many of the last records, and of the most frequent values.
+const MOST_LISTED: usize = 12;
+
+const EXAMPLES: &str = "\
+Examples:
+  nimtab stats octal officers --up-to 30000
+  nimtab stats bowling -k 3 --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    game: Game,
+    /// Print one JSON object, with every count
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Game {
+    /// Describe the Grundy values of runs of pins
+    #[command(after_help = EXAMPLES)]
+    Bowling(sequence::Bowling),
+    /// Describe the Grundy values of an octal game's heaps
+    #[command(after_help = EXAMPLES)]
+    Octal(sequence::Octal),
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
+        let text = match &self.game {
+            Game::Bowling(options) => self.sequence(&options.find(context)?),
+            Game::Octal(options) => self.sequence(&options.find(context)?),
+        };
+        Ok(print_line(text?)?)
+    }
+
+    fn sequence(&self, sequence: &Sequence) -> Result<String, Failure> {
+        let (stats, period) = (sequence.table.stats(sequence.last)?, sequence.table.period());
+        if self.json {
+            let object = json!({
+                "up_to": stats.up_to,
+                "largest": stats.largest,
+                "largest_at": stats.largest_at,
+                "counts": stats.counts,
+                "records": stats.records,
+                "mask": stats.mask,
+                "mask_parity": stats.mask_parity,
+                "rare": stats.rare,
+                "last_rare": stats.last_rare,
+                "code": sequence.table.code().to_string(),
+                "period": period.map(|period| period.length),
+                "period_from": period.map(|period| period.from),
+            });
+            return Ok(object.to_string());
+        }
+        let period = period.map_or("none proved".into(), |period| {
+            format!("{} from {}", grouped(period.length), grouped(period.from))
+        });
+        let parity = match stats.mask_parity {
+            Some(0) => ", and one more bit for an even heap",
+            Some(_) => ", and one more bit for an odd heap",
+            None => "",
+        };
+        let last_rare = stats.last_rare.map(|heap| format!(", the last at {}", grouped(heap)));
+        let lines = [
+            format!(
+                "Grundy values of {}, for n = 0 to {}\n",
+                sequence.game(),
+                grouped(stats.up_to)
+            ),
+            format!("period         {period}"),
+            format!(
+                "largest value  {}, first at {}",
+                grouped(stats.largest),
+                grouped(stats.largest_at)
+            ),
+            format!("best mask      {:#x}{parity}", stats.mask),
+            format!("rare heaps     {}{}\n", grouped(stats.rare), last_rare.unwrap_or_default()),
+            records(&stats),
+            counts(&stats),
+        ];
+        Ok(lines.join("\n"))
+    }
+}
+
+fn records(stats: &Stats) -> String {
+    let earlier = stats.records.len().saturating_sub(MOST_LISTED);
+    let rows = stats.records[earlier..].iter().map(|&(heap, value)| [value, heap]);
+    listed(["record", "first at"], rows, earlier, "earlier record") + "\n"
+}
+
+fn counts(stats: &Stats) -> String {
+    let mut rows: Vec<_> = (0..).zip(&stats.counts).map(|(value, &count)| [value, count]).collect();
+    rows.retain(|[_, count]| *count > 0);
+    rows.sort_by_key(|[_, count]| std::cmp::Reverse(*count));
+    let others = rows.len().saturating_sub(MOST_LISTED);
+    listed(["value", "heaps"], rows.into_iter().take(MOST_LISTED), others, "less frequent value")
+}
+
+/// Two columns of numbers, and a line for those that are left out.
+fn listed(
+    titles: [&str; 2],
+    rows: impl Iterator<Item = [u32; 2]>,
+    left_out: usize,
+    noun: &str,
+) -> String {
+    let line = |[left, right]: [String; 2]| format!("{left:>7}  {right:>13}");
+    let mut lines = vec![line(titles.map(String::from))];
+    lines.extend(rows.map(|row| line(row.map(grouped))));
+    if left_out > 0 {
+        lines.push(format!("  … and {}; --json lists them all", counted(left_out as u64, noun)));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,225 @@
+//! The rules of an octal game, as its code.
+
+use std::fmt;
+use std::num::NonZeroU8;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+
+/// The most digits after the point, so that the number that a move takes fits a byte.
+const MOST_DIGITS: usize = u8::MAX as usize;
+
+/// The games that have a name, and their digits.
+const NAMES: [(&str, &[u8]); 4] = [
+    ("kayles", &[0, 7, 7]),
+    ("dawsons-kayles", &[0, 0, 7]),
+    ("dawsons-chess", &[0, 1, 3, 7]),
+    ("officers", &[0, 6]),
+];
+
+/// The rules of an octal game.
+///
+/// The t-th digit after the point says what may be left of a heap when t are taken from it: add 1
+/// for nothing, 2 for one heap, and 4 for two heaps, which are never empty. A 4 before the point
+/// allows splitting a heap in two without taking any.
+///
+/// It is read from `0.137`, `.137` or `4.07`; from `kayles`, `dawsons-kayles`, `dawsons-chess` or
+/// `officers`; from `take:2,3` (adjacent ones from anywhere in a row); or from `subtract:1,3-4`
+/// (from the end of a row). It prints in the plain form.
+///
+/// ```
+/// let code: nimtab::heap::Code = "subtract:1,3-4".parse()?;
+/// assert_eq!(code.to_string(), "0.3033");
+/// # Ok::<(), nimtab::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    /// The digit for each number taken, from 0. The last is not 0.
+    digits: Box<[u8]>,
+}
+
+impl Code {
+    /// The game in which a move takes 1 to `k` adjacent pins: `k` sevens.
+    pub fn bowling(k: NonZeroU8) -> Self {
+        Self { digits: (0..=k.get()).map(|take| if take == 0 { 0 } else { 7 }).collect() }
+    }
+
+    /// The K of bowling, if this code is sevens alone.
+    pub fn as_bowling(&self) -> Option<NonZeroU8> {
+        let sevens = self.digits[0] == 0 && self.digits[1..].iter().all(|&digit| digit == 7);
+        NonZeroU8::new(self.most_taken() as u8).filter(|_| sevens)
+    }
+
+    /// The digit for each number taken. The first is the 0 or 4 before the point, and the last is
+    /// not 0, so `4.0` is `[4]`.
+    pub(crate) fn digits(&self) -> &[u8] {
+        &self.digits
+    }
+
+    /// The code of `digits`, laid out as [`Self::digits`] gives them. Trailing zeros mean nothing.
+    pub(crate) fn from_digits(digits: &[u8]) -> Result<Self> {
+        let Some(last) = digits.iter().rposition(|&digit| digit != 0) else {
+            return Err(Error::input("a code of zeros alone allows no move")
+                .remedy("give at least one digit from 1 to 7, as in 0.07"));
+        };
+        if !matches!(digits[0], 0 | 4) {
+            return Err(Error::input(format!("a code cannot have {} before its point", digits[0]))
+                .remedy("write 0 there, or 4 to allow splitting a heap without taking any"));
+        }
+        if let Some(digit) = digits.iter().find(|&&digit| digit > 7) {
+            return Err(Error::input(format!("a code cannot have the digit {digit}"))
+                .remedy("use 0 to 7: add 1 to leave nothing, 2 for one heap and 4 for two"));
+        }
+        if last > MOST_DIGITS {
+            return Err(Error::input(format!("this code has {last} digits after its point"))
+                .remedy(format!("give at most {MOST_DIGITS}")));
+        }
+        Ok(Self { digits: digits[..=last].into() })
+    }
+
+    /// K, the most that a move takes: the place of the last digit that is not 0.
+    pub(crate) fn most_taken(&self) -> usize {
+        self.digits.len() - 1
+    }
+
+    /// Whether a move may take `take` and leave `heaps` heaps, none of them empty.
+    pub(crate) fn allows(&self, take: usize, heaps: usize) -> bool {
+        heaps <= 2 && self.digits.get(take).is_some_and(|digit| digit >> heaps & 1 == 1)
+    }
+
+    /// The numbers that a move may take if it is to leave `heaps` heaps, rising.
+    pub(crate) fn takes_leaving(&self, heaps: usize) -> Vec<usize> {
+        (0..self.digits.len()).filter(|&take| self.allows(take, heaps)).collect()
+    }
+
+    /// A number that g(`heap`) cannot exceed.
+    ///
+    /// No value exceeds the number of moves in the longest game. Every move takes at least one,
+    /// except the splits of a leading 4, and there are fewer of those than the heap is large.
+    pub(crate) fn largest_possible(&self, heap: usize) -> u64 {
+        heap as u64 * if self.allows(0, 2) { 2 } else { 1 }
+    }
+}
+
+impl FromStr for Code {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_ascii_lowercase();
+        if let Some((_, digits)) = NAMES.iter().find(|(name, _)| *name == lower) {
+            return Self::from_digits(digits);
+        }
+        let digits = match lower.split_once(':') {
+            Some(("take", list)) => listed_digits(list, 7)?,
+            Some(("subtract", list)) => listed_digits(list, 3)?,
+            _ => plain_digits(&lower).ok_or_else(|| {
+                let names = NAMES.map(|(name, _)| name).join(", ");
+                Error::input(format!("`{text}` is not the code of an octal game")).remedy(format!(
+                    "write it like 0.137, 4.07, take:2,3 or subtract:1,3-4, or name one of: {names}"
+                ))
+            })?,
+        };
+        Self::from_digits(&digits)
+    }
+}
+
+/// The decimal digits of `0.137` or `.137`.
+fn plain_digits(text: &str) -> Option<Vec<u8>> {
+    let (before, after) = text.split_once('.')?;
+    let before = if before.is_empty() { "0" } else { before };
+    if before.len() > 1 || after.is_empty() {
+        return None;
+    }
+    before.chars().chain(after.chars()).map(|digit| Some(digit.to_digit(10)? as u8)).collect()
+}
+
+/// A code that has `digit` at each place in a list like `1,3-4`.
+fn listed_digits(list: &str, digit: u8) -> Result<Vec<u8>> {
+    let mut digits = vec![0; MOST_DIGITS + 1];
+    for item in list.split(',') {
+        let (first, last) = item.split_once('-').unwrap_or((item, item));
+        match [first, last].map(|take| take.trim().parse::<NonZeroU8>()) {
+            [Ok(first), Ok(last)] if first <= last => {
+                digits[first.get().into()..=last.get().into()].fill(digit);
+            }
+            _ => {
+                let cause = match item.trim() {
+                    "" => "the list of what a move may take lacks a number".into(),
+                    item => format!("a move cannot take `{item}`"),
+                };
+                return Err(Error::input(cause).remedy(format!(
+                    "list numbers from 1 to {MOST_DIGITS}, or rising ranges of them, like 1,3-4"
+                )));
+            }
+        }
+    }
+    Ok(digits)
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let after: String = self.digits[1..].iter().map(u8::to_string).collect();
+        f.pad(&format!("{}.{after:0<1}", self.digits[0]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_prints_in_the_plain_form() {
+        for (text, plain) in [
+            ("0.137", "0.137"),
+            (".137", "0.137"),
+            ("4.0700", "4.07"),
+            ("4.000", "4.0"),
+            ("Kayles", "0.77"),
+            ("dawsons-kayles", "0.07"),
+            ("dawsons-chess", "0.137"),
+            ("officers", "0.6"),
+            ("take:2,3", "0.077"),
+            ("subtract:3-4,1,3", "0.3033"),
+        ] {
+            let code: Code = text.parse().unwrap();
+            assert_eq!(code.to_string(), plain);
+            assert_eq!(Code::from_digits(code.digits()).unwrap(), plain.parse().unwrap());
+        }
+    }
+
+    #[test]
+    fn what_is_no_code_gets_its_cause_and_a_remedy() {
+        let too_long = format!("0.{}", "1".repeat(256));
+        for (text, cause) in [
+            ("0.8", "the digit 8"),
+            ("1.3", "1 before its point"),
+            ("0.0", "no move"),
+            (&too_long, "256 digits"),
+            ("", "not the code"),
+            ("137", "not the code"),
+            ("4.", "not the code"),
+            ("44.1", "not the code"),
+            ("0.1.2", "not the code"),
+            ("é.é", "not the code"),
+            ("nim:1", "not the code"),
+            ("take:", "lacks a number"),
+            ("take:0", "take `0`"),
+            ("take:256", "take `256`"),
+            ("subtract:4-3", "take `4-3`"),
+        ] {
+            let message = text.parse::<Code>().unwrap_err().to_string();
+            assert!(message.contains(cause) && message.lines().count() == 2, "{message}");
+        }
+    }
+
+    #[test]
+    fn only_sevens_alone_are_bowling() {
+        for k in [1, 2, 255].map(|k| NonZeroU8::new(k).unwrap()) {
+            assert_eq!(Code::bowling(k), format!("take:1-{k}").parse().unwrap());
+            assert_eq!(Code::bowling(k).as_bowling(), Some(k));
+        }
+        for text in ["4.0", "4.77", "0.07", "0.76"] {
+            assert_eq!(text.parse::<Code>().unwrap().as_bowling(), None);
+        }
+    }
+}

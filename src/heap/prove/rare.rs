@@ -1,0 +1,53 @@
+//! The proof's own division of values into rare and common ones.
+//!
+//! The *class* of a heap is the parity of its value's bits under a mask: 0 for rare, 1 for common.
+//! The class of a split is the sum of its parts' classes, so a common option has a rare part. If
+//! all moves that split take the same t modulo 2, then n + t may be added to the class of every
+//! heap n, since the parts a and b of its splits have (a + t) + (b + t) ≡ n + t.
+//!
+//! The argument holds for any mask. The choice decides only how few the rare heaps are.
+
+/// A mask over a value and, below its bits, the parity of n + t.
+pub(super) struct Classes {
+    mask: u64,
+    take: usize,
+}
+
+impl Classes {
+    /// The classes with the fewest rare heaps among `values`, which are below the power of two
+    /// `bound`. `splitting` has what the moves that split take.
+    pub(super) fn best<T: Copy + Into<u32>>(
+        values: &[T],
+        bound: usize,
+        splitting: &[usize],
+    ) -> Self {
+        let take = splitting.first().copied().unwrap_or(0);
+        let mut classes = Self { mask: 0, take };
+        // Going through the bits in turn makes `lead[mask]` the common heaps less the rare ones.
+        let mut lead = vec![0i32; 2 * bound];
+        for (heap, &value) in values.iter().enumerate() {
+            lead[classes.bits(heap, value.into()) as usize] -= 1;
+        }
+        for bit in (0..lead.len().ilog2()).map(|level| 1 << level) {
+            for with in (0..lead.len()).filter(|index| index & bit != 0) {
+                let (clear, set) = (lead[with - bit], lead[with]);
+                (lead[with - bit], lead[with]) = (clear + set, clear - set);
+            }
+        }
+        let with_parity = splitting.iter().all(|other| (other + take) % 2 == 0);
+        let masks = (0..lead.len()).filter(|mask| with_parity || mask % 2 == 0);
+        classes.mask = masks.max_by_key(|&mask| lead[mask]).unwrap_or(0) as u64;
+        classes
+    }
+
+    #[inline(always)]
+    fn bits(&self, heap: usize, value: u32) -> u64 {
+        u64::from(value) << 1 | ((heap + self.take) % 2) as u64
+    }
+
+    /// Whether `value` is rare, as the value or as an option of `heap`.
+    #[inline(always)]
+    pub(super) fn is_rare(&self, heap: usize, value: u32) -> bool {
+        (self.bits(heap, value) & self.mask).count_ones().is_multiple_of(2)
+    }
+}

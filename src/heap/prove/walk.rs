@@ -1,0 +1,158 @@
+//! Checks a stretch of heaps against the values before them.
+//!
+//! The values of each total's splits are gathered into a set, and a heap's options are the union of
+//! the sets that its moves reach. Where few heaps are [rare](super::rare), only the splits with a
+//! rare part are gathered. That shows every common option, and rare ones are searched for.
+
+use std::ops::Range;
+
+use super::rare::Classes;
+use super::sets::{Sets, Stored, TILE};
+use crate::heap::code::Code;
+use crate::heap::flaw::Cause;
+
+/// The rare heaps are used if at most one heap in this many is rare. With the parts that searches
+/// add, that is about where they stop being fewer than all splits.
+const HEAPS_A_RARE_ONE: usize = 5;
+
+/// The work of a heap beside its splits, counted in splits.
+const HEAP_WORK: usize = 64;
+
+/// The parts that a search compares between branches.
+const SEARCH_STEP: usize = 256;
+
+pub(super) struct Proof<'a, T> {
+    pub(super) values: &'a [T],
+    pub(super) most_taken: usize,
+    digits: &'a [u8],
+    /// What the moves take that leave one heap, and those that leave two.
+    shortening: Vec<usize>,
+    splitting: Vec<usize>,
+    /// A power of two above every value, and at least a word's bits.
+    bound: usize,
+    classes: Classes,
+    /// The rare heaps but heap 0, rising; or `None` if they are too many to be of use.
+    rare: Option<Vec<u32>>,
+}
+
+impl<'a, T: Stored> Proof<'a, T> {
+    /// `all_bits` is the bitwise or of `values`.
+    pub(super) fn new(code: &'a Code, values: &'a [T], all_bits: u32) -> Self {
+        let digits = code.digits();
+        let with = |bit: u8| (0..digits.len()).filter(|&take| digits[take] & bit != 0).collect();
+        let (shortening, splitting): (Vec<_>, Vec<_>) = (with(2), with(4));
+        let bound = (all_bits as usize + 1).next_power_of_two().max(64);
+        let classes = Classes::best(values, bound, &splitting);
+        let is_rare = |&heap: &u32| classes.is_rare(heap as usize, values[heap as usize].into());
+        let most = values.len() / HEAPS_A_RARE_ONE;
+        let rare = (!splitting.is_empty())
+            .then(|| (1..values.len() as u32).filter(is_rare).take(most).collect::<Vec<_>>())
+            .filter(|rare| rare.len() < most);
+        let most_taken = digits.len() - 1;
+        Self { values, most_taken, digits, shortening, splitting, bound, classes, rare }
+    }
+
+    /// The rare heaps below `heap`, if they are few enough to be worth using.
+    fn few_rare(&self, heap: usize) -> Option<&[u32]> {
+        let rare = self.rare.as_ref()?;
+        let count = rare.partition_point(|&rare| (rare as usize) < heap);
+        (count < heap / HEAPS_A_RARE_ONE).then(|| &rare[..count])
+    }
+
+    pub(super) fn work_a_heap(&self, heap: usize) -> usize {
+        let splits = self.few_rare(heap).map_or(heap / 2, <[u32]>::len);
+        HEAP_WORK
+            + self.bound / 8
+            + self.most_taken
+            + if self.splitting.is_empty() { 0 } else { splits }
+    }
+
+    /// Gives the first of `heaps` whose value is wrong, and why.
+    #[inline(always)]
+    pub(super) fn check(&self, heaps: Range<usize>) -> Result<(), (usize, Cause)> {
+        let mut parts = self.few_rare(heaps.end).map(<[u32]>::to_vec);
+        let mut sets = Sets::new(self.most_taken + TILE, self.bound);
+        let mut options = vec![0; self.bound / 64];
+        for first in (heaps.start.saturating_sub(self.most_taken)..heaps.end).step_by(TILE) {
+            let tile = first..heaps.end.min(first + TILE);
+            if !self.splitting.is_empty() {
+                sets.gather(self.values, tile.clone(), parts.as_deref());
+            }
+            let known_parts = parts.as_ref().map_or(0, Vec::len);
+            for heap in tile.start.max(heaps.start)..tile.end {
+                let stated = self.values[heap].into();
+                let options = &mut options[..=stated as usize / 64];
+                self.unite(heap, &mut sets, options);
+                // Only the values up to the stated one matter, and it is the last that is unseen.
+                if options[stated as usize / 64] >> (stated % 64) & 1 == 1 {
+                    return Err((heap, Cause::Reached));
+                }
+                for value in unseen(options).take_while(|&value| value <= stated) {
+                    let in_doubt = parts.as_mut().filter(|_| self.classes.is_rare(heap, value));
+                    match in_doubt.and_then(|parts| Some((parts, self.search(heap, value)?))) {
+                        None if value == stated => break,
+                        None => return Err((heap, Cause::Missing(value))),
+                        Some(_) if value == stated => return Err((heap, Cause::Reached)),
+                        Some((parts, (part, total))) => {
+                            sets.of(total)[value as usize / 64] |= 1 << (value % 64);
+                            // A part that gave a scarce option once tends to give it again.
+                            if !parts[known_parts..].contains(&part) {
+                                parts.push(part);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets `options` to those of `heap` that are no splits, and those in the sets.
+    #[inline(always)]
+    fn unite(&self, heap: usize, sets: &mut Sets, options: &mut [u64]) {
+        options.fill(0);
+        options[0] = u64::from(self.digits.get(heap).is_some_and(|digit| digit & 1 == 1));
+        for take in self.shortening.iter().filter(|&&take| take < heap) {
+            let value = self.values[heap - take].into();
+            if let Some(word) = options.get_mut(value as usize / 64) {
+                *word |= 1 << (value % 64);
+            }
+        }
+        for take in self.splitting.iter().filter(|&&take| take <= heap) {
+            options.iter_mut().zip(sets.of(heap - take)).for_each(|(word, set)| *word |= *set);
+        }
+    }
+
+    /// The smaller part and the total of some split of `heap` that is worth `value`.
+    #[inline(always)]
+    fn search(&self, heap: usize, value: u32) -> Option<(u32, usize)> {
+        let value = T::try_from(value).ok()?;
+        for first in (1..=heap / 2).step_by(SEARCH_STEP) {
+            for take in self.splitting.iter().filter(|&&take| take + 2 * first <= heap) {
+                let total = heap - take;
+                let small = &self.values[first..(first + SEARCH_STEP).min(total / 2 + 1)];
+                let large = &self.values[..=total - first];
+                let worth = || small.iter().zip(large.iter().rev()).map(|(&a, &b)| a ^ b == value);
+                if worth().fold(false, |any, worth| any | worth) {
+                    return worth().position(|worth| worth).map(|at| ((first + at) as u32, total));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The values whose bits are clear in `set`, rising.
+#[inline(always)]
+fn unseen(set: &[u64]) -> impl Iterator<Item = u32> {
+    let (mut index, mut word) = (0, !set[0]);
+    std::iter::from_fn(move || {
+        while word == 0 {
+            index += 1;
+            word = !*set.get(index)?;
+        }
+        let bit = word.trailing_zeros();
+        word &= word - 1;
+        Some(64 * index as u32 + bit)
+    })
+}

@@ -1,0 +1,216 @@
+//! Finds one value after another, each beyond doubt before the next is begun.
+//!
+//! A *dense* step marks every split of the newest total, and takes the least unmarked value.
+//!
+//! A *sparse* step, after Gangolli and Plambeck, marks only the splits that have a rare heap or a
+//! witness as a part. That shows every common option, so the least unmarked value is g(n) if it is
+//! common. If it is rare, a search of all splits decides. This is right for any mask; a bad one
+//! only takes longer.
+
+mod parts;
+mod rows;
+
+use std::sync::{Mutex, PoisonError};
+
+use self::parts::{Parts, Probes};
+use self::rows::{BUNDLE, CHUNK, Rows, insert};
+use super::search;
+use super::sequence::{Sequence, at_any_width};
+use super::setup::{Setup, WORK_A_CALL};
+use super::sheets::{Probe, Sheets, TOTALS};
+use crate::error::Result;
+use crate::heap::mask::Mask;
+
+/// The totals in a batch for each thread, and for all. A longer batch starts threads less often,
+/// but has more near parts, which one thread must mark alone.
+const BATCH_A_THREAD: usize = 64;
+const LONGEST_BATCH: usize = 256;
+
+/// The work of a witness for each heap. It is one mark, but is priced lower because a witness also
+/// spares searches that other parts would have ended.
+const WITNESS_PRICE: f64 = 0.5;
+
+/// The work of a heap beside its splits.
+const HEAP_WORK: usize = 64;
+
+pub(super) struct Exact {
+    parts: Parts,
+    rows: Rows,
+    /// A power of two above every value, with which the rows and the sheets were made.
+    bound: usize,
+    /// The first total whose row lacks its near parts, and the first that lacks its far parts.
+    finished: usize,
+    prepared: usize,
+    /// The options of the current heap that are no splits.
+    unsplit: Vec<u64>,
+    /// Sheets that no thread is using.
+    spare: Mutex<Vec<Sheets>>,
+}
+
+impl Exact {
+    /// Takes sparse steps if it gets a mask with its rare heaps, and dense ones if not.
+    pub(super) fn new(
+        setup: &Setup,
+        sequence: &Sequence,
+        sparse: Option<(Mask, &[Probe])>,
+    ) -> Self {
+        let (heap, k) = (sequence.len(), setup.code.most_taken());
+        let bound = sequence.bound().max(64 * CHUNK);
+        let oldest = heap.saturating_sub(k) / BUNDLE * BUNDLE;
+        Self {
+            parts: sparse.map_or(Parts::All { near: 0 }, |(mask, rare)| {
+                Parts::Probes(Probes::new(mask, rare, heap))
+            }),
+            rows: Rows::new(k + longest_batch(setup), bound),
+            bound,
+            finished: oldest,
+            prepared: oldest,
+            unsplit: vec![0; bound / 64],
+            spare: Mutex::default(),
+        }
+    }
+
+    /// The most bytes that it takes while the values stay below `bound`.
+    pub(super) fn memory(setup: &Setup, bound: usize) -> usize {
+        let rows = setup.code.most_taken() + longest_batch(setup) + 4 * BUNDLE;
+        rows * bound / 8 + setup.threads * TOTALS * bound.max(1 << 16)
+    }
+
+    /// Whether it can go on from `sequence`. A value as large as the bound calls for a new one.
+    pub(super) fn fits(&self, sequence: &Sequence) -> bool {
+        sequence.bound() <= self.bound
+    }
+
+    /// Extends `sequence` towards `count` values, for one call's work or until it no longer fits.
+    pub(super) fn run(
+        &mut self,
+        setup: &Setup,
+        sequence: &mut Sequence,
+        count: usize,
+    ) -> Result<()> {
+        setup.kernel.run(
+            #[inline(always)]
+            || {
+                let mut work = 0;
+                while sequence.len() < count && work < WORK_A_CALL && self.fits(sequence) {
+                    let heap = sequence.len();
+                    if setup.splitting.first().is_some_and(|least| self.finished + least <= heap) {
+                        work += self.parts.work(self.finished);
+                        self.finish_row(setup, sequence)?;
+                        continue;
+                    }
+                    let value = self.mex(setup, sequence, &mut work);
+                    sequence.extend(&[value])?;
+                    if let Parts::Probes(probes) = &mut self.parts
+                        && heap > 0
+                        && probes.mask.is_rare(heap, value)
+                    {
+                        probes.add(Probe { part: heap as u32, value });
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Completes the row of the next total.
+    #[inline(always)]
+    fn finish_row(&mut self, setup: &Setup, sequence: &Sequence) -> Result<()> {
+        let total = self.finished;
+        if total == self.prepared {
+            self.prepare_batch(setup, sequence)?;
+        }
+        let row = self.rows.row(total);
+        at_any_width!(sequence.held(), values => self.parts.mark_near(values, total, row));
+        if setup.empty_parts && total > 0 {
+            insert(row, sequence.get(total));
+        }
+        if setup.splitting.len() >= BUNDLE {
+            self.rows.bundle(total);
+        }
+        self.finished += 1;
+        Ok(())
+    }
+
+    /// Marks the far parts of the next totals, on as many threads as that is worth.
+    #[inline(never)]
+    fn prepare_batch(&mut self, setup: &Setup, sequence: &Sequence) -> Result<()> {
+        let (first, longest) = (self.prepared, longest_batch(setup));
+        let work = self.parts.work(first) + 1;
+        let threads = setup.threads_for(work * longest);
+        let affordable = (threads * WORK_A_CALL / work + 1).next_multiple_of(TOTALS);
+        let length = if threads == 1 { TOTALS } else { longest.min(affordable) };
+        self.parts.begin_batch(first, length, longest);
+        self.prepared += length;
+
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        setup.share(threads, &mut self.rows.lots(first..first + length, TOTALS), |(first, rows)| {
+            let used = spare().pop();
+            let mut sheets = used.unwrap_or_else(|| Sheets::new(self.bound));
+            at_any_width!(sequence.held(), values => setup.kernel.run(
+                #[inline(always)]
+                || self.parts.mark_far(values, *first, rows, &mut sheets),
+            ));
+            spare().push(sheets);
+        })
+    }
+
+    /// The value of the next heap.
+    #[inline(always)]
+    fn mex(&mut self, setup: &Setup, sequence: &Sequence, work: &mut usize) -> u32 {
+        let heap = sequence.len();
+        self.unsplit.fill(0);
+        if setup.code.allows(heap, 0) {
+            insert(&mut self.unsplit, 0);
+        }
+        for take in setup.shortening.iter().filter(|&&take| take < heap) {
+            insert(&mut self.unsplit, sequence.get(heap - take));
+        }
+        self.rows.choose(heap, &setup.splitting);
+        *work += HEAP_WORK + 4 * setup.shortening.len() + self.rows.width();
+
+        for chunk in 0..self.rows.width() / CHUNK {
+            let options = self.rows.unite(chunk, self.unsplit.as_chunks().0[chunk]);
+            for (first, word) in (64 * CHUNK * chunk..).step_by(64).zip(options) {
+                let mut unmarked = !word;
+                while unmarked != 0 {
+                    let value = first as u32 + unmarked.trailing_zeros();
+                    if !self.is_hidden_option(setup, sequence, value, work) {
+                        return value;
+                    }
+                    unmarked &= unmarked - 1;
+                }
+            }
+        }
+        self.bound as u32
+    }
+
+    /// Whether `value` is an option of the next heap although no row has it.
+    #[inline(always)]
+    fn is_hidden_option(
+        &mut self,
+        setup: &Setup,
+        sequence: &Sequence,
+        value: u32,
+        work: &mut usize,
+    ) -> bool {
+        let heap = sequence.len();
+        let Parts::Probes(probes) = &mut self.parts else { return false };
+        if !probes.mask.is_rare(heap, value) {
+            return false;
+        }
+        let (found, cost) = search::find(setup, sequence, heap, value);
+        *work += cost;
+        let Some(split) = found else { return false };
+        // The next heaps may split the same total.
+        self.rows.add(split.total, value);
+        if probes.credits.earn(split.part, cost, heap, WITNESS_PRICE) {
+            probes.add(Probe { part: split.part as u32, value: sequence.get(split.part) });
+        }
+        true
+    }
+}
+
+fn longest_batch(setup: &Setup) -> usize {
+    if setup.threads == 1 { TOTALS } else { LONGEST_BATCH.min(BATCH_A_THREAD * setup.threads) }
+}

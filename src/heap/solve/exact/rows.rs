@@ -1,0 +1,111 @@
+//! The rows of the recent totals, and their union for one heap.
+
+use std::ops::Range;
+
+/// The words of a row that are united at once: two vectors of AVX2.
+pub(super) const CHUNK: usize = 8;
+
+/// The totals in a *bundle*, which starts at a multiple of this. A bundle's row is the union of its
+/// totals' rows, so a code of 255 sevens unites about 30 rows for a heap and not 255.
+pub(super) const BUNDLE: usize = 16;
+
+/// A ring of rows, in which each new total takes the place of the oldest.
+pub(super) struct Rows {
+    /// The rows of the totals, and after them those of the bundles.
+    words: Vec<u64>,
+    /// The words in a row: a whole number of chunks.
+    width: usize,
+    /// How many totals the ring holds: a whole number of bundles.
+    totals: usize,
+    /// Where the rows that make up the current heap's options start.
+    chosen: Vec<usize>,
+}
+
+impl Rows {
+    /// A ring of at least `totals` rows for the values below `bound`.
+    pub(super) fn new(totals: usize, bound: usize) -> Self {
+        let (totals, width) = (totals.next_multiple_of(BUNDLE) + BUNDLE, bound / 64);
+        let words = vec![0; (totals + totals / BUNDLE) * width];
+        Self { words, width, totals, chosen: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
+    #[inline(always)]
+    fn bundle_start(&self, slot: usize) -> usize {
+        (self.totals + slot / BUNDLE) * self.width
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&mut self, total: usize) -> &mut [u64] {
+        &mut self.words[total % self.totals * self.width..][..self.width]
+    }
+
+    /// The rows of `totals` in lots of `lot`, each with its first total. `lot` must divide `BUNDLE`
+    /// and both ends of the range.
+    pub(super) fn lots(&mut self, totals: Range<usize>, lot: usize) -> Vec<(usize, &mut [u64])> {
+        let ring = &mut self.words[..self.totals * self.width];
+        let (wrapped, ahead) = ring.split_at_mut(totals.start % self.totals * self.width);
+        let lots = ahead.chunks_mut(lot * self.width).chain(wrapped.chunks_mut(lot * self.width));
+        totals.step_by(lot).zip(lots).collect()
+    }
+
+    /// Adds the finished row of `total` to its bundle.
+    #[inline(always)]
+    pub(super) fn bundle(&mut self, total: usize) {
+        let slot = total % self.totals;
+        let start = self.bundle_start(slot);
+        let (rows, bundle) = self.words.split_at_mut(start);
+        let kept = if total.is_multiple_of(BUNDLE) { 0 } else { u64::MAX };
+        let words = bundle[..self.width].iter_mut().zip(&rows[slot * self.width..]);
+        words.for_each(|(bundle, row)| *bundle = *bundle & kept | row);
+    }
+
+    /// Adds `value` to the finished row of `total`.
+    pub(super) fn add(&mut self, total: usize, value: u32) {
+        let start = self.bundle_start(total % self.totals);
+        insert(self.row(total), value);
+        insert(&mut self.words[start..], value);
+    }
+
+    /// Chooses the rows of the totals that are left when one of `takes` is taken from `heap`.
+    #[inline(always)]
+    pub(super) fn choose(&mut self, heap: usize, takes: &[usize]) {
+        self.chosen.clear();
+        let newest = heap % self.totals;
+        let mut rest = &takes[..takes.partition_point(|&take| take <= heap)];
+        while let Some(&take) = rest.first() {
+            let slot = if take <= newest { newest - take } else { newest + self.totals - take };
+            let bundled =
+                slot % BUNDLE == BUNDLE - 1 && rest.get(BUNDLE - 1) == Some(&(take + BUNDLE - 1));
+            self.chosen.push(if bundled { self.bundle_start(slot) } else { slot * self.width });
+            rest = &rest[if bundled { BUNDLE } else { 1 }..];
+        }
+        // Bundles come first, since they are the likeliest to fill a chunk.
+        if takes.len() >= 2 * BUNDLE {
+            self.chosen.sort_unstable_by(|a, b| b.cmp(a));
+        }
+    }
+
+    /// The union of `others` with the same chunk of each chosen row.
+    #[inline(always)]
+    pub(super) fn unite(&self, chunk: usize, mut others: [u64; CHUNK]) -> [u64; CHUNK] {
+        for start in &self.chosen {
+            if others.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {
+                break;
+            }
+            let words = &self.words[start + chunk * CHUNK..][..CHUNK];
+            others = std::array::from_fn(|at| others[at] | words[at]);
+        }
+        others
+    }
+}
+
+/// Sets the bit of `value` in `row`.
+#[inline(always)]
+pub(super) fn insert(row: &mut [u64], value: u32) {
+    row[value as usize / 64] |= 1 << (value % 64);
+}

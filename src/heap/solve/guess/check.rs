@@ -1,0 +1,160 @@
+//! Checks guesses: every rare value below a heap's guess must be an option of that heap.
+//!
+//! The splits that have a witness as a part show nearly all of them, a plane at a time. What they
+//! leave open is searched for among all splits.
+
+use std::ops::Range;
+
+use super::labels::Labels;
+use super::span::{Marker, Plane, SPAN, totals_for};
+use super::window::Window;
+use super::witnesses::{Search, Witnesses};
+use crate::heap::solve::search;
+use crate::heap::solve::sequence::Sequence;
+use crate::heap::solve::setup::{Setup, WORK_A_CALL};
+use crate::heap::solve::sheets::Probe;
+
+/// What checking reads.
+pub(super) struct Check<'a> {
+    pub(super) setup: &'a Setup,
+    pub(super) sequence: &'a Sequence,
+    pub(super) labels: Labels,
+    pub(super) witnesses: &'a Witnesses,
+}
+
+/// What a check found.
+#[derive(Default)]
+pub(super) struct Verdict {
+    /// The first heap that did not pass, or that the check had no time for.
+    pub(super) stop: Option<usize>,
+    /// The value of that heap, if it did not pass.
+    pub(super) rare: Option<u32>,
+    /// The searches that found their split, and the work of them all.
+    pub(super) searches: Vec<Search>,
+    work: usize,
+}
+
+impl Check<'_> {
+    #[inline(never)]
+    pub(super) fn run(&self, heaps: Range<usize>) -> Verdict {
+        let totals = totals_for(self.setup, &heaps);
+        let witnesses = self.witnesses.all();
+        let window = Window::new(self.setup, self.labels, self.sequence, &witnesses, totals);
+        self.setup.kernel.run(
+            #[inline(always)]
+            || self.each_span(&window, heaps),
+        )
+    }
+
+    #[inline(always)]
+    fn each_span(&self, window: &Window, heaps: Range<usize>) -> Verdict {
+        let (k, totals) = (self.setup.code.most_taken(), totals_for(self.setup, &heaps));
+        // For the heap that equals each total, how many rare labels must be options.
+        let mut needed = vec![0; totals.len() + k];
+        self.sequence.read(heaps.start, &mut needed[k..][..heaps.len()]);
+        needed.iter_mut().for_each(|slot| *slot = self.labels.rare_below(*slot));
+
+        let (lists, shortening) =
+            (self.witnesses.lists(&window.probes), self.labels.shortening(self.setup));
+        let words = self.labels.common as usize / 64;
+        let (mut marker, mut planes) = (Marker::new(self.labels), vec![[0; SPAN]; words]);
+        // For each word of the rows: that of the K totals before the span, and then the plane.
+        let mut columns = vec![0; words * (k + SPAN)];
+        let mut verdict = Verdict::default();
+        for first in totals.clone().step_by(SPAN) {
+            // These totals serve the heaps up to K past the span as well.
+            let needed = &needed[first - totals.start..][..SPAN + k];
+            let most = needed.iter().fold(0, |most, &count| count.max(most));
+            let planes = &mut planes[..most.div_ceil(64) as usize];
+            if let [list] = &lists[..] {
+                marker.mark(window, list, first, 0..most, planes);
+            } else {
+                for ((label, plane), list) in
+                    (0..).step_by(64).zip(planes.chunks_mut(1)).zip(&lists)
+                {
+                    marker.mark(window, list, first, label..most.min(label + 64), plane);
+                }
+            }
+            for (word, (column, plane)) in columns.chunks_mut(k + SPAN).zip(planes).enumerate() {
+                column.copy_within(SPAN.., 0);
+                column[k..][..SPAN].copy_from_slice(plane);
+                let label = 64 * word as u32;
+                let mut open = self.open(window, &shortening, column, first, label, needed);
+                if open.iter().fold(0, |any, open| any | open) != 0 {
+                    self.search(&mut open, &mut column[k..], first, label, &mut verdict);
+                }
+            }
+            if verdict.work > WORK_A_CALL && first + SPAN < heaps.end {
+                verdict.stop.get_or_insert(first + SPAN);
+            }
+            if verdict.stop.is_some() {
+                break;
+            }
+        }
+        verdict
+    }
+
+    /// For the heaps of the span from `first` on, those of the 64 labels from `label` on that must
+    /// be options but are not shown to be.
+    #[inline(always)]
+    fn open(
+        &self,
+        window: &Window,
+        shortening: &[Probe],
+        column: &[u64],
+        first: usize,
+        label: u32,
+        needed: &[u32],
+    ) -> Plane {
+        let ones_from = |bit: u32| if u64::from(bit) < 64 { u64::MAX << u64::from(bit) } else { 0 };
+        let needed = &needed[..SPAN];
+        let mut open: Plane =
+            std::array::from_fn(|at| !ones_from(needed[at].saturating_sub(label)));
+        for take in &self.setup.splitting {
+            let shown = &column[column.len() - SPAN - take..][..SPAN];
+            (0..SPAN).for_each(|at| open[at] &= !shown[at]);
+        }
+        for probe in shortening {
+            let left = &window.labels[window.place(first) - probe.part as usize..][..SPAN];
+            (0..SPAN).for_each(|at| {
+                open[at] &= !1u64.unbounded_shl(u32::from(left[at]) ^ probe.value ^ label)
+            });
+        }
+        open
+    }
+
+    /// Searches for each label that is `open`, up to the first that is no option. A lower word of
+    /// the span may have set a stop already, and then only the heaps before it matter.
+    #[inline(never)]
+    fn search(
+        &self,
+        open: &mut Plane,
+        plane: &mut [u64],
+        first: usize,
+        label: u32,
+        verdict: &mut Verdict,
+    ) {
+        for heap in first..verdict.stop.unwrap_or(first + SPAN) {
+            while open[heap - first] != 0 {
+                let bit = open[heap - first].trailing_zeros();
+                let value = self.labels.value(heap, label + bit);
+                let (found, work) = search::find(self.setup, self.sequence, heap, value);
+                let Some(split) = found else {
+                    (verdict.stop, verdict.rare) = (Some(heap), Some(value));
+                    return;
+                };
+                verdict.searches.push(Search { part: split.part, word: label as usize / 64, work });
+                verdict.work += work;
+                // Other heaps of this span and of the next may split the same total.
+                if let Some(at) = split.total.checked_sub(first) {
+                    plane[at] |= 1 << bit;
+                }
+                for heap in self.setup.splitting.iter().map(|take| split.total + take) {
+                    if (first..first + SPAN).contains(&heap) {
+                        open[heap - first] &= !(1 << bit);
+                    }
+                }
+            }
+        }
+    }
+}

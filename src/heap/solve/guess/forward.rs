@@ -1,0 +1,163 @@
+//! Makes the guesses: for each heap, the least common value that is no option.
+
+use std::ops::Range;
+
+use super::labels::{Label, Labels};
+use super::row::{Row, first_clear, insert_each};
+use super::span::{Marker, Plane, SPAN, totals_for};
+use super::window::Window;
+use crate::heap::solve::sequence::Sequence;
+use crate::heap::solve::setup::Setup;
+use crate::heap::solve::sheets::Probe;
+
+/// What guessing reads.
+pub(super) struct Forward<'a> {
+    pub(super) setup: &'a Setup,
+    pub(super) sequence: &'a Sequence,
+    pub(super) labels: Labels,
+    /// The rare heaps, rising, after the empty part if splits may have one.
+    pub(super) rare: &'a [Probe],
+    /// How many of the common labels are marked. Few guesses lie beyond them.
+    pub(super) marked: u32,
+}
+
+/// The splits of a batch's totals that have one of the largest rare heaps as a part.
+#[derive(Default)]
+pub(super) struct Prepared {
+    /// How many of the rare heaps those are.
+    pub(super) probes: usize,
+    /// The planes of one span after another.
+    pub(super) planes: Vec<Plane>,
+}
+
+impl Forward<'_> {
+    /// How many planes a span has.
+    pub(super) fn planes(&self) -> usize {
+        self.marked.div_ceil(64) as usize
+    }
+
+    fn wanted(&self) -> Range<u32> {
+        self.labels.common..self.labels.common + self.marked
+    }
+
+    /// Sets `planes`, of the spans from the total `oldest` on, to the splits that have one of the
+    /// `probes` largest rare heaps as a part.
+    #[inline(never)]
+    pub(super) fn prepare(&self, probes: usize, oldest: usize, planes: &mut [Plane]) {
+        let totals = oldest..oldest + planes.len() / self.planes() * SPAN;
+        let rare = &self.rare[self.rare.len() - probes..];
+        let window = Window::new(self.setup, self.labels, self.sequence, rare, totals.clone());
+        let mut marker = Marker::new(self.labels);
+        self.setup.kernel.run(
+            #[inline(always)]
+            || {
+                for (first, planes) in totals.step_by(SPAN).zip(planes.chunks_mut(self.planes())) {
+                    marker.mark(&window, &window.probes, first, self.wanted(), planes);
+                }
+            },
+        );
+    }
+
+    /// The guesses for `heaps`, which start right after the sequence. They stop short at a heap
+    /// whose value may be too large to have a label.
+    pub(super) fn guess(&self, heaps: Range<usize>, prepared: &Prepared) -> Vec<u32> {
+        match self.labels.common / 64 {
+            1 => self.guess_with::<1>(heaps, prepared),
+            2 => self.guess_with::<2>(heaps, prepared),
+            4 => self.guess_with::<4>(heaps, prepared),
+            8 => self.guess_with::<8>(heaps, prepared),
+            16 => self.guess_with::<16>(heaps, prepared),
+            32 => self.guess_with::<32>(heaps, prepared),
+            _ => self.guess_with::<64>(heaps, prepared),
+        }
+    }
+
+    #[inline(never)]
+    fn guess_with<const W: usize>(&self, heaps: Range<usize>, prepared: &Prepared) -> Vec<u32> {
+        let totals = totals_for(self.setup, &heaps);
+        let mut window = Window::new(self.setup, self.labels, self.sequence, self.rare, totals);
+        self.setup.kernel.run(
+            #[inline(always)]
+            || {
+                let end = self.label_heaps::<W>(&mut window, heaps.clone(), prepared);
+                let labels = &window.labels[window.place(heaps.start)..window.place(end)];
+                let mut guesses = vec![0; labels.len()];
+                for (at, (guess, &label)) in guesses.iter_mut().zip(labels).enumerate() {
+                    *guess = self.labels.value(heaps.start + at, label.into());
+                }
+                guesses
+            },
+        )
+    }
+
+    /// Writes the labels of the guesses into `window`, and gives the heap at which they end.
+    #[inline(always)]
+    fn label_heaps<const W: usize>(
+        &self,
+        window: &mut Window,
+        heaps: Range<usize>,
+        prepared: &Prepared,
+    ) -> usize {
+        let (setup, common) = (self.setup, self.labels.common);
+        // With these values, a common label gives its bit of a row.
+        let for_row = |probe: &Probe| Probe { value: probe.value ^ common, ..*probe };
+        let all: Vec<_> = window.probes.iter().map(for_row).collect();
+        let shortening: Vec<_> = self.labels.shortening(setup).iter().map(for_row).collect();
+        // The other part of a near probe may lie within the span, so it must wait for its total.
+        let near = &all[..all.partition_point(|probe| (probe.part as usize) < SPAN)];
+        let far = window.probes[near.len()..all.len() - prepared.probes].to_vec();
+        // Once a total's row is complete, the heap that lies `lag` above it can be guessed.
+        let (lag, k) = (setup.splitting[0], setup.code.most_taken());
+        let older: Vec<_> = setup.splitting[1..].iter().map(|take| take - lag).collect();
+
+        // The rows of the K totals before the span, and then those of the span.
+        let mut rows: Vec<Row<W>> = vec![[0; W]; k + SPAN];
+        let (mut marker, mut planes) = (Marker::new(self.labels), vec![[0; SPAN]; self.planes()]);
+        let mut prepared = prepared.planes.iter();
+        for first in (heaps.start - k..heaps.end - lag).step_by(SPAN) {
+            marker.mark(window, &far, first, self.wanted(), &mut planes);
+            rows.copy_within(SPAN.., 0);
+            rows[k..].fill([0; W]);
+            for (word, plane) in planes.iter().enumerate().take(W) {
+                let more = prepared.next().unwrap_or(&[0; SPAN]);
+                (0..SPAN)
+                    .zip(&mut rows[k..])
+                    .for_each(|(at, row)| row[word] = plane[at] | more[at]);
+            }
+            let start = window.place(first);
+            for at in 0..SPAN.min(heaps.end - lag - first) {
+                let (heap, place) = (first + at + lag, start + at);
+                insert_each(&mut rows[k + at], &window.labels[..=place], near);
+                if heap < heaps.start {
+                    continue;
+                }
+                let mut options = rows[k + at];
+                insert_each(&mut options, &window.labels[..=place + lag], &shortening);
+                let mut least = first_clear(&options, &rows[..=k + at], &older);
+                if least >= self.marked {
+                    least = self.beyond_the_marked(&window.labels[..=place + lag], &all, options);
+                    if least == common {
+                        return heap;
+                    }
+                }
+                window.labels[place + lag] = (common + least) as Label;
+            }
+        }
+        heaps.end
+    }
+
+    /// Completes the `options` of the heap at the end of `labels` one split at a time, and gives
+    /// the first that is missing.
+    #[cold]
+    fn beyond_the_marked<const W: usize>(
+        &self,
+        labels: &[Label],
+        probes: &[Probe],
+        mut options: Row<W>,
+    ) -> u32 {
+        for take in &self.setup.splitting {
+            insert_each(&mut options, &labels[..labels.len() - take], probes);
+        }
+        first_clear(&options, &[], &[])
+    }
+}

@@ -1,0 +1,112 @@
+//! Searching all splits of a heap for one value, and learning from what the searches find.
+
+use std::collections::BTreeMap;
+
+use super::sequence::{Sequence, Value, at_any_width};
+use super::setup::Setup;
+
+/// The parts that are compared before turning to the next total. Most searches end among small
+/// parts, so the stretches start short and double. The longest stays in the first cache.
+const SHORTEST_STRETCH: usize = 64;
+const LONGEST_STRETCH: usize = 2048;
+
+/// A stretch that has a find is narrowed down to this many parts in vectors.
+const LOT: usize = 32;
+
+/// The work of starting a search, and of starting a stretch. Each vector compared counts 1.
+const SEARCH_WORK: usize = 200;
+const STRETCH_WORK: usize = 16;
+
+/// A witness is expected to serve for at least this many heaps, so that a few chance finds at the
+/// start do not make one.
+const LEAST_SERVICE: usize = 4096;
+
+/// A split that a search found.
+#[derive(Clone, Copy)]
+pub(super) struct Split {
+    /// Its smaller part.
+    pub(super) part: usize,
+    pub(super) total: usize,
+}
+
+/// Looks for a split of `heap` that is worth `value`, small parts first. Also gives the work done.
+#[inline(never)]
+pub(super) fn find(
+    setup: &Setup,
+    sequence: &Sequence,
+    heap: usize,
+    value: u32,
+) -> (Option<Split>, usize) {
+    if value as usize >= sequence.bound() {
+        return (None, 0);
+    }
+    at_any_width!(sequence.held(), values => setup.kernel.run(
+        #[inline(always)]
+        || find_in(values, &setup.splitting, heap, Value::narrow(value)),
+    ))
+}
+
+#[inline(always)]
+fn find_in<T: Value>(
+    values: &[T],
+    takes: &[usize],
+    heap: usize,
+    value: T,
+) -> (Option<Split>, usize) {
+    let (mut start, mut work) = (1, SEARCH_WORK);
+    while start <= heap / 2 {
+        let end = start + start.clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
+        for total in takes.iter().map_while(|take| heap.checked_sub(*take)) {
+            let Some(small) = values.get(start..end.min(total / 2 + 1)) else { break };
+            let large = &values[total + 1 - start - small.len()..][..small.len()];
+            work += STRETCH_WORK + size_of_val(small) / 32;
+            if has_pair(small, large, value) {
+                let mut lots = small.chunks(LOT).zip(large.rchunks(LOT));
+                let before = LOT * lots.position(|(a, b)| has_pair(a, b, value)).unwrap_or(0);
+                let pairs = small.iter().zip(large.iter().rev()).skip(before);
+                let part = start + before + pairs.take_while(|&(&a, &b)| a ^ b != value).count();
+                return (Some(Split { part, total }), work);
+            }
+        }
+        start = end;
+    }
+    (None, work)
+}
+
+/// Whether one of `rising` and its opposite number in `falling` xor to `value`. Without a branch,
+/// this runs in vectors.
+#[inline(always)]
+fn has_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> bool {
+    let differences = rising.iter().zip(falling.iter().rev()).map(|(&a, &b)| a ^ b ^ value);
+    differences.fold(T::narrow(1), T::min) == T::narrow(0)
+}
+
+/// Decides which parts become *witnesses*.
+///
+/// Some rare options arise only from a few unusual heaps, and searching for those again and again
+/// would cost more than all else. A witness is a part that is probed for every total, which spares
+/// the searches that it would have ended.
+pub(super) struct Credits {
+    /// The heap at which the count began.
+    since: usize,
+    /// The work of the searches that each part has ended.
+    work: BTreeMap<usize, usize>,
+}
+
+impl Credits {
+    pub(super) fn new(since: usize) -> Self {
+        Self { since, work: BTreeMap::new() }
+    }
+
+    /// Credits `part` with a search for an option of `heap`. Returns whether its searches have now
+    /// cost more than probing it all along would have, at a work of `price` a heap.
+    pub(super) fn earn(&mut self, part: usize, work: usize, heap: usize, price: f64) -> bool {
+        let credit = self.work.entry(part).or_default();
+        *credit += work;
+        let earned = *credit as f64 > price * (heap - self.since + LEAST_SERVICE) as f64;
+        if earned {
+            self.work.remove(&part);
+        }
+        earned
+    }
+}

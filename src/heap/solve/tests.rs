@@ -1,0 +1,210 @@
+use super::setup::Plan;
+use super::*;
+use crate::heap::mask::{Census, Mask};
+use crate::heap::{prove::prove, stats::Stats};
+use crate::kernel::Kernel;
+use crate::octal;
+
+fn truth(code: &str, up_to: usize) -> Vec<u32> {
+    octal::grundy(&octal::digits(code), up_to)
+}
+
+/// A setup in which even the smallest job uses all its threads.
+fn setup(code: &str, kernel: Kernel, threads: usize, forced: Option<Plan>) -> Setup {
+    let job = Job::default().kernel(kernel).threads(threads.try_into().unwrap());
+    let mut setup = Setup::new(&code.parse().unwrap(), &job);
+    (setup.work_a_thread, setup.forced) = (1, forced);
+    setup
+}
+
+fn solver(code: &str, up_to: u32) -> Solver {
+    Solver::new(&code.parse().unwrap(), up_to, &Job::default())
+}
+
+fn all(values: &dyn Values) -> Vec<u32> {
+    let mut all = vec![0; values.count()];
+    values.fill(0, &mut all).unwrap();
+    all
+}
+
+fn finish(mut solver: Solver) -> Solver {
+    while !solver.advance().unwrap() {}
+    solver
+}
+
+/// Takes `stage` to the end of `truth`, whatever its period, and compares after every call.
+fn follows(mut stage: Stage, truth: &[u32]) -> bool {
+    while stage.sequence().len() < truth.len() {
+        let start = stage.sequence().len();
+        stage.advance(truth.len()).unwrap();
+        if !(start..stage.sequence().len()).all(|heap| stage.sequence().get(heap) == truth[heap]) {
+            return false;
+        }
+    }
+    true
+}
+
+/// The solver's own choice; and each method with the best mask, and with a random and so a bad one.
+fn plans(code: &str, truth: &[u32], rng: &mut fastrand::Rng) -> Vec<Option<Plan>> {
+    let (code, mut census) = (code.parse().unwrap(), Census::default());
+    census.extend(truth);
+    let bad = Mask { bits: rng.u32(..64), parity: Mask::parity_for(&code).filter(|_| rng.bool()) };
+    let masks = [census.best_mask(&code).0, bad];
+    let forced = masks.into_iter().flat_map(|mask| [Plan::Sparse(mask), Plan::Guess(mask)]);
+    forced.map(Some).chain([None]).collect()
+}
+
+/// A code of 4 to 40 digits. Half of them have long runs of one digit.
+fn longer_code(rng: &mut fastrand::Rng) -> String {
+    let run = if rng.bool() { 1 } else { 20 };
+    let runs = std::iter::repeat_with(|| rng.u8(..8).to_string().repeat(rng.usize(1..=run)));
+    let digits: String = runs.take(40).collect();
+    format!("{}.{}{}", 4 * rng.u8(..2), &digits[..rng.usize(3..40)], rng.u8(1..8))
+}
+
+/// Checks every plan: on every kernel and number of threads, or with `sample` on a random pair.
+fn agrees_with_the_definition(code: &str, up_to: usize, sample: bool, rng: &mut fastrand::Rng) {
+    let truth = truth(code, up_to);
+    for plan in plans(code, &truth, rng) {
+        let kernels = Kernel::available().into_iter();
+        let mut ways: Vec<_> = kernels.flat_map(|kernel| [1, 2, 5].map(|n| (kernel, n))).collect();
+        rng.shuffle(&mut ways);
+        for &(kernel, threads) in &ways[..if sample { 1 } else { ways.len() }] {
+            let stage = Stage::new(setup(code, kernel, threads, plan));
+            assert!(follows(stage, &truth), "{code}, {plan:?}, {kernel}, {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn a_sample_of_codes_agrees_with_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for code in rng.choose_multiple(octal::short_codes(), 40) {
+        agrees_with_the_definition(&code, 2000, true, &mut rng);
+    }
+    for _ in 0..4 {
+        agrees_with_the_definition(&longer_code(&mut rng), 5000, true, &mut rng);
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_short_code_and_many_longer_ones_agree_with_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for code in octal::short_codes() {
+        agrees_with_the_definition(&code, 2000, false, &mut rng);
+    }
+    for _ in 0..40 {
+        agrees_with_the_definition(&longer_code(&mut rng), 10_000, false, &mut rng);
+    }
+}
+
+/// These have rows of each width, parity in the mask, a leading 4, bundles, and no splits.
+#[test]
+fn games_of_every_sort_agree_with_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let sevens = [3, 9, 17, 19, 40].map(|k| format!("0.{}", "7".repeat(k)));
+    let others = ["0.6", "0.106", "0.127", "0.376", "4.364", "4.0", "0.3033", "0.007"];
+    for code in sevens.iter().map(String::as_str).chain(others) {
+        agrees_with_the_definition(code, 6000, true, &mut rng);
+    }
+}
+
+#[test]
+fn goes_on_from_any_number_of_known_values() {
+    for code in ["0.007", "0.354", "0.106", "4.364", "0.3033", "0.77777777777777777777"] {
+        let truth = truth(code, 6000);
+        for known in [0, 1, 2, 19, 360, 2047, 2048, 5000, 6001] {
+            let mut stage = Stage::new(setup(code, Kernel::fastest(), 2, None));
+            stage.append(&truth[..known]).unwrap();
+            assert!(follows(stage, &truth), "{code}, from {known} values");
+        }
+    }
+}
+
+#[test]
+fn adopts_what_it_lacks_and_finds_the_same_period() {
+    let mut solver = solver("0.07", 1000);
+    for known in [30, 10, 400, 2000] {
+        solver.adopt(&truth("0.07", known)).unwrap();
+    }
+    assert_eq!(all(solver.values()), truth("0.07", 1000));
+    assert_eq!(finish(solver).period(), Some(Period { length: 34, from: 53 }));
+}
+
+#[test]
+fn refuses_to_adopt_an_impossible_value() {
+    let refusal = solver("0.333", 10).adopt(&vec![0u32, 1, 2, 4]).unwrap_err();
+    assert!(refusal.to_string().contains("g(3) cannot be 4"), "{refusal}");
+    // With a leading 4, a value can exceed its heap.
+    assert_eq!(truth("4.333", 3)[3], 4);
+    solver("4.333", 10).adopt(&truth("4.333", 10)).unwrap();
+}
+
+#[test]
+fn widens_for_a_larger_value_and_keeps_the_others() {
+    let mut solver = solver("0.777", 100);
+    let known = [0, 255, 256, 65_535, 65_536];
+    let widths = known.map(|value| {
+        solver.stage.append(&[value]).unwrap();
+        solver.width()
+    });
+    assert_eq!(widths, [1, 1, 2, 2, 4]);
+    assert_eq!(all(finish(solver).values())[..5], known);
+}
+
+#[test]
+fn chooses_the_method_that_suits_the_game() {
+    let plan = |code: &str| finish(solver(code, 12_000)).stage.plan();
+    assert_eq!(plan("take:1-20"), Plan::Dense);
+    assert!(matches!(plan("0.6"), Plan::Sparse(_)));
+    assert!(matches!(plan("0.777"), Plan::Guess(Mask { parity: None, .. })));
+    assert!(matches!(plan("0.106"), Plan::Guess(Mask { parity: Some(_), .. })));
+}
+
+#[test]
+fn a_dense_run_expects_its_second_half_to_cost_three_times_its_first() {
+    let mut solver = solver("take:1-20", 20_000);
+    while solver.values().count() < 10_000 {
+        solver.advance().unwrap();
+    }
+    let heaps = solver.values().count() as f64 / 20_000.0;
+    assert!((solver.share() - heaps * heaps).abs() < 0.01, "{} at {heaps}", solver.share());
+}
+
+/// Checks a published period and largest value, and proves the values as far as the period needs.
+fn has_period(text: &str, length: u32, from: u32, largest: Option<(u32, u32)>) {
+    let (code, period) = (text.parse().unwrap(), Period { length, from });
+    let solver = finish(solver(text, 500_000_000));
+    assert_eq!(solver.period(), Some(period), "{text}");
+    let flaw = prove(&code, solver.values(), Some(period), &Job::default(), text, "heaps").unwrap();
+    assert_eq!(flaw, None, "{text}");
+    if let Some(largest) = largest {
+        let stats = Stats::of(&code, solver.values(), period.telling_values()).unwrap();
+        assert_eq!((stats.largest, stats.largest_at), largest, "{text}");
+    }
+}
+
+#[test]
+fn finds_the_published_periods() {
+    has_period("0.07", 34, 53, None);
+    has_period("0.137", 34, 52, None);
+    has_period("0.77", 12, 71, None);
+    has_period("0.156", 349, 3479, Some((23, 1032)));
+    has_period("0.127", 4, 46_578, Some((56, 24_734)));
+    has_period("0.16", 149_459, 105_351, Some((23, 229_790)));
+    has_period("4.364", 62, 11_687, None);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn finds_the_long_published_periods() {
+    has_period("0.376", 4, 2_268_248, Some((176, 341_612)));
+    has_period("0.454", 60_620_715, 160_949_019, None);
+}
+
+#[test]
+fn two_games_that_agree_for_long_part_at_519() {
+    let [one, other] = ["0.161", "0.36"].map(|code| all(finish(solver(code, 600)).values()));
+    assert_eq!(one.iter().zip(&other).position(|(a, b)| a != b), Some(519));
+}

@@ -1,0 +1,96 @@
+//! The tables that one input uses, and those that it lacks.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::table::Reader;
+use crate::{bowling, brom, heap};
+
+/// The tables that are answering, whose files are looked at after each wait for input.
+pub(super) type InUse = RefCell<Vec<Arc<Reader>>>;
+
+/// A table of any game.
+pub(super) trait Supplied {
+    fn reader(&self) -> &Arc<Reader>;
+    /// Whether it answers a case of this size.
+    fn covers(&self, size: u64) -> bool;
+}
+
+impl Supplied for brom::Table {
+    fn reader(&self) -> &Arc<Reader> {
+        &self.reader
+    }
+
+    fn covers(&self, _: u64) -> bool {
+        true
+    }
+}
+
+impl Supplied for heap::Table {
+    fn reader(&self) -> &Arc<Reader> {
+        self.reader()
+    }
+
+    fn covers(&self, heap: u64) -> bool {
+        self.reaches(heap)
+    }
+}
+
+impl Supplied for bowling::Table {
+    fn reader(&self) -> &Arc<Reader> {
+        self.heaps.reader()
+    }
+
+    fn covers(&self, pins: u64) -> bool {
+        self.heaps.reaches(pins)
+    }
+}
+
+/// Finds a table for each *game*, such as a K or a shape, and keeps it while it is large enough.
+pub(super) struct Supply<'a, G, T> {
+    find: &'a dyn Fn(G, u64) -> Result<T>,
+    in_use: &'a InUse,
+    kept: BTreeMap<G, T>,
+    input_is_file: bool,
+    /// The first missing table, and from there on the largest case of each game.
+    missing: Option<(Error, BTreeMap<G, u64>)>,
+}
+
+impl<'a, G: Copy + Ord, T: Supplied> Supply<'a, G, T> {
+    pub(super) fn new(
+        find: &'a dyn Fn(G, u64) -> Result<T>,
+        in_use: &'a InUse,
+        input_is_file: bool,
+    ) -> Self {
+        Self { find, in_use, kept: BTreeMap::new(), input_is_file, missing: None }
+    }
+
+    /// The table for a case, or `None` once the input is read only to learn what it needs.
+    pub(super) fn table(&mut self, game: G, size: u64) -> Result<Option<&T>> {
+        if self.missing.is_none() && !self.kept.get(&game).is_some_and(|table| table.covers(size)) {
+            match (self.find)(game, size) {
+                Ok(table) => {
+                    self.in_use.borrow_mut().push(Arc::clone(table.reader()));
+                    self.kept.insert(game, table);
+                }
+                Err(error) if self.input_is_file && error.kind() == ErrorKind::MissingTable => {
+                    self.missing = Some((error, BTreeMap::new()));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let Some((_, largest)) = &mut self.missing else { return Ok(self.kept.get(&game)) };
+        largest.entry(game).and_modify(|so_far| *so_far = size.max(*so_far)).or_insert(size);
+        Ok(None)
+    }
+
+    /// How the reading `ended`, unless a table was missing before that.
+    pub(super) fn close(self, ended: Result<()>) -> Result<()> {
+        let Some((first, largest)) = self.missing else { return ended };
+        let failures = largest.into_iter().filter_map(|(game, size)| (self.find)(game, size).err());
+        let missing = failures.filter(|error| error.kind() == ErrorKind::MissingTable);
+        Err(first.wanting(missing.flat_map(|error| error.wanted())))
+    }
+}
