@@ -129,3 +129,11 @@ impl FromStr for Kernel {
         }
     }
 }
+
+#[cfg(all(test, target_arch = "aarch64", target_endian = "little"))]
+mod tests {
+    #[test]
+    fn arm_chooses_neon() {
+        assert_eq!(super::Kernel::fastest().to_string(), "neon");
+    }
+}

@@ -8,6 +8,7 @@ mod boards;
 mod heaps;
 mod inputs;
 mod measure;
+mod packed;
 mod queries;
 
 use std::env;
@@ -17,7 +18,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 8] = [
+const GROUPS: [(&str, Group); 9] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("query", queries::queries),
@@ -26,9 +27,10 @@ const GROUPS: [(&str, Group); 8] = [
     ("crowd", queries::crowded_folder),
     ("sequence", heaps::sequences),
     ("6x6", boards::largest),
+    ("packed", packed::packed_board),
 ];
 /// These need 16.1 GiB of memory, and run only when they are named.
-const LARGE: [&str; 1] = ["6x6"];
+const LARGE: [&str; 2] = ["6x6", "packed"];
 
 fn main() -> ExitCode {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

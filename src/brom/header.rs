@@ -20,15 +20,15 @@ impl Subject for Header {
 }
 
 impl Header {
-    pub(super) fn new(Name { shape, rule }: Name, losing: u64) -> Self {
+    pub(super) fn new(Name { shape, rule, .. }: Name, losing: u64) -> Self {
         let rule = u32::from(rule == Rule::Normal);
         Self { rows: shape.rows(), columns: shape.columns(), rule, losing }
     }
 
     /// `None` if the fields describe no board.
-    pub(super) fn name(&self) -> Option<Name> {
+    pub(super) fn name(&self, packed: bool) -> Option<Name> {
         let rule = *[Rule::Misere, Rule::Normal].get(self.rule as usize)?;
-        Some(Name { shape: Shape::new(self.rows, self.columns).ok()?, rule })
+        Some(Name { shape: Shape::new(self.rows, self.columns).ok()?, rule, packed })
     }
 }
 

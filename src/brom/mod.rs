@@ -1,13 +1,20 @@
 //! brom, Piet Hein's TacTix: a move takes adjacent pieces from one row or column of a board.
 
 mod board;
+mod census;
 mod header;
 mod name;
+#[cfg(feature = "packed")]
+mod packed;
+#[cfg_attr(not(feature = "packed"), path = "packed_absent.rs")]
+mod packed_file;
 mod placement;
 mod prove;
 mod rule;
 mod shape;
 mod solve;
+#[cfg(feature = "packed")]
+mod symmetry;
 mod table;
 mod verdict;
 mod write;
@@ -19,4 +26,4 @@ pub use rule::Rule;
 pub use shape::Shape;
 pub use table::{Table, count_losing};
 pub(crate) use verdict::prove;
-pub(crate) use write::write;
+pub(crate) use write::{estimate, write};

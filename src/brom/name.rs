@@ -5,10 +5,13 @@ use std::fmt;
 use super::rule::Rule;
 use super::shape::Shape;
 
+const PACKED: &str = "-packed";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Name {
     pub(crate) shape: Shape,
     pub(crate) rule: Rule,
+    pub(crate) packed: bool,
 }
 
 impl Name {
@@ -19,13 +22,15 @@ impl Name {
     pub(crate) fn parse(file_name: &str) -> Option<Self> {
         let (shape, rule) =
             file_name.strip_prefix("brom-")?.strip_suffix(".ntb")?.split_once('-')?;
-        let name = Self { shape: shape.parse().ok()?, rule: rule.parse().ok()? };
+        let (rule, packed) = rule.strip_suffix(PACKED).map_or((rule, false), |rule| (rule, true));
+        let name = Self { shape: shape.parse().ok()?, rule: rule.parse().ok()?, packed };
         (name.to_string() == file_name).then_some(name)
     }
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{:#}-{}.ntb", Self::FAMILY, self.shape, self.rule)
+        let encoding = if self.packed { PACKED } else { "" };
+        write!(f, "{}-{:#}-{}{encoding}.ntb", Self::FAMILY, self.shape, self.rule)
     }
 }

@@ -33,6 +33,8 @@ impl OpenTable {
             Ok(Self::Brom(table))
         } else if let Some(table) = heap::Table::open(&reader)? {
             Ok(Self::Heaps(table))
+        } else if !reader.is_raw() {
+            Err(reader.origin.unsupported("an encoding that is newer than this program"))
         } else {
             Err(reader.origin.wrong("it is not a finished table"))
         }

@@ -17,27 +17,35 @@ use crate::text::{counted, grouped, size};
 /// Up to these sizes, solving takes about a second at most, and under 64 MiB.
 const MOST_PIECES_SOLVED: u32 = 28;
 const LONGEST_SOLVED: u32 = 65_536;
+/// A raw table of more cells is larger than 128 MiB, so a packed one is suggested.
+const MOST_CELLS_RAW: u32 = 30;
 
 impl Catalog {
-    /// A table that answers boards of this shape under this rule.
+    /// A table that answers boards of this shape under this rule. Of two of the same size, it takes
+    /// the raw one before the packed one.
     pub fn brom(&self, shape: Shape, rule: Rule) -> Result<brom::Table> {
         let answers = |name: &brom::Name| name.rule == rule && shape.fits(name.shape);
         let found = self.find(|shelf, listing| {
             let names = listing.family(brom::Name::FAMILY).filter_map(brom::Name::parse);
-            let smallest = names
-                .filter(answers)
-                .min_by_key(|name| (name.shape.cells(), name.shape != shape, name.shape));
+            let smallest = names.filter(answers).min_by_key(|name| {
+                (name.shape.cells(), name.packed, name.shape != shape, name.shape)
+            });
             match smallest.map(|name| self.open(shelf, &name.to_string())).transpose()? {
                 Some(OpenTable::Brom(table)) => Ok(Some(table)),
                 _ => Ok(None),
             }
         })?;
         found.ok_or_else(|| {
-            let bytes = size(file_len(brom::payload_len(shape)));
-            let question =
-                format!("a {shape} board under the {rule} rule, whose table takes {bytes}");
-            self.missing(question, brom::Name { shape, rule }.into(), |name| match *name {
-                TableName::Brom { shape, rule } => answers(&brom::Name { shape, rule }),
+            let packed = cfg!(feature = "packed") && shape.cells() > MOST_CELLS_RAW;
+            let mut question = format!("a {shape} board under the {rule} rule");
+            if !packed {
+                question +=
+                    &format!(", whose table takes {}", size(file_len(brom::payload_len(shape))));
+            }
+            self.missing(question, brom::Name { shape, rule, packed }.into(), |name| match *name {
+                TableName::Brom { shape, rule, packed } => {
+                    answers(&brom::Name { shape, rule, packed })
+                }
                 _ => false,
             })
         })

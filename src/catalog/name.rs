@@ -19,6 +19,8 @@ pub enum TableName {
         shape: Shape,
         /// The rule that it is solved under.
         rule: Rule,
+        /// Whether it is [packed](brom::Table::is_packed).
+        packed: bool,
     },
     /// A Grundy sequence of bowling.
     #[non_exhaustive]
@@ -55,8 +57,8 @@ impl TableName {
 }
 
 impl From<brom::Name> for TableName {
-    fn from(brom::Name { shape, rule }: brom::Name) -> Self {
-        Self::Brom { shape, rule }
+    fn from(brom::Name { shape, rule, packed }: brom::Name) -> Self {
+        Self::Brom { shape, rule, packed }
     }
 }
 
@@ -72,7 +74,7 @@ impl From<heap::Name> for TableName {
 impl fmt::Display for TableName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Brom { shape, rule } => brom::Name { shape, rule }.fmt(f),
+            Self::Brom { shape, rule, packed } => brom::Name { shape, rule, packed }.fmt(f),
             _ => self.sequence().iter().try_for_each(|name| name.fmt(f)),
         }
     }

@@ -38,8 +38,16 @@ pub(super) struct Args {
 enum Game {
     /// Decide every position of a board
     #[command(visible_alias = "tactix")]
-    #[command(after_help = "Example:\n  nimtab generate brom --board 5x6 --rule normal")]
-    Brom(BoardOptions),
+    #[command(
+        after_help = "Examples:\n  nimtab generate brom --board 5x6 --rule normal\n  nimtab generate brom --board 6x6 --packed"
+    )]
+    Brom {
+        #[command(flatten)]
+        options: BoardOptions,
+        /// Solve by symmetry and compress: far smaller and quicker to make, slower to look up
+        #[arg(long)]
+        packed: bool,
+    },
     /// Compute Grundy sequences; an interrupted run goes on where it stopped
     #[command(after_help = "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5")]
     Bowling {
@@ -87,8 +95,11 @@ impl Args {
                 .check_resources(!self.no_resource_check);
             match &self.game {
                 None => generator.standard()?,
-                Some(Game::Brom(options)) => {
+                Some(Game::Brom { options, packed: false }) => {
                     vec![generator.brom(options.board, options.play.rule)?]
+                }
+                Some(Game::Brom { options, packed: true }) => {
+                    vec![generator.packed_brom(options.board, options.play.rule)?]
                 }
                 Some(Game::Bowling { k, pins, .. }) => generator.bowling(&k.0, *pins)?,
                 Some(Game::Octal { codes, up_to, .. }) => {

@@ -54,7 +54,12 @@ impl Args {
 pub(super) fn describe(table: &OpenTable) -> [String; 3] {
     match table {
         OpenTable::Brom(table) => [
-            format!("brom {} {}", table.shape(), table.rule()),
+            format!(
+                "brom {} {}{}",
+                table.shape(),
+                table.rule(),
+                if table.is_packed() { " packed" } else { "" }
+            ),
             counted(1u64 << table.shape().cells(), "position"),
             format!("{} losing", grouped(table.losing_positions())),
         ],
@@ -154,5 +159,8 @@ fn object(location: &Location, table: &OpenTable) -> Value {
     object["path"] = json!(location.path().map(|path| path.to_string_lossy()));
     object["bytes"] = json!(table.size());
     object["format_version"] = json!(table.format_version());
+    if matches!(table, OpenTable::Brom(table) if table.is_packed()) {
+        object["packed"] = json!(true);
+    }
     object
 }

@@ -140,10 +140,11 @@ fn generate(wanted: &[TableName], folder: &Path, flags: &str) -> Option<String> 
     let mut sequences = BTreeMap::<u32, (u32, Vec<String>)>::new();
     for name in wanted {
         match *name {
-            TableName::Brom { shape, rule, .. } => {
+            TableName::Brom { shape, rule, packed, .. } => {
                 let board = (shape != Shape::STANDARD).then(|| format!(" --board {shape:#}"));
                 let rule = (rule != Rule::default()).then(|| format!(" --rule {rule}"));
-                games.push(format!("brom{}", board.into_iter().chain(rule).collect::<String>()));
+                let flags = [board, rule, packed.then(|| " --packed".into())];
+                games.push(format!("brom{}", flags.into_iter().flatten().collect::<String>()));
             }
             TableName::Bowling { k, pins: pins @ 1.., .. } => {
                 let (longest, ks) = sequences.entry(pins.max(QUICK_LENGTH)).or_default();

@@ -1,12 +1,16 @@
 //! `nimtab stats`.
 
+use nimtab::brom::{Board, Rule, Shape};
 use nimtab::heap::Stats;
 use serde_json::json;
 
 use super::context::Context;
+use super::draw::board_title;
 use super::failure::Failure;
+use super::progress::Progress;
 use super::sequence::{self, Sequence};
 use super::streams::print_line;
+use super::values::BoardOptions;
 use crate::text::{counted, grouped};
 
 /// The text lists this many of the last records, and of the most frequent values.
@@ -14,6 +18,7 @@ const MOST_LISTED: usize = 12;
 
 const EXAMPLES: &str = "\
 Examples:
+  nimtab stats brom --board 4x4
   nimtab stats octal officers --up-to 30000
   nimtab stats bowling -k 3 --json";
 
@@ -30,6 +35,9 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Game {
+    /// Count a board's losing positions by their number of pieces
+    #[command(visible_alias = "tactix", after_help = EXAMPLES)]
+    Brom(BoardOptions),
     /// Describe the Grundy values of runs of pins
     #[command(after_help = EXAMPLES)]
     Bowling(sequence::Bowling),
@@ -41,10 +49,44 @@ enum Game {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let text = match &self.game {
+            Game::Brom(options) => self.board(options.board, options.play.rule, context),
             Game::Bowling(options) => self.sequence(&options.find(context)?),
             Game::Octal(options) => self.sequence(&options.find(context)?),
         };
         Ok(print_line(text?)?)
+    }
+
+    fn board(&self, shape: Shape, rule: Rule, context: &Context) -> Result<String, Failure> {
+        let table = context.brom(Board::new(shape, (1 << shape.cells()) - 1)?, rule)?;
+        let progress = Progress::new(context);
+        let observer = |event: nimtab::Event<'_>| progress.observe(event);
+        let counts = table.losing_by_pieces(shape, &context.job()?.observer(&observer))?;
+        let losing: u64 = counts.iter().sum();
+        if self.json {
+            let (rows, columns, rule) = (shape.rows(), shape.columns(), rule.to_string());
+            let object = json!({
+                "losing_by_pieces": counts, "losing": losing, "rows": rows, "columns": columns, "rule": rule,
+            });
+            return Ok(object.to_string());
+        }
+        let (cells, all) = (u64::from(shape.cells()), 1u64 << shape.cells());
+        let width = grouped(all).len().max("positions".len());
+        let line = |pieces: &str, positions: u64, losing: u64| {
+            let share = 100.0 * losing as f64 / positions as f64;
+            format!(
+                "{pieces:>6}  {:>width$}  {:>width$}  {share:5.1}%",
+                grouped(positions),
+                grouped(losing)
+            )
+        };
+        let titles = format!("pieces  {:>width$}  {:>width$}   share", "positions", "losing");
+        let (mut lines, mut positions) = (vec![board_title(shape, rule), String::new(), titles], 1);
+        for (pieces, &count) in (0..).zip(&counts) {
+            lines.push(line(&pieces.to_string(), positions, count));
+            positions = positions * (cells - pieces) / (pieces + 1);
+        }
+        lines.push(line("all", all, losing));
+        Ok(lines.join("\n"))
     }
 
     fn sequence(&self, sequence: &Sequence) -> Result<String, Failure> {

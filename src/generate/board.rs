@@ -15,15 +15,15 @@ impl Workshop<'_> {
     pub(super) fn board(&self, name: Name, job: &Job<'_>) -> Result<Generated> {
         let table = &name.to_string();
         self.unless_present(table, job, |path| {
-            let payload_len = brom::payload_len(name.shape);
-            // The table, its checksums twice over, and the threads' stacks.
-            let memory = payload_len + payload_len / 512 + job.stack_bytes().min(payload_len);
+            let (solving, payload_len) = brom::estimate(name, job)?;
+            // The solver, the checksums twice over, and the threads' stacks.
+            let memory = solving + payload_len / 512 + job.stack_bytes().min(solving);
             let needs = Needs { memory: memory + OVERHEAD, file: file_len(payload_len), files: 1 };
             let _claim = self.budget.claim(table, needs, job)?;
             self.create_folder()?;
             let writer = Writer::create(path)?;
             // In memory, claiming the pages first would only add a pass on one thread.
-            if !system::is_in_memory(self.settings.folder) {
+            if !name.packed && !system::is_in_memory(self.settings.folder) {
                 writer.reserve(payload_len)?;
             }
             brom::write(name, writer, job)

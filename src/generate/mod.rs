@@ -53,7 +53,7 @@ impl<'a> Generator<'a> {
     /// Makes the standard set anew: 5×5 misère, and K = 1 to 20 for 2000 pins.
     pub fn standard(&self) -> Result<Vec<Generated>> {
         let workshop = Workshop::new(Settings { anew: true, ..self.settings });
-        let name = brom::Name { shape: Shape::STANDARD, rule: Rule::Misere };
+        let name = brom::Name { shape: Shape::STANDARD, rule: Rule::Misere, packed: false };
         let mut tables = vec![workshop.board(name, &self.job)?];
         let ks = (1..=20).filter_map(NonZeroU8::new);
         let names: Vec<_> =
@@ -64,7 +64,13 @@ impl<'a> Generator<'a> {
 
     /// Solves a board. It fails at once if the memory or the disk would not suffice.
     pub fn brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
-        Workshop::new(self.settings).board(brom::Name { shape, rule }, &self.job)
+        Workshop::new(self.settings).board(brom::Name { shape, rule, packed: false }, &self.job)
+    }
+
+    /// As [`brom`](Self::brom), but writes a [packed](brom::Table::is_packed) table. That solves only
+    /// one position of each symmetry class, in a quarter or an eighth of the memory.
+    pub fn packed_brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
+        Workshop::new(self.settings).board(brom::Name { shape, rule, packed: true }, &self.job)
     }
 
     /// As [`octal`](Self::octal), for bowling with each K.

@@ -19,6 +19,10 @@ use crate::kernel::Kernel;
 /// HackerRank's game is Kayles.
 const KAYLES: NonZeroU8 = NonZeroU8::new(2).expect("two is not zero");
 
+/// Nobody waits for the answers to a file one by one, so this many of its boards are looked up in a
+/// packed table at once, and share the unpacking of their blocks. They take about 64 MiB.
+const MOST_HELD: usize = 1 << 21;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings<'a> {
     pub(super) catalog: &'a Catalog,
@@ -115,10 +119,19 @@ impl Settings<'_> {
     ) -> Result<()> {
         let (table, mut outcomes) = (self.catalog.brom(shape, rule)?, Vec::new());
         in_use.borrow_mut().push(Arc::clone(&table.reader));
-        boards::read(lexer, shape, &mut |numbers| {
+        let mut answer = |numbers: &[u64]| {
             outcomes.clear();
             let looked_up = table.push_outcomes(shape, numbers, &mut outcomes);
             sink.boards(shape, numbers, &outcomes).and(looked_up)
-        })
+        };
+        if !(table.is_packed() && self.input_is_file) {
+            return boards::read(lexer, shape, &mut answer);
+        }
+        let mut held = Vec::new();
+        let ended = boards::read(lexer, shape, &mut |numbers| {
+            held.extend(numbers);
+            if held.len() >= MOST_HELD { answer(held.drain(..).as_slice()) } else { Ok(()) }
+        });
+        answer(&held).and(ended)
     }
 }

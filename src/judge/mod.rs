@@ -54,7 +54,7 @@ impl<'a> Judge<'a> {
 
     /// With `true`, takes the input for a file, whose end comes without waiting for an answer. After
     /// a missing table it then reads on, so that the error [wants](crate::Error::wanted) every table
-    /// that the input needs.
+    /// that the input needs. It also looks up many boards at once in a packed table.
     #[must_use]
     pub fn input_is_file(self, input_is_file: bool) -> Self {
         Self { settings: Settings { input_is_file, ..self.settings }, ..self }

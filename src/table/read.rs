@@ -28,7 +28,7 @@ const SMALL_FILE: u64 = 32 << 10;
 const READ_AHEAD_LIMIT: usize = 16 << 20;
 /// A page fault maps many pages, and costs several times as much as copying one. So the first
 /// look-ups in a map, which are all that a contest's input makes, copy their pages.
-const COPIED_LOOK_UPS: u64 = 64;
+const COPIED_LOOK_UPS: u64 = 128;
 /// Long stretches are read this many pages at a time, which stay in the second-level cache.
 const STRIDE: usize = 64;
 /// A thread checks this many pages, 4 MiB, between two reports of progress.
@@ -131,6 +131,10 @@ impl Reader {
         }
     }
 
+    pub(crate) fn is_raw(&self) -> bool {
+        self.header.layout.encoding == 0
+    }
+
     pub(crate) fn format_version(&self) -> u32 {
         self.header.layout.version
     }
@@ -165,11 +169,6 @@ impl Reader {
 
     #[cold]
     fn cold_byte(&self, index: usize) -> Result<u8> {
-        if matches!(self.source, Source::Mapped(_))
-            && self.cold_look_ups.fetch_add(1, Relaxed) < COPIED_LOOK_UPS
-        {
-            return Ok(self.copy_page(index / PAGE)?[index % PAGE]);
-        }
         let mut byte = 0;
         self.read(index..index + 1, |piece| byte = piece[0])?;
         Ok(byte)
@@ -181,18 +180,22 @@ impl Reader {
     pub(crate) fn read(&self, range: Range<usize>, mut visit: impl FnMut(&[u8])) -> Result<()> {
         let pages = range.start / PAGE..range.end.div_ceil(PAGE);
         if let Source::Plain(cache) = &self.source {
-            return self.read_plain(cache, range, pages, &mut visit);
+            return self.read_copies(Some(cache), range, pages, &mut visit);
         }
-        for page in pages.filter(|&page| !self.is_checked(page)) {
-            self.check_in_place(page)?;
+        if !pages.clone().all(|page| self.is_checked(page)) {
+            let is_mapped = matches!(self.source, Source::Mapped(_));
+            if is_mapped && self.cold_look_ups.fetch_add(1, Relaxed) < COPIED_LOOK_UPS {
+                return self.read_copies(None, range, pages, &mut visit);
+            }
+            self.check_in_place(pages)?;
         }
         visit(&self.in_place()[range]);
         Ok(())
     }
 
-    fn read_plain(
+    fn read_copies(
         &self,
-        cache: &PageCache,
+        cache: Option<&PageCache>,
         range: Range<usize>,
         pages: Range<usize>,
         visit: &mut dyn FnMut(&[u8]),
@@ -203,9 +206,9 @@ impl Reader {
         };
         // A look-up straddles two pages at most. Anything longer is a scan, which would only fill
         // the cache with pages that are not asked for again.
-        if pages.len() > 2 {
+        let Some(cache) = cache.filter(|_| pages.len() <= 2) else {
             return self.stream(pages, visit_within);
-        }
+        };
         for page in pages {
             if let Some(bytes) = cache.get(page) {
                 visit_within(page, bytes);
@@ -229,7 +232,7 @@ impl Reader {
                 pages.for_each(|page| self.set_checked(page));
                 Ok(())
             }
-            _ => self.read(self.header.span(&pages), |_| ()),
+            _ => self.check_in_place(pages),
         })
     }
 
@@ -301,17 +304,16 @@ impl Reader {
     }
 
     #[cold]
-    fn check_in_place(&self, page: usize) -> Result<()> {
+    fn check_in_place(&self, pages: Range<usize>) -> Result<()> {
         if self.overwritten.load(Relaxed) {
             return Err(self.origin.overwritten());
         }
-        let (bytes, sum_at) = (self.in_place(), self.header.sum_offset(page) as usize - HEADER);
-        self.expect_sum(
-            page,
-            &bytes[self.header.span(&(page..page + 1))],
-            &bytes[sum_at..][..SUM],
-        )?;
-        self.set_checked(page);
+        let bytes = self.in_place();
+        for page in pages.filter(|&page| !self.is_checked(page)) {
+            let sum = &bytes[self.header.sum_offset(page) as usize - HEADER..][..SUM];
+            self.expect_sum(page, &bytes[self.header.span(&(page..page + 1))], sum)?;
+            self.set_checked(page);
+        }
         Ok(())
     }
 

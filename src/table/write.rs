@@ -10,6 +10,9 @@ use super::format::{self, HEADER, Header, PAGE, Subject};
 use super::temporary;
 use crate::error::{Error, Result};
 
+/// `append` gathers this many bytes for each write.
+const GATHERED: usize = 64 * PAGE;
+
 /// A table being written, in any order. Dropping it leaves no trace.
 pub(crate) struct Writer {
     path: PathBuf,
@@ -17,13 +20,21 @@ pub(crate) struct Writer {
     /// The end of the furthest piece so far.
     payload_len: u64,
     page_crcs: Vec<u32>,
+    /// What `append` has been given and not yet written.
+    pending: Vec<u8>,
 }
 
 impl Writer {
     pub(crate) fn create(path: &Path) -> Result<Self> {
         let file =
             temporary::create(folder_of(path)).map_err(|error| Error::writing(path, error))?;
-        Ok(Self { path: path.to_owned(), file, payload_len: 0, page_crcs: Vec::new() })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            payload_len: 0,
+            page_crcs: Vec::new(),
+            pending: Vec::new(),
+        })
     }
 
     /// Claims the space for exactly this much payload now, so that it cannot run out later. A file
@@ -50,8 +61,26 @@ impl Writer {
             .map_err(|error| Error::writing(&self.path, error))
     }
 
+    /// Adds any number of bytes to the end of a payload that is written in order.
+    #[cfg_attr(not(feature = "packed"), expect(dead_code))]
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.pending.extend_from_slice(bytes);
+        match self.pending.len() {
+            ..GATHERED => Ok(()),
+            len => self.put_pending(len / PAGE * PAGE),
+        }
+    }
+
+    fn put_pending(&mut self, count: usize) -> Result<()> {
+        let mut pending = std::mem::take(&mut self.pending);
+        self.put(self.payload_len, pending.drain(..count).as_slice())?;
+        self.pending = pending;
+        Ok(())
+    }
+
     /// Adds the header and the checksums, and moves the file into place.
-    pub(crate) fn finish<S: Subject>(self, subject: &S) -> Result<()> {
+    pub(crate) fn finish<S: Subject>(mut self, subject: &S) -> Result<()> {
+        self.put_pending(self.pending.len())?;
         let header = Header::encode(subject, self.payload_len);
         let sums: Vec<_> = (self.page_crcs.iter().enumerate())
             .map(|(page, crc)| header.seal(*crc, page))

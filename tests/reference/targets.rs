@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use nimtab::bowling::Row;
 use nimtab::brom::{Board, Rule, Shape};
-use nimtab::{AnyTable, Catalog, Depth, ErrorKind, Job, Judge, Location, Outcome, verify};
+use nimtab::{Catalog, Depth, ErrorKind, Job, Judge, Location, OpenTable, Outcome, verify};
 
-use super::{brute, forge, input};
+use super::{brute, forge, input, octal};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::builtin);
 
@@ -80,35 +80,46 @@ macro_rules! stored {
 }
 
 /// Tables of format version 1, which every later version must open.
-pub const FORMAT_1: [(&str, &[u8]); 4] = stored![
+pub const FORMAT_1: [(&str, &[u8]); 6] = stored![
     "brom-3x3-misere.ntb",
     "brom-4x4-normal.ntb",
     "bowling-k02-200.ntb",
-    "bowling-k20-400.ntb"
+    "bowling-k20-400.ntb",
+    "octal-0.137-200.ntb",
+    "brom-3x6-misere-packed.ntb"
 ];
 
 /// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
-pub fn is_right(table: &AnyTable) -> nimtab::Result<bool> {
-    static BOARDS: LazyLock<[Vec<bool>; 2]> =
-        LazyLock::new(|| [brute::brom_losing(3, 3, true), brute::brom_losing(4, 4, false)]);
-    static SEQUENCES: LazyLock<[Vec<u32>; 2]> =
-        LazyLock::new(|| [brute::grundy(2, 400), brute::grundy(20, 400)]);
+pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
+    static BOARDS: LazyLock<[Vec<bool>; 3]> = LazyLock::new(|| {
+        [(3, 3, true), (4, 4, false), (3, 6, true)].map(|it| brute::brom_losing(it.0, it.1, it.2))
+    });
+    static SEQUENCES: LazyLock<[Vec<u32>; 3]> = LazyLock::new(|| {
+        [brute::grundy(2, 400), brute::grundy(20, 400), octal::grundy(&[0, 1, 3, 7], 400)]
+    });
     match table {
-        AnyTable::Brom(table) => {
-            let truth = &BOARDS[usize::from(table.rule() == Rule::Normal)];
-            (0..).zip(truth).try_fold(true, |right, (number, &losing)| {
-                Ok(right
-                    & ((table.outcome(Board::new(table.shape(), number)?)? == Outcome::Losing)
-                        == losing))
-            })
+        OpenTable::Brom(table) => {
+            let all = 1 << table.shape().cells();
+            let truth = BOARDS.iter().find(|truth| truth.len() == all).unwrap();
+            // One look-up alone takes another path than a batch.
+            table.outcome(Board::new(table.shape(), all as u64 - 1)?)?;
+            let found = table.outcomes(table.shape(), &Vec::from_iter(0..all as u64))?;
+            Ok(found.iter().map(|&outcome| outcome == Outcome::Losing).eq(truth.iter().copied()))
         }
-        AnyTable::Bowling(table) => {
-            let truth = &SEQUENCES[usize::from(table.k().get() == 20)];
+        OpenTable::Heaps(table) => {
+            let truth = match table.code().as_bowling() {
+                Some(k) => &SEQUENCES[usize::from(k.get() == 20)],
+                None => &SEQUENCES[2],
+            };
             let mut values = vec![0; if table.reaches(400) { 401 } else { 201 }];
             table.grundy_from(0, &mut values)?;
-            table.best_move(&"1".repeat(150).parse()?)?;
+            table.winning_moves(&[150], 10)?;
+            if let Ok(pins) = nimtab::bowling::Table::try_from(table.clone()) {
+                pins.best_move(&"1".repeat(150).parse()?)?;
+            }
             Ok(truth.starts_with(&values))
         }
+        _ => unreachable!("no other kind is among the tables"),
     }
 }
 
@@ -116,12 +127,13 @@ pub fn is_right(table: &AnyTable) -> nimtab::Result<bool> {
 /// place and a new byte, or a new length.
 pub fn table(recipe: &[u8]) {
     let Some((&choice, edits)) = recipe.split_first() else { return };
-    let (name, original) = FORMAT_1[usize::from(choice % 4)];
+    let (name, original) = FORMAT_1[usize::from(choice / 2) % FORMAT_1.len()];
     let mut bytes = original.to_vec();
     for &[region, place, byte] in edits.as_chunks().0 {
         let place = usize::from(place);
         let at = match region % 8 {
-            0..=2 => place % 48,
+            0..=1 => place % 48,
+            2 => place % 112,
             3..=4 => forge::PAYLOAD + place,
             5 => bytes.len().saturating_sub(place + 1),
             6 => place * 49 + usize::from(region / 8),
@@ -132,14 +144,14 @@ pub fn table(recipe: &[u8]) {
         };
         bytes.get_mut(at).into_iter().for_each(|old| *old = byte);
     }
-    let resealed = choice & 4 != 0;
+    let resealed = choice & 1 != 0;
     if resealed {
         forge::reseal(&mut bytes);
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), &bytes).unwrap();
     let location = Location::file(folder.path().join(name));
-    let answers = location.open().and_then(|table| is_right(&table));
+    let answers = location.open_any().and_then(|table| is_right(&table));
     match verify(&location, Depth::Proof, &Job::default().threads(NonZeroUsize::MIN)) {
         Ok(()) => assert!(answers.unwrap() && (resealed || bytes == original)),
         Err(error) => {

@@ -30,7 +30,7 @@ fn tables_of_format_version_1_still_open() {
     assert_eq!(listing(&repository("tests/data/format-1")).len(), FORMAT_1.len());
     for (name, _) in FORMAT_1 {
         let location = Location::file(repository("tests/data/format-1").join(name));
-        assert!(is_right(&location.open().unwrap()).unwrap(), "{name}");
+        assert!(is_right(&location.open_any().unwrap()).unwrap(), "{name}");
         verify(&location, Depth::Proof, &Job::default()).unwrap();
     }
 }

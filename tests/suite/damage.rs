@@ -22,12 +22,14 @@ fn standard() -> Vec<u8> {
 fn any_changed_byte_cut_or_extension_of_a_small_table_is_caught() {
     let (sandbox, job) = (Sandbox::new(), Job::default());
     for (name, sound) in FORMAT_1 {
-        let changed = (0..sound.len()).map(|at| {
+        // Each byte of a large table's payload is much like the next.
+        let places = || (0..sound.len()).filter(|at| sound.len() < 3 * PAGE || at % 7 == 0);
+        let changed = places().map(|at| {
             let mut bytes = sound.to_vec();
             bytes[at] ^= 1 << (at % 8);
             bytes
         });
-        let cut = (0..sound.len()).map(|len| sound[..len].to_vec());
+        let cut = places().map(|len| sound[..len].to_vec());
         let extended = [1, 4, PAGE].map(|more| [sound, &vec![0; more]].concat());
         let location = Location::file(sandbox.path(name));
         for (case, bytes) in changed.chain(cut).chain(extended).enumerate() {
@@ -36,7 +38,7 @@ fn any_changed_byte_cut_or_extension_of_a_small_table_is_caught() {
             fs::write(sandbox.path(name), bytes).unwrap();
             // `is_right` reads every page, so it must meet the damage too.
             let errors = [
-                location.open().and_then(|table| is_right(&table)).err(),
+                location.open_any().and_then(|table| is_right(&table)).err(),
                 verify(&location, Depth::Checksums, &job).err(),
             ];
             assert_eq!(

@@ -15,6 +15,7 @@ mod layers;
 mod library;
 mod manual;
 mod octal;
+mod packed;
 mod places;
 #[cfg(unix)]
 mod process;

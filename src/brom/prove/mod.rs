@@ -4,8 +4,14 @@
 //! lowest position that fails holds a wrong value. The proof reads the finished table 64 positions
 //! at a time, and shares neither moves nor vector code with the solver.
 
+#[cfg(feature = "packed")]
+mod packed;
 mod raw;
 mod rules;
+#[cfg(feature = "packed")]
+mod turn;
 
+#[cfg(feature = "packed")]
+pub(crate) use packed::prove_packed;
 pub(crate) use raw::prove;
 pub(crate) use rules::Finding;

@@ -69,7 +69,7 @@ impl Removal {
         }
     }
 
-    /// Marks the positions of a span from which this move leads to a losing one in the span `after`.
+    /// Marks the positions of a span from which this move leads to a losing one in `after`.
     #[inline(always)]
     pub(super) fn mark(&self, after: &[Word], winning: &mut [u64]) {
         // The words that have all of `word_cells` come in stretches as long as its lowest bit.

@@ -29,6 +29,7 @@
 //! stays in the cache.
 
 mod block;
+pub(super) mod count;
 mod finish;
 mod game;
 mod pull;
@@ -36,8 +37,9 @@ pub(super) mod slab;
 mod vector;
 mod whole;
 
+pub(crate) use count::add_losing_by_pieces;
 pub(crate) use game::Game;
-pub(crate) use whole::{Solved, solve, solve_in_memory};
+pub(crate) use whole::{solve, solve_in_memory};
 
 #[cfg(test)]
 mod tests;

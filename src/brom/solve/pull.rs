@@ -156,16 +156,16 @@ impl Sweep {
         block - usize::from(self.middles[head % HEADS])
     }
 
-    /// Adds to `known` the positions from which a move with one of `heads` leads to a losing one.
+    /// `known`, and the positions from which a move with one of `heads` leads to a losing one.
     /// `source` gives the finished block that a head leads to, and `BLOCK` vectors make a block.
     #[inline(always)]
     pub(super) fn pull<'b, V: Vector, const BLOCK: usize>(
         &self,
-        known: &mut Block,
+        known: &Block,
         heads: u64,
         source: impl Fn(usize) -> &'b Block,
         sums: &mut Sums,
-    ) {
+    ) -> [V; BLOCK] {
         // First sum the sources of each family. Storing every sum before reading any gives the
         // stores time to land: a shifted read that straddles two pending stores would stall.
         let (mut unsummed, mut summed) = (heads & !self.tailless, 0u64);
@@ -198,7 +198,7 @@ impl Sweep {
                 }
             }
         }
-        store_all(winning, known);
+        winning
     }
 }
 

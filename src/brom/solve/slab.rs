@@ -103,7 +103,7 @@ impl Work for Pull<'_> {
             let heads = heads & sweep.heads_in(block);
             if heads != 0 {
                 let source = |head: usize| &slabs[head][sweep.source_of(block, head)];
-                sweep.pull::<V, BLOCK>(winning, heads, source, sums);
+                store_all(sweep.pull::<V, BLOCK>(winning, heads, source, sums), winning);
             }
         }
     }
@@ -157,10 +157,15 @@ impl Work for Finish<'_> {
                 // Each vector of a stripe serves as many blocks as it has bytes.
                 for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
                     for (&block, winning) in blocks.iter().zip(batch.staging()) {
-                        store_all(load_all::<V, BLOCK>(&slab[block]), winning);
+                        let mut known = &slab[block];
                         for sweep in &moves.between_blocks {
                             let source = |head| &slab[sweep.source_of(block, head)];
-                            sweep.pull::<V, BLOCK>(winning, sweep.heads_in(block), source, sums);
+                            let heads = sweep.heads_in(block);
+                            store_all(sweep.pull::<V, BLOCK>(known, heads, source, sums), winning);
+                            known = winning;
+                        }
+                        if moves.between_blocks.is_empty() {
+                            *winning = slab[block];
                         }
                     }
                     batch.transpose_in::<V>(vector);

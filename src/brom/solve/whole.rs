@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 
 use super::block::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, wavefronts};
+use super::count::count_ones;
 use super::game::Game;
 use super::slab::{Leaving, SLAB_CELLS, Scratch, Staying};
 use crate::arena::Arena;
 use crate::brom::rule::Rule;
 use crate::error::Result;
 use crate::job::Job;
-use crate::kernel::Kernel;
 
 /// The outcomes of all positions of a game.
 pub(crate) struct Solved {
@@ -102,14 +102,4 @@ pub(super) fn solve_in_slabs(
         bits.bytes().copy_from_slice(&lone_block[..len as usize]);
     }
     Ok(Solved { bits, losing: losing.into_inner() })
-}
-
-/// How many bits of `bytes` are set.
-pub(in crate::brom) fn count_ones(kernel: Kernel, bytes: &[u8]) -> u64 {
-    let (words, rest) = bytes.as_chunks();
-    let in_words = kernel.run(
-        #[inline(always)]
-        || words.iter().map(|word| u64::from(u64::from_ne_bytes(*word).count_ones())).sum::<u64>(),
-    );
-    in_words + rest.iter().map(|byte| u64::from(byte.count_ones())).sum::<u64>()
 }

@@ -1,0 +1,84 @@
+//! The index at the end of a packed payload, which finds a key's frame in one read.
+//!
+//! It has one *record* for every 64 consecutive keys:
+//!
+//! ```text
+//!   | where their first frame starts, 8 bytes | the length of each key's frame, 64 × 2 bytes |
+//! ```
+//!
+//! A key that is not least has no frame, and the length 0. Listing it anyway adds about a
+//! fiftieth to the file, and spares a reader from counting the least keys below its own.
+
+use super::fields::key_count;
+use super::payload::Payload;
+use crate::brom::shape::Shape;
+use crate::error::Result;
+
+/// With 64 keys, the start is a small part of a record, and adding up the lengths is still quick.
+pub(in crate::brom) const RECORD_KEYS: usize = 64;
+const START_BYTES: usize = size_of::<u64>();
+const RECORD_BYTES: usize = START_BYTES + RECORD_KEYS * size_of::<u16>();
+
+/// Where in the payload the frame of a key lies.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::brom) struct Extent {
+    pub(in crate::brom) key: u64,
+    pub(in crate::brom) start: u64,
+    pub(in crate::brom) len: u16,
+}
+
+/// The place and size of a payload's index.
+#[derive(Debug)]
+pub(in crate::brom) struct Index {
+    /// Where the frames end and the index starts.
+    pub(in crate::brom) start: u64,
+    pub(in crate::brom) records: u64,
+}
+
+/// The bytes of a board's index.
+pub(super) fn index_len(shape: Shape) -> u64 {
+    key_count(shape).div_ceil(RECORD_KEYS as u64) * RECORD_BYTES as u64
+}
+
+impl Index {
+    pub(in crate::brom) fn new(shape: Shape, payload: &impl Payload) -> Result<Self> {
+        let len = index_len(shape);
+        match payload.size().checked_sub(len) {
+            Some(start) => Ok(Self { start, records: len / RECORD_BYTES as u64 }),
+            None => Err(payload.wrong("its index is cut short".into())),
+        }
+    }
+
+    /// The extents of the keys of one record. They all end before the index starts.
+    pub(in crate::brom) fn record(
+        &self,
+        payload: &impl Payload,
+        record: u64,
+    ) -> Result<[Extent; RECORD_KEYS]> {
+        let mut bytes = [0; RECORD_BYTES];
+        payload.read(self.start + record * RECORD_BYTES as u64, &mut bytes)?;
+        let lens = bytes[START_BYTES..].as_chunks().0;
+        let mut end = u64::from_le_bytes(bytes.as_chunks().0[0]);
+        let extents = std::array::from_fn(|place| {
+            let (start, len) = (end, u16::from_le_bytes(lens[place]));
+            end = start.saturating_add(len.into());
+            Extent { key: record * RECORD_KEYS as u64 + place as u64, start, len }
+        });
+        if end > self.start {
+            return Err(
+                payload.wrong(format!("record {record} of its index points past its blocks"))
+            );
+        }
+        Ok(extents)
+    }
+
+    /// The extent of one key.
+    pub(super) fn find(&self, payload: &impl Payload, key: u64) -> Result<Extent> {
+        Ok(self.record(payload, key / RECORD_KEYS as u64)?[(key % RECORD_KEYS as u64) as usize])
+    }
+}
+
+/// The bytes of a record whose first frame is at `start`.
+pub(super) fn encode_record(start: u64, lens: [u16; RECORD_KEYS]) -> impl Iterator<Item = u8> {
+    start.to_le_bytes().into_iter().chain(lens.into_iter().flat_map(u16::to_le_bytes))
+}

@@ -1,0 +1,37 @@
+//! Packed tables: one compressed block for each class of keys.
+//!
+//! The cells of the board are split into sixteen *block cells* and the *key cells*, so that every
+//! symmetry keeps each cell on its own side. On 6×6 the block cells are the corners:
+//!
+//! ```text
+//!   b b k k b b
+//!   b b k k b b      A position's key is its pieces on the key cells.
+//!   k k k k k k      A block is the 65,536 positions that share a key.
+//!   k k k k k k
+//!   b b k k b b      packed number:   | key | place in the block |
+//!   b b k k b b                          …    15               0
+//! ```
+//!
+//! The images of a key under the symmetries are its *class*. Their blocks hold the same outcomes in
+//! another order, so only the block of the *least* key of each class is solved and stored. The
+//! payload is those blocks by ascending key, each folded and compressed into a *frame*, and then
+//! an index. `docs/format.md` specifies the bytes.
+
+pub(super) mod fields;
+pub(super) mod fold;
+pub(super) mod frame;
+pub(super) mod index;
+mod layout;
+pub(super) mod payload;
+mod read;
+mod solve;
+mod sources;
+mod turn;
+
+pub(crate) use fields::Fields;
+pub(crate) use payload::Payload;
+pub(crate) use read::Packed;
+pub(crate) use solve::{estimate, solve};
+
+#[cfg(test)]
+mod tests;
