@@ -40,15 +40,15 @@ pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location, OpenTable, TableN
 pub use error::{Error, ErrorKind, Reason, Result};
 pub use generate::{Generated, Generator};
 pub use job::{Event, Job};
-pub use judge::{Format, Judge, json};
+pub use judge::{Difference, Format, Judge, Report, json};
 pub use kernel::Kernel;
 pub use outcome::Outcome;
 pub use verify::{Depth, verify, verify_sums};
 
-/// Runs the README's Rust example as a test.
-#[cfg(all(doctest, feature = "builtin"))]
-#[doc = include_str!("../README.md")]
-struct Readme;
+/// Runs the manual's Rust recipe as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+struct Recipes;
 
 #[cfg(test)]
 #[path = "../tests/reference/brute.rs"]

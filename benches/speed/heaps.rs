@@ -1,31 +1,90 @@
-//! Sequences.
+//! Sequences: beside the fastest method of ogsolve, on two threads, and proved.
 
-use crate::measure::{Shell, Target, median, race, report};
+use crate::measure::{Shell, Target, median, race, report, report_peak};
+
+/// Every method of ogsolve. The likely winners come first, so that the others are cut off early.
+const METHODS: [&str; 5] = ["rc2s", "rc", "rcs", "rc2", "naive"];
+
+/// The octal games and their last heaps, each of which must be `LEAST_EACH` times as fast as
+/// ogsolve, and `LEAST_MEAN` times in the geometric mean.
+const GAMES: [(&str, u32); 7] = [
+    ("0.6", 1_000_000),
+    ("0.161", 2_000_000),
+    ("0.354", 5_000_000),
+    ("0.376", 1_000_000),
+    ("0.106", 20_000_000),
+    ("0.007", 200_000),
+    ("0.777", 1_000_000),
+];
+const LEAST_EACH: f64 = 3.0;
+const LEAST_MEAN: f64 = 10.0;
 
 pub fn sequences(shell: &Shell<'_>) {
-    let sparse = ["rc", "rcs", "rc2", "rc2s"];
-    for (k, pins, methods, least) in
-        [(3, 1_000_000, &sparse[..], 5.0), (20, 65_536, &["naive"], 20.0)]
-    {
-        let job = format!("K = {k} to {pins}, one thread");
-        let ours = || {
-            median(
-                (0..3)
-                    .map(|_| shell.generate(&format!("bowling -k {k} --pins {pins} --threads 1")))
-                    .collect(),
-            )
-        };
-        let verify = || shell.time("nimtab verify -q --threads 1 tables");
-        let [generated, verified] = race(3, [&ours, &verify]);
-        report(&format!("verify {job}"), verified, "generate", generated, Target::Within(10.0));
-        if !shell.has("ogsolve --version") {
-            println!("{job}: no peer; run `cargo install ogsolve --version 0.0.7`");
-            continue;
-        }
-        let peer =
-            |method| shell.time(&format!("ogsolve 0.{} -n {pins} -m {method}", "7".repeat(k)));
-        let fastest = || methods.iter().map(peer).fold(f64::INFINITY, f64::min);
-        let [ours, theirs] = race(3, [&ours, &fastest]);
-        report(&job, ours, "ogsolve", theirs, Target::Faster(least));
+    let has_peer = shell.has("ogsolve --version") && shell.has("timeout 1 true");
+    if !has_peer {
+        println!("no peer: run `cargo install ogsolve --version 0.0.7`, and install GNU timeout");
     }
+    let mut times = Vec::new();
+    for (code, up_to) in GAMES {
+        let job = format!("{code} to {up_to}");
+        let ours = generate_and_verify(shell, &job, &format!("octal {code} --up-to {up_to}"));
+        // 0.777 is bowling with K = 3, which has a higher target of its own.
+        let least = if code == "0.777" { 5.0 } else { LEAST_EACH };
+        times.extend(has_peer.then(|| [ours, beside_peer(shell, &job, ours, code, up_to, least)]));
+    }
+    if has_peer {
+        let mean = |side: usize| {
+            let product: f64 = times.iter().map(|pair| pair[side]).product();
+            product.powf(1.0 / times.len() as f64)
+        };
+        report("the geometric mean", mean(0), "ogsolve", mean(1), Target::Faster(LEAST_MEAN));
+    }
+
+    let job = "K = 20 to 65536";
+    let ours = generate_and_verify(shell, job, "bowling -k 20 --pins 65536");
+    if has_peer {
+        beside_peer(shell, job, ours, &format!("0.{}", "7".repeat(20)), 65_536, 20.0);
+    }
+    two_threads(shell, "K = 20 to 200000", "bowling -k 20 --pins 200000", 1.6);
+    two_threads(shell, "0.6 to 10000000", "octal 0.6 --up-to 10000000", 1.4);
+
+    // These values take a byte each.
+    let table = 100_000_000.0 / f64::from(1 << 20);
+    shell.remove("tables");
+    println!("0.106 to 100000000");
+    report_peak(shell.peak("nimtab generate -q octal 0.106 --up-to 100000000"), 2.0 * table + 64.0);
+}
+
+/// Reports `verify` beside `generate`, both on one thread, and gives the seconds of `generate`.
+fn generate_and_verify(shell: &Shell<'_>, job: &str, arguments: &str) -> f64 {
+    let generate = || shell.generate(&format!("{arguments} --threads 1"));
+    let generated = median((0..3).map(|_| generate()).collect());
+    let verified = shell.time("nimtab verify -q --threads 1 tables");
+    report(&format!("verify {job}"), verified, "generate", generated, Target::Within(10.0));
+    generated
+}
+
+/// Reports `ours` beside the fastest method of ogsolve, and gives the seconds of that method. Each
+/// runs once, and is cut off when it has outlasted the best so far.
+fn beside_peer(shell: &Shell<'_>, job: &str, ours: f64, code: &str, up_to: u32, least: f64) -> f64 {
+    let line = |method| format!("ogsolve {code} -n {up_to} -m {method}");
+    let (mut fastest, mut best) = (METHODS[0], shell.time(&line(METHODS[0])));
+    for method in &METHODS[1..] {
+        let started = std::time::Instant::now();
+        let finished = shell.has(&format!("timeout {best:.3} {}", line(method)));
+        let seconds = started.elapsed().as_secs_f64();
+        assert!(finished || seconds >= best - 0.001, "`{}` failed", line(method));
+        if finished && seconds < best {
+            (fastest, best) = (method, seconds);
+        }
+    }
+    let peer = format!("ogsolve, {fastest}");
+    report(&format!("{job}, one thread"), ours, &peer, best, Target::Faster(least));
+    best
+}
+
+fn two_threads(shell: &Shell<'_>, job: &str, arguments: &str, least: f64) {
+    let on = |threads| shell.generate(&format!("{arguments} --threads {threads}"));
+    let [one, two] = race(3, [&|| on(1), &|| on(2)]);
+    report(&format!("{job}, two threads"), two, "one thread", one, Target::Faster(least));
 }

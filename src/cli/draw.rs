@@ -1,4 +1,4 @@
-//! Positions and moves as `explain` and `play` show them.
+//! Positions, moves and prose, laid out for a terminal.
 
 use std::num::NonZeroU8;
 
@@ -8,7 +8,7 @@ use nimtab::brom::{self, Board, Rule, Shape};
 use nimtab::{Outcome, heap};
 
 use super::streams::wants_colour;
-use crate::text::{counted, grouped};
+use crate::text::counted;
 
 /// Longer rows are not drawn.
 const LONGEST_DRAWN: u32 = 60;
@@ -97,7 +97,21 @@ pub(super) fn pins_in_words(taken: bowling::Move) -> String {
 }
 
 pub(super) fn move_in_words(taken: &heap::Move) -> String {
-    let left: Vec<_> = taken.leave.iter().map(|&heap| grouped(heap)).collect();
+    let left: Vec<_> = taken.leave.iter().map(u64::to_string).collect();
     let left = if left.is_empty() { "nothing".into() } else { left.join(" and ") };
     format!("heap {}: take {}, leave {left}", taken.heap + 1, taken.take)
+}
+
+/// Lines of at most `width` characters, as far as that can be without breaking one of `parts`.
+pub(super) fn wrapped(parts: impl IntoIterator<Item: AsRef<str>>, width: usize) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for part in parts {
+        match (lines.last_mut(), part.as_ref()) {
+            (Some(line), part) if line.chars().count() + 1 + part.chars().count() <= width => {
+                *line += &format!(" {part}");
+            }
+            (_, part) => lines.push(part.into()),
+        }
+    }
+    lines
 }

@@ -18,6 +18,8 @@ pub(super) enum Failure {
     Output(io::Error),
     /// Some tables are missing or bad.
     Tables(String),
+    /// A checked output is not the right one, and that has been said.
+    Differs,
     Other(String),
 }
 
@@ -65,6 +67,7 @@ impl Failure {
             }
             Self::Output(error) => (1, format!("cannot write the output: {error}")),
             Self::Tables(message) => (3, message),
+            Self::Differs => return ExitCode::from(4),
             Self::Other(message) => (1, message),
         };
         complain(message);

@@ -7,6 +7,7 @@ use nimtab::{Location, OpenTable};
 use serde_json::{Value, json};
 
 use super::context::Context;
+use super::draw::wrapped;
 use super::failure::{Failure, complain};
 use super::remedy::worded;
 use super::selection::Selection;
@@ -105,17 +106,9 @@ fn fitted(rows: Vec<[String; 6]>) -> String {
         return text;
     }
     let paragraph = |[game, reach, result, size, version, table]: [String; 6]| {
-        let mut lines = vec![table, " ".into()];
-        for part in [game + ",", reach + ",", result + ",", size + ",", format!("format {version}")]
-        {
-            match lines.last_mut() {
-                Some(line) if line.chars().count() + 1 + part.chars().count() <= width => {
-                    *line += &format!(" {part}");
-                }
-                _ => lines.push(format!("  {part}")),
-            }
-        }
-        lines.join("\n") + "\n"
+        let parts =
+            [game + ",", reach + ",", result + ",", size + ",", format!("format {version}")];
+        format!("{table}\n  {}\n", wrapped(parts, width.saturating_sub(2)).join("\n  "))
     };
     rows.into_iter().map(paragraph).collect()
 }

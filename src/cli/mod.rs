@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, and what they share.
 
+mod check;
 mod context;
 mod draw;
 mod explain;
@@ -10,6 +11,7 @@ mod info;
 mod input;
 mod manual;
 mod mapping;
+mod play;
 mod position;
 mod progress;
 mod query;
@@ -54,7 +56,8 @@ Environment:
 
 Exit status:
   0 done, 1 bad input or another failure, 2 wrong usage,
-  3 a table is missing, too short or damaged, 130 Ctrl-C";
+  3 a table is missing, too short or damaged,
+  4 a checked output is wrong, 130 Ctrl-C";
 
 /// Solves take-away games like TacTix and Kayles once, and answers from lookup tables
 #[derive(Parser)]
@@ -72,12 +75,16 @@ enum Command {
     Generate(generate::Args),
     /// Answer judge input
     Query(query::Args),
+    /// Compare a solution's output with the right one
+    Check(check::Args),
     /// Check tables' checksums, and prove every value from the rules
     Verify(verify::Args),
     /// List tables and what they hold
     Info(info::Args),
     /// Show who wins a position, and every winning move
     Explain(explain::Args),
+    /// Play a game against the table
+    Play(play::Args),
     /// Write a Grundy sequence as a b-file, CSV or a plot
     Export(export::Args),
     /// Count a table's losing positions, or describe its Grundy values
@@ -124,6 +131,8 @@ impl Cli {
             Command::Info(args) => args.run(context),
             Command::Explain(args) => args.run(context),
             Command::Export(args) => args.run(context),
+            Command::Check(args) => args.run(context),
+            Command::Play(args) => args.run(context),
             Command::Stats(args) => args.run(context),
             Command::Completions(args) => args.run(Self::command()),
             Command::Man => manual::man(Self::command()),

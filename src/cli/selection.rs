@@ -46,7 +46,9 @@ impl Selection {
             self.barren.extend(catalog.folders().next().map(Path::to_owned));
         }
         self.locations.extend(locations);
-        self.folders.extend(catalog.folders().map(Path::to_owned));
+        // A data folder may belong to another user.
+        let readable = catalog.folders().filter(|folder| folder.read_dir().is_ok());
+        self.folders.extend(readable.map(Path::to_owned));
         self.strays.extend(catalog.strays());
         Ok(())
     }

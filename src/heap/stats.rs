@@ -22,7 +22,8 @@ pub struct Stats {
     /// The mask under which the fewest heaps are rare. A heap is *rare* if its value has an even
     /// number of bits under the mask.
     pub mask: u32,
-    /// `Some(r)` if the heap's parity joins the mask: a heap n with n mod 2 = r counts one more bit.
+    /// `Some(r)` if the heap's parity joins the mask: a heap n with n mod 2 = r counts one more
+    /// bit.
     pub mask_parity: Option<u32>,
     /// How many heaps are rare, heap 0 included.
     pub rare: u32,

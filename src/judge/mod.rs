@@ -3,6 +3,7 @@
 mod answers;
 mod boards;
 mod case;
+mod check;
 mod decode;
 mod dispatch;
 mod format;
@@ -18,8 +19,11 @@ mod tally;
 use std::io::{Read, Write};
 
 use self::answers::Answers;
-use self::dispatch::Settings;
+use self::check::Checker;
+pub use self::check::{Difference, Report};
+use self::dispatch::{Settings, read_some};
 pub use self::format::Format;
+use self::lexer::Lexer;
 use crate::brom::{Rule, Shape};
 use crate::catalog::Catalog;
 use crate::error::Result;
@@ -68,6 +72,21 @@ impl<'a> Judge<'a> {
         mut output: impl Write,
     ) -> Result<()> {
         self.settings.run(format, &mut input, &Answers::new(&mut output, self.json))
+    }
+
+    /// Compares the `output` that a solution printed for `input` with the right one, ignoring blank
+    /// lines, line ends and spaces around lines. `output_name` is for error messages.
+    pub fn check(
+        &self,
+        format: &Format,
+        mut input: impl Read,
+        mut output: impl Read,
+        output_name: &str,
+    ) -> Result<Report> {
+        let mut read = |buffer: &mut [u8]| read_some(&mut output, output_name, buffer);
+        let checker = Checker::new(Lexer::new(&mut read, output_name), format, self.json);
+        self.settings.run(format, &mut input, &checker)?;
+        checker.finish()
     }
 
     /// Reads a count and that many boards, and writes `winning` or `losing` for each.

@@ -1,8 +1,10 @@
 //! The manual is true: its commands run, and its reader of the format works.
 
+#[cfg(unix)]
+use crate::reference::{brute, octal};
 use crate::sandbox::Sandbox;
 #[cfg(unix)]
-use crate::sandbox::{listing, repository};
+use crate::sandbox::{Finished, listing, repository};
 
 /// Runs each `$ ` line of a page's `console` blocks beside a copy of `examples/`, and compares its
 /// standard output with the lines beneath. Gives how many ran.
@@ -34,55 +36,69 @@ fn the_commands_in_the_docs_print_what_they_show() {
     assert!(pages.iter().map(|page| run_page(&format!("docs/{page}"))).sum::<usize>() > 0);
 }
 
+/// Looks `indices` up in a table of the sandbox with `examples/read_table.py`.
+#[cfg(unix)]
+fn read_in_python(sandbox: &Sandbox, name: &str, indices: &[usize]) -> Finished {
+    let indices: Vec<_> = indices.iter().map(usize::to_string).collect();
+    let reader = repository("examples/read_table.py");
+    sandbox.shell(&format!("python3 '{}' tables/{name} {}", reader.display(), indices.join(" ")))
+}
+
+/// Compares some thousand positions of a misère table with brute force.
+#[cfg(unix)]
+fn python_reads_the_board(sandbox: &Sandbox, name: &str, rows: u32, columns: u32) {
+    let losing = brute::brom_losing(rows, columns, true);
+    let positions = Vec::from_iter((0..losing.len()).step_by(losing.len() / 1000 + 1));
+    let word = |&position: &usize| if losing[position] { "losing\n" } else { "winning\n" };
+    let expected: String = positions.iter().map(word).collect();
+    assert!(read_in_python(sandbox, name, &positions).out() == expected, "{name}");
+}
+
 #[test]
 #[cfg(unix)]
 fn the_python_reader_agrees_with_brute_force_and_sees_damage() {
-    use crate::reference::brute;
-
-    let sandbox = Sandbox::generated("bowling -k 2,20");
-    sandbox.run("generate brom --board 4x4").out();
-    let read = |name: &str, indices: &[usize]| {
-        let indices: Vec<_> = indices.iter().map(usize::to_string).collect();
-        let reader = repository("examples/read_table.py");
-        sandbox.shell(&format!(
-            "python3 '{}' tables/{name} {}",
-            reader.display(),
-            indices.join(" ")
-        ))
-    };
-    for (k, last) in [(2, 3000), (20, 2000)] {
-        let expected: String =
-            brute::grundy(k, last).iter().map(|value| format!("{value}\n")).collect();
-        assert!(
-            read(&format!("bowling-k{k:02}-2000.ntb"), &Vec::from_iter(0..=last)).out() == expected,
-            "K = {k}"
-        );
+    let sandbox = Sandbox::generated("octal kayles take:1-20 0.137 4.333 --up-to 2000");
+    for (name, values) in [
+        ("bowling-k02", brute::grundy(2, 3000)),
+        ("bowling-k20", brute::grundy(20, 2000)),
+        ("octal-0.137", octal::grundy(&[0, 1, 3, 7], 3000)),
+        ("octal-4.333", octal::grundy(&[4, 3, 3, 3], 2000)),
+    ] {
+        let expected: String = values.iter().map(|value| format!("{value}\n")).collect();
+        let all = Vec::from_iter(0..values.len());
+        assert!(read_in_python(&sandbox, &format!("{name}-2000.ntb"), &all).out() == expected, "{name}");
     }
-    let (losing, positions) =
-        (brute::brom_losing(4, 4, true), Vec::from_iter((0..1 << 16).step_by(51)));
-    let expected: String = positions
-        .iter()
-        .map(|&position| if losing[position] { "losing\n" } else { "winning\n" })
-        .collect();
-    assert!(read("brom-4x4-misere.ntb", &positions).out() == expected);
+    let name = "brom-4x4-misere.ntb";
+    sandbox.run("generate brom --board 4x4").out();
+    python_reads_the_board(&sandbox, name, 4, 4);
 
-    let mut bytes = sandbox.read("tables/brom-4x4-misere.ntb");
+    let mut bytes = sandbox.read(&format!("tables/{name}"));
     bytes[4096] ^= 1;
-    sandbox.write("tables/brom-4x4-misere.ntb", bytes);
-    read("brom-4x4-misere.ntb", &[0]).ends(1, &["page 0"]);
-    read("absent.ntb", &[0]).ends(1, &["cannot read"]);
-    read("brom-4x4-misere.ntb", &[]).ends(2, &["Usage"]);
+    sandbox.write(&format!("tables/{name}"), bytes);
+    read_in_python(&sandbox, name, &[0]).ends(1, &["page 0"]);
+    read_in_python(&sandbox, "absent.ntb", &[0]).ends(1, &["cannot read"]);
+    read_in_python(&sandbox, name, &[]).ends(2, &["Usage"]);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Python's zstandard package, which .ci/run installs"]
+fn the_python_reader_reads_packed_boards() {
+    for (rows, columns) in [(3, 3), (4, 4), (5, 4), (3, 7), (1, 23)] {
+        let sandbox = Sandbox::generated(&format!("brom --board {rows}x{columns} --packed"));
+        python_reads_the_board(&sandbox, &sandbox.tables()[0], rows, columns);
+    }
 }
 
 #[test]
 fn every_subcommand_has_an_example_and_a_place_in_the_man_page() {
     let sandbox = Sandbox::new();
     let man = sandbox.run("man").out();
-    let games = ["generate", "query", "explain"]
-        .map(|command| [command.into(), format!("{command} brom"), format!("{command} bowling")]);
+    let games = ["generate", "query", "check", "explain", "play", "stats"]
+        .map(|command| ["", " brom", " bowling", " octal"].map(|game| format!("{command}{game}")));
     let others =
-        ["verify", "info", "export", "export bowling", "completions", "man"].map(String::from);
-    for command in games.iter().flatten().chain(&others) {
+        ["verify", "info", "export", "export bowling", "export octal", "completions", "man"];
+    for command in games.iter().flatten().map(String::as_str).chain(others) {
         let help = sandbox.run(&format!("{command} --help")).out();
         let examples = help.split_once("Example").unwrap_or_else(|| panic!("{help}")).1;
         assert!(examples.contains(&format!("nimtab {command}")), "{help}");

@@ -7,6 +7,12 @@
 //!
 //! The argument holds for any mask. The choice decides only how few the rare heaps are.
 
+use super::sets::TILE;
+
+/// What a search counts for, in splits that are gathered. It costs about a fifth of this, but an
+/// added part also spares searches to come.
+const SEARCH_WORK: usize = 1500;
+
 /// A mask over a value and, below its bits, the parity of n + t.
 pub(super) struct Classes {
     mask: u64,
@@ -49,5 +55,38 @@ impl Classes {
     #[inline(always)]
     pub(super) fn is_rare(&self, heap: usize, value: u32) -> bool {
         (self.bits(heap, value) & self.mask).count_ones().is_multiple_of(2)
+    }
+}
+
+/// The parts whose splits are gathered: the rare heaps, and some that searches have found. A part
+/// that gave a scarce option once tends to give it again.
+pub(super) struct Parts {
+    all: Vec<u32>,
+    /// How many of them are rare, and how many the current tile was gathered with.
+    rare: usize,
+    gathered: usize,
+    /// The work that searches have taken so far, and the work that the added parts have.
+    searching: usize,
+    gathering: usize,
+}
+
+impl Parts {
+    pub(super) fn new(rare: &[u32]) -> Self {
+        Self { all: rare.to_vec(), rare: rare.len(), gathered: 0, searching: 0, gathering: 0 }
+    }
+
+    pub(super) fn for_next_tile(&mut self) -> &[u32] {
+        self.gathered = self.all.len();
+        self.gathering += TILE * (self.all.len() - self.rare);
+        &self.all
+    }
+
+    /// Adds the `part` that a search found, unless the added parts already cost more than searches.
+    /// Small parts are searched first, so a larger one stands for a longer search.
+    pub(super) fn offer(&mut self, part: u32) {
+        self.searching += SEARCH_WORK + part as usize;
+        if self.searching > self.gathering && !self.all[self.gathered..].contains(&part) {
+            self.all.push(part);
+        }
     }
 }

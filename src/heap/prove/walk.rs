@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::rare::Classes;
+use super::rare::{Classes, Parts};
 use super::sets::{Sets, Stored, TILE};
 use crate::heap::code::Code;
 use crate::heap::flaw::Cause;
@@ -70,15 +70,14 @@ impl<'a, T: Stored> Proof<'a, T> {
     /// Gives the first of `heaps` whose value is wrong, and why.
     #[inline(always)]
     pub(super) fn check(&self, heaps: Range<usize>) -> Result<(), (usize, Cause)> {
-        let mut parts = self.few_rare(heaps.end).map(<[u32]>::to_vec);
+        let mut parts = self.few_rare(heaps.end).map(Parts::new);
         let mut sets = Sets::new(self.most_taken + TILE, self.bound);
         let mut options = vec![0; self.bound / 64];
         for first in (heaps.start.saturating_sub(self.most_taken)..heaps.end).step_by(TILE) {
             let tile = first..heaps.end.min(first + TILE);
             if !self.splitting.is_empty() {
-                sets.gather(self.values, tile.clone(), parts.as_deref());
+                sets.gather(self.values, tile.clone(), parts.as_mut().map(Parts::for_next_tile));
             }
-            let known_parts = parts.as_ref().map_or(0, Vec::len);
             for heap in tile.start.max(heaps.start)..tile.end {
                 let stated = self.values[heap].into();
                 let options = &mut options[..=stated as usize / 64];
@@ -95,10 +94,7 @@ impl<'a, T: Stored> Proof<'a, T> {
                         Some(_) if value == stated => return Err((heap, Cause::Reached)),
                         Some((parts, (part, total))) => {
                             sets.of(total)[value as usize / 64] |= 1 << (value % 64);
-                            // A part that gave a scarce option once tends to give it again.
-                            if !parts[known_parts..].contains(&part) {
-                                parts.push(part);
-                            }
+                            parts.offer(part);
                         }
                     }
                 }

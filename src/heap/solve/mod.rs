@@ -11,7 +11,7 @@
 //!                               total 4   x x x . .     from 2+2, 0+4 and 1+3     so g(6) = 3
 //! ```
 //!
-//! There are two methods, and [`stage`] chooses between them as the sequence grows:
+//! There are two ways to go on, and [`stage`] chooses between them as the sequence grows:
 //!
 //! - [`exact`] finds one value after another. It tries every split, or only those with a rare part
 //!   where a [mask](super::mask) makes such parts few.

@@ -13,9 +13,9 @@ use super::top_bits::top_bits;
 /// sequence, so one vector holds them.
 pub(super) const TOTALS: usize = 8;
 
-/// Words of values that are read into registers before any is marked. Marking one at a time is several times
-/// slower where the system defends against speculative store bypass, since each load then waits for
-/// the addresses of all stores before it.
+/// Words of values that are read into registers before any is marked. Marking one at a time is
+/// several times slower where the system defends against speculative store bypass, since each load
+/// then waits for the addresses of all stores before it.
 const GROUP: usize = 8;
 
 /// Bytes between sheets, so that the same value falls into a different set of the cache in each.
@@ -116,8 +116,12 @@ impl Sheets {
     ) {
         let start = sheet * self.stride::<T>();
         let marks = &mut self.first::<T>(sheet + 1)[start..][values];
-        words.zip(marks.as_chunks().0).for_each(|(word, marks)| *word = top_bits(marks));
-        marks.fill(0);
+        let mut lots = marks.as_chunks_mut().0.iter_mut();
+        for (word, marks) in words.zip(&mut lots) {
+            *word = top_bits(marks);
+            *marks = [0; 64];
+        }
+        lots.into_slice().as_flattened_mut().fill(0);
     }
 }
 

@@ -6,6 +6,10 @@
 //! | few heaps are rare, but new ones keep coming | sparse steps |
 //! | few heaps are rare, and hardly any of the newest | guessing |
 //!
+//! Guessing gives way to sparse steps when guesses keep failing, and sparse steps to dense ones
+//! when they cost more. A mask that was no use is sought again once the sequence has grown
+//! somewhat.
+//!
 //! The choice affects only the time that a run takes. Every method gives the same values.
 
 use super::exact::Exact;
@@ -55,6 +59,8 @@ pub(super) struct Stage {
     method: Option<Method>,
     /// The heap at which a stint of steps ends.
     stint_end: usize,
+    /// The first heap for which a mask is sought.
+    next_mask: usize,
     /// The heaps that were guessed right and have not been set against a setback yet.
     goodwill: usize,
 }
@@ -69,6 +75,7 @@ impl Stage {
             plan: Plan::Dense,
             method: None,
             stint_end: 0,
+            next_mask: FIRST_SPARSE,
             goodwill: 0,
         }
     }
@@ -125,7 +132,12 @@ impl Stage {
         self.method = Some(match method {
             Method::Steps(mut steps) => {
                 steps.run(&self.setup, &mut self.sequence, count.min(self.stint_end))?;
-                Method::Steps(steps)
+                if steps.is_wasteful(&self.sequence) {
+                    self.next_mask = self.sequence.len() + self.sequence.len() / 4;
+                    self.begin_stint(Plan::Dense, None)
+                } else {
+                    Method::Steps(steps)
+                }
             }
             Method::Guessing(mut guesser) => {
                 let outcome = guesser.run(&self.setup, &mut self.sequence, count)?;
@@ -158,11 +170,12 @@ impl Stage {
         let (mask, quiet) = match self.setup.forced {
             Some(Plan::Sparse(mask)) => (mask, false),
             Some(Plan::Guess(mask)) => (mask, true),
-            None if heap >= FIRST_SPARSE && !self.setup.splitting.is_empty() => {
+            None if heap >= self.next_mask && !self.setup.splitting.is_empty() => {
                 let counted = self.census.heaps();
                 at_any_width!(self.sequence.held(), values => self.census.extend(&values[counted..]));
                 let (mask, rare) = self.census.best_mask(&self.setup.code);
                 if rare > heap / HEAPS_A_RARE_ONE {
+                    self.next_mask = heap + heap / 8;
                     return Plan::Dense;
                 }
                 let is_rare = |heap: &usize| mask.is_rare(*heap, self.sequence.get(*heap));

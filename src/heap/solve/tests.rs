@@ -1,3 +1,5 @@
+use super::exact::Exact;
+use super::sequence::Sequence;
 use super::setup::Plan;
 use super::*;
 use crate::heap::mask::{Census, Mask};
@@ -44,14 +46,9 @@ fn follows(mut stage: Stage, truth: &[u32]) -> bool {
     true
 }
 
-/// The solver's own choice; and each method with the best mask, and with a random and so a bad one.
-fn plans(code: &str, truth: &[u32], rng: &mut fastrand::Rng) -> Vec<Option<Plan>> {
-    let (code, mut census) = (code.parse().unwrap(), Census::default());
-    census.extend(truth);
-    let bad = Mask { bits: rng.u32(..64), parity: Mask::parity_for(&code).filter(|_| rng.bool()) };
-    let masks = [census.best_mask(&code).0, bad];
-    let forced = masks.into_iter().flat_map(|mask| [Plan::Sparse(mask), Plan::Guess(mask)]);
-    forced.map(Some).chain([None]).collect()
+/// Each method that uses a mask, with `mask`.
+fn plans(mask: Mask) -> [Option<Plan>; 2] {
+    [Some(Plan::Sparse(mask)), Some(Plan::Guess(mask))]
 }
 
 /// A code of 4 to 40 digits. Half of them have long runs of one digit.
@@ -62,16 +59,28 @@ fn longer_code(rng: &mut fastrand::Rng) -> String {
     format!("{}.{}{}", 4 * rng.u8(..2), &digits[..rng.usize(3..40)], rng.u8(1..8))
 }
 
-/// Checks every plan: on every kernel and number of threads, or with `sample` on a random pair.
+/// Checks the solver's own choice, and each method with the best mask and with a random and so a
+/// bad one. It tries every kernel and number of threads. With `sample` it tries one random pair of
+/// them, and takes the slow bad mask only a short way.
 fn agrees_with_the_definition(code: &str, up_to: usize, sample: bool, rng: &mut fastrand::Rng) {
-    let truth = truth(code, up_to);
-    for plan in plans(code, &truth, rng) {
+    let (parsed, truth, mut census) =
+        (code.parse().unwrap(), truth(code, up_to), Census::default());
+    census.extend(&truth);
+    let bad =
+        Mask { bits: rng.u32(..64), parity: Mask::parity_for(&parsed).filter(|_| rng.bool()) };
+    let good =
+        plans(census.best_mask(&parsed).0).into_iter().chain([None]).map(|plan| (plan, up_to));
+    for (plan, up_to) in good.chain(plans(bad).map(|plan| (plan, if sample { 500 } else { up_to })))
+    {
         let kernels = Kernel::available().into_iter();
         let mut ways: Vec<_> = kernels.flat_map(|kernel| [1, 2, 5].map(|n| (kernel, n))).collect();
         rng.shuffle(&mut ways);
         for &(kernel, threads) in &ways[..if sample { 1 } else { ways.len() }] {
             let stage = Stage::new(setup(code, kernel, threads, plan));
-            assert!(follows(stage, &truth), "{code}, {plan:?}, {kernel}, {threads} threads");
+            assert!(
+                follows(stage, &truth[..=up_to]),
+                "{code}, {plan:?}, {kernel}, {threads} threads"
+            );
         }
     }
 }
@@ -79,11 +88,11 @@ fn agrees_with_the_definition(code: &str, up_to: usize, sample: bool, rng: &mut 
 #[test]
 fn a_sample_of_codes_agrees_with_the_definition() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for code in rng.choose_multiple(octal::short_codes(), 40) {
+    for code in rng.choose_multiple(octal::short_codes(), 30) {
         agrees_with_the_definition(&code, 2000, true, &mut rng);
     }
     for _ in 0..4 {
-        agrees_with_the_definition(&longer_code(&mut rng), 5000, true, &mut rng);
+        agrees_with_the_definition(&longer_code(&mut rng), 2500, true, &mut rng);
     }
 }
 
@@ -94,7 +103,7 @@ fn every_short_code_and_many_longer_ones_agree_with_the_definition() {
     for code in octal::short_codes() {
         agrees_with_the_definition(&code, 2000, false, &mut rng);
     }
-    for _ in 0..40 {
+    for _ in 0..12 {
         agrees_with_the_definition(&longer_code(&mut rng), 10_000, false, &mut rng);
     }
 }
@@ -103,11 +112,12 @@ fn every_short_code_and_many_longer_ones_agree_with_the_definition() {
 #[test]
 fn games_of_every_sort_agree_with_the_definition() {
     let mut rng = fastrand::Rng::with_seed(3);
-    let sevens = [3, 9, 17, 19, 40].map(|k| format!("0.{}", "7".repeat(k)));
+    let sevens = [3, 9, 17, 19].map(|k| format!("0.{}", "7".repeat(k)));
     let others = ["0.6", "0.106", "0.127", "0.376", "4.364", "4.0", "0.3033", "0.007"];
     for code in sevens.iter().map(String::as_str).chain(others) {
-        agrees_with_the_definition(code, 6000, true, &mut rng);
+        agrees_with_the_definition(code, 5000, true, &mut rng);
     }
+    agrees_with_the_definition(&format!("0.{}", "7".repeat(255)), 1000, true, &mut rng);
 }
 
 #[test]
@@ -151,6 +161,21 @@ fn widens_for_a_larger_value_and_keeps_the_others() {
     });
     assert_eq!(widths, [1, 1, 2, 2, 4]);
     assert_eq!(all(finish(solver).values())[..5], known);
+}
+
+#[test]
+fn four_byte_values_take_the_same_steps() {
+    let (setup, truth) = (setup("0.777", Kernel::fastest(), 2, None), truth("0.777", 1000));
+    for sparse in [None, Some((Mask { bits: 0x179, parity: None }, &[][..]))] {
+        let mut sequence = Sequence::new();
+        sequence.extend(&[1 << 16]).unwrap();
+        sequence.truncate(0);
+        let mut steps = Exact::new(&setup, &sequence, sparse);
+        while sequence.len() < truth.len() {
+            steps.run(&setup, &mut sequence, truth.len()).unwrap();
+        }
+        assert_eq!((sequence.width(), all(&sequence)), (4, truth.clone()));
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod rows;
 use std::sync::{Mutex, PoisonError};
 
 use self::parts::{Parts, Probes};
-use self::rows::{BUNDLE, CHUNK, Rows, insert};
+use self::rows::{BUNDLE, CHUNK, Rows, insert, is_full};
 use super::search;
 use super::sequence::{Sequence, at_any_width};
 use super::setup::{Setup, WORK_A_CALL};
@@ -33,6 +33,10 @@ const WITNESS_PRICE: f64 = 0.5;
 /// The work of a heap beside its splits.
 const HEAP_WORK: usize = 64;
 
+/// The dense steps' worth of work that sparse steps may fall behind by, as while they learn their
+/// witnesses.
+const GRACE_STEPS: usize = 256;
+
 pub(super) struct Exact {
     parts: Parts,
     rows: Rows,
@@ -43,6 +47,8 @@ pub(super) struct Exact {
     prepared: usize,
     /// The options of the current heap that are no splits.
     unsplit: Vec<u64>,
+    /// The work by which sparse steps have lately cost more than dense ones would have.
+    debt: usize,
     /// Sheets that no thread is using.
     spare: Mutex<Vec<Sheets>>,
 }
@@ -66,6 +72,7 @@ impl Exact {
             finished: oldest,
             prepared: oldest,
             unsplit: vec![0; bound / 64],
+            debt: 0,
             spare: Mutex::default(),
         }
     }
@@ -81,7 +88,13 @@ impl Exact {
         sequence.bound() <= self.bound
     }
 
-    /// Extends `sequence` towards `count` values, for one call's work or until it no longer fits.
+    /// Whether its steps are sparse, and cost more than dense ones would.
+    pub(super) fn is_wasteful(&self, sequence: &Sequence) -> bool {
+        self.debt > GRACE_STEPS * sequence.len() / 2
+    }
+
+    /// Extends `sequence` towards `count` values for one call's work. It stops early if it no
+    /// longer fits, or has become wasteful.
     pub(super) fn run(
         &mut self,
         setup: &Setup,
@@ -93,24 +106,33 @@ impl Exact {
             || {
                 let mut work = 0;
                 while sequence.len() < count && work < WORK_A_CALL && self.fits(sequence) {
-                    let heap = sequence.len();
-                    if setup.splitting.first().is_some_and(|least| self.finished + least <= heap) {
-                        work += self.parts.work(self.finished);
-                        self.finish_row(setup, sequence)?;
-                        continue;
-                    }
-                    let value = self.mex(setup, sequence, &mut work);
-                    sequence.extend(&[value])?;
-                    if let Parts::Probes(probes) = &mut self.parts
-                        && heap > 0
-                        && probes.mask.is_rare(heap, value)
-                    {
-                        probes.add(Probe { part: heap as u32, value });
+                    work += self.step(setup, sequence)?;
+                    if self.is_wasteful(sequence) {
+                        break;
                     }
                 }
                 Ok(())
             },
         )
+    }
+
+    /// Appends the value of the next heap, and gives the work that it took.
+    #[inline(always)]
+    fn step(&mut self, setup: &Setup, sequence: &mut Sequence) -> Result<usize> {
+        let (heap, mut work) = (sequence.len(), 0);
+        while setup.splitting.first().is_some_and(|least| self.finished + least <= heap) {
+            work += self.parts.work(self.finished);
+            self.finish_row(setup, sequence)?;
+        }
+        let value = self.mex(setup, sequence, &mut work);
+        sequence.extend(&[value])?;
+        if let Parts::Probes(probes) = &mut self.parts {
+            self.debt = (self.debt + work).saturating_sub(heap / 2);
+            if heap > 0 && probes.mask.is_rare(heap, value) {
+                probes.add(Probe { part: heap as u32, value });
+            }
+        }
+        Ok(work + HEAP_WORK + 4 * setup.shortening.len() + self.rows.width())
     }
 
     /// Completes the row of the next total.
@@ -167,10 +189,12 @@ impl Exact {
             insert(&mut self.unsplit, sequence.get(heap - take));
         }
         self.rows.choose(heap, &setup.splitting);
-        *work += HEAP_WORK + 4 * setup.shortening.len() + self.rows.width();
 
         for chunk in 0..self.rows.width() / CHUNK {
             let options = self.rows.unite(chunk, self.unsplit.as_chunks().0[chunk]);
+            if is_full(&options) {
+                continue;
+            }
             for (first, word) in (64 * CHUNK * chunk..).step_by(64).zip(options) {
                 let mut unmarked = !word;
                 while unmarked != 0 {
@@ -211,6 +235,7 @@ impl Exact {
     }
 }
 
+/// The most totals in a batch, and so the smallest far probe.
 fn longest_batch(setup: &Setup) -> usize {
     if setup.threads == 1 { TOTALS } else { LONGEST_BATCH.min(BATCH_A_THREAD * setup.threads) }
 }

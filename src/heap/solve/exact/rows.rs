@@ -90,11 +90,11 @@ impl Rows {
         }
     }
 
-    /// The union of `others` with the same chunk of each chosen row.
+    /// The union of `others` with the same chunk of each chosen row. A full chunk needs no more.
     #[inline(always)]
     pub(super) fn unite(&self, chunk: usize, mut others: [u64; CHUNK]) -> [u64; CHUNK] {
         for start in &self.chosen {
-            if others.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {
+            if is_full(&others) {
                 break;
             }
             let words = &self.words[start + chunk * CHUNK..][..CHUNK];
@@ -102,6 +102,11 @@ impl Rows {
         }
         others
     }
+}
+
+#[inline(always)]
+pub(super) fn is_full(chunk: &[u64; CHUNK]) -> bool {
+    chunk.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
 }
 
 /// Sets the bit of `value` in `row`.

@@ -35,6 +35,7 @@ pub(super) struct Verdict {
 }
 
 impl Check<'_> {
+    /// Checks `heaps` as if all values before each were right.
     #[inline(never)]
     pub(super) fn run(&self, heaps: Range<usize>) -> Verdict {
         let totals = totals_for(self.setup, &heaps);
@@ -59,6 +60,7 @@ impl Check<'_> {
         let words = self.labels.common as usize / 64;
         let (mut marker, mut planes) = (Marker::new(self.labels), vec![[0; SPAN]; words]);
         // For each word of the rows: that of the K totals before the span, and then the plane.
+        // A word that no heap needs is left stale, and `open` then ignores it.
         let mut columns = vec![0; words * (k + SPAN)];
         let mut verdict = Verdict::default();
         for first in totals.clone().step_by(SPAN) {
@@ -106,19 +108,23 @@ impl Check<'_> {
         label: u32,
         needed: &[u32],
     ) -> Plane {
-        let ones_from = |bit: u32| if u64::from(bit) < 64 { u64::MAX << u64::from(bit) } else { 0 };
-        let needed = &needed[..SPAN];
-        let mut open: Plane =
-            std::array::from_fn(|at| !ones_from(needed[at].saturating_sub(label)));
+        let (mut open, needed) = ([0; SPAN], &needed[..SPAN]);
+        for at in 0..SPAN {
+            let count = u64::from(needed[at].saturating_sub(label));
+            open[at] = !if count < 64 { u64::MAX << count } else { 0 };
+        }
         for take in &self.setup.splitting {
             let shown = &column[column.len() - SPAN - take..][..SPAN];
-            (0..SPAN).for_each(|at| open[at] &= !shown[at]);
+            for at in 0..SPAN {
+                open[at] &= !shown[at];
+            }
         }
         for probe in shortening {
             let left = &window.labels[window.place(first) - probe.part as usize..][..SPAN];
-            (0..SPAN).for_each(|at| {
-                open[at] &= !1u64.unbounded_shl(u32::from(left[at]) ^ probe.value ^ label)
-            });
+            for at in 0..SPAN {
+                let bit = u64::from(u32::from(left[at]) ^ probe.value ^ label);
+                open[at] &= !if bit < 64 { 1 << bit } else { 0 };
+            }
         }
         open
     }

@@ -1,4 +1,7 @@
 //! Makes the guesses: for each heap, the least common value that is no option.
+//!
+//! For each span, the *far* probes are marked in vectors. Then its totals take turns: a total gets
+//! its *near* probes, which completes its row, and the first heap that splits it is guessed.
 
 use std::ops::Range;
 
@@ -36,6 +39,7 @@ impl Forward<'_> {
         self.marked.div_ceil(64) as usize
     }
 
+    /// The labels that are marked.
     fn wanted(&self) -> Range<u32> {
         self.labels.common..self.labels.common + self.marked
     }
@@ -72,6 +76,7 @@ impl Forward<'_> {
         }
     }
 
+    /// As `guess`, with rows of `W` words.
     #[inline(never)]
     fn guess_with<const W: usize>(&self, heaps: Range<usize>, prepared: &Prepared) -> Vec<u32> {
         let totals = totals_for(self.setup, &heaps);
@@ -108,6 +113,7 @@ impl Forward<'_> {
         let far = window.probes[near.len()..all.len() - prepared.probes].to_vec();
         // Once a total's row is complete, the heap that lies `lag` above it can be guessed.
         let (lag, k) = (setup.splitting[0], setup.code.most_taken());
+        // That heap's other totals lie these distances below it.
         let older: Vec<_> = setup.splitting[1..].iter().map(|take| take - lag).collect();
 
         // The rows of the K totals before the span, and then those of the span.

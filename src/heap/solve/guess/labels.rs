@@ -73,8 +73,9 @@ impl Labels {
         (value + self.dropped) >> 1 & !(self.dropped - 1)
     }
 
-    /// The moves that leave one heap, as probes: the part is what they take, and the value turns the
-    /// label of the heap that is left into its label as an option. Only parity makes those differ.
+    /// The moves that leave one heap, as probes: the part is what they take, and the value turns
+    /// the label of the heap that is left into its label as an option. Only parity makes those
+    /// differ.
     pub(super) fn shortening(self, setup: &Setup) -> Vec<Probe> {
         let change = |take: usize| self.label(0, 0) ^ self.label(take, 0);
         setup

@@ -6,29 +6,28 @@
 //! earlier guesses are right and one such value is no option, the least of them is g(n). Then the
 //! later guesses are dropped, and guessing goes on with one more rare heap.
 //!
-//! Heaps are guessed in *batches*. Only guessing must go in order, so a *round* does three things
-//! side by side:
-//!
-//! ```text
-//!   . . . checked ][ last batch ][ this batch ][ next batch ]
-//!                      check         guess        prepare: mark the splits whose parts
-//!                                                 both lie before this batch
-//! ```
+//! | file | job |
+//! | --- | --- |
+//! | [`labels`], [`window`] | the values, rewritten so that each class can be marked by itself |
+//! | [`span`] | marking the splits of 32 totals at once |
+//! | [`forward`], [`row`] | the guesses |
+//! | [`check`], [`witnesses`] | their check |
+//! | [`round`] | sharing all that among threads |
 
 mod check;
 mod forward;
 mod labels;
+mod round;
 mod row;
 mod span;
 mod window;
 mod witnesses;
 
-use std::ops::Range;
-
-use self::check::{Check, Verdict};
+use self::check::Check;
 use self::forward::{Forward, Prepared};
 use self::labels::{Label, Labels};
-use self::span::{Plane, SLICE, SPAN, price, totals_for};
+use self::round::{Round, SHORTEST_BATCH};
+use self::span::{SLICE, price};
 use self::witnesses::Witnesses;
 use super::sequence::Sequence;
 use super::setup::{Setup, WORK_A_CALL};
@@ -40,19 +39,22 @@ use crate::heap::mask::Mask;
 const LEAST_BOUND: usize = 128;
 const MOST_BOUND: usize = 8192;
 
-/// The fewest heaps in a batch. A shorter one is mostly set-up.
-const SHORTEST_BATCH: usize = 128;
-
-/// The most heaps in a batch. One thread keeps its batch in the cache, while several need a round
-/// that is long beside the time to start them.
+/// The most heaps in a batch for one thread, which keeps it in the cache.
 const LONGEST_ALONE: usize = 1 << 12;
-const LONGEST_SHARED: usize = 1 << 16;
 
-/// The most labels in a window, which has at most a batch of them for each probe.
+/// The work of a round on several threads: a millisecond or two, which is long beside the time to
+/// start them.
+const WORK_A_ROUND: usize = 1 << 22;
+
+/// The most labels in a window. It has at most a batch of them for each probe, and at most one for
+/// each heap back to the largest probe.
 const LARGEST_WINDOW: usize = 1 << 22;
 
-/// The most bytes that the tasks of a round take: three windows, and as much again as one.
+/// About the most bytes that a round takes: a window for each of its three jobs, and their results.
 pub(super) const MEMORY: usize = 4 * LARGEST_WINDOW * size_of::<Label>();
+
+/// About how many threads a round keeps busy, since its guess takes a good part of it.
+const BUSY_THREADS: usize = 3;
 
 /// The work of guessing and checking a heap, beside its probes and digits.
 const HEAP_WORK: usize = 20;
@@ -83,22 +85,6 @@ pub(super) struct Guesser {
     setback: usize,
 }
 
-/// The heaps that one round checks, guesses and prepares for. Any of them may be none.
-struct Round {
-    last: Range<usize>,
-    this: Range<usize>,
-    next: Range<usize>,
-    threads: usize,
-    /// How many of the common labels are marked.
-    marked: u32,
-}
-
-enum Task<'a> {
-    Guess(&'a mut Vec<u32>),
-    Check(Range<usize>, &'a mut Verdict),
-    Prepare(usize, &'a mut [Plane]),
-}
-
 impl Guesser {
     /// Whether guessing can go on from `sequence` with `mask`. No move may take all of a heap.
     pub(super) fn is_possible(setup: &Setup, sequence: &Sequence, mask: Mask) -> bool {
@@ -108,6 +94,7 @@ impl Guesser {
             && (mask.bits as usize & (sequence.bound() - 1)) != 0
     }
 
+    /// `rare` has every rare heap of `sequence` but heap 0, rising.
     pub(super) fn new(setup: &Setup, sequence: &Sequence, mask: Mask, rare: &[Probe]) -> Self {
         let labels = Labels::new(mask, sequence.bound().max(LEAST_BOUND));
         let (words, marked) = (labels.common as usize / 64, worth_marking(setup, sequence, labels));
@@ -134,6 +121,7 @@ impl Guesser {
         outcome
     }
 
+    /// Plays rounds, and keeps `checked` at the count of values that have passed their check.
     fn rounds(
         &mut self,
         setup: &Setup,
@@ -142,13 +130,9 @@ impl Guesser {
         count: usize,
     ) -> Result<Outcome> {
         let marked = worth_marking(setup, sequence, self.labels);
-        let planes = marked.div_ceil(64) as usize;
-        let probes = self.rare.len() + self.witnesses.count();
-        let heap_work =
-            (probes as f64 * price(marked)) as usize + HEAP_WORK + setup.code.most_taken() * planes;
-        let longest = if setup.threads == 1 { LONGEST_ALONE } else { LONGEST_SHARED / planes };
-        let longest = longest.min(LARGEST_WINDOW / (probes + 1)).max(SHORTEST_BATCH);
-        let mut end = count.min(*checked + (WORK_A_CALL / heap_work).max(SHORTEST_BATCH));
+        let (heap_work, longest) = self.sizes(setup, marked);
+        let heaps = setup.threads.min(BUSY_THREADS) * WORK_A_CALL / heap_work;
+        let mut end = count.min(*checked + heaps.max(SHORTEST_BATCH));
         let (mut this, mut prepared, mut outcome) = (0..0, Prepared::default(), Outcome::Paused);
         while *checked < end {
             // A setback wastes the batches in hand, so they grow with the distance from the last.
@@ -159,8 +143,11 @@ impl Guesser {
                 this = last.end..end.min(last.end + length);
             }
             let next = this.end..end.min(this.end + if threads > 1 { length } else { 0 });
-            let round = Round { last, this, next, threads, marked };
-            let (guesses, verdicts) = self.play(setup, sequence, &round, &mut prepared)?;
+            let round = Round { last, this, next, threads };
+            let Self { labels, rare, witnesses, .. } = &*self;
+            let forward = Forward { setup, sequence, labels: *labels, rare, marked };
+            let check = Check { setup, sequence, labels: *labels, witnesses };
+            let (guesses, verdicts) = round.play(&forward, &check, &mut prepared)?;
 
             for verdict in verdicts {
                 self.witnesses.learn(sequence, round.last.start, &verdict.searches);
@@ -182,57 +169,28 @@ impl Guesser {
         Ok(outcome)
     }
 
-    /// Does the tasks of `round`. Gives the guesses, and the verdicts in the order of their heaps.
-    /// `prepared` comes for this batch, and is left for the next.
-    fn play(
-        &self,
-        setup: &Setup,
-        sequence: &Sequence,
-        round: &Round,
-        prepared: &mut Prepared,
-    ) -> Result<(Vec<u32>, Vec<Verdict>)> {
-        let Round { last, this, next, threads, marked } = round;
-        let Self { labels, rare, witnesses, .. } = self;
-        let forward = Forward { setup, sequence, labels: *labels, rare, marked: *marked };
-        let check = Check { setup, sequence, labels: *labels, witnesses };
-        let planes = forward.planes();
-        // A part this large leaves the other among the known heaps, for every total of `next`.
-        let is_far = |probe: &&Probe| probe.part as usize + sequence.len() >= next.end + SPAN;
-        let probes =
-            if next.is_empty() { 0 } else { self.rare.iter().rev().take_while(is_far).count() };
-        let totals = if probes > 0 { totals_for(setup, next) } else { 0..0 };
-        let ahead = Prepared { probes, planes: vec![[0; SPAN]; totals.len() / SPAN * planes] };
-        let ready = std::mem::replace(prepared, ahead);
-
-        // One thread guesses, and each of the others gets a piece of both other jobs.
-        let piece = |heaps: usize| {
-            heaps
-                .div_ceil((threads - 1).max(1))
-                .next_multiple_of(SHORTEST_BATCH)
-                .max(SHORTEST_BATCH)
-        };
-        let (checked, prepared_totals) = (piece(last.len()), piece(totals.len()));
-        let mut verdicts: Vec<_> =
-            last.clone().step_by(checked).map(|_| Verdict::default()).collect();
-        let mut guesses = Vec::new();
-        let mut tasks = Vec::from_iter((!this.is_empty()).then_some(Task::Guess(&mut guesses)));
-        for (first, verdict) in last.clone().step_by(checked).zip(&mut verdicts) {
-            tasks.push(Task::Check(first..last.end.min(first + checked), verdict));
+    /// The estimated work for a heap, and the most heaps in a batch.
+    fn sizes(&self, setup: &Setup, marked: u32) -> (usize, usize) {
+        let witnesses = self.witnesses.all();
+        let probes = self.rare.len() + witnesses.len();
+        let digits = (setup.code.most_taken() + 1) * marked.div_ceil(64) as usize;
+        let heap_work = (probes as f64 * price(marked)) as usize + digits + HEAP_WORK;
+        let mut longest = if setup.threads == 1 { LONGEST_ALONE } else { WORK_A_ROUND / heap_work };
+        if self
+            .rare
+            .last()
+            .max(witnesses.last())
+            .is_some_and(|last| last.part as usize > LARGEST_WINDOW)
+        {
+            longest = longest.min(LARGEST_WINDOW / probes);
         }
-        let pieces = prepared.planes.chunks_mut(prepared_totals / SPAN * planes);
-        tasks.extend(totals.step_by(prepared_totals).zip(pieces).map(|(a, b)| Task::Prepare(a, b)));
-
-        setup.share(*threads, &mut tasks, |task| match task {
-            Task::Guess(guesses) => **guesses = forward.guess(this.clone(), &ready),
-            Task::Check(heaps, verdict) => **verdict = check.run(heaps.clone()),
-            Task::Prepare(oldest, planes) => forward.prepare(probes, *oldest, planes),
-        })?;
-        Ok((guesses, verdicts))
+        (heap_work, longest.max(SHORTEST_BATCH))
     }
 }
 
 /// How many common labels to mark: the whole slices with which the newest values would have been
-/// guessed fastest. A value beyond them costs a slow pass over the probes for each move that splits.
+/// guessed fastest. A value beyond them costs a slow pass over the probes for each move that
+/// splits.
 fn worth_marking(setup: &Setup, sequence: &Sequence, labels: Labels) -> u32 {
     let newest = sequence.len().saturating_sub(SAMPLE)..sequence.len();
     let mut counts = vec![0; (labels.common / SLICE) as usize];

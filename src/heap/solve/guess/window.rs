@@ -17,12 +17,12 @@ use crate::heap::solve::setup::Setup;
 use crate::heap::solve::sheets::Probe;
 
 pub(super) struct Window {
+    /// Heaps below 1, and those that are not known yet, have the label of nothing.
     pub(super) labels: Vec<Label>,
     /// The probes in the window's terms. The value is a label, and the part is the distance back
     /// from a total's place to that of the other part. They keep their order.
     pub(super) probes: Vec<Probe>,
-    /// The heaps that are left out before the last stretch, less the places that stand for heaps
-    /// below 0.
+    /// A heap of the last stretch, less its place in `labels`.
     skipped: isize,
 }
 

@@ -29,8 +29,8 @@ pub(super) struct Witnesses {
 }
 
 impl Witnesses {
-    /// Lists for rows of `words` words, of which `marked` labels are in common use, from `heap` on. All
-    /// begin with `first`.
+    /// Lists for rows of `words` words, of which `marked` labels are in common use, from `heap` on.
+    /// All begin with `first`.
     pub(super) fn new(words: usize, marked: u32, heap: usize, first: Option<Probe>) -> Self {
         let (lists, labels_a_list) =
             if marked > MOST_SHIFTED { (1, marked) } else { (words, marked.min(64)) };
@@ -39,11 +39,6 @@ impl Witnesses {
             credits: (0..lists).map(|_| Credits::new(heap)).collect(),
             price: price(labels_a_list),
         }
-    }
-
-    /// How many there are.
-    pub(super) fn count(&self) -> usize {
-        self.members.len()
     }
 
     /// Every witness, rising.

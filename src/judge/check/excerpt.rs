@@ -1,0 +1,71 @@
+//! A case and its two answers, cut to the place that matters.
+
+use std::ops::Range;
+
+use crate::judge::case::Case;
+use crate::text::{grouped, printable};
+
+/// With a label before it, a line of this many characters fits 80 columns.
+const WIDTH: usize = 60;
+
+/// The input, the right answer and the solution's. All are cut at the same places, so that their
+/// rows line up.
+pub(super) fn excerpts(
+    case: Option<Case<'_>>,
+    expected: &[String],
+    found: &[String],
+) -> [Vec<String>; 3] {
+    let cut_all = |lines: &[String], centre| lines.iter().map(|line| cut(line, centre)).collect();
+    let centre = match (case, expected, found) {
+        (Some(Case::Mary(_, _, Some(best))), [_, _], [_]) => best.start as usize,
+        // Johnny was right to win, so the place to see is the move that the solution made.
+        (Some(Case::Mary(_, row, None)), [_], [_, after]) => {
+            first_difference(&row.to_string(), after)
+        }
+        (_, [.., expected], [.., found]) => first_difference(expected, found),
+        _ => 0,
+    };
+    // A place in a line of JSON is no place in the row.
+    let place = if expected.iter().any(|line| line.starts_with('{')) { 0 } else { centre };
+    let input = match case {
+        Some(Case::Board(_, board) | Case::Decided(board, _)) => {
+            board.to_string().split('/').map(String::from).collect()
+        }
+        Some(Case::Row(table, row) | Case::Mary(table, row, _) | Case::Skittles(table, row)) => {
+            let mut digits = row.to_string();
+            if let Some(Case::Skittles(..)) = case {
+                digits = digits.replace('1', "I").replace('0', "X");
+            }
+            let mut title = format!("N = {}, K = {}", digits.len(), table.k());
+            if digits.len() > WIDTH {
+                let Range { start, end } = window(digits.len(), place);
+                title +=
+                    &format!(", places {} to {}", grouped(start as u64 + 1), grouped(end as u64));
+            }
+            vec![title, cut(&digits, place)]
+        }
+        Some(Case::Heaps(_, heaps)) => {
+            vec![cut(&heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" "), 0)]
+        }
+        None => Vec::new(),
+    };
+    [input, cut_all(expected, centre), cut_all(found, centre)]
+}
+
+fn first_difference(one: &str, other: &str) -> usize {
+    one.chars().zip(other.chars()).take_while(|(one, other)| one == other).count()
+}
+
+/// The characters to show of a line, with `centre` a third of the way in.
+fn window(length: usize, centre: usize) -> Range<usize> {
+    let start = centre.saturating_sub(WIDTH / 3).min(length.saturating_sub(WIDTH));
+    start..length.min(start + WIDTH)
+}
+
+fn cut(line: &str, centre: usize) -> String {
+    let length = line.chars().count();
+    let shown = window(length, centre);
+    let (before, after) = ((shown.start > 0).then_some('…'), (shown.end < length).then_some('…'));
+    let characters = line.chars().skip(shown.start).take(shown.len());
+    printable(&before.into_iter().chain(characters).chain(after).collect::<String>())
+}

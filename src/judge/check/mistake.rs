@@ -1,0 +1,89 @@
+//! Why an answer is wrong, in the game's terms.
+
+use crate::bowling::{Move, Row, Table};
+use crate::error::Result;
+use crate::judge::case::Case;
+use crate::outcome::Outcome;
+use crate::text::counted;
+
+/// `found` is the lines of an answer that is not the right one.
+pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<String> {
+    let Some(first) = found.first() else {
+        return Ok("too few answers: the output ends before this case".into());
+    };
+    let words = match case {
+        _ if json => [r#""outcome":"winning""#, r#""outcome":"losing""#],
+        Case::Mary(..) => ["Mary wins", "Johnny wins"],
+        Case::Skittles(..) => ["WIN", "LOSE"],
+        _ => ["winning", "losing"],
+    };
+    let says = |word: &str| first == word || json && first.contains(word);
+    let outcome = case.outcome()?;
+    let [right, wrong] = if outcome == Outcome::Winning { words } else { [words[1], words[0]] };
+    if says(wrong) {
+        return Ok(format!("wrong winner: the player to move is {outcome}"));
+    }
+    if !says(right) {
+        return Ok(format!("no answer: the judge takes only {} or {}", words[0], words[1]));
+    }
+    let after = match json {
+        true => first.split_once(r#""row":""#).and_then(|(_, rest)| rest.split('"').next()),
+        false => found.get(1).map(String::as_str),
+    };
+    match (case, after) {
+        (Case::Mary(table, row, Some(best)), Some(after)) => wrong_move(table, row, best, after),
+        _ if json => Ok(OTHER_FIELDS.into()),
+        (Case::Mary(.., Some(_)), None) => {
+            Ok("no move: the row after Mary's move is missing".into())
+        }
+        _ => Ok("a line too many: no row follows when Johnny wins".into()),
+    }
+}
+
+const OTHER_FIELDS: &str = "the winner is right, but the rest of the object differs";
+
+fn wrong_move(table: &Table, row: &Row, best: Move, after: &str) -> Result<String> {
+    let taken = match move_between(&row.to_string(), after, table.k().get().into()) {
+        Ok(taken) if taken == best => return Ok(OTHER_FIELDS.into()),
+        Ok(taken) => taken,
+        Err(cause) => return Ok(format!("illegal move: {cause}")),
+    };
+    let left = row.after(taken).map(|left| table.outcome(&left)).transpose()?;
+    let choice = format!("the judge takes {} at {best}", counted(best.pins, "pin"));
+    Ok(match left {
+        Some(Outcome::Losing) => {
+            let rule = if taken.pins < best.pins { "the most pins" } else { "the leftmost" };
+            format!(
+                "a winning move that is not the judge's: it takes {taken}, but {choice}, {rule}"
+            )
+        }
+        _ => format!("losing move: taking {taken} lets Johnny win; {choice}"),
+    })
+}
+
+/// The move that turns one row of digits into the other, or why there is none.
+fn move_between(before: &str, after: &str, k: u32) -> Result<Move, String> {
+    if after.contains(|character| character != '0' && character != '1') {
+        return Err("the row must have only the digits 0 and 1, with nothing between them".into());
+    }
+    if after.len() != before.len() {
+        return Err(format!(
+            "the row has {}, but N is {}",
+            counted(after.len() as u64, "place"),
+            before.len()
+        ));
+    }
+    let pairs = || (0u32..).zip(before.bytes().zip(after.bytes()));
+    if let Some((place, _)) = pairs().find(|(_, (before, after))| before < after) {
+        return Err(format!("a pin appears at {}", place + 1));
+    }
+    let taken = || pairs().filter(|(_, (before, after))| before != after).map(|(place, _)| place);
+    match (taken().next(), taken().last(), taken().count() as u32) {
+        (Some(start), Some(last), pins) if last - start + 1 != pins => {
+            Err(format!("the pins taken between {} and {} are not adjacent", start + 1, last + 1))
+        }
+        (.., pins) if pins > k => Err(format!("it takes {pins} pins, but K is {k}")),
+        (Some(start), _, pins) => Ok(Move { start, pins }),
+        _ => Err("it takes no pin".into()),
+    }
+}
