@@ -1,7 +1,8 @@
 """Looks values up in a nimtab table, by docs/format.md alone.
 
 Usage: python3 read_table.py TABLE INDEX...
-An index is a position's number for brom, or a number of pins for bowling.
+An index is a position's number for brom, and otherwise the size of a heap or a run.
+A packed table needs Python 3.14, or the zstandard package.
 """
 
 import mmap
@@ -10,36 +11,96 @@ import sys
 import zlib
 
 PAGE = 4096
+BROM, BOWLING, OCTAL = 1, 2, 4
+RAW, PACKED = 0, 1
+KNOWN = [(BROM, RAW), (BROM, PACKED), (BOWLING, RAW), (OCTAL, RAW)]
 
 
-def look_up(table: mmap.mmap, index: int) -> str:
-    magic, version, kind, encoding, size = struct.unpack_from("<8sIIIQ", table)
-    seal = table[PAGE - 4 : PAGE]
-    if (magic, version, encoding) != (b"\x89NIMTAB\n", 1, 0) or kind not in (1, 2):
-        sys.exit("this is no table of format version 1")
-    if struct.pack("<I", zlib.crc32(table[: PAGE - 4])) != seal:
-        sys.exit("the header fails its checksum")
-    if len(table) != PAGE + size + 4 * -(-size // PAGE):
-        sys.exit("the file has the wrong length")
+class Table:
+    """A table file whose header and length are sound."""
 
-    def read(offset: int, width: int) -> int:
-        if not 0 <= offset < size:
-            sys.exit(f"{index} is past the table's reach")
-        number, within = divmod(offset, PAGE)
-        page = table[PAGE + number * PAGE : PAGE + min(size, (number + 1) * PAGE)]
-        (expected,) = struct.unpack_from("<I", table, PAGE + size + 4 * number)
-        if zlib.crc32(page + struct.pack("<Q", number) + seal) != expected:
+    def __init__(self, file: mmap.mmap) -> None:
+        if len(file) < PAGE:
+            sys.exit("the file is too short to be a table")
+        self.file = file
+        self.seal = file[PAGE - 4 : PAGE]
+        magic, version, kind, encoding, size = struct.unpack_from("<8sIIIQ", file)
+        if (magic, version) != (b"\x89NIMTAB\n", 1) or (kind, encoding) not in KNOWN:
+            sys.exit("this is no table that this reader knows")
+        if struct.pack("<I", zlib.crc32(file[: PAGE - 4])) != self.seal:
+            sys.exit("the header fails its checksum")
+        if len(file) != PAGE + size + 4 * -(-size // PAGE):
+            sys.exit("the file has the wrong length")
+        self.kind, self.encoding, self.size = kind, encoding, size
+
+    def page(self, number: int) -> bytes:
+        start, end = number * PAGE, min(self.size, (number + 1) * PAGE)
+        page = self.file[PAGE + start : PAGE + end]
+        (expected,) = struct.unpack_from("<I", self.file, PAGE + self.size + 4 * number)
+        if zlib.crc32(page + struct.pack("<Q", number) + self.seal) != expected:
             sys.exit(f"page {number} fails its checksum")
-        return int.from_bytes(page[within : within + width], "little")
+        return page
 
-    if kind == 1:
-        rows, columns = struct.unpack_from("<II", table, 28)
-        if index >> rows * columns:
-            sys.exit(f"{index} has a piece off the board")
-        return "losing" if read(index // 8, 1) >> index % 8 & 1 else "winning"
-    width, period, start = struct.unpack_from("<III", table, 36)
-    n = start + (index - start) % period if period and index > start else index
-    return str(read(n * width, width))
+    def read(self, offset: int, length: int) -> bytes:
+        """Bytes of the payload, whose checksums have held."""
+        if offset + length > self.size:
+            sys.exit("that is past the table's reach")
+        numbers = range(offset // PAGE, (offset + length - 1) // PAGE + 1)
+        return b"".join(map(self.page, numbers))[offset % PAGE :][:length]
+
+
+def grundy(table: Table, n: int) -> int:
+    width, period, start = struct.unpack_from("<III", table.file, 36)
+    if period and n > start:
+        n = start + (n - start) % period
+    return int.from_bytes(table.read(n * width, width), "little")
+
+
+def is_losing(table: Table, position: int) -> bool:
+    rows, columns = struct.unpack_from("<II", table.file, 28)
+    if position >> rows * columns:
+        sys.exit(f"{position} has a piece off the board")
+    if table.encoding == RAW:
+        return bool(table.read(position // 8, 1)[0] >> position % 8 & 1)
+
+    key, place = divmod(least_number(position, rows, columns, table.file[48:112]), 2**16)
+    index = table.size - 136 * 2 ** max(rows * columns - 22, 0)
+    start, *lengths = struct.unpack("<Q64H", table.read(index + 136 * (key // 64), 136))
+    frame = table.read(start + sum(lengths[: key % 64]), lengths[key % 64])
+    return bit_of_folded_block(decompressed(frame), place)
+
+
+def least_number(position: int, rows: int, columns: int, order: bytes) -> int:
+    """The least packed number that any symmetry gives a position."""
+    cells = range(rows * columns)
+    images = [[divmod(cell, columns) for cell in cells if position >> cell & 1]]
+    images += [[(r, columns - 1 - c) for r, c in image] for image in images]
+    images += [[(rows - 1 - r, c) for r, c in image] for image in images]
+    if rows == columns:
+        images += [[(c, r) for r, c in image] for image in images]
+    return min(sum(2 ** order.index(r * columns + c) for r, c in it) for it in images)
+
+
+def decompressed(frame: bytes) -> bytes:
+    try:
+        if sys.version_info >= (3, 14):
+            from compression.zstd import decompress
+        else:
+            from zstandard import decompress
+    except ImportError:
+        sys.exit("a packed table needs Python 3.14, or the zstandard package")
+    return decompress(frame)
+
+
+def bit_of_folded_block(folded: bytes, place: int) -> bool:
+    kept = 0
+    for axis, shift in enumerate((12, 8, 4)):
+        slices = folded[16 * axis : 16 * axis + 16]
+        kept = kept * (max(slices) + 1) + slices[place >> shift & 15]
+    (listed,) = struct.unpack_from("<H", folded, 48)
+    which = folded[50 + 2 * listed + kept] if listed else kept
+    (entry,) = struct.unpack_from("<H", folded, 50 + 2 * which)
+    return bool(entry >> (place & 15) & 1)
 
 
 def main(arguments: list[str]) -> None:
@@ -48,13 +109,14 @@ def main(arguments: list[str]) -> None:
         sys.exit(2)
     try:
         with open(arguments[0], "rb") as file:
-            table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            table = Table(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     except (OSError, ValueError) as error:
         sys.exit(f"cannot read {arguments[0]}: {error}")
-    if len(table) < PAGE:
-        sys.exit("the file is too short to be a table")
-    for index in arguments[1:]:
-        print(look_up(table, int(index)))
+    for index in map(int, arguments[1:]):
+        if table.kind == BROM:
+            print("losing" if is_losing(table, index) else "winning")
+        else:
+            print(grundy(table, index))
 
 
 if __name__ == "__main__":
