@@ -1,11 +1,13 @@
 //! The table file: a header, a payload and its checksums. It knows nothing of what they mean.
 
 mod cache;
+mod changes;
 mod file;
 mod format;
 mod map;
 mod origin;
 mod read;
+mod scan;
 mod temporary;
 mod write;
 

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use memmap2::Mmap;
 
@@ -20,7 +20,6 @@ use super::map::{Access, expect_random_access};
 use super::origin::Origin;
 use crate::arena::Arena;
 use crate::error::{Error, Result};
-use crate::job::Job;
 
 /// A file this small is read whole, which is quicker than mapping it and keeps no file open.
 const SMALL_FILE: u64 = 32 << 10;
@@ -31,13 +30,11 @@ const READ_AHEAD_LIMIT: usize = 16 << 20;
 const COPIED_LOOK_UPS: u64 = 128;
 /// Long stretches are read this many pages at a time, which stay in the second-level cache.
 const STRIDE: usize = 64;
-/// A thread checks this many pages, 4 MiB, between two reports of progress.
-const PAGES_A_TASK: usize = 1024;
 
 /// A whole table file in memory.
 pub(crate) type Bytes = Arc<Cow<'static, [u8]>>;
 
-enum Source {
+pub(super) enum Source {
     Memory(Bytes),
     Mapped(Mmap),
     /// A payload that was solved just now. It has no checksums, and all its pages count as checked.
@@ -47,14 +44,14 @@ enum Source {
 
 /// An open table whose header and length are sound. Its pages are checked on first use.
 pub(crate) struct Reader {
-    source: Source,
-    header: Header,
+    pub(super) source: Source,
+    pub(super) header: Header,
     /// The file, and its stamp when it was last looked at.
-    file: Option<(TableFile, Mutex<Stamp>)>,
+    pub(super) file: Option<(TableFile, Mutex<Stamp>)>,
     /// A bit for each page that has passed where it lies. Zeroed memory costs nothing until it is
     /// touched, so opening takes the same time at any size.
-    checked: Box<[AtomicU64]>,
-    overwritten: AtomicBool,
+    pub(super) checked: Box<[AtomicU64]>,
+    pub(super) overwritten: AtomicBool,
     cold_look_ups: AtomicU64,
     pub(crate) origin: Origin,
 }
@@ -145,7 +142,7 @@ impl Reader {
 
     /// The payload and what follows it, unchecked; nothing where it is read by plain reads.
     #[inline]
-    fn in_place(&self) -> &[u8] {
+    pub(super) fn in_place(&self) -> &[u8] {
         match &self.source {
             Source::Memory(bytes) => &bytes[HEADER..],
             Source::Mapped(map) => &map[HEADER..],
@@ -221,61 +218,12 @@ impl Reader {
         Ok(())
     }
 
-    /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
-    /// so that a bad sector is an error and not a signal.
-    pub(crate) fn check_all(&self, job: &Job<'_>) -> Result<()> {
-        self.each_task(job, |_, pages| match (&self.source, &self.file) {
-            (Source::Plain(_), _) => self.stream(pages, |_, _| ()),
-            // Only a file that is held open is sure to be the one that was mapped.
-            (Source::Mapped(_), Some((file, _))) if file.is_held() => {
-                self.stream(pages.clone(), |_, _| ())?;
-                pages.for_each(|page| self.set_checked(page));
-                Ok(())
-            }
-            _ => self.check_in_place(pages),
-        })
-    }
-
-    /// Runs `work` on the whole payload, once every page is checked. Without a map that takes a
-    /// copy in memory.
-    pub(crate) fn with_payload<T>(
-        &self,
-        job: &Job<'_>,
-        work: impl FnOnce(&[u8]) -> Result<T>,
-    ) -> Result<T> {
-        if let Source::Plain(_) = self.source {
-            let mut copy = Arena::new(self.payload_len())?;
-            let shares = copy.bytes().chunks_mut(PAGES_A_TASK * PAGE);
-            let shares: Vec<_> = shares.map(Mutex::new).collect();
-            self.each_task(job, |task, pages| {
-                self.copy(pages, &mut shares[task].lock().unwrap_or_else(PoisonError::into_inner))
-            })?;
-            return work(copy.as_ref());
-        }
-        self.check_all(job)?;
-        if let Source::Mapped(map) = &self.source {
-            expect_random_access(map, false);
-        }
-        work(&self.in_place()[..self.payload_len() as usize])
-    }
-
-    /// Shares the pages among the job's threads, and reports progress.
-    fn each_task(
-        &self,
-        job: &Job<'_>,
-        work: impl Fn(usize, Range<usize>) -> Result<()> + Sync,
-    ) -> Result<()> {
-        let (name, count) = (self.origin.name(), (self.payload_len() as usize).div_ceil(PAGE));
-        job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
-            let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
-            let done = self.header.span(&pages).end as u64;
-            work(task, pages)?;
-            job.advance(&name, done, self.payload_len(), "bytes")
-        })
-    }
-
     /// Passes checked copies of `pages` to `visit`, several at a time, with the first one's index.
-    fn stream(&self, pages: Range<usize>, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
+    pub(super) fn stream(
+        &self,
+        pages: Range<usize>,
+        mut visit: impl FnMut(usize, &[u8]),
+    ) -> Result<()> {
         let mut buffer = vec![0; pages.len().min(STRIDE) * PAGE];
         pages.clone().step_by(STRIDE).try_for_each(|first| {
             let some = first..pages.end.min(first + STRIDE);
@@ -291,7 +239,7 @@ impl Reader {
     }
 
     /// Reads `pages` from the file into `bytes`, which has their length, and checks them.
-    fn copy(&self, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
+    pub(super) fn copy(&self, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
         let (file, _) = self.file.as_ref().expect("only a file is mapped or read by plain reads");
         let mut sums = vec![[0; SUM]; pages.len()];
         file.with(|file| {
@@ -304,7 +252,7 @@ impl Reader {
     }
 
     #[cold]
-    fn check_in_place(&self, pages: Range<usize>) -> Result<()> {
+    pub(super) fn check_in_place(&self, pages: Range<usize>) -> Result<()> {
         if self.overwritten.load(Relaxed) {
             return Err(self.origin.overwritten());
         }
@@ -329,32 +277,8 @@ impl Reader {
         self.checked[page / 64].load(Relaxed) >> (page % 64) & 1 == 1
     }
 
-    fn set_checked(&self, page: usize) {
+    pub(super) fn set_checked(&self, page: usize) {
         self.checked[page / 64].fetch_or(1 << (page % 64), Relaxed);
-    }
-
-    /// Fails if the file has been written to since it was opened. A map is not touched after that.
-    pub(crate) fn check_unchanged(&self) -> Result<()> {
-        let Some((file, last)) = &self.file else { return Ok(()) };
-        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(now) = file.stamp().filter(|now| *now != *last) else { return Ok(()) };
-        let overwritten = (now.len, now.modified) != (last.len, last.modified);
-        if let Source::Mapped(_) = self.source {
-            self.overwritten.fetch_or(overwritten, Relaxed);
-            self.checked.iter().for_each(|word| word.store(0, Relaxed));
-        }
-        if overwritten {
-            return Err(self.origin.overwritten());
-        }
-        // Either a new table was renamed over this one, which is harmless, or a write hid behind
-        // the old modification time. The checksums tell which.
-        *last = now;
-        Ok(())
-    }
-
-    /// Whether the table's path has been given other bytes since it was opened.
-    pub(crate) fn is_outdated(&self) -> bool {
-        self.file.as_ref().is_some_and(|(file, _)| file.is_outdated())
     }
 }
 

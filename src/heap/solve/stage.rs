@@ -59,6 +59,9 @@ pub(super) struct Stage {
     method: Option<Method>,
     /// The heap at which a stint of steps ends.
     stint_end: usize,
+    /// The count of rare heaps at which a stint of guessing ends. When they have grown by a quarter,
+    /// another mask may have overtaken this one.
+    rare_limit: usize,
     /// The first heap for which a mask is sought.
     next_mask: usize,
     /// The heaps that were guessed right and have not been set against a setback yet.
@@ -75,6 +78,7 @@ impl Stage {
             plan: Plan::Dense,
             method: None,
             stint_end: 0,
+            rare_limit: 0,
             next_mask: FIRST_SPARSE,
             goodwill: 0,
         }
@@ -123,7 +127,9 @@ impl Stage {
             Some(Method::Steps(steps)) if start < self.stint_end && steps.fits(&self.sequence) => {
                 Method::Steps(steps)
             }
-            Some(Method::Guessing(guesser)) => Method::Guessing(guesser),
+            Some(Method::Guessing(guesser)) if guesser.rare_heaps() < self.rare_limit => {
+                Method::Guessing(guesser)
+            }
             old => {
                 let plan = self.choose();
                 self.begin_stint(plan, old)
@@ -191,14 +197,15 @@ impl Stage {
         }
     }
 
-    /// The method for a stint by `plan`. Steps that go on as before keep their rows and witnesses.
+    /// The method for a stint by `plan`. One that goes on as before keeps its witnesses.
     fn begin_stint(&mut self, plan: Plan, old: Option<Method>) -> Method {
         let Self { setup, sequence, rare, .. } = self;
         // A test that forces a plan wants it taken up early and often.
         self.stint_end = sequence.len() + if setup.forced.is_some() { STINT / 8 } else { STINT };
         self.goodwill = PATIENCE * HEAPS_A_SETBACK;
         let unchanged = std::mem::replace(&mut self.plan, plan) == plan;
-        match (plan, old) {
+        let method = match (plan, old) {
+            (_, Some(old @ Method::Guessing(_))) if unchanged => old,
             (_, Some(Method::Steps(old))) if unchanged && old.fits(sequence) => Method::Steps(old),
             (Plan::Dense, _) => Method::Steps(Exact::new(setup, sequence, None)),
             (Plan::Sparse(mask), _) => {
@@ -209,7 +216,11 @@ impl Stage {
                 let rare = rare_heaps(rare, sequence, mask);
                 Method::Guessing(Guesser::new(setup, sequence, mask, rare))
             }
+        };
+        if let Method::Guessing(guesser) = &method {
+            self.rare_limit = guesser.rare_heaps() + guesser.rare_heaps() / 4 + 1;
         }
+        method
     }
 }
 

@@ -100,12 +100,21 @@ fn a_sample_of_codes_agrees_with_the_definition() {
 #[ignore = "takes minutes"]
 fn every_short_code_and_many_longer_ones_agree_with_the_definition() {
     let mut rng = fastrand::Rng::with_seed(2);
-    for code in octal::short_codes() {
-        agrees_with_the_definition(&code, 2000, false, &mut rng);
-    }
-    for _ in 0..12 {
-        agrees_with_the_definition(&longer_code(&mut rng), 10_000, false, &mut rng);
-    }
+    let mut cases: Vec<_> = octal::short_codes().into_iter().map(|code| (code, 2000)).collect();
+    cases.extend((0..12).map(|_| (longer_code(&mut rng), 10_000)));
+    // A case spends much of its time waiting for its own threads, so several run side by side.
+    let check = |index: usize| {
+        let (code, up_to) = &cases[index];
+        println!("{code}");
+        agrees_with_the_definition(
+            code,
+            *up_to,
+            false,
+            &mut fastrand::Rng::with_seed(index as u64),
+        );
+        Ok(())
+    };
+    Job::default().threads(6.try_into().unwrap()).for_each(cases.len(), check).unwrap();
 }
 
 /// These have rows of each width, parity in the mask, a leading 4, bundles, and no splits.
@@ -185,6 +194,14 @@ fn chooses_the_method_that_suits_the_game() {
     assert!(matches!(plan("0.6"), Plan::Sparse(_)));
     assert!(matches!(plan("0.777"), Plan::Guess(Mask { parity: None, .. })));
     assert!(matches!(plan("0.106"), Plan::Guess(Mask { parity: Some(_), .. })));
+}
+
+/// In 0.054 the best mask of the first heaps goes on to give a rare heap every thousand or so.
+#[test]
+fn changes_the_mask_when_another_overtakes_it() {
+    let [early, late] = [3000, 100_000].map(|up_to| finish(solver("0.054", up_to)).stage.plan());
+    assert_eq!(late, Plan::Guess(Mask { bits: 0x3d, parity: None }));
+    assert_ne!(early, late);
 }
 
 #[test]

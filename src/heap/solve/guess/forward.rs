@@ -46,57 +46,46 @@ impl Forward<'_> {
 
     /// Sets `planes`, of the spans from the total `oldest` on, to the splits that have one of the
     /// `probes` largest rare heaps as a part.
-    #[inline(never)]
     pub(super) fn prepare(&self, probes: usize, oldest: usize, planes: &mut [Plane]) {
         let totals = oldest..oldest + planes.len() / self.planes() * SPAN;
         let rare = &self.rare[self.rare.len() - probes..];
         let window = Window::new(self.setup, self.labels, self.sequence, rare, totals.clone());
-        let mut marker = Marker::new(self.labels);
-        self.setup.kernel.run(
-            #[inline(always)]
-            || {
-                for (first, planes) in totals.step_by(SPAN).zip(planes.chunks_mut(self.planes())) {
-                    marker.mark(&window, &window.probes, first, self.wanted(), planes);
-                }
-            },
-        );
+        let mut marker = Marker::new(self.setup.kernel, self.labels);
+        for (first, planes) in totals.step_by(SPAN).zip(planes.chunks_mut(self.planes())) {
+            marker.mark(&window, &window.probes, first, self.wanted(), planes);
+        }
     }
 
     /// The guesses for `heaps`, which start right after the sequence. They stop short at a heap
     /// whose value may be too large to have a label.
     pub(super) fn guess(&self, heaps: Range<usize>, prepared: &Prepared) -> Vec<u32> {
-        match self.labels.common / 64 {
-            1 => self.guess_with::<1>(heaps, prepared),
-            2 => self.guess_with::<2>(heaps, prepared),
-            4 => self.guess_with::<4>(heaps, prepared),
-            8 => self.guess_with::<8>(heaps, prepared),
-            16 => self.guess_with::<16>(heaps, prepared),
-            32 => self.guess_with::<32>(heaps, prepared),
-            _ => self.guess_with::<64>(heaps, prepared),
-        }
-    }
-
-    /// As `guess`, with rows of `W` words.
-    #[inline(never)]
-    fn guess_with<const W: usize>(&self, heaps: Range<usize>, prepared: &Prepared) -> Vec<u32> {
         let totals = totals_for(self.setup, &heaps);
         let mut window = Window::new(self.setup, self.labels, self.sequence, self.rare, totals);
+        let label_heaps = match self.labels.common / 64 {
+            1 => Self::label_heaps::<1>,
+            2 => Self::label_heaps::<2>,
+            4 => Self::label_heaps::<4>,
+            8 => Self::label_heaps::<8>,
+            16 => Self::label_heaps::<16>,
+            32 => Self::label_heaps::<32>,
+            _ => Self::label_heaps::<64>,
+        };
+        let end = label_heaps(self, &mut window, heaps.clone(), prepared);
+        let labels = &window.labels[window.place(heaps.start)..window.place(end)];
+        let mut guesses = vec![0; labels.len()];
         self.setup.kernel.run(
             #[inline(always)]
             || {
-                let end = self.label_heaps::<W>(&mut window, heaps.clone(), prepared);
-                let labels = &window.labels[window.place(heaps.start)..window.place(end)];
-                let mut guesses = vec![0; labels.len()];
                 for (at, (guess, &label)) in guesses.iter_mut().zip(labels).enumerate() {
                     *guess = self.labels.value(heaps.start + at, label.into());
                 }
-                guesses
             },
-        )
+        );
+        guesses
     }
 
-    /// Writes the labels of the guesses into `window`, and gives the heap at which they end.
-    #[inline(always)]
+    /// Writes the labels of the guesses into `window`, and gives the heap at which they end. Rows
+    /// have `W` words.
     fn label_heaps<const W: usize>(
         &self,
         window: &mut Window,
@@ -118,7 +107,8 @@ impl Forward<'_> {
 
         // The rows of the K totals before the span, and then those of the span.
         let mut rows: Vec<Row<W>> = vec![[0; W]; k + SPAN];
-        let (mut marker, mut planes) = (Marker::new(self.labels), vec![[0; SPAN]; self.planes()]);
+        let (mut marker, mut planes) =
+            (Marker::new(setup.kernel, self.labels), vec![[0; SPAN]; self.planes()]);
         let mut prepared = prepared.planes.iter();
         for first in (heaps.start - k..heaps.end - lag).step_by(SPAN) {
             marker.mark(window, &far, first, self.wanted(), &mut planes);
@@ -131,22 +121,32 @@ impl Forward<'_> {
                     .for_each(|(at, row)| row[word] = plane[at] | more[at]);
             }
             let start = window.place(first);
-            for at in 0..SPAN.min(heaps.end - lag - first) {
-                let (heap, place) = (first + at + lag, start + at);
-                insert_each(&mut rows[k + at], &window.labels[..=place], near);
-                if heap < heaps.start {
-                    continue;
-                }
-                let mut options = rows[k + at];
-                insert_each(&mut options, &window.labels[..=place + lag], &shortening);
-                let mut least = first_clear(&options, &rows[..=k + at], &older);
-                if least >= self.marked {
-                    least = self.beyond_the_marked(&window.labels[..=place + lag], &all, options);
-                    if least == common {
-                        return heap;
+            let too_large = setup.kernel.run(
+                #[inline(always)]
+                || {
+                    for at in 0..SPAN.min(heaps.end - lag - first) {
+                        let (heap, labels) =
+                            (first + at + lag, &mut window.labels[..=start + at + lag]);
+                        insert_each(&mut rows[k + at], &labels[..=start + at], near);
+                        if heap < heaps.start {
+                            continue;
+                        }
+                        let mut options = rows[k + at];
+                        insert_each(&mut options, labels, &shortening);
+                        let mut least = first_clear(&options, &rows[..=k + at], &older);
+                        if least >= self.marked {
+                            least = self.beyond_the_marked(labels, &all, options);
+                            if least == common {
+                                return Some(heap);
+                            }
+                        }
+                        labels[start + at + lag] = (common + least) as Label;
                     }
-                }
-                window.labels[place + lag] = (common + least) as Label;
+                    None
+                },
+            );
+            if let Some(heap) = too_large {
+                return heap;
             }
         }
         heaps.end

@@ -107,6 +107,10 @@ impl Guesser {
         }
     }
 
+    pub(super) fn rare_heaps(&self) -> usize {
+        self.rare.len()
+    }
+
     /// Extends `sequence` towards `count` values, for one call's work or until a guess fails. When
     /// it returns, even with an error, every value has passed its check.
     pub(super) fn run(

@@ -19,6 +19,7 @@ use super::labels::{Label, Labels};
 use super::window::Window;
 use crate::heap::solve::setup::Setup;
 use crate::heap::solve::sheets::{Probe, Sheets, TOTALS};
+use crate::kernel::Kernel;
 
 /// The totals in a span: four vectors of AVX2, which outweigh the cost of reading a probe.
 pub(super) const SPAN: usize = 32;
@@ -45,18 +46,19 @@ pub(super) fn totals_for(setup: &Setup, heaps: &Range<usize>) -> Range<usize> {
 
 /// Makes planes in whichever way is faster.
 pub(super) struct Marker {
+    kernel: Kernel,
     labels: Labels,
     sheets: Sheets,
 }
 
 impl Marker {
-    pub(super) fn new(labels: Labels) -> Self {
-        Self { labels, sheets: Sheets::new(1 << Label::BITS) }
+    pub(super) fn new(kernel: Kernel, labels: Labels) -> Self {
+        Self { kernel, labels, sheets: Sheets::new(1 << Label::BITS) }
     }
 
     /// Sets `planes` to the splits that have one of `probes` as a part, for the span from `total`
     /// on and the `wanted` labels. If those are too many to shift, they must begin their class.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn mark(
         &mut self,
         window: &Window,
@@ -68,10 +70,13 @@ impl Marker {
         let place = window.place(total);
         if wanted.len() <= MOST_SHIFTED as usize {
             for (label, plane) in wanted.clone().step_by(64).zip(planes) {
-                *plane = match wanted.end - label > SLICE {
-                    true => shift_in::<true>(&window.labels, place, probes, label),
-                    false => shift_in::<false>(&window.labels, place, probes, label),
-                };
+                self.kernel.run(
+                    #[inline(always)]
+                    || match wanted.end - label > SLICE {
+                        true => *plane = shift_in::<true>(&window.labels, place, probes, label),
+                        false => *plane = shift_in::<false>(&window.labels, place, probes, label),
+                    },
+                );
             }
             return;
         }

@@ -1,0 +1,69 @@
+//! Reading all of a table, on a job's threads.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use super::format::PAGE;
+use super::map::expect_random_access;
+use super::read::{Reader, Source};
+use crate::arena::Arena;
+use crate::error::Result;
+use crate::job::Job;
+
+/// A thread checks this many pages, 4 MiB, between two reports of progress.
+const PAGES_A_TASK: usize = 1024;
+
+impl Reader {
+    /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
+    /// so that a bad sector is an error and not a signal.
+    pub(crate) fn check_all(&self, job: &Job<'_>) -> Result<()> {
+        self.each_task(job, |_, pages| match (&self.source, &self.file) {
+            (Source::Plain(_), _) => self.stream(pages, |_, _| ()),
+            // Only a file that is held open is sure to be the one that was mapped.
+            (Source::Mapped(_), Some((file, _))) if file.is_held() => {
+                self.stream(pages.clone(), |_, _| ())?;
+                pages.for_each(|page| self.set_checked(page));
+                Ok(())
+            }
+            _ => self.check_in_place(pages),
+        })
+    }
+
+    /// Runs `work` on the whole payload, once every page is checked. Without a map that takes a
+    /// copy in memory.
+    pub(crate) fn with_payload<T>(
+        &self,
+        job: &Job<'_>,
+        work: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        if let Source::Plain(_) = self.source {
+            let mut copy = Arena::new(self.payload_len())?;
+            let shares = copy.bytes().chunks_mut(PAGES_A_TASK * PAGE);
+            let shares: Vec<_> = shares.map(Mutex::new).collect();
+            self.each_task(job, |task, pages| {
+                self.copy(pages, &mut shares[task].lock().unwrap_or_else(PoisonError::into_inner))
+            })?;
+            return work(copy.as_ref());
+        }
+        self.check_all(job)?;
+        if let Source::Mapped(map) = &self.source {
+            expect_random_access(map, false);
+        }
+        work(&self.in_place()[..self.payload_len() as usize])
+    }
+
+    /// Shares the pages among the job's threads, and reports progress.
+    fn each_task(
+        &self,
+        job: &Job<'_>,
+        work: impl Fn(usize, Range<usize>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (name, count) = (self.origin.name(), (self.payload_len() as usize).div_ceil(PAGE));
+        job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
+            let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
+            let done = self.header.span(&pages).end as u64;
+            work(task, pages)?;
+            job.advance(&name, done, self.payload_len(), "bytes")
+        })
+    }
+}
