@@ -23,6 +23,11 @@ impl Placement {
         shape.fits(outer).then(|| Self { targets: Some((0..shape.cells()).map(target).collect()) })
     }
 
+    /// Whether a position has the same number on the table's board.
+    pub(super) fn keeps_numbers(&self) -> bool {
+        self.targets.is_none()
+    }
+
     /// A position's number on the table's board.
     #[inline]
     pub(super) fn place(&self, number: u64) -> u64 {

@@ -149,6 +149,12 @@ impl Table {
             outcomes.extend(packed.are_losing(&self.reader, &positions)?.into_iter().map(outcome));
             return Ok(());
         }
+        if matches!(self.payload, Payload::Raw)
+            && placement.keeps_numbers()
+            && numbers.iter().fold(0, |all, number| all | number) < shape.positions()
+        {
+            return self.reader.push_bits(numbers, outcomes, outcome);
+        }
         // A loop of look-ups alone lets their cache misses overlap.
         numbers.iter().try_for_each(|number| {
             outcomes.push(self.look_up(placed(number)?)?);

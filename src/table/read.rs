@@ -28,6 +28,8 @@ const READ_AHEAD_LIMIT: usize = 16 << 20;
 /// A page fault maps many pages, and costs several times as much as copying one. So the first
 /// look-ups in a map, which are all that a contest's input makes, copy their pages.
 const COPIED_LOOK_UPS: u64 = 128;
+/// More look-ups than a core keeps in flight, and few enough that their addresses stay in the cache.
+const BITS_A_BATCH: usize = 256;
 /// Long stretches are read this many pages at a time, which stay in the second-level cache.
 const STRIDE: usize = 64;
 
@@ -154,14 +156,42 @@ impl Reader {
     /// One byte of the payload, which must lie within it.
     #[inline]
     pub(crate) fn byte(&self, index: usize) -> Result<u8> {
-        if let Source::Plain(cache) = &self.source {
-            if let Some(page) = cache.get(index / PAGE) {
-                return Ok(page[index % PAGE]);
+        self.ready_byte(index).map_or_else(|| self.cold_byte(index), |&byte| Ok(byte))
+    }
+
+    /// Appends what `meaning` makes of each of these bits, which must lie within the payload.
+    ///
+    /// It first finds the bytes of a batch, and then reads them in a loop so short that many cache
+    /// misses overlap.
+    pub(crate) fn push_bits<T>(
+        &self,
+        bits: &[u64],
+        out: &mut Vec<T>,
+        meaning: impl Fn(bool) -> T,
+    ) -> Result<()> {
+        let mut bytes = [&0; BITS_A_BATCH];
+        for bits in bits.chunks(BITS_A_BATCH) {
+            for (byte, &bit) in bytes.iter_mut().zip(bits) {
+                let index = (bit / 8) as usize;
+                *byte = match self.ready_byte(index) {
+                    Some(byte) => byte,
+                    None if self.cold_byte(index)? >> (bit % 8) & 1 == 1 => &u8::MAX,
+                    None => &0,
+                };
             }
-        } else if self.is_checked(index / PAGE) {
-            return Ok(self.in_place()[index]);
+            let read = |(&&byte, bit): (&&u8, &u64)| meaning(byte >> (bit % 8) & 1 == 1);
+            out.extend(bytes.iter().zip(bits).map(read));
         }
-        self.cold_byte(index)
+        Ok(())
+    }
+
+    /// A byte whose page is in memory and checked.
+    #[inline(always)]
+    fn ready_byte(&self, index: usize) -> Option<&u8> {
+        match &self.source {
+            Source::Plain(cache) => Some(&cache.get(index / PAGE)?[index % PAGE]),
+            _ => self.is_checked(index / PAGE).then(|| &self.in_place()[index]),
+        }
     }
 
     #[cold]

@@ -66,7 +66,10 @@ fn the_python_reader_agrees_with_brute_force_and_sees_damage() {
     ] {
         let expected: String = values.iter().map(|value| format!("{value}\n")).collect();
         let all = Vec::from_iter(0..values.len());
-        assert!(read_in_python(&sandbox, &format!("{name}-2000.ntb"), &all).out() == expected, "{name}");
+        assert!(
+            read_in_python(&sandbox, &format!("{name}-2000.ntb"), &all).out() == expected,
+            "{name}"
+        );
     }
     let name = "brom-4x4-misere.ntb";
     sandbox.run("generate brom --board 4x4").out();
