@@ -218,18 +218,13 @@ impl<'a> Reader<'a> {
     /// A board of one row, unless its gaps put the cells into groups that may be rows.
     fn lone_row(self) -> Result<Grid> {
         let gaps = &self.gaps;
-        // `1 1 0, 1 0 0` has one sort of gap after every third cell, and another elsewhere.
-        let is_row_end = |columns: usize| {
-            let sort =
-                |at: usize| gaps[if (at + 1).is_multiple_of(columns) { columns - 1 } else { 0 }];
-            self.grid.columns.is_multiple_of(columns)
-                && (0..gaps.len()).all(|at| gaps[at] == sort(at))
+        // Groups show as two sorts of gap, as in `11 10` and in `1 1 0, 1 0 0`.
+        let Some(&within_row) = gaps.iter().min_by_key(|gap| (gap.len(), **gap != gaps[0])) else {
+            return Ok(self.grid);
         };
-        let within_row = match gaps.iter().position(|gap| *gap != gaps[0]) {
-            Some(_) if gaps.contains(&"") => "",
-            Some(at) if is_row_end(at + 1) => gaps[0],
-            _ => return Ok(self.grid),
-        };
+        if gaps.iter().all(|&gap| gap == within_row) {
+            return Ok(self.grid);
+        }
         let error = Error::input("the position has groups of cells, which may be rows or one row");
         if self.grid.columns > LONGEST_QUOTED {
             return Err(error.remedy(BOARD_FORM));

@@ -127,6 +127,11 @@ impl Board {
         Ok(Self { shape, number })
     }
 
+    /// The position with a piece on every cell.
+    pub fn full(shape: Shape) -> Self {
+        Self { shape, number: shape.positions() - 1 }
+    }
+
     /// The rows and columns.
     pub fn shape(self) -> Shape {
         self.shape

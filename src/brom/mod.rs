@@ -27,3 +27,7 @@ pub use shape::Shape;
 pub use table::{Table, count_losing};
 pub(crate) use verdict::prove;
 pub(crate) use write::{estimate, write};
+
+/// The most pieces of a position that is solved in memory when no table answers it. That takes
+/// 32 MiB, and a small part of a second.
+pub const SMALL_POSITION: u32 = 28;

@@ -14,9 +14,10 @@ use crate::job::Job;
 use crate::table::file_len;
 use crate::text::{counted, grouped, size};
 
-/// Up to these sizes, solving takes about a second at most, and under 64 MiB.
-const MOST_PIECES_SOLVED: u32 = 28;
+/// Up to this length, solving any sequence takes about a second at most.
 const LONGEST_SOLVED: u32 = 65_536;
+/// A search for a period that has failed is suggested again to this many times the length.
+const FURTHER: u32 = 10;
 /// A raw table of more cells is larger than 128 MiB, so a packed one is suggested.
 const MOST_CELLS_RAW: u32 = 30;
 
@@ -56,7 +57,7 @@ impl Catalog {
     pub fn brom_or_solve(&self, board: Board, rule: Rule, job: &Job<'_>) -> Result<brom::Table> {
         match self.brom(board.shape(), rule) {
             Err(error)
-                if is_missing(&error) && board.number().count_ones() <= MOST_PIECES_SOLVED =>
+                if is_missing(&error) && board.number().count_ones() <= brom::SMALL_POSITION =>
             {
                 brom::Table::solve_from(board, rule, job)
             }
@@ -118,7 +119,15 @@ impl Catalog {
                 let heap = heap.unwrap_or(0);
                 let up_to = heap.clamp(standard_length(code).into(), LONGEST_SOLVED.into());
                 let table = heap::Table::solve(code, up_to as u32, job)?;
-                if table.reaches(heap) { Ok(table) } else { Err(error) }
+                match error.wanted().pop().and_then(|wanted| wanted.sequence()) {
+                    _ if table.reaches(heap) => Ok(table),
+                    // It is no use to look for a period where one has just been looked for.
+                    Some(wanted) if wanted.up_to <= LONGEST_SOLVED => {
+                        Err(error
+                            .wanting([heap::Name { up_to: FURTHER * LONGEST_SOLVED, ..wanted }]))
+                    }
+                    _ => Err(error),
+                }
             }
             found => found,
         }
@@ -140,10 +149,13 @@ impl Catalog {
         question.extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
         let within_limit = u32::try_from(heap).ok().filter(|&heap| heap <= MAX_UP_TO);
         // Past the limit only a period can answer, and nobody knows how far off that lies.
-        let up_to = within_limit.unwrap_or(reach.unwrap_or(0).saturating_mul(10).min(MAX_UP_TO));
+        let up_to =
+            within_limit.unwrap_or(reach.unwrap_or(0).saturating_mul(FURTHER).min(MAX_UP_TO));
         let wanted = heap::Name { code: code.clone(), up_to: up_to.max(standard_length(code)) };
         let error = self.missing(question, wanted.into(), |name| {
-            name.sequence().is_some_and(|name| name.code == *code && heap <= name.up_to.into())
+            // A shorter one may have a period, unless a table of this game has been found without.
+            let may_reach = |name: &heap::Name| reach.is_none() || heap <= name.up_to.into();
+            name.sequence().is_some_and(|name| name.code == *code && may_reach(&name))
         });
         match (within_limit, error.reason()) {
             (None, None) => error

@@ -38,9 +38,9 @@ pub(super) fn strays(folder: &Path, listing: &Listing) -> Vec<Stray> {
 impl Stray {
     fn new(folder: &Path, path: PathBuf) -> Option<Self> {
         let name = path.file_name()?.to_str()?.to_lowercase();
-        let compressed = COMPRESSED.iter().find(|(ending, _)| name.ends_with(ending));
         // A second copy is called `NAME (1).ntb`, `NAME copy.ntb` or `NAME.ntb.1`.
         let (stem, ending) = name.split_once(".ntb")?;
+        let compressed = COMPRESSED.iter().find(|(known, _)| ending == *known);
         let is_number = ending.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit());
         let stem = stem.split([' ', '(']).next().filter(|_| compressed.is_some() || is_number)?;
         let name = TableName::parse(&format!("{stem}.ntb"))?;

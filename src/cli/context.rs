@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use nimtab::brom::{Board, Rule};
+use nimtab::brom::{Board, Rule, Shape};
 use nimtab::{Catalog, DEFAULT_FOLDER, Job, brom, heap};
 
 use super::failure::Failure;
@@ -25,7 +25,7 @@ pub(super) struct Context {
     /// Print only results and errors
     #[arg(short, long, global = true)]
     pub(super) quiet: bool,
-    /// Also say which tables and which kernel were used
+    /// Also say which tables were opened, and which kernel ran
     #[arg(short, long, global = true)]
     verbose: bool,
     /// With generate: make a table anew, whatever is there
@@ -61,6 +61,18 @@ impl Context {
             |catalog| catalog.brom(board.shape(), rule),
             |catalog, job| catalog.brom_or_solve(board, rule, job),
         )
+    }
+
+    /// A table for counting all positions of a shape. Picking them out of a larger table takes far
+    /// longer than solving a small board.
+    pub(super) fn whole_board(&self, shape: Shape, rule: Rule) -> Result<brom::Table, Failure> {
+        let table = self.brom(Board::full(shape), rule)?;
+        let is_small =
+            shape.cells() < table.shape().cells() && shape.cells() <= brom::SMALL_POSITION;
+        match is_small && self.named_folder().is_none() {
+            true => Ok(brom::Table::solve(shape, rule, &self.job()?)?),
+            false => Ok(table),
+        }
     }
 
     /// A table that reaches `heap`, or with `None`, the longest.

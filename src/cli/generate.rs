@@ -118,10 +118,11 @@ impl Args {
         let (mut written, mut bytes) = (0u64, 0);
         for Generated { path, kept, .. } in &tables {
             if *kept {
-                context.note(format_args!(
-                    "{} is already there and sound; --force makes it anew",
-                    shown(path)
-                ));
+                let why = match context.force {
+                    true => "from the run that was interrupted",
+                    false => "and sound; --force makes it anew",
+                };
+                context.note(format_args!("{} is already there {why}", shown(path)));
                 continue;
             }
             let table = Location::file(path).open_any()?;

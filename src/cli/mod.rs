@@ -24,6 +24,7 @@ mod streams;
 mod values;
 mod verify;
 
+use std::env;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -31,6 +32,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::context::Context;
 use self::failure::Failure;
+use self::position::with_positions_unlike_flags;
 use self::signals::Stop;
 
 const AFTER_HELP: &str = "\
@@ -97,7 +99,7 @@ enum Command {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    let outcome = match Cli::try_parse_from(with_positions_unlike_flags(env::args_os())) {
         Ok(cli) => cli.run(),
         Err(help) if !help.use_stderr() => print_help(&help),
         Err(misuse) => Err(Failure::Usage(misuse)),

@@ -58,6 +58,9 @@ fn remedy(error: &Error) -> Option<String> {
             "check the path: tables have names like brom-5x5-misere.ntb".into()
         }
         Some(Reason::Unreadable) if error.path()?.is_dir() => "move it out of the way".into(),
+        Some(Reason::Unreadable) if error.path()?.is_file() => {
+            format!("{advice}; or, to replace the file, run `{}`", again(" --force")?)
+        }
         Some(Reason::Damaged | Reason::Unreadable) => {
             format!("make it again with `{}`", again("")?)
         }

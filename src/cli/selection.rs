@@ -33,7 +33,10 @@ impl Selection {
             }
         }
         if selection.barren.is_empty() {
-            for stray in &selection.strays {
+            let is_taken = |stray: &nimtab::Error| {
+                selection.locations.iter().any(|it| it.path() == stray.path())
+            };
+            for stray in selection.strays.iter().filter(|stray| !is_taken(stray)) {
                 context.note(format_args!("warning: {} and was left out", stray.message()));
             }
         }

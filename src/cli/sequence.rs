@@ -8,6 +8,9 @@ use super::context::Context;
 use super::failure::Failure;
 use super::values::{self, CodeArgument, NormalPlay};
 
+/// A longer code would push the rest of a title off a plot.
+const LONGEST_IN_TITLE: usize = 24;
+
 #[derive(clap::Args)]
 pub(super) struct Bowling {
     /// The most pins that a move takes, 1 to 255
@@ -24,7 +27,7 @@ pub(super) struct Bowling {
 pub(super) struct Octal {
     #[command(flatten)]
     game: CodeArgument,
-    /// The last heap [default: the length of the longest table, else 10000]
+    /// The last heap [default: the length of the longest table, else 10000, or 2000 for bowling]
     #[arg(long, value_name = "N", value_parser = values::last_n)]
     up_to: Option<u32>,
 }
@@ -57,7 +60,11 @@ impl Sequence {
     pub(super) fn game(&self) -> String {
         match self.table.code().as_bowling() {
             Some(k) => format!("bowling with K = {k}"),
-            None => format!("the octal game {}", self.table.code()),
+            None => {
+                let code = self.table.code();
+                let rest = if code.to_string().len() > LONGEST_IN_TITLE { "…" } else { "" };
+                format!("the octal game {code:.LONGEST_IN_TITLE$}{rest}")
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `nimtab stats`.
 
-use nimtab::brom::{Board, Rule, Shape};
+use nimtab::brom::{Rule, Shape};
 use nimtab::heap::Stats;
 use serde_json::json;
 
@@ -57,7 +57,7 @@ impl Args {
     }
 
     fn board(&self, shape: Shape, rule: Rule, context: &Context) -> Result<String, Failure> {
-        let table = context.brom(Board::new(shape, (1 << shape.cells()) - 1)?, rule)?;
+        let table = context.whole_board(shape, rule)?;
         let progress = Progress::new(context);
         let observer = |event: nimtab::Event<'_>| progress.observe(event);
         let counts = table.losing_by_pieces(shape, &context.job()?.observer(&observer))?;

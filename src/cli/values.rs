@@ -75,15 +75,6 @@ pub(super) fn code(text: &str) -> Result<Code, String> {
     parsed(text)
 }
 
-/// A position may start with a gap, like `-oo`, but a mistyped flag is no position.
-pub(super) fn position(text: &str) -> Result<String, String> {
-    let is_in_flag = |character: char| character.is_ascii_alphabetic() && !"oO".contains(character);
-    match text.starts_with('-') && text.contains(is_in_flag) {
-        true => Err("there is no such flag".into()),
-        false => Ok(text.into()),
-    }
-}
-
 /// The length of a table.
 pub(super) fn length(text: &str) -> Result<u32, String> {
     count_within(text, 1, MAX_UP_TO.into()).map(|pins| pins as u32)

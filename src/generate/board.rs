@@ -14,7 +14,7 @@ const OVERHEAD: u64 = 4 << 20;
 impl Workshop<'_> {
     pub(super) fn board(&self, name: Name, job: &Job<'_>) -> Result<Generated> {
         let table = &name.to_string();
-        self.unless_present(table, job, |path| {
+        self.unless_present(table, false, job, |path| {
             let (solving, payload_len) = brom::estimate(name, job)?;
             // The solver, the checksums twice over, and the threads' stacks.
             let memory = solving + payload_len / 512 + job.stack_bytes().min(solving);

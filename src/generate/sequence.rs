@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::budget::Needs;
-use super::receipt;
+use super::receipt::Receipts;
 use super::resume::PLAN_AT;
 use super::workshop::{Generated, Workshop};
 use crate::error::{ErrorKind, Reason, Result};
@@ -31,25 +31,27 @@ impl Workshop<'_> {
             false => ControlFlow::Break(()),
         };
         let each = job.shared_among(names.len()).observer(&observer);
-        let ended = job.for_each(names.len(), |index| {
-            let name = &names[index];
-            let table = self
-                .unless_present(&name.to_string(), &each, |path| self.sequence(name, path, &each));
+        let receipts = Receipts::of(names);
+        job.for_each(names.len(), |index| {
+            let (name, file_name) = (&names[index], &names[index].to_string());
+            let with_receipt =
+                self.settings.anew && names.len() > 1 && name.up_to as usize >= PLAN_AT;
+            let fresh = with_receipt && receipts.vouch_for(&self.path(file_name));
+            let table = self.unless_present(file_name, fresh, &each, |path| {
+                self.sequence(name, path, &each)?;
+                if with_receipt {
+                    receipts.leave(path);
+                }
+                Ok(())
+            });
             let table = table.map_err(|error| failure.get_or_init(|| error).clone())?;
             self.remove_checkpoints(name);
             tables[index].get_or_init(|| table);
             Ok(())
-        });
-        for (name, table) in names.iter().zip(&tables) {
-            match (table.get(), &ended) {
-                (Some(table), Ok(())) => receipt::remove(&table.path),
-                (Some(table), Err(_)) if self.settings.anew && name.up_to as usize >= PLAN_AT => {
-                    receipt::leave(&table.path);
-                }
-                _ => {}
-            }
-        }
-        ended.map(|()| tables.into_iter().filter_map(OnceLock::into_inner).collect())
+        })?;
+        let tables: Vec<_> = tables.into_iter().filter_map(OnceLock::into_inner).collect();
+        tables.iter().for_each(|table| receipts.remove(&table.path));
+        Ok(tables)
     }
 
     fn sequence(&self, name: &Name, path: &Path, job: &Job<'_>) -> Result<()> {

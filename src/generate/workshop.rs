@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::budget::Budget;
-use super::receipt;
 use crate::catalog::{Listing, Location};
 use crate::error::{Error, ErrorKind, Reason, Result};
 use crate::job::{Event, Job};
@@ -55,15 +54,23 @@ impl<'a> Workshop<'a> {
         fs::create_dir_all(folder).map_err(|error| Error::writing(folder, error))
     }
 
-    /// Calls `make` with the table's path, unless the table that is there can stay.
+    /// Calls `make` with the table's path, unless the table that is there can stay. One that is
+    /// `fresh` stays even where tables are made anew.
     pub(super) fn unless_present(
         &self,
         file_name: &str,
+        fresh: bool,
         job: &Job<'_>,
         make: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Generated> {
         let path = self.path(file_name);
-        let kept = path.exists() && self.can_stay(&path, file_name, job)?;
+        let kept = match path.exists().then(|| Location::file(&path).open_any()) {
+            Some(Ok(table)) if fresh || !self.settings.anew => {
+                unless_unsound(table.reader().check_all(job), job)?.is_some()
+            }
+            Some(Err(error)) => self.make_way(&path, error, job).map(|()| false)?,
+            _ => false,
+        };
         if !kept {
             make(&path)?;
         }
@@ -71,26 +78,26 @@ impl<'a> Workshop<'a> {
         Ok(Generated { path, kept })
     }
 
-    fn can_stay(&self, path: &Path, file_name: &str, job: &Job<'_>) -> Result<bool> {
-        let wanted_as_it_is = !self.settings.anew || receipt::vouches_for(path);
-        let checked = Location::file(path).open_any().and_then(|table| match wanted_as_it_is {
-            true => table.reader().check_all(job),
-            false => Ok(()),
-        });
-        let Err(error) = checked else { return Ok(wanted_as_it_is) };
-        if self.settings.force && error.kind() == ErrorKind::BadTable {
-            return Ok(false);
+    /// Decides on a file that does not open. It may be a sound table that took days to make, so it
+    /// is replaced unasked only if it is known to be bad.
+    fn make_way(&self, path: &Path, error: Error, job: &Job<'_>) -> Result<()> {
+        let name_of =
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        // A table under the wrong name is worth keeping, unless a copy has the right one.
+        if let Some(proper) =
+            error.proper_path().filter(|it| Location::file(it).open_any().is_err())
+        {
+            let aside = (1..).map(|number| self.path(&format!("{}.{number}", name_of(proper))));
+            let free = [proper.to_owned()].into_iter().chain(aside).find(|path| !path.exists());
+            let free = free.expect("some number is free");
+            fs::rename(path, &free).map_err(|error| Error::writing(&free, error))?;
+            return job.tell(Event::Renamed { table: &name_of(path), other: &name_of(&free) });
         }
-        if error.reason() == Some(Reason::Unsupported) {
-            return Err(error);
+        match error.reason() {
+            _ if self.settings.force && error.kind() == ErrorKind::BadTable => Ok(()),
+            Some(Reason::Unsupported | Reason::Unreadable) if path.is_file() => Err(error),
+            _ => unless_unsound::<()>(Err(error), job).map(drop),
         }
-        // A table under the wrong name may be sound, and may have taken days to make.
-        if let Some(proper) = error.proper_path().filter(|proper| !proper.exists()) {
-            fs::rename(path, proper).map_err(|error| Error::writing(proper, error))?;
-            let other = &proper.file_name().unwrap_or_default().to_string_lossy();
-            return job.tell(Event::Renamed { table: file_name, other }).map(|()| false);
-        }
-        unless_unsound::<()>(Err(error), job).map(|_| false)
     }
 }
 

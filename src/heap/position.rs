@@ -4,28 +4,37 @@ use super::strategy::MAX_HEAP;
 use crate::error::{Error, Result};
 use crate::text::{count, grouped};
 
+/// These may separate heaps, but may also group the digits of one: a comma, and the narrow and
+/// non-breaking spaces.
+const GROUPING: [char; 5] = [',', '\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
 /// A message quotes at most this many characters of a word.
 const LONGEST_QUOTED: usize = 40;
 
 /// Reads the heaps of a position, like `3 7`, `3,7` or `[3, 7]`. A heap may also be written
-/// `1_000_000`, `1,000,000` or `1e6`. `100,200` may be one heap or two, and is refused.
+/// `1_000_000`, `1,000,000` or `1e6`. `100,200` may be one heap or two, and is refused, except within
+/// brackets, where a comma always separates.
 pub fn parse_heaps(text: &str) -> Result<Vec<u64>> {
     let text = text.trim();
-    let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
+    let listed = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+    let is_gap = |character: char| {
+        character == ';' || character.is_whitespace() && !GROUPING.contains(&character)
+    };
     let mut heaps = Vec::new();
-    for word in text.split(|character: char| character.is_whitespace() || character == ';') {
-        let word = word.trim_matches(',');
-        if !word.contains(',') || count(word).is_none() {
-            for part in word.split(',').filter(|part| !part.is_empty()) {
+    for word in listed.unwrap_or(text).split(is_gap).map(|word| word.trim_matches(GROUPING)) {
+        let parts: Vec<_> = word.split(GROUPING).filter(|part| !part.is_empty()).collect();
+        let as_one = word.replace(GROUPING, ",");
+        if parts.len() < 2 || listed.is_some() || word.starts_with('0') || count(&as_one).is_none()
+        {
+            for part in parts {
                 heaps.push(heap(part, heaps.len())?);
             }
-        } else if word.contains(",0") {
-            // No heap of its own starts with a zero, so these commas group digits.
-            heaps.push(heap(word, heaps.len())?);
+        } else if parts.iter().any(|part| part.starts_with('0')) {
+            // No heap of its own starts with a zero, so these are groups of digits.
+            heaps.push(heap(&as_one, heaps.len())?);
         } else {
-            let (one, several) = (word.replace(',', ""), word.replace(',', " "));
+            let (one, several) = (quoted(&parts.concat()), quoted(&parts.join(" ")));
             return Err(Error::input(format!("`{}` may be one heap or several", quoted(word)))
-                .remedy(format!("write {} for one, or {}", quoted(&one), quoted(&several))));
+                .remedy(format!("write {one} for one, or {several}")));
         }
     }
     Ok(heaps)
@@ -62,6 +71,10 @@ mod tests {
         for text in ["3 0 1000", "3,0,1000", "[3, 0, 1e3]", " 3;0\t1_000,, ", "3 0 1,000"] {
             assert_eq!(parse_heaps(text).unwrap(), [3, 0, 1000], "{text}");
         }
+        for text in ["[0,100]", "0,100", "0\u{a0}100"] {
+            assert_eq!(parse_heaps(text).unwrap(), [0, 100], "{text}");
+        }
+        assert_eq!(parse_heaps("[100,200]").unwrap(), [100, 200]);
         assert_eq!(parse_heaps("1e18").unwrap(), [MAX_HEAP]);
     }
 
@@ -69,6 +82,7 @@ mod tests {
     fn refuses_what_may_mean_something_else() {
         for (text, cause) in [
             ("100,200", "write 100200 for one, or 100 200"),
+            ("1\u{202f}500", "write 1500 for one, or 1 500"),
             ("3 -1", "heap 2: `-1` is not a number"),
             ("1.5", "is not a number"),
             ("1.23457E+17", "rounded"),

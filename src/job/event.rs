@@ -36,7 +36,7 @@ pub enum Event<'a> {
         /// The one that has the period.
         other: &'a str,
     },
-    /// A file held another table than its name said, and was given its proper name to make room.
+    /// A file held another table than its name said, and was renamed to make room.
     #[non_exhaustive]
     Renamed {
         /// The name that it had.

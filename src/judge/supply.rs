@@ -82,6 +82,8 @@ impl<'a, G: Copy + Ord, T: Supplied> Supply<'a, G, T> {
             }
         }
         let Some((_, largest)) = &mut self.missing else { return Ok(self.kept.get(&game)) };
+        // No length of table would serve a heap past the limit, so it must not hide one within it.
+        let size = if size > heap::MAX_UP_TO.into() { 0 } else { size };
         largest.entry(game).and_modify(|so_far| *so_far = size.max(*so_far)).or_insert(size);
         Ok(None)
     }
@@ -91,6 +93,7 @@ impl<'a, G: Copy + Ord, T: Supplied> Supply<'a, G, T> {
         let Some((first, largest)) = self.missing else { return ended };
         let failures = largest.into_iter().filter_map(|(game, size)| (self.find)(game, size).err());
         let missing = failures.filter(|error| error.kind() == ErrorKind::MissingTable);
-        Err(first.wanting(missing.flat_map(|error| error.wanted())))
+        let wanted: Vec<_> = missing.flat_map(|error| error.wanted()).collect();
+        Err(if wanted.is_empty() { first } else { first.wanting(wanted) })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::format::PAGE;
 
-/// 64 MiB of pages, which holds every board of up to 29 cells whole.
+/// 64 MiB of pages: most tables whole, and little enough for any program that opens a larger one.
 const MOST_SLOTS: usize = 1 << 14;
 
 pub(super) type Page = [u8; PAGE];

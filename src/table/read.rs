@@ -26,7 +26,7 @@ const SMALL_FILE: u64 = 32 << 10;
 /// Above this size, reading ahead of a look-up in a map costs more than it can save.
 const READ_AHEAD_LIMIT: usize = 16 << 20;
 /// A page fault maps many pages, and costs several times as much as copying one. So the first
-/// look-ups in a map, which are all that a contest's input makes, copy their pages.
+/// look-ups in a map, which are all that a short query makes, copy their pages.
 const COPIED_LOOK_UPS: u64 = 128;
 /// More look-ups than a core keeps in flight, and few enough that their addresses stay in the cache.
 const BITS_A_BATCH: usize = 256;

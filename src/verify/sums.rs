@@ -1,4 +1,5 @@
-//! The `SHA256SUMS` file, in every form that GNU's checker reads. `build.rs` includes this file too.
+//! The `SHA256SUMS` file, with each form of line that GNU's checker reads.
+//! `build.rs` includes this file too.
 //!
 //! ```text
 //!   DIGEST  NAME       DIGEST *NAME       DIGEST<tab>NAME       SHA256 (NAME) = DIGEST

@@ -107,7 +107,7 @@ fn a_malformed_position_is_bad_input() {
         ("brom 110//110", "row 2 of the position is empty"),
         ("brom 11o", "`1` and `o` belong to two alphabets"),
         (&format!("brom {}", "1".repeat(37)), "would need 16.0 GiB"),
-        ("bowling -k 2 1121", "place 3 of the row: `2` is neither 0 nor 1"),
+        ("bowling -k 2 11x1", "place 3 of the row: `x` is neither 0 nor 1"),
     ] {
         Sandbox::new().run(&format!("explain {arguments}")).ends(1, &[cause]);
     }

@@ -150,6 +150,9 @@ fn bad_codes_heaps_and_rules_get_their_remedies() {
     }
     let stopped = sandbox.feed("query octal kayles", "1\n\n2 x\n3\n").ends(1, &["line 3: heap 2"]);
     assert_eq!(stopped.stdout, "winning\n");
+    sandbox.write("heaps", "70000\n3e9\n");
+    sandbox.run("query octal 0.6 heaps").ends(3, &["--up-to 70000`"]);
+    sandbox.run("explain octal 0.6 1e18").ends(3, &["--up-to 655360`"]);
     sandbox.feed("query octal 0.6", "1").ends(3, &["--up-to 10000"]);
 }
 

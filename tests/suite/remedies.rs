@@ -123,6 +123,23 @@ fn a_table_under_another_tables_name_is_given_its_own() {
     mends(&sandbox, "", QUERY, "is misnamed");
     sandbox.shell("cd tables; mv brom-2x2-misere.ntb mine.ntb").out();
     mends(&sandbox, "", "nimtab verify tables", "is misnamed");
+
+    sandbox
+        .shell(&format!("cd tables; mv {TABLE} x; mv brom-2x2* {TABLE}; mv x brom-2x2-misere.ntb"))
+        .out();
+    sandbox.run("generate brom --board 3x3 --rule normal --force").out();
+    assert!(sandbox.read("tables/brom-2x2-misere.ntb.1") == other);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_cannot_be_read_is_replaced_only_by_force() {
+    // This is a regular file whose every read fails, even for root.
+    let prelude = format!(
+        "mkdir -p tables; [ -e tables/{TABLE} ] || ln -s /sys/class/net/lo/speed tables/{TABLE}"
+    );
+    let failing = "nimtab generate brom --board 3x3 --rule normal";
+    assert!(mends(&Sandbox::new(), &prelude, failing, "cannot be read").ends_with("--force"));
 }
 
 #[test]

@@ -57,6 +57,8 @@ fn an_interrupted_forced_request_does_not_make_its_finished_tables_again() {
     sandbox.run(again).ends(0, &["k03-100000.ntb is already there", "continues", "wrote 1 table"]);
     assert_eq!(sandbox.tables(), ["bowling-k03-100000.ntb", "bowling-k05-100000.ntb"]);
     sandbox.run(again).ends(0, &["wrote 2 tables"]);
+    interrupt(&sandbox, &[3, 5], true);
+    sandbox.run("generate bowling -k 3,4 --pins 1e5 --force").ends(0, &["wrote 2 tables"]);
 }
 
 #[test]

@@ -43,6 +43,8 @@ fn a_refusal_names_its_cause() {
         ("[11, 10]", "may be rows"),
         ("1 1 0, 1 0 0", "write 110/100 for rows, or 110100 for one row"),
         ("1,1 1,0", "write 11/10 for rows"),
+        ("[1 1 \n1 1\n0 0]", "write 11/11/00 for rows"),
+        ("1 1 0, 1 0", "may be rows"),
         ("XX/XX", "`X` may be a piece or a gap"),
         ("II/II", "`I` is neither"),
         ("1O1/111", "`1` and `O` belong to two alphabets"),
@@ -67,7 +69,18 @@ fn a_refusal_names_its_cause() {
         let error = text.parse::<Row>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?}: {error}");
     }
-    Sandbox::new().run("explain brom --jsno").ends(2, &["no such flag"]);
+}
+
+#[test]
+fn a_position_that_starts_with_a_gap_and_a_flag_are_told_apart() {
+    let sandbox = Sandbox::new();
+    let expected = sandbox.run("explain bowling -k 3 0110").out();
+    for arguments in ["-k3 0110", "-k=3 -oo-", "-qk3 -OO.", "-oo- -k 3", "-k 3 -- -oo-"] {
+        assert_eq!(sandbox.run(&format!("explain bowling {arguments}")).out(), expected);
+    }
+    sandbox.run("explain brom --jsno").ends(2, &["--json"]);
+    sandbox.run("explain bowling -k 2 111 111").ends(2, &["one row"]);
+    sandbox.run("explain bowling -k 3 3 7").ends(1, &["`nimtab explain octal take:1-3 3 7`"]);
 }
 
 /// `rows` of digits in one of the accepted spellings.

@@ -11,7 +11,7 @@ use super::context::Context;
 use super::failure::Failure;
 use super::position::{BOARD_HELP, Heaps, Pins};
 use super::streams::print_line;
-use super::values::{self, RuleOption};
+use super::values::RuleOption;
 
 #[derive(clap::Args)]
 #[command(
@@ -34,7 +34,7 @@ enum Game {
     Brom {
         #[command(flatten)]
         play: RuleOption,
-        #[arg(allow_hyphen_values = true, value_parser = values::position, help = BOARD_HELP)]
+        #[arg(help = BOARD_HELP)]
         position: String,
     },
     /// Show a row's runs, their Grundy values and its winning moves

@@ -41,6 +41,9 @@ pub(super) fn play<G: Game>(game: &G, start: G::Position, second: bool) -> Resul
         }
         match ask(game, &position, &chosen, &mut input)? {
             Turn::Moved(after) => {
+                if G::RENUMBERS {
+                    print_line(format_args!("\n{}\n", game.draw(&after, None)))?;
+                }
                 history.push(std::mem::replace(&mut position, after));
                 persons_turn = false;
             }

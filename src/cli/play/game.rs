@@ -10,6 +10,10 @@ pub(super) trait Game {
     /// How to type a move, in whole lines.
     const MOVES: &str;
 
+    /// Whether a move can change what the other moves are called, so that the picture is needed to
+    /// understand the reply.
+    const RENUMBERS: bool = false;
+
     fn title(&self, position: &Self::Position) -> String;
 
     /// The picture of `position`, or with a move, of what that leaves.

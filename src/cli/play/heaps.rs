@@ -20,6 +20,8 @@ impl Game for HeapGame {
 Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
 With nothing to leave named, the rest stays one heap.";
 
+    const RENUMBERS: bool = true;
+
     fn title(&self, _: &Vec<u64>) -> String {
         heaps_title(self.0.code())
     }

@@ -15,7 +15,7 @@ use self::row::Rows;
 use super::context::Context;
 use super::failure::Failure;
 use super::position::{BOARD_HELP, Heaps, Pins};
-use super::values::{self, BoardOptions};
+use super::values::BoardOptions;
 
 const EXAMPLES: &str = "\
 Type a move as explain names it, or hint, undo, help or quit. Moves can also come from a pipe.
@@ -43,8 +43,7 @@ enum Game {
     Brom {
         #[command(flatten)]
         options: BoardOptions,
-        #[arg(allow_hyphen_values = true, value_parser = values::position, help = BOARD_HELP)]
-        #[arg(conflicts_with = "board")]
+        #[arg(help = BOARD_HELP, conflicts_with = "board")]
         position: Option<String>,
     },
     /// Play on a row of pins
@@ -59,8 +58,8 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         match &self.game {
             Game::Brom { options, position } => {
-                let full = || Board::new(options.board, (1 << options.board.cells()) - 1);
-                let board = position.as_deref().map_or_else(full, str::parse)?;
+                let board =
+                    position.as_deref().map_or(Ok(Board::full(options.board)), str::parse)?;
                 play(&Boards(context.brom(board, options.play.rule)?), board, self.second)
             }
             Game::Bowling(pins) => {

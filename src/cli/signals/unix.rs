@@ -1,8 +1,10 @@
 //! On Unix, how the program ends depends on who asked.
 //!
 //! A shell ends a loop around a command only if Ctrl-C *killed* that command, so the program dies
-//! by a SIGINT that was typed at the terminal, and by SIGHUP. A program that *sends* SIGINT or
-//! SIGTERM sees the exit code 130 or 143 instead. A job in the background of a script starts with
+//! by a SIGINT that was typed at the terminal, and by SIGHUP. A program that *sends* SIGINT sees
+//! the exit code 130 instead, and so does one that sends SIGTERM to `generate`, with 143.
+//!
+//! A job in the background of a script starts with
 //! SIGINT ignored, and so ignores the terminal's, but still obeys one that is sent.
 
 use std::io::{self, IsTerminal};
