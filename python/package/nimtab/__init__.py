@@ -1,0 +1,56 @@
+"""Solves take-away games once, and answers from lookup tables.
+
+`brom` opens a board of TacTix, and `octal` and `bowling` open games of heaps:
+
+>>> import nimtab
+>>> nimtab.brom("5x5").winning_moves("111/000")
+[BromMove('A1-A2'), BromMove('A2-A3')]
+>>> nimtab.octal("dawsons-kayles").period
+Period(start=53, length=34)
+
+"Winning" always speaks of the player about to move.
+"""
+
+from ._bowling import BowlingGame, RowMove, bowling
+from ._brom import BromTable, brom
+from ._errors import (
+    BadTableError,
+    Error,
+    FileError,
+    InputError,
+    MissingTableError,
+    ResourceError,
+    TableWarning,
+)
+from ._generate import generate_brom, generate_octal
+from ._job import Progress
+from ._native import VERSION as _VERSION
+from ._native import BromMove
+from ._octal import HeapMove, OctalGame, Period, octal
+from ._verify import verify
+
+__version__ = _VERSION
+
+__all__ = [
+    "BadTableError",
+    "BowlingGame",
+    "BromMove",
+    "BromTable",
+    "Error",
+    "FileError",
+    "HeapMove",
+    "InputError",
+    "MissingTableError",
+    "OctalGame",
+    "Period",
+    "Progress",
+    "ResourceError",
+    "RowMove",
+    "TableWarning",
+    "bowling",
+    "brom",
+    "generate_brom",
+    "generate_octal",
+    "octal",
+    "verify",
+]

@@ -1,0 +1,72 @@
+"""Checking numbers and arrays. Nothing is rounded, wrapped or reshaped to make it fit."""
+
+import operator
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import InputError
+from ._memory import expect_room
+
+
+def whole_number(given: SupportsIndex, name: str, least: int, most: int) -> int:
+    """`given` as an int from `least` to `most`."""
+    if isinstance(given, bool | np.bool_) or not hasattr(given, "__index__"):
+        raise TypeError(f"{name} must be an int, not {type(given).__name__}")
+    number = operator.index(given)
+    if not least <= number <= most:
+        # Python refuses to print an int of thousands of digits.
+        shown = f"{number:,}" if number.bit_length() <= 128 else "far out of range"
+        raise InputError(f"{name} is {shown}, but must be from {least:,} to {most:,}")
+    return number
+
+
+def text(given: str, name: str, example: str) -> str:
+    """`given`, which must be a str."""
+    if not isinstance(given, str):
+        raise TypeError(f"{name} must be a str like {example!r}, not {type(given).__name__}")
+    return given
+
+
+def integers(given: object, name: str, most: int) -> NDArray[Any]:
+    """`given` as an array of an integer or bool type. An array is not copied.
+
+    The caller checks the values. `most` only serves the message about one that fits no such type.
+    """
+    if isinstance(given, str | bytes):
+        raise TypeError(f"{name} must be a list or an array, not {type(given).__name__}")
+    if isinstance(given, np.ndarray) and type(given) is not np.ndarray and np.ma.is_masked(given):
+        raise InputError(f"{name} has masked values\nfill them in, or leave them out")
+    if isinstance(given, range):
+        count = max((given.stop - given.start) // given.step, 0)
+        # numpy first makes a list of Python's ints, which take some 40 bytes each.
+        expect_room(48 * count, name, "pass fewer at a time")
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise InputError(f"the lists in {name} differ in length") from None
+    if array.dtype.kind in "biu":
+        return array
+    if not isinstance(given, list | tuple | range):
+        kind = array.dtype if array.ndim else type(given).__name__
+        raise TypeError(f"{name} must hold integers, not {kind}")
+    # numpy also falls back on floats or objects for an empty list, and for very large ints.
+    items = np.asarray(given, dtype=object)
+    numbers = [whole_number(item, f"an item of {name}", 0, most) for item in items.flat]
+    return np.array(numbers, np.uint64).reshape(items.shape)
+
+
+def unsigned(array: NDArray[Any], name: str, most: int, first: int = 0) -> NDArray[np.uint64]:
+    """A contiguous copy of `array`, whose values must be from 0 to `most`.
+
+    `first` is the index that `array[0]` has in the argument `name`.
+    """
+    # A negative number wraps to one above any `most`, so one comparison finds both faults.
+    copy = array.astype(np.uint64, order="C")
+    if copy.size and int(copy.max()) > most:
+        at = np.unravel_index(int(copy.argmax()), copy.shape)
+        place = ", ".join(str(index) for index in (at[0] + first, *at[1:]))
+        allowed = "0 or 1" if most == 1 else f"from 0 to {most:,}"
+        raise InputError(f"{name}[{place}] is {int(array[at]):,}, but must be {allowed}")
+    return copy

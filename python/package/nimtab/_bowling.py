@@ -1,0 +1,128 @@
+"""bowling, the octal game 0.77…7: a move takes 1 to K adjacent pins from a row."""
+
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import integers, whole_number
+from ._errors import InputError, ResourceError
+from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._memory import expect_room
+from ._octal import MOST_MOVES, HeapMove, Heaps, OctalGame, find_or_solve
+
+# Every other place may start a run, and each run becomes an item of several lists.
+_PLACE_BYTES = 24
+
+
+@dataclass(frozen=True, slots=True)
+class RowMove:
+    """The taking of adjacent pins. It prints as its places, counted from 1, like "5" or "5-6"."""
+
+    start: int
+    """The index of the leftmost pin taken, from 0."""
+    pins: int
+    """How many are taken."""
+
+    def __str__(self) -> str:
+        first, last = self.start + 1, self.start + self.pins
+        return str(first) if first == last else f"{first}-{last}"
+
+
+class BowlingGame(OctalGame):
+    """An octal game whose positions may also be rows of pins. `nimtab.bowling` opens one.
+
+    A row is text like "10110111", or a list or 1-D array of bools, and its moves are `RowMove`s.
+    Integers are always the sizes of heaps, so `[1, 1]` is two pins that stand apart.
+    """
+
+    @property
+    def k(self) -> int:
+        """The most pins that a move takes."""
+        return self.code.count("7")
+
+    def grundy(self, position: str | Heaps) -> int:
+        """The Grundy value of one heap, of several, or of a row."""
+        return self._table.grundy(self._heaps(position))
+
+    def is_winning(self, position: str | Heaps) -> bool:
+        """Whether the player about to move wins."""
+        return self.grundy(position) != 0
+
+    @overload
+    def winning_moves(
+        self, position: str | NDArray[np.bool_], limit: int | None = None
+    ) -> list[RowMove]: ...
+    @overload
+    def winning_moves(self, position: Heaps, limit: int | None = None) -> list[HeapMove]: ...
+    def winning_moves(
+        self, position: Any, limit: int | None = None
+    ) -> list[RowMove] | list[HeapMove]:
+        """As for any octal game. In a row, the most pins come first, and then the leftmost."""
+        if (row := _row(position)) is None:
+            return super().winning_moves(position, limit)
+        if limit is not None:
+            limit = whole_number(limit, "limit", 0, MOST_MOVES)
+        # A row's moves are those of its runs and their mirror images, so this bounds their number.
+        _, complete = self._table.winning_moves(self._within_reach(row.runs()), MOST_MOVES)
+        if not complete:
+            raise ResourceError(
+                f"this row has more than {MOST_MOVES:,} winning moves\ncall best_move"
+            )
+        return [RowMove(*move) for move in self._table.row_winning_moves(row)[:limit]]
+
+    @overload
+    def best_move(self, position: str | NDArray[np.bool_]) -> RowMove | None: ...
+    @overload
+    def best_move(self, position: Heaps) -> HeapMove | None: ...
+    def best_move(self, position: Any) -> RowMove | HeapMove | None:
+        """The first winning move, or else one that takes one pin. None if no pin stands.
+
+        In a row, the first winning move is the one that the contest's judge expects.
+        """
+        if (row := _row(position)) is None:
+            return super().best_move(position)
+        self._within_reach(row.runs())
+        move = self._table.row_best_move(row) or row.smallest_move()
+        return None if move is None else RowMove(*move)
+
+    def _heaps(self, position: Any) -> list[int]:
+        row = _row(position)
+        return super()._heaps(position) if row is None else self._within_reach(row.runs())
+
+
+def _row(position: object) -> _native.Row | None:
+    """`position` as a row, or None if it is heaps."""
+    if isinstance(position, str):
+        expect_room(_PLACE_BYTES * len(position), "this row", "pass a shorter one")
+        return _native.Row(position)
+    if isinstance(position, int):
+        return None
+    pins = integers(position, "heaps", _native.MAX_HEAP)
+    if pins.dtype.kind != "b":
+        return None
+    if pins.ndim != 1:
+        raise InputError(f"this row has the shape {pins.shape}\npass one row at a time")
+    expect_room(_PLACE_BYTES * pins.size, "this row", "pass a shorter one")
+    digits = pins.astype(np.uint8) + np.uint8(ord("0"))
+    # Text cannot spell a row of no places, and one empty place plays the same.
+    return _native.Row(digits.tobytes().decode() or "0")
+
+
+def bowling(
+    k: int,
+    up_to: int | None = None,
+    tables: PathName | None = None,
+    *,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> BowlingGame:
+    """Open the game in which a move takes 1 to `k` adjacent pins. With `k` = 2 it is Kayles.
+
+    `up_to` is the longest run of pins, and the other arguments are those of `nimtab.octal`. The
+    built-in tables hold `k` = 1 to 20 up to 2000 pins.
+    """
+    code, job = _native.Code.bowling(whole_number(k, "k", 1, 255)), new_job(threads, progress)
+    return BowlingGame(find_or_solve(code, up_to, named_folder(tables), job), up_to)

@@ -1,0 +1,66 @@
+"""Making tables in a folder."""
+
+from pathlib import Path
+
+from . import _native
+from ._arguments import whole_number
+from ._brom import Shape, read_rule, read_shape
+from ._errors import FileError, InputError
+from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._octal import read_code
+
+
+def generate_brom(
+    shape: Shape = "5x5",
+    rule: str = "misere",
+    tables: PathName | None = None,
+    *,
+    packed: bool = False,
+    install: bool = False,
+    force: bool = False,
+    check_resources: bool = True,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Path:
+    """Solve a board, write its table, and return the file. It appears whole or not at all.
+
+    The folder is `tables`, else NIMTAB_TABLES, else ./tables; with `install` it is the user's data
+    folder. A `packed` table is far smaller and quicker to make, and slower to look up. A sound
+    table that is there is kept, unless `force` is set. Without `check_resources`, the work goes on
+    although the memory or the disk seems short. It uses `threads`, by default all cores, and calls
+    `progress` with a `Progress`.
+    """
+    generator = _native.Generator(_folder(tables, install), force, check_resources)
+    return generator.brom(read_shape(shape), read_rule(rule), packed, new_job(threads, progress))
+
+
+def generate_octal(
+    code: str,
+    up_to: int = _native.STANDARD_UP_TO,
+    tables: PathName | None = None,
+    *,
+    install: bool = False,
+    force: bool = False,
+    check_resources: bool = True,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Path:
+    """Compute a game's values for the heaps 0 to `up_to`, write its table, and return the file.
+
+    It goes on from the longest table in the folder, or from where an interrupted call stopped. A
+    code of sevens alone, like "0.777", makes a table of bowling. The other arguments are those of
+    `generate_brom`.
+    """
+    generator = _native.Generator(_folder(tables, install), force, check_resources)
+    up_to = whole_number(up_to, "up_to", 1, _native.MAX_UP_TO)
+    return generator.octal(read_code(code), up_to, new_job(threads, progress))
+
+
+def _folder(tables: PathName | None, install: bool) -> PathName:
+    if not install:
+        return named_folder(tables) or _native.DEFAULT_FOLDER
+    if tables is not None:
+        raise InputError("install and tables each name a folder\npass only one of them")
+    if (folder := _native.user_folder()) is None:
+        raise FileError("you have no data folder\nset HOME or XDG_DATA_HOME")
+    return folder

@@ -1,0 +1,60 @@
+"""The options that all long calls share: the folder, the threads and the progress callback."""
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from . import _native
+from ._arguments import whole_number
+from ._errors import InputError, TableWarning
+
+PathName: TypeAlias = str | os.PathLike[str]
+
+# The same limit as the program's.
+_MOST_THREADS = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far the work on one table has come."""
+
+    table: str
+    """The table's file name, even if it is not written."""
+    done: int
+    """How many units are done."""
+    total: int
+    """How many there are. A proved period ends a sequence before that."""
+    unit: str
+    """What is counted: "positions", "pins", "heaps" or "bytes"."""
+    share: float
+    """The estimated share of the work that is done, from 0 to 1."""
+
+
+ProgressCallback: TypeAlias = Callable[[Progress], object]
+
+
+def named_folder(tables: PathName | None) -> str | None:
+    """The folder that is the only source of tables, if one is named."""
+    if tables is None:
+        return os.environ.get("NIMTAB_TABLES") or None
+    if not (folder := os.fspath(tables)):
+        raise InputError("tables is empty\nname a folder, or pass None to look in the usual ones")
+    return folder
+
+
+def new_job(threads: int | None, progress: ProgressCallback | None) -> _native.Job:
+    """Check the options of a long call."""
+    if threads is not None:
+        threads = whole_number(threads, "threads", 1, _MOST_THREADS)
+    if progress is None:
+        return _native.Job(threads, None, warn)
+    if not callable(progress):
+        raise TypeError(f"progress must be callable, not {type(progress).__name__}")
+    return _native.Job(threads, lambda *facts: progress(Progress(*facts)), warn)
+
+
+def warn(text: str) -> None:
+    """Warn in the name of whoever called the public function."""
+    warnings.warn(text, TableWarning, stacklevel=3)

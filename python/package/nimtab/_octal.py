@@ -1,0 +1,192 @@
+"""Octal games: a position is some heaps, and a move takes from one and may split what is left."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import integers, text, unsigned, whole_number
+from ._errors import InputError, MissingTableError, ResourceError
+from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._memory import expect_room, fits
+from ._native import MAX_HEAP, MAX_UP_TO, STANDARD_UP_TO
+
+Heaps: TypeAlias = SupportsIndex | Sequence[int] | NDArray[Any]
+
+# A huge heap of a periodic game can have more winning moves than any memory holds. This many take
+# about 250 MiB.
+MOST_MOVES = 1_000_000
+# Values are copied this many at a time, so that Ctrl-C is heard in between.
+_BATCH = 1 << 20
+# Most long sequences take two bytes a value, and exist twice when the solver hands them over.
+_SOLVING_BYTES = 4
+# Any game is solved this far in about a second, which proves most of the known periods.
+_QUICK_LENGTH = 65_536
+# A heap on its way to the library is a Python int in a list, and an item of two arrays.
+_HEAP_BYTES = 56
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """A proved period: g(n + length) = g(n) for every n from `start` on. Both are the least."""
+
+    start: int
+    length: int
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class HeapMove:
+    """Taking some from one heap. `heaps[move.heap : move.heap + 1] = move.leave` plays it."""
+
+    heap: int
+    """The index of the heap in the position, from 0."""
+    take: int
+    """How many are taken from it."""
+    leave: tuple[int, ...]
+    """The heaps that are left in its place, rising. None of them is empty."""
+
+
+class OctalGame:
+    """The Grundy values of an octal game, and its moves. `nimtab.octal` opens one.
+
+    A position is the size of one heap, or a list or 1-D array of sizes. Whoever moves last wins.
+    With a period, heaps of up to 10**18 are answered, whatever `up_to` is.
+    """
+
+    def __init__(self, table: _native.HeapTable, up_to: int | None) -> None:
+        self._table = table
+        self._up_to = table.up_to if up_to is None else operator.index(up_to)
+
+    @property
+    def code(self) -> str:
+        """The rules in their plain form, like "0.137"."""
+        return self._table.code
+
+    @property
+    def up_to(self) -> int:
+        """The last heap of `values()`."""
+        return self._up_to
+
+    @property
+    def period(self) -> Period | None:
+        """The period, if the table proves one."""
+        period = self._table.period
+        return None if period is None else Period(*period)
+
+    def values(self) -> NDArray[np.uint32]:
+        """The Grundy values g(0) to g(up_to), as a new array."""
+        count = self._up_to + 1
+        expect_room(4 * count, f"{count:,} values", "pass a smaller up_to, or ask grundy(n)")
+        values = np.empty(count, np.uint32)
+        for first in range(0, count, _BATCH):
+            values[first : first + _BATCH] = self._table.values(first, min(_BATCH, count - first))
+        return values
+
+    def grundy(self, position: Heaps) -> int:
+        """The Grundy value of one heap, or the xor of those of several."""
+        return self._table.grundy(self._heaps(position))
+
+    def is_winning(self, position: Heaps) -> bool:
+        """Whether the player about to move wins."""
+        return self.grundy(position) != 0
+
+    def winning_moves(self, position: Heaps, limit: int | None = None) -> list[HeapMove]:
+        """The moves that leave the other player losing, by heap, take and leave.
+
+        With a `limit`, it gives only the first so many. More than a million are an error.
+        """
+        most = MOST_MOVES if limit is None else whole_number(limit, "limit", 0, MOST_MOVES)
+        moves, complete = self._table.winning_moves(self._heaps(position), most)
+        if limit is None and not complete:
+            raise ResourceError(
+                f"this position has more than {MOST_MOVES:,} winning moves\n"
+                "pass a limit, or call best_move"
+            )
+        return [_heap_move(*move) for move in moves]
+
+    def best_move(self, position: Heaps) -> HeapMove | None:
+        """The first winning move, or else one that takes the fewest. None if there is no move."""
+        heaps = self._heaps(position)
+        moves, _ = self._table.winning_moves(heaps, 1)
+        move = moves[0] if moves else self._table.smallest_move(heaps)
+        return None if move is None else _heap_move(*move)
+
+    def __repr__(self) -> str:
+        return f"<nimtab.{type(self).__name__} {self.code} up to {self.up_to:,}>"
+
+    def _heaps(self, position: Any) -> list[int]:
+        if isinstance(position, int | np.integer):
+            return self._within_reach([whole_number(position, "the heap", 0, MAX_HEAP)])
+        array = integers(position, "heaps", MAX_HEAP)
+        if array.dtype.kind == "b":
+            raise TypeError("the sizes of heaps must be integers, not bools")
+        if array.ndim > 1:
+            raise InputError(f"heaps has the shape {array.shape}\npass one position at a time")
+        expect_room(_HEAP_BYTES * array.size, "this position", "pass fewer heaps")
+        return self._within_reach(unsigned(np.atleast_1d(array), "heaps", MAX_HEAP).tolist())
+
+    def _within_reach(self, heaps: list[int]) -> list[int]:
+        largest = max(heaps, default=0)
+        if not self._table.reaches(largest):
+            remedy = (
+                f"open the game with up_to={largest}"
+                if largest <= MAX_UP_TO
+                else "only a period reaches so far; a larger up_to may prove one"
+            )
+            raise MissingTableError(
+                f"the values of {self.code} stop at {self._table.up_to:,}, "
+                f"short of {largest:,}\n{remedy}"
+            )
+        return heaps
+
+
+def _heap_move(heap: int, take: int, leave: list[int]) -> HeapMove:
+    return HeapMove(heap, take, tuple(leave))
+
+
+def read_code(code: str) -> _native.Code:
+    """The rules that `code` spells or names."""
+    return _native.Code(text(code, "code", "0.137"))
+
+
+def find_or_solve(
+    code: _native.Code, up_to: int | None, folder: str | None, job: _native.Job
+) -> _native.HeapTable:
+    """A table that reaches `up_to`, or with None, the longest."""
+    if up_to is not None:
+        up_to = whole_number(up_to, "up_to", 0, MAX_UP_TO)
+    try:
+        return _native.Catalog(folder).octal(code, up_to)
+    except MissingTableError:
+        if folder is not None:
+            raise
+    length = STANDARD_UP_TO if up_to is None else up_to
+    if not fits(_SOLVING_BYTES * length):
+        short = _native.HeapTable.solve(code, _QUICK_LENGTH, job)
+        if short.period is not None:
+            return short
+        expect_room(_SOLVING_BYTES * length, f"{code} up to {length:,}", "pass a smaller up_to")
+    return _native.HeapTable.solve(code, length, job)
+
+
+def octal(
+    code: str,
+    up_to: int | None = None,
+    tables: PathName | None = None,
+    *,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> OctalGame:
+    """Open the game of a code like "0.137", "kayles", "take:2,3" or "subtract:1,3-4".
+
+    `up_to` is the last heap: by default that of the longest table, or else 10,000. A folder named
+    by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and built-in tables are
+    searched, and if none reaches `up_to`, the values are computed in memory. That uses `threads`,
+    by default all cores, and calls `progress` with a `Progress`.
+    """
+    job = new_job(threads, progress)
+    return OctalGame(find_or_solve(read_code(code), up_to, named_folder(tables), job), up_to)

@@ -1,0 +1,159 @@
+//! Boards as Python writes them: text, a position's number, nested lists or an array.
+
+use std::fmt::Display;
+
+use nimtab::brom::{Board, Shape};
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyBytes, PyInt, PyList, PyString, PyTuple};
+
+use crate::error::{OrRaise, input_error};
+
+/// The rows and columns of the boards that a table is asked about.
+#[pyclass(frozen, name = "Shape", module = "nimtab._native")]
+pub(crate) struct BoardShape(pub(crate) Shape);
+
+#[pymethods]
+impl BoardShape {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).or_raise()
+    }
+
+    #[getter]
+    fn sides(&self) -> (u32, u32) {
+        (self.0.rows(), self.0.columns())
+    }
+
+    /// The number of a position of this shape, in any of its forms.
+    fn number(&self, board: &Bound<'_, PyAny>) -> PyResult<u64> {
+        if let Ok(text) = board.cast::<PyString>() {
+            self.read_text(&text.to_string_lossy())
+        } else if is_list(board) {
+            self.read_lists(board)
+        } else if let Ok(array) = board.cast::<PyUntypedArray>() {
+            self.read_array(array)
+        } else {
+            self.read_number(board)
+        }
+    }
+}
+
+impl BoardShape {
+    /// A smaller board lies in the top left corner, where its moves keep their names.
+    fn read_text(&self, text: &str) -> PyResult<u64> {
+        let board: Board = text.parse().or_raise()?;
+        let (rows, columns) = (board.shape().rows(), board.shape().columns());
+        if rows > self.0.rows() || columns > self.0.columns() {
+            return Err(self.misfit(format_args!("this board is {}", board.shape())));
+        }
+        let row = |row| board.number() >> (row * columns) & ((1 << columns) - 1);
+        Ok((0..rows).map(|index| row(index) << (index * self.0.columns())).sum())
+    }
+
+    fn read_number(&self, given: &Bound<'_, PyAny>) -> PyResult<u64> {
+        match given.extract() {
+            Ok(number) if !given.is_instance_of::<PyBool>() => {
+                Board::new(self.0, number).map(Board::number).or_raise()
+            }
+            Err(error) if !error.is_instance_of::<PyTypeError>(given.py()) => {
+                let (shape, last) = (self.0, (1u64 << self.0.cells()) - 1);
+                Err(input_error(format_args!("a {shape} position has a number from 0 to {last}")))
+            }
+            _ => Err(wrong_type("a board is a str, an int, nested lists or a 2-D array", given)),
+        }
+    }
+
+    fn read_lists(&self, rows: &Bound<'_, PyAny>) -> PyResult<u64> {
+        let (height, width) = (self.0.rows() as usize, self.0.columns() as usize);
+        if rows.len()? != height {
+            return Err(self.misfit(format_args!("this list has a length of {}", rows.len()?)));
+        }
+        let (zero, one) = (PyInt::new(rows.py(), 0), PyInt::new(rows.py(), 1));
+        let mut number = 0;
+        for (index, row) in (0..height).zip(rows.try_iter()?) {
+            let row = row?;
+            if !is_list(&row) && !row.is_instance_of::<PyUntypedArray>() {
+                return Err(wrong_type("a row of a board is a list of 0 and 1", &row));
+            } else if row.len()? != width {
+                return Err(
+                    self.misfit(format_args!("board[{index}] has a length of {}", row.len()?))
+                );
+            }
+            for (place, cell) in (index * width..(index + 1) * width).zip(row.try_iter()?) {
+                let cell = cell?;
+                // Python keeps one object for each small int, and knowing it beats converting it.
+                let is_one = cell.is(&one);
+                let piece =
+                    if is_one | cell.is(&zero) { is_one } else { self.piece(&cell, place)? };
+                number |= u64::from(piece) << place;
+            }
+        }
+        Ok(number)
+    }
+
+    fn piece(&self, cell: &Bound<'_, PyAny>, place: usize) -> PyResult<bool> {
+        // numpy's bool is no integer to Python.
+        match cell.extract::<u64>() {
+            Ok(value @ 0..=1) => Ok(value == 1),
+            Err(error) if error.is_instance_of::<PyTypeError>(cell.py()) => {
+                cell.extract().map_err(|_| wrong_type("a cell is an int or a bool", cell))
+            }
+            _ => Err(self.bad_cell(place)),
+        }
+    }
+
+    /// Reads a copy of the cells in reading order, so the strides and the alignment do not matter.
+    fn read_array(&self, array: &Bound<'_, PyUntypedArray>) -> PyResult<u64> {
+        let (py, dtype) = (array.py(), array.dtype());
+        if !b"biu".contains(&dtype.kind()) {
+            let complaint = format!("a board must hold integers or bools, not {dtype}");
+            return Err(PyTypeError::new_err(complaint));
+        }
+        if array.shape() != [self.0.rows() as usize, self.0.columns() as usize] {
+            let shape = array.getattr("shape")?;
+            return Err(self.misfit(format_args!("this array has the shape {shape}")));
+        }
+        if !array.is_exact_instance_of::<PyUntypedArray>()
+            && py.import("numpy.ma")?.call_method1("is_masked", (array,))?.is_truthy()?
+        {
+            return Err(input_error("this board has masked cells\nfill them in"));
+        }
+        let (width, copy) = (dtype.itemsize(), array.call_method0(intern!(py, "tobytes"))?);
+        let is_native = dtype.is_native_byteorder().unwrap_or(true);
+        let lowest = if is_native == cfg!(target_endian = "little") { 0 } else { width - 1 };
+        let cells = copy.cast::<PyBytes>()?.as_bytes().chunks_exact(width);
+        (0..self.0.cells() as usize).zip(cells).try_fold(0, |number, (place, cell)| {
+            let all = cell.iter().map(|&byte| u64::from(byte)).sum::<u64>();
+            match all <= 1 && all == u64::from(cell[lowest]) {
+                true => Ok(number | all << place),
+                false => Err(self.bad_cell(place)),
+            }
+        })
+    }
+
+    fn misfit(&self, complaint: impl Display) -> PyErr {
+        input_error(format_args!(
+            "{complaint}, but the table is for {} boards\nopen one of another shape with nimtab.brom",
+            self.0
+        ))
+    }
+
+    fn bad_cell(&self, place: usize) -> PyErr {
+        let width = self.0.columns() as usize;
+        input_error(format_args!("board[{}][{}] is neither 0 nor 1", place / width, place % width))
+    }
+}
+
+fn is_list(given: &Bound<'_, PyAny>) -> bool {
+    given.is_instance_of::<PyList>() || given.is_instance_of::<PyTuple>()
+}
+
+fn wrong_type(expected: &str, given: &Bound<'_, PyAny>) -> PyErr {
+    match given.get_type().name() {
+        Ok(name) => PyTypeError::new_err(format!("{expected}, not {name}")),
+        Err(error) => error,
+    }
+}

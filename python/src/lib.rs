@@ -1,0 +1,36 @@
+//! The module `nimtab._native`: the library's tables and jobs, as the Python package uses them.
+//!
+//! The package in `package/nimtab` holds the public names and checks their arguments. Reading a
+//! board and looking it up stay here, since an agent does that millions of times.
+
+mod board;
+mod brom;
+mod catalog;
+mod error;
+mod generate;
+mod heap;
+mod job;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        board::BoardShape,
+        brom::{BoardTable, BromMove, plain_rule},
+        catalog::{Catalog, Location, verify_sums},
+        generate::{Generator, user_folder},
+        heap::{Code, HeapTable, Row},
+        job::Job,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_FOLDER: &str = nimtab::DEFAULT_FOLDER;
+    #[pymodule_export]
+    const MAX_HEAP: u64 = nimtab::heap::MAX_HEAP;
+    #[pymodule_export]
+    const MAX_UP_TO: u32 = nimtab::heap::MAX_UP_TO;
+    #[pymodule_export]
+    const STANDARD_UP_TO: u32 = nimtab::heap::STANDARD_UP_TO;
+}

@@ -1,0 +1,108 @@
+import random
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+
+import brute
+import nimtab
+
+
+@pytest.mark.parametrize("code", ["0.07", "0.137", "0.6", "0.3033", "4.333", "4.0", "0.777"])
+def test_values_and_moves_agree_with_brute_force(code):
+    game, seeded = nimtab.octal(code, up_to=150), random.Random(code)
+    assert (game.code, game.up_to) == (code, 150)
+    assert game.values().tolist() == [brute.grundy(code, heap) for heap in range(151)]
+    for index in range(60):
+        heaps = [seeded.randrange(30) for _ in range(index % 4)]
+        moves = dict(brute.heap_moves(code, heaps))
+        winning = [move for move, wins in moves.items() if wins]
+        for position in [heaps, np.array(heaps[::-1], ">i2")[::-1]]:
+            assert game.grundy(position) == brute.heaps_grundy(code, heaps)
+            assert game.is_winning(position) is bool(winning)
+            assert [astuple(move) for move in game.winning_moves(position)] == winning
+        assert [astuple(move) for move in game.winning_moves(heaps, limit=2)] == winning[:2]
+        best = game.best_move(heaps)
+        smallest = min(moves, key=lambda move: move[1], default=None)
+        assert (best and astuple(best)) == (winning[0] if winning else smallest)
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 25])
+def test_rows_agree_with_brute_force(k):
+    game, seeded = nimtab.bowling(k), random.Random(k)
+    assert game.k == k
+    for index in range(60):
+        text = "".join(seeded.choices("0111", k=1 + index % 11))
+        winning = brute.row_winning_moves(k, text)
+        smallest = (text.index("1"), 1) if "1" in text else None
+        bools = [pin == "1" for pin in text]
+        for row in [text, bools, np.array(bools[::-1])[::-1]]:
+            assert game.is_winning(row) is bool(winning)
+            assert [astuple(move) for move in game.winning_moves(row)] == winning
+            best = game.best_move(row)
+            assert (best and astuple(best)) == (winning[0] if winning else smallest)
+
+
+def test_integers_are_heaps_even_in_bowling():
+    kayles = nimtab.bowling(2)
+    assert kayles.winning_moves([1, 1]) == []
+    assert [str(move) for move in kayles.winning_moves([True, True])] == ["1-2"]
+    assert kayles.winning_moves(3) == [nimtab.HeapMove(0, 1, (1, 1))]
+    assert kayles.best_move(np.zeros(0, bool)) is None
+
+
+def test_a_period_answers_any_heap():
+    game = nimtab.octal("dawsons-kayles", up_to=3_000_000)
+    assert game.period == nimtab.Period(start=53, length=34)
+    values = game.values()
+    assert (len(values), values.dtype) == (3_000_001, np.uint32)
+    assert np.array_equal(values[53:-34], values[53 + 34 :])
+    assert game.grundy(10**18) == values[53 + (10**18 - 53) % 34]
+
+
+def test_a_sequence_is_computed_as_far_as_it_is_asked_for():
+    game = nimtab.octal("0.16", up_to=600_000)
+    assert game.period == nimtab.Period(start=105_351, length=149_459)
+    assert game.values().argmax() == 229_790
+    assert nimtab.octal("0.6", up_to=0).values().tolist() == [0]
+
+
+def test_a_heap_past_the_values_names_the_remedy():
+    game = nimtab.bowling(3)
+    assert game.period is None
+    for position in [2001, [3, 2001], "1" * 2001]:
+        for ask in [game.grundy, game.winning_moves, game.best_move]:
+            with pytest.raises(nimtab.MissingTableError, match="up_to=2001"):
+                ask(position)
+
+
+@pytest.mark.parametrize(
+    ("position", "error"),
+    [
+        *((bad, nimtab.InputError) for bad in [-1, [3, -1], 10**18 + 1, [10**30], [[3, 7]]]),
+        *((bad, TypeError) for bad in [3.0, [3.0], np.ones(2), True, [True], "3 7", None]),
+    ],
+)
+def test_bad_heaps_are_refused(position, error):
+    with pytest.raises(error):
+        nimtab.octal("kayles").winning_moves(position)
+
+
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        (lambda: nimtab.octal("0.8"), nimtab.InputError),
+        (lambda: nimtab.octal(0.137), TypeError),
+        (lambda: nimtab.octal("0.6", up_to=1e5), TypeError),
+        (lambda: nimtab.octal("0.6", up_to=-1), nimtab.InputError),
+        (lambda: nimtab.octal("0.6", up_to=10**5000), nimtab.InputError),
+        (lambda: nimtab.octal("0.6", threads=0), nimtab.InputError),
+        (lambda: nimtab.octal("0.6", progress=True), TypeError),
+        (lambda: nimtab.bowling(0), nimtab.InputError),
+        (lambda: nimtab.bowling(256), nimtab.InputError),
+        (lambda: nimtab.bowling(2).grundy("12"), nimtab.InputError),
+    ],
+)
+def test_bad_arguments_are_refused(call, error):
+    with pytest.raises(error):
+        call()

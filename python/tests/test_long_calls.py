@@ -1,0 +1,82 @@
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nimtab
+
+LONG_CALLS = {
+    "brom": lambda **options: nimtab.brom("4x6", **options),
+    "octal": lambda **options: nimtab.octal("0.6", 10_000, **options),
+    "bowling": lambda **options: nimtab.bowling(3, 5000, **options),
+    "generate_brom": lambda **options: nimtab.generate_brom("4x6", **options),
+    "generate_octal": lambda **options: nimtab.generate_octal("0.6", 10_000, **options),
+    "verify": lambda **options: nimtab.verify(checksums_only=True, **options),
+}
+
+
+@pytest.mark.parametrize("call", LONG_CALLS.values(), ids=LONG_CALLS)
+def test_progress_comes_on_the_calling_thread(call):
+    heard = []
+    call(threads=2, progress=lambda progress: heard.append((threading.get_ident(), progress)))
+    assert {thread for thread, _ in heard} == {threading.get_ident()}
+    for _, progress in heard:
+        assert progress.table.endswith(".ntb")
+        assert 0 <= progress.done <= progress.total
+        assert 0 <= progress.share <= 1
+
+
+@pytest.mark.parametrize("call", LONG_CALLS.values(), ids=LONG_CALLS)
+def test_an_exception_of_the_callback_stops_the_work(call):
+    heard = []
+
+    def fail(progress):
+        heard.append(progress)
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        call(progress=fail)
+    assert len(heard) == 1
+    assert not list(Path().glob("tables/*.ntb"))
+
+
+@pytest.mark.parametrize("function", ["octal", "generate_octal"])
+def test_ctrl_c_stops_work_that_would_take_hours(function):
+    # The timer's thread can send the signal only if the call has released the GIL.
+    script = f"""
+import nimtab, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+nimtab.{function}("0.77777777777777777777", 20_000_000)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (run.returncode, run.stderr.splitlines()[-1]) == (-signal.SIGINT, "KeyboardInterrupt")
+
+
+def test_an_endless_list_of_moves_needs_a_limit():
+    kayles = nimtab.octal("kayles")
+    with pytest.raises(nimtab.ResourceError, match="limit"):
+        kayles.winning_moves(10**18)
+    assert len(kayles.winning_moves(10**18, limit=5)) == 5
+
+
+def test_what_would_not_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("nimtab._memory._rooms", lambda: [100 << 20])
+    kayles = nimtab.octal("kayles", 2_000_000_000)
+    for call in [
+        kayles.values,
+        lambda: kayles.grundy(range(10**30)),
+        lambda: nimtab.octal("0.6", 2_000_000_000),
+    ]:
+        with pytest.raises(nimtab.ResourceError, match="more memory than is free"):
+            call()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked for its free memory")
+def test_an_array_that_only_seems_huge_is_refused():
+    with pytest.raises(nimtab.ResourceError):
+        nimtab.brom().are_winning(np.broadcast_to(0, 10**15))
