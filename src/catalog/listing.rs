@@ -1,5 +1,6 @@
 //! The names in a folder, read once and searched often.
 
+use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
 
@@ -7,10 +8,15 @@ use crate::brom;
 use crate::error::{Error, Reason, Result};
 use crate::heap::{self, Code, LONGEST_BOWLING, MAX_UP_TO};
 
-/// Each name with a hash of its *family*, which is what the names of one game's tables start with.
-/// A folder may hold thousands of tables, and only those of the family at hand are worth parsing.
+/// A folder may hold thousands of tables, and only those of one *family* are worth parsing at a
+/// time. A family is what the names of one game's tables start with.
 #[derive(Debug, Default)]
-pub(crate) struct Listing(Vec<(u32, String)>);
+pub(crate) struct Listing {
+    /// All names, end to end.
+    text: String,
+    /// For each name, a hash of its family and its place in `text`.
+    entries: Vec<(u32, Range<usize>)>,
+}
 
 fn family_hash(family: &str) -> u32 {
     family.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
@@ -20,24 +26,34 @@ fn family_hash(family: &str) -> u32 {
 fn family_of(name: &str) -> &str {
     match name.starts_with(brom::Name::FAMILY) {
         true => brom::Name::FAMILY,
-        false => name.rsplit_once('-').map_or(name, |(family, _)| family),
+        false => &name[..name.bytes().rposition(|byte| byte == b'-').unwrap_or(name.len())],
     }
 }
 
-impl FromIterator<String> for Listing {
-    fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Self {
-        Self(names.into_iter().map(|name| (family_hash(family_of(&name)), name)).collect())
+impl<'a> FromIterator<&'a str> for Listing {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
+        let mut listing = Self::default();
+        names.into_iter().for_each(|name| listing.push(name));
+        listing
     }
 }
 
 impl Listing {
+    fn push(&mut self, name: &str) {
+        let start = self.text.len();
+        self.text.push_str(name);
+        self.entries.push((family_hash(family_of(name)), start..self.text.len()));
+    }
+
     /// A folder that does not exist has no names.
     pub(crate) fn of(folder: &Path) -> Result<Self> {
-        let name = |entry: io::Result<fs::DirEntry>| {
-            let name = entry?.file_name().into_string();
-            Ok(name.unwrap_or_else(|name| name.to_string_lossy().into_owned()))
-        };
-        let listed = fs::read_dir(folder).and_then(|entries| entries.map(name).collect());
+        let listed = fs::read_dir(folder).and_then(|mut entries| {
+            entries.try_fold(Self::default(), |mut listing, entry| {
+                let name = entry?.file_name();
+                listing.push(&name.to_str().map_or_else(|| name.to_string_lossy(), Into::into));
+                Ok(listing)
+            })
+        });
         listed.or_else(|error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(Self::default()),
             _ => Err(Error::io(format_args!("list {}", folder.display()), error)
@@ -48,14 +64,16 @@ impl Listing {
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(_, name)| name.as_str())
+        self.entries.iter().map(|(_, place)| &self.text[place.clone()])
     }
 
     /// The names of one family.
     pub(crate) fn family<'a>(&'a self, family: &'a str) -> impl Iterator<Item = &'a str> {
         let hash = family_hash(family);
-        let alike = self.0.iter().filter(move |(other, _)| *other == hash);
-        alike.map(|(_, name)| name.as_str()).filter(move |name| family_of(name) == family)
+        let alike = self.entries.iter().filter(move |(other, _)| *other == hash);
+        alike
+            .map(|(_, place)| &self.text[place.clone()])
+            .filter(move |name| family_of(name) == family)
     }
 
     /// The lengths in the names of this game's files that have this ending.

@@ -48,8 +48,8 @@ impl Shelf {
         let listing = match &self.holds {
             Holds::Folder(folder) => Listing::of(folder)?,
             Holds::DataFolder(folder) => Listing::of(folder).unwrap_or_default(),
-            Holds::BuiltIn => Location::built_in().map(|(name, _)| name.to_owned()).collect(),
-            Holds::Table(name, _) => [name.clone()].into_iter().collect(),
+            Holds::BuiltIn => Location::built_in().map(|(name, _)| name).collect(),
+            Holds::Table(name, _) => [name.as_str()].into_iter().collect(),
         };
         Ok(Arc::clone(kept.insert(Arc::new(listing))))
     }

@@ -71,7 +71,9 @@ struct Cli {
     context: Context,
 }
 
+// Only the subcommand that is asked for is set up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Solve games and write their tables; with no game, the standard set
     Generate(generate::Args),
@@ -125,7 +127,9 @@ impl Cli {
         if context.force && !generating {
             return Err(Failure::misuse("--force applies only to generate"));
         }
-        signals::listen(if generating { Stop::WhenReady } else { Stop::AtOnce });
+        if !matches!(&self.command, Command::Query(args) if args.is_brief()) {
+            signals::listen(if generating { Stop::WhenReady } else { Stop::AtOnce });
+        }
         match self.command {
             Command::Generate(args) => args.run(context),
             Command::Query(args) => args.run(context),

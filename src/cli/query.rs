@@ -11,6 +11,9 @@ use super::mapping::mapped_catalog;
 use super::streams;
 use super::values::CodeArgument;
 
+/// The most bytes of input that a contest's judge sends, with room to spare.
+const SHORT_FILE: u64 = 48 << 10;
+
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  nimtab query brom boards.txt\n  nimtab query bowling rows.txt\n  echo 3 7 | nimtab query octal kayles"
@@ -25,6 +28,7 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Game {
     /// Say `winning` or `losing` for each board
     #[command(visible_alias = "tactix")]
@@ -70,6 +74,15 @@ Examples:
 }
 
 impl Args {
+    /// Whether it reads a short file. That is over in a millisecond or two, before any program could
+    /// aim a signal at it, and a thread to listen for one would add a sixth to the time.
+    pub(super) fn is_brief(&self) -> bool {
+        let (Game::Brom { file, .. } | Game::Bowling { file, .. } | Game::Octal { file, .. }) =
+            &self.game;
+        let metadata = file.as_ref().and_then(|file| file.metadata().ok());
+        metadata.is_some_and(|file| file.is_file() && file.len() <= SHORT_FILE)
+    }
+
     pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
         let (format, file) = match self.game {
             Game::Brom { format, file } => (format.format(), file),

@@ -43,7 +43,8 @@ impl Name {
 
     /// The length in a file name that has this ending.
     pub(crate) fn length_in(file_name: &str, ending: &str) -> Option<u32> {
-        let (_, digits) = file_name.strip_suffix(ending)?.rsplit_once('-')?;
+        let stem = file_name.strip_suffix(ending)?;
+        let digits = &stem[stem.bytes().rposition(|byte| byte == b'-')? + 1..];
         let plain = digits == "0" || !digits.starts_with(['0', '+']);
         digits.parse().ok().filter(|&length| plain && length <= MAX_UP_TO)
     }

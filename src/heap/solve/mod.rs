@@ -41,6 +41,10 @@ pub const MAX_UP_TO: u32 = 2_000_000_000;
 /// The count of values at the first look for a period. The shortest proofs fit within it.
 const FIRST_LOOK: usize = 256;
 
+/// A table with a period holds half of what its proof needs. Going no further than this past the
+/// proof keeps the memory within twice the table and 64 MiB.
+const MOST_BYTES_BETWEEN_LOOKS: usize = 48 << 20;
+
 /// A sequence in the making.
 pub(crate) struct Solver {
     stage: Stage,
@@ -81,7 +85,7 @@ impl Solver {
             self.period = self.stage.sequence().period(self.stage.code());
             // A look reads all values. This keeps the looks' cost in proportion to the length, and
             // the run within a quarter of what the proof needs.
-            self.next_look = count + count / 4;
+            self.next_look = count + (count / 4).min(MOST_BYTES_BETWEEN_LOOKS / self.width());
         }
         Ok(self.period.is_some() || count == self.count)
     }
