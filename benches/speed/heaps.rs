@@ -45,6 +45,9 @@ pub fn sequences(shell: &Shell<'_>) {
     if has_peer {
         beside_peer(shell, job, ours, &format!("0.{}", "7".repeat(20)), 65_536, 20.0);
     }
+}
+
+pub fn threads_and_memory(shell: &Shell<'_>) {
     two_threads(shell, "K = 20 to 200000", "bowling -k 20 --pins 200000", 1.6);
     two_threads(shell, "0.6 to 10000000", "octal 0.6 --up-to 10000000", 1.4);
 
@@ -85,6 +88,6 @@ fn beside_peer(shell: &Shell<'_>, job: &str, ours: f64, code: &str, up_to: u32, 
 
 fn two_threads(shell: &Shell<'_>, job: &str, arguments: &str, least: f64) {
     let on = |threads| shell.generate(&format!("{arguments} --threads {threads}"));
-    let [one, two] = race(3, [&|| on(1), &|| on(2)]);
+    let [one, two] = race(5, [&|| on(1), &|| on(2)]);
     report(&format!("{job}, two threads"), two, "one thread", one, Target::Faster(least));
 }

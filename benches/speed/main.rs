@@ -18,7 +18,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 9] = [
+const GROUPS: [(&str, Group); 10] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("query", queries::queries),
@@ -26,6 +26,7 @@ const GROUPS: [(&str, Group); 9] = [
     ("library", queries::library),
     ("crowd", queries::crowded_folder),
     ("sequence", heaps::sequences),
+    ("threads", heaps::threads_and_memory),
     ("6x6", boards::largest),
     ("packed", packed::packed_board),
 ];
