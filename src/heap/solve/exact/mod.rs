@@ -26,6 +26,11 @@ use crate::heap::mask::Mask;
 const BATCH_A_THREAD: usize = 64;
 const LONGEST_BATCH: usize = 256;
 
+/// Near parts are a tiny share of a dense step, so its batches are this many times as long. That is
+/// done only up to this bound on the values, where the further rows take a few MiB.
+const DENSE_STRETCH: usize = 4;
+const MOST_STRETCHED_BOUND: usize = 1 << 16;
+
 /// The work of a witness for each heap. It is one mark, but is priced lower because a witness also
 /// spares searches that other parts would have ended.
 const WITNESS_PRICE: f64 = 0.5;
@@ -40,6 +45,8 @@ const GRACE_STEPS: usize = 256;
 pub(super) struct Exact {
     parts: Parts,
     rows: Rows,
+    /// The most totals in a batch.
+    longest: usize,
     /// A power of two above every value, with which the rows and the sheets were made.
     bound: usize,
     /// The first total whose row lacks its near parts, and the first that lacks its far parts.
@@ -63,11 +70,13 @@ impl Exact {
         let (heap, k) = (sequence.len(), setup.code.most_taken());
         let bound = sequence.bound().max(64 * CHUNK);
         let oldest = heap.saturating_sub(k) / BUNDLE * BUNDLE;
+        let longest = longest_batch(setup, sparse.is_none(), bound);
         Self {
+            longest,
             parts: sparse.map_or(Parts::All { near: 0 }, |(mask, rare)| {
                 Parts::Probes(Probes::new(mask, rare, heap))
             }),
-            rows: Rows::new(k + longest_batch(setup), bound),
+            rows: Rows::new(k + longest, bound),
             bound,
             finished: oldest,
             prepared: oldest,
@@ -79,7 +88,7 @@ impl Exact {
 
     /// The most bytes that it takes while the values stay below `bound`.
     pub(super) fn memory(setup: &Setup, bound: usize) -> usize {
-        let rows = setup.code.most_taken() + longest_batch(setup) + 4 * BUNDLE;
+        let rows = setup.code.most_taken() + longest_batch(setup, true, bound) + 4 * BUNDLE;
         rows * bound / 8 + setup.threads * TOTALS * bound.max(1 << 16)
     }
 
@@ -157,7 +166,7 @@ impl Exact {
     /// Marks the far parts of the next totals, on as many threads as that is worth.
     #[inline(never)]
     fn prepare_batch(&mut self, setup: &Setup, sequence: &Sequence) -> Result<()> {
-        let (first, longest) = (self.prepared, longest_batch(setup));
+        let (first, longest) = (self.prepared, self.longest);
         let work = self.parts.work(first) + 1;
         let threads = setup.threads_for(work * longest);
         let affordable = (threads * WORK_A_CALL / work + 1).next_multiple_of(TOTALS);
@@ -236,6 +245,10 @@ impl Exact {
 }
 
 /// The most totals in a batch, and so the smallest far probe.
-fn longest_batch(setup: &Setup) -> usize {
-    if setup.threads == 1 { TOTALS } else { LONGEST_BATCH.min(BATCH_A_THREAD * setup.threads) }
+fn longest_batch(setup: &Setup, dense: bool, bound: usize) -> usize {
+    let stretch = if dense && bound <= MOST_STRETCHED_BOUND { DENSE_STRETCH } else { 1 };
+    match setup.threads {
+        1 => TOTALS,
+        threads => stretch * LONGEST_BATCH.min(BATCH_A_THREAD * threads),
+    }
 }
