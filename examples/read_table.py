@@ -63,7 +63,9 @@ def is_losing(table: Table, position: int) -> bool:
     if table.encoding == RAW:
         return bool(table.read(position // 8, 1)[0] >> position % 8 & 1)
 
-    key, place = divmod(least_number(position, rows, columns, table.file[48:112]), 2**16)
+    key, place = divmod(
+        least_number(position, rows, columns, table.file[48:112]), 2**16
+    )
     index = table.size - 136 * 2 ** max(rows * columns - 22, 0)
     start, *lengths = struct.unpack("<Q64H", table.read(index + 136 * (key // 64), 136))
     frame = table.read(start + sum(lengths[: key % 64]), lengths[key % 64])
