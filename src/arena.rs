@@ -30,6 +30,12 @@ impl Arena {
         map().ok_or_else(|| Error::out_of_memory(bytes))
     }
 
+    /// The most memory that an arena of this many bytes takes.
+    #[cfg(feature = "packed")]
+    pub(crate) fn footprint(bytes: u64) -> u64 {
+        bytes.next_multiple_of(HUGE_PAGE as u64)
+    }
+
     pub(crate) fn bytes(&mut self) -> &mut [u8] {
         &mut self.map[self.skip..][..self.len]
     }

@@ -79,6 +79,12 @@ pub enum Reason {
     TooManyAtOnce,
     /// The work was interrupted, and the same request will go on where it stopped.
     ProgressSaved,
+    /// The work cannot be done within the [bound on memory](crate::Job::memory) that it was given.
+    MemoryBound,
+    /// A [part](crate::Part) needs another that is not finished.
+    MissingPart,
+    /// The parts in a folder follow a plan that this run cannot adopt.
+    OtherPlan,
 }
 
 /// A failure. It prints as the place and the cause, then any remedy on a second line, and holds
@@ -181,6 +187,11 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted")
+    }
+
+    pub(crate) fn with_progress_saved(self) -> Self {
+        self.because(Reason::ProgressSaved)
+            .remedy("the progress is saved: ask for the same table to go on")
     }
 
     pub(crate) fn out_of_memory(bytes: u64) -> Self {

@@ -38,8 +38,8 @@ mod verify;
 
 pub use catalog::{AnyTable, Catalog, DEFAULT_FOLDER, Location, OpenTable, TableName, user_folder};
 pub use error::{Error, ErrorKind, Reason, Result};
-pub use generate::{Generated, Generator};
-pub use job::{Event, Job};
+pub use generate::{Generated, Generator, Part};
+pub use job::{Event, Job, parse_size};
 pub use judge::{Difference, Format, Judge, Report, json};
 pub use kernel::Kernel;
 pub use outcome::Outcome;

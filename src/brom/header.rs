@@ -7,7 +7,7 @@ use super::rule::Rule;
 use super::shape::Shape;
 use crate::table::Subject;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Header {
     rows: u32,
     columns: u32,

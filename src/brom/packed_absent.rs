@@ -3,24 +3,20 @@
 
 use super::name::Name;
 use super::prove::Finding;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::job::Job;
-use crate::table::{Reader, Writer};
+use crate::table::Reader;
 
-const REMEDY: &str = "build the library with its `packed` feature";
+pub(crate) const WITH_PACKED: &str = "build the library with its `packed` feature";
 
 #[derive(Debug)]
 pub(super) enum PackedFile {}
-
-fn cannot_write() -> Error {
-    Error::input("this build cannot make packed tables").remedy(REMEDY)
-}
 
 impl PackedFile {
     pub(super) fn open(reader: &Reader) -> Result<Option<(Name, u64, Self)>> {
         match reader.is_raw() {
             true => Ok(None),
-            false => Err(reader.origin.unsupported("a packed payload").remedy(REMEDY)),
+            false => Err(reader.origin.unsupported("a packed payload").remedy(WITH_PACKED)),
         }
     }
 
@@ -38,13 +34,5 @@ impl PackedFile {
 
     pub(super) fn prove(&self, _: &Reader, _: Name, _: u64, _: &Job<'_>) -> Result<Finding> {
         match *self {}
-    }
-
-    pub(super) fn estimate(_: Name, _: &Job<'_>) -> Result<(u64, u64)> {
-        Err(cannot_write())
-    }
-
-    pub(super) fn write(_: Name, _: Writer, _: &Job<'_>) -> Result<()> {
-        Err(cannot_write())
     }
 }

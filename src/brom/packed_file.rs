@@ -4,16 +4,23 @@ use serde::{Deserialize, Serialize};
 
 use super::header::Header;
 use super::name::Name;
-use super::packed::{self, Fields, Packed, Payload};
-use super::prove::{Finding, prove_packed};
+use super::packed::solve::solve;
+use super::packed::{Cut, Fields, Packed, Payload};
+use super::prove::{Finding, PackedProof};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::table::{Reader, Subject, Writer};
 
 #[derive(Serialize, Deserialize)]
-struct PackedHeader {
+pub(super) struct PackedHeader {
     board: Header,
     fields: Fields,
+}
+
+impl PackedHeader {
+    pub(super) fn new(name: Name, losing: u64, fields: Fields) -> Self {
+        Self { board: Header::new(name, losing), fields }
+    }
 }
 
 impl Subject for PackedHeader {
@@ -27,15 +34,37 @@ impl Payload for Reader {
     }
 
     fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        let (start, mut done) = (offset as usize, 0);
-        self.read(start..start + buffer.len(), |piece| {
-            buffer[done..][..piece.len()].copy_from_slice(piece);
-            done += piece.len();
-        })
+        self.read(offset as usize..offset as usize + buffer.len(), filling(buffer))
     }
 
     fn wrong(&self, cause: String) -> Error {
         self.origin.wrong(cause)
+    }
+}
+
+/// A payload that is read for a pass over all of it, and so is not kept in memory.
+pub(super) struct Scan<'a>(pub(super) &'a Reader);
+
+impl Payload for Scan<'_> {
+    fn size(&self) -> u64 {
+        self.0.payload_len()
+    }
+
+    fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.0.read_once(offset as usize..offset as usize + buffer.len(), filling(buffer))
+    }
+
+    fn wrong(&self, cause: String) -> Error {
+        self.0.origin.wrong(cause)
+    }
+}
+
+/// Copies one piece after another into `buffer`.
+fn filling(buffer: &mut [u8]) -> impl FnMut(&[u8]) {
+    let mut done = 0;
+    move |piece| {
+        buffer[done..][..piece.len()].copy_from_slice(piece);
+        done += piece.len();
     }
 }
 
@@ -75,25 +104,16 @@ impl PackedFile {
         losing: u64,
         job: &Job<'_>,
     ) -> Result<Finding> {
-        let (board, fields) = (Header::new(name, losing), self.fields.clone());
-        reader.expect_header(&PackedHeader { board, fields })?;
+        reader.expect_header(&PackedHeader::new(name, losing, self.fields.clone()))?;
         reader.check_all(job)?;
-        prove_packed(reader, &self.fields, name.shape, name.rule, &reader.origin.name(), job)
+        PackedProof::new(&Scan(reader), &self.fields, name.shape, name.rule)?
+            .run(&reader.origin.name(), job)
     }
+}
 
-    /// The bytes of memory that solving takes, and a generous guess at those of the payload.
-    pub(super) fn estimate(name: Name, job: &Job<'_>) -> Result<(u64, u64)> {
-        let estimate = packed::estimate(name.shape, job);
-        Ok((estimate.memory, estimate.payload))
-    }
-
-    pub(super) fn write(name: Name, mut writer: Writer, job: &Job<'_>) -> Result<()> {
-        let label = name.to_string();
-        let written =
-            packed::solve(name.shape, name.rule, &label, job, |bytes| writer.append(bytes))?;
-        writer.finish(&PackedHeader {
-            board: Header::new(name, written.losing),
-            fields: written.fields,
-        })
-    }
+/// Solves a whole board in memory.
+pub(crate) fn write_packed(name: Name, mut writer: Writer, job: &Job<'_>) -> Result<()> {
+    let label = name.to_string();
+    let losing = solve(name.shape, name.rule, &label, job, &mut |bytes| writer.append(bytes))?;
+    writer.finish(&PackedHeader::new(name, losing, Cut::whole(name.shape).fields()))
 }

@@ -6,11 +6,14 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::text::size;
 
-const MAX_CELLS: u64 = 36;
+const MAX_CELLS: u64 = 49;
+/// The most cells of a raw table, which then has 8 GiB. A larger board is always
+/// [packed](super::Table::is_packed).
+pub const MOST_RAW_CELLS: u32 = 36;
 /// Rows are named by the letters A to Z.
 pub(super) const MAX_SIDE: u32 = 26;
 
-/// The rows and columns of a board: at most 36 cells, and sides of at most 26.
+/// The rows and columns of a board: at most 49 cells, and sides of at most 26.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shape {
     rows: u32,
@@ -31,7 +34,7 @@ impl Shape {
                 power @ ..64 => size(1 << power),
                 power => format!("2^{power} bytes"),
             };
-            format!("has {cells} cells, and its table would need {need}")
+            format!("has {cells} cells, and its table would need {need} unpacked")
         } else if rows.max(columns) > MAX_SIDE {
             "has too long a side".to_owned()
         } else {

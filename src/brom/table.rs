@@ -10,7 +10,7 @@ use super::name::Name;
 use super::packed_file::PackedFile;
 use super::placement::Placement;
 use super::rule::Rule;
-use super::shape::Shape;
+use super::shape::{MOST_RAW_CELLS, Shape};
 use super::solve::{Game, solve_in_memory};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
@@ -50,7 +50,8 @@ impl Table {
         Self::open(&reader)?.ok_or_else(|| reader.origin.wrong("it is no table of brom"))
     }
 
-    /// Solves a board into memory, and writes nothing. That takes 2^cells / 8 bytes.
+    /// Solves a board into memory, and writes nothing. That takes 2^cells / 8 bytes, and is refused
+    /// past [`MOST_RAW_CELLS`].
     pub fn solve(shape: Shape, rule: Rule, job: &Job<'_>) -> Result<Self> {
         Self::solved(
             Name { shape, rule, packed: false },
@@ -69,6 +70,10 @@ impl Table {
     }
 
     fn solved(name: Name, game: &Game, payload: Payload, job: &Job<'_>) -> Result<Self> {
+        if game.cells() > MOST_RAW_CELLS {
+            let cause = format!("{} cells are too many to solve in memory", game.cells());
+            return Err(Error::new(ErrorKind::Resources, cause).remedy("generate a packed table"));
+        }
         let solved = solve_in_memory(game, &name.to_string(), job)?;
         let (bits, losing) = (solved.bits, solved.losing);
         let reader = Arc::new(Reader::solved(&Header::new(name, losing), bits)?);

@@ -19,7 +19,7 @@ const LONGEST_SOLVED: u32 = 65_536;
 /// A search for a period that has failed is suggested again to this many times the length.
 const FURTHER: u32 = 10;
 /// A raw table of more cells is larger than 128 MiB, so a packed one is suggested.
-const MOST_CELLS_RAW: u32 = 30;
+const MOST_CELLS_SUGGESTED_RAW: u32 = 30;
 
 impl Catalog {
     /// A table that answers boards of this shape under this rule. Of two of the same size, it takes
@@ -37,7 +37,7 @@ impl Catalog {
             }
         })?;
         found.ok_or_else(|| {
-            let packed = cfg!(feature = "packed") && shape.cells() > MOST_CELLS_RAW;
+            let packed = cfg!(feature = "packed") && shape.cells() > MOST_CELLS_SUGGESTED_RAW;
             let mut question = format!("a {shape} board under the {rule} rule");
             if !packed {
                 question +=

@@ -27,7 +27,7 @@ pub(super) struct Context {
     pub(super) quiet: bool,
     /// Also say which tables were opened, and which kernel ran
     #[arg(short, long, global = true)]
-    verbose: bool,
+    pub(super) verbose: bool,
     /// With generate: make a table anew, whatever is there
     #[arg(long, global = true)]
     pub(super) force: bool,

@@ -9,10 +9,11 @@ use nimtab::{Generated, Generator, Location, OpenTable, user_folder};
 
 use super::context::Context;
 use super::failure::Failure;
+use super::generate_brom::BoardArgs;
 use super::info::describe;
 use super::progress::{Progress, duration};
 use super::streams::shown;
-use super::values::{self, BoardOptions, CODE_HELP, KList, NormalPlay};
+use super::values::{self, CODE_HELP, KList, NormalPlay};
 use crate::text::{counted, grouped, size};
 
 #[derive(clap::Args)]
@@ -38,16 +39,7 @@ pub(super) struct Args {
 enum Game {
     /// Decide every position of a board
     #[command(visible_alias = "tactix")]
-    #[command(
-        after_help = "Examples:\n  nimtab generate brom --board 5x6 --rule normal\n  nimtab generate brom --board 6x6 --packed"
-    )]
-    Brom {
-        #[command(flatten)]
-        options: BoardOptions,
-        /// Solve by symmetry and compress: far smaller and quicker to make, slower to look up
-        #[arg(long)]
-        packed: bool,
-    },
+    Brom(BoardArgs),
     /// Compute Grundy sequences; an interrupted run goes on where it stopped
     #[command(after_help = "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5")]
     Bowling {
@@ -90,17 +82,19 @@ impl Args {
         let tables = {
             let progress = Progress::new(context);
             let observer = |event: nimtab::Event<'_>| progress.observe(event);
-            let generator = Generator::new(&folder, context.job()?.observer(&observer))
+            let mut job = context.job()?.observer(&observer);
+            if let Some(Game::Brom(board)) = &self.game {
+                job = board.bound.bind(job);
+            }
+            let generator = Generator::new(&folder, job)
                 .force(context.force)
                 .check_resources(!self.no_resource_check);
             match &self.game {
                 None => generator.standard()?,
-                Some(Game::Brom { options, packed: false }) => {
-                    vec![generator.brom(options.board, options.play.rule)?]
-                }
-                Some(Game::Brom { options, packed: true }) => {
-                    vec![generator.packed_brom(options.board, options.play.rule)?]
-                }
+                Some(Game::Brom(board)) => match board.run(&generator, context)? {
+                    Some(table) => vec![table],
+                    None => return Ok(()),
+                },
                 Some(Game::Bowling { k, pins, .. }) => generator.bowling(&k.0, *pins)?,
                 Some(Game::Octal { codes, up_to, .. }) => {
                     let mut seen = BTreeSet::new();

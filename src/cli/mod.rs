@@ -7,6 +7,7 @@ mod explain;
 mod export;
 mod failure;
 mod generate;
+mod generate_brom;
 mod info;
 mod input;
 mod manual;

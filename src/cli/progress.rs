@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -12,7 +12,7 @@ use nimtab::Event;
 use super::context::Context;
 use super::signals;
 use super::streams::shown;
-use crate::text::{grouped, printable, size};
+use crate::text::{counted, grouped, printable, size};
 
 /// Work that ends sooner than this gets no bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -25,6 +25,8 @@ pub(super) struct Progress<'a> {
     screen: Option<MultiProgress>,
     /// By table.
     meters: Mutex<BTreeMap<String, Meter>>,
+    /// A wait is told of only once.
+    waiting: Once,
 }
 
 /// One table's progress in one unit.
@@ -40,7 +42,7 @@ struct Meter {
 impl<'a> Progress<'a> {
     pub(super) fn new(context: &'a Context) -> Self {
         let screen = (!context.quiet && io::stderr().is_terminal()).then(MultiProgress::new);
-        Self { context, screen, meters: Mutex::default() }
+        Self { context, screen, meters: Mutex::default(), waiting: Once::new() }
     }
 
     pub(super) fn observe(&self, event: Event<'_>) -> ControlFlow<()> {
@@ -56,6 +58,24 @@ impl<'a> Progress<'a> {
                 true => format!("{table} continues from {} pins", grouped(pins)),
                 false => format!("{table} continues from heap {}", grouped(pins)),
             }),
+            Event::Divided { table, parts, done: 0, .. } => {
+                self.note(&format!("{table} is solved in {}", counted(parts, "part")))
+            }
+            Event::Divided { table, parts, done, .. } => self.note(&format!(
+                "{table} continues from {} of its {}",
+                grouped(done),
+                counted(parts, "part")
+            )),
+            Event::Started { part, .. } if self.context.verbose => {
+                self.note(&format!("solving part {part}"))
+            }
+            Event::Waiting { table, .. } => self.waiting.call_once(|| {
+                self.note(&format!("waiting for another run that is making {table}"))
+            }),
+            Event::Cleared { table, folder, .. } => self.note(&format!(
+                "removed the parts in {}, since {table} is complete",
+                shown(folder)
+            )),
             Event::Ignored(error) => {
                 self.note(&format!("{}; going on without it", error.message()))
             }

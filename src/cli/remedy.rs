@@ -113,6 +113,12 @@ fn remedy(error: &Error) -> Option<String> {
              need nimtab query bowling"
                 .into()
         }
+        Some(Reason::MemoryBound | Reason::OtherPlan) if error.kind() == ErrorKind::Resources => {
+            format!("{advice}; the bound is --memory")
+        }
+        Some(Reason::MissingPart) => {
+            format!("{advice}; --plan lists each part after those that it needs")
+        }
         Some(Reason::ProgressSaved) => {
             "the progress is saved: run the same command to go on".into()
         }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nimtab::brom::{Rule, Shape};
 use nimtab::heap::{Code, MAX_UP_TO};
+use nimtab::{Job, parse_size};
 
 use crate::text::{count, grouped};
 
@@ -19,7 +20,24 @@ fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
 
 /// A library type, with its error's cause and remedy on one line.
 fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|error: nimtab::Error| error.to_string().replace('\n', "; "))
+    text.parse().map_err(on_one_line)
+}
+
+fn on_one_line(error: nimtab::Error) -> String {
+    error.to_string().replace('\n', "; ")
+}
+
+#[derive(clap::Args)]
+pub(super) struct MemoryOption {
+    /// The most memory to use for a packed board, like 512MiB or 4G [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size(text).map_err(on_one_line))]
+    pub(super) memory: Option<u64>,
+}
+
+impl MemoryOption {
+    pub(super) fn bind<'a>(&self, job: Job<'a>) -> Job<'a> {
+        self.memory.into_iter().fold(job, Job::memory)
+    }
 }
 
 /// Lists its values, so that shells can complete them.
@@ -30,7 +48,7 @@ fn rule() -> impl TypedValueParser<Value = Rule> {
 
 #[derive(clap::Args)]
 pub(super) struct BoardOptions {
-    /// Rows and columns: up to 36 cells, with sides of up to 26
+    /// Rows and columns: up to 49 cells, with sides of up to 26
     #[arg(long, value_name = "RxC", default_value = "5x5", value_parser = parsed::<Shape>)]
     pub(super) board: Shape,
     #[command(flatten)]

@@ -12,6 +12,7 @@ use super::progress::{Progress, duration};
 use super::remedy::worded;
 use super::selection::Selection;
 use super::streams::{print_line, shown};
+use super::values::MemoryOption;
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -26,6 +27,8 @@ pub(super) struct Args {
     /// Look for damage only, which is much quicker
     #[arg(long)]
     checksums_only: bool,
+    #[command(flatten)]
+    bound: MemoryOption,
     /// Files or folders [default: the tables that query would use]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -42,7 +45,7 @@ impl Args {
         let selection = Selection::new(&self.paths, context)?;
         let progress = Progress::new(context);
         let observer = |event: nimtab::Event<'_>| progress.observe(event);
-        let job = context.job()?.observer(&observer);
+        let job = self.bound.bind(context.job()?).observer(&observer);
 
         let mut failures = 0u64;
         // The exit code is the verdict, so the checks go on even if nobody reads the lines.

@@ -12,9 +12,19 @@ use crate::text::size;
 #[derive(Clone, Copy)]
 pub(super) struct Needs {
     pub(super) memory: u64,
+    /// The largest file, which stays.
     pub(super) file: u64,
-    /// How many such files are there at once.
-    pub(super) files: u64,
+    /// All files that are there at once.
+    pub(super) disk: u64,
+    /// Where `disk` is a guess, the least that it can be. Only the lack of this is a reason to refuse.
+    pub(super) least_disk: u64,
+}
+
+impl Needs {
+    /// For work that has `count` files of this size at once.
+    pub(super) fn files(memory: u64, file: u64, count: u64) -> Self {
+        Self { memory, file, disk: file * count, least_disk: file * count }
+    }
 }
 
 /// Bytes in the process, and in the folder.
@@ -55,16 +65,32 @@ impl<'a> Budget<'a> {
 
     /// Checks that the needs can be met, and announces them.
     pub(super) fn claim(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
+        let (claim, Usage { memory, disk }) = self.take(table, needs, |_| true)?;
+        job.tell(Event::Planned { table, memory, disk }).map(|()| claim)
+    }
+
+    /// As [`claim`](Self::claim), for work that other processes will do. It checks the disk alone.
+    #[cfg(feature = "packed")]
+    pub(super) fn foresee(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<()> {
+        let (_, Usage { memory, disk }) =
+            self.take(table, needs, |counts| counts == Counts::Disk)?;
+        job.tell(Event::Planned { table, memory, disk })
+    }
+
+    fn take(
+        &self,
+        table: &str,
+        needs: Needs,
+        binds: fn(Counts) -> bool,
+    ) -> Result<(Claim<'_>, Usage)> {
         let mut ledger = self.ledger();
         if ledger.claims == 0 {
-            let limits = if self.enforced { system::limits(self.folder) } else { Vec::new() };
+            let mut limits = if self.enforced { system::limits(self.folder) } else { Vec::new() };
+            limits.retain(|limit| binds(limit.counts));
             let in_memory = system::is_in_memory(self.folder);
             *ledger = Ledger { limits, in_memory, ..Ledger::default() };
         }
-        let Usage { memory, disk } = ledger.admit(table, needs)?;
-        drop(ledger);
-        let claim = Claim { budget: self, needs };
-        job.tell(Event::Planned { table, memory, disk }).map(|()| claim)
+        ledger.admit(table, needs).map(|usage| (Claim { budget: self, needs }, usage))
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -78,18 +104,19 @@ impl Drop for Claim<'_> {
         ledger.claims -= 1;
         ledger.claimed.memory -= self.needs.memory;
         // One file stays.
-        ledger.claimed.disk -= self.needs.file * (self.needs.files - 1);
+        ledger.claimed.disk -= self.needs.disk.saturating_sub(self.needs.file);
     }
 }
 
 impl Ledger {
     /// Records the claim, unless some limit leaves too little. Gives what the table needs in all.
     fn admit(&mut self, table: &str, needs: Needs) -> Result<Usage> {
-        let own = Usage { memory: needs.memory, disk: needs.file * needs.files };
+        let own = Usage { memory: needs.memory, disk: needs.disk };
         let together =
             Usage { memory: self.claimed.memory + own.memory, disk: self.claimed.disk + own.disk };
         let all_memory = |usage: Usage| usage.memory + if self.in_memory { usage.disk } else { 0 };
         let exceeded_by = |usage: Usage| {
+            let usage = Usage { disk: usage.disk - (needs.disk - needs.least_disk), ..usage };
             self.limits.iter().find(|limit| {
                 limit.left
                     < match limit.counts {
@@ -144,7 +171,7 @@ impl Ledger {
 mod tests {
     use super::*;
 
-    const NEEDS: Needs = Needs { memory: 100, file: 100, files: 1 };
+    const NEEDS: Needs = Needs { memory: 100, file: 100, disk: 100, least_disk: 100 };
 
     fn ledger(counts: Counts, in_memory: bool) -> Ledger {
         let limits = vec![Limit { counts, left: 150, holder: "it" }];
@@ -161,9 +188,14 @@ mod tests {
         assert_eq!(memory(Counts::AddressSpace, true), Ok(200));
         let error = memory(Counts::AllMemory, true).unwrap_err();
         assert!(error.contains("needs 200 bytes of memory") && error.contains("only 150 bytes"));
-        let two_files = Needs { files: 2, ..NEEDS };
+        let two_files = Needs::files(100, 100, 2);
         assert!(ledger(Counts::Disk, false).admit("t", two_files).is_err());
         assert!(ledger(Counts::OneFile, false).admit("t", two_files).is_ok());
+        let guessed = Needs { least_disk: 150, ..two_files };
+        assert_eq!(
+            ledger(Counts::Disk, false).admit("t", guessed).ok().map(|it| it.disk),
+            Some(200)
+        );
     }
 
     #[test]

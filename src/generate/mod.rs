@@ -2,6 +2,9 @@
 
 mod board;
 mod budget;
+#[cfg_attr(not(feature = "packed"), path = "packed_absent.rs")]
+mod packed;
+mod part;
 mod receipt;
 mod resume;
 mod sequence;
@@ -10,6 +13,7 @@ mod workshop;
 use std::num::NonZeroU8;
 use std::path::Path;
 
+pub use self::part::Part;
 pub use self::workshop::Generated;
 use self::workshop::{Settings, Workshop};
 use crate::bowling::STANDARD_PINS;
@@ -62,15 +66,39 @@ impl<'a> Generator<'a> {
         Ok(tables)
     }
 
-    /// Solves a board. It fails at once if the memory or the disk would not suffice.
+    /// Solves a board. It fails at once if the memory or the disk would not suffice. Past
+    /// [`MOST_RAW_CELLS`](brom::MOST_RAW_CELLS), it is [`packed_brom`](Self::packed_brom).
     pub fn brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
+        if shape.cells() > brom::MOST_RAW_CELLS {
+            return self.packed_brom(shape, rule);
+        }
         Workshop::new(self.settings).board(brom::Name { shape, rule, packed: false }, &self.job)
     }
 
     /// As [`brom`](Self::brom), but writes a [packed](brom::Table::is_packed) table. That solves only
     /// one position of each symmetry class, in a quarter or an eighth of the memory.
+    ///
+    /// A board that does not fit the job's [memory](Job::memory) is solved in parts, which are kept
+    /// in the folder until they are joined. If a [plan](Self::plan) is there, it goes on from that
+    /// plan's finished parts, even under [`force`](Self::force). The table is the same either way.
     pub fn packed_brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
-        Workshop::new(self.settings).board(brom::Name { shape, rule, packed: true }, &self.job)
+        packed::table(&Workshop::new(self.settings), packed_name(shape, rule), &self.job)
+    }
+
+    /// The parts of a packed board, each after those that it needs. It writes a plan for parts that
+    /// fit the job's [memory](Job::memory), unless the folder has one, and solves nothing.
+    ///
+    /// Any processes that share the folder can then solve each [`part`](Self::part), and
+    /// [`packed_brom`](Self::packed_brom) joins them.
+    pub fn plan(&self, shape: Shape, rule: Rule) -> Result<impl Iterator<Item = Part> + use<>> {
+        packed::plan(&Workshop::new(self.settings), packed_name(shape, rule), &self.job)
+    }
+
+    /// Solves one part of the [plan](Self::plan), unless it or the table is there. It fails with
+    /// [`MissingPart`](crate::Reason::MissingPart) if one that it needs is not, and makes one that
+    /// is damaged again.
+    pub fn part(&self, shape: Shape, rule: Rule, id: &str) -> Result<Generated> {
+        packed::part(&Workshop::new(self.settings), packed_name(shape, rule), id, &self.job)
     }
 
     /// As [`octal`](Self::octal), for bowling with each K.
@@ -91,4 +119,8 @@ impl<'a> Generator<'a> {
         let names: Vec<_> = codes.iter().cloned().map(|code| heap::Name { code, up_to }).collect();
         Workshop::new(self.settings).sequences(&names, &self.job)
     }
+}
+
+fn packed_name(shape: Shape, rule: Rule) -> brom::Name {
+    brom::Name { shape, rule, packed: true }
 }

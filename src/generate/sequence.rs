@@ -9,7 +9,7 @@ use super::budget::Needs;
 use super::receipt::Receipts;
 use super::resume::PLAN_AT;
 use super::workshop::{Generated, Workshop};
-use crate::error::{ErrorKind, Reason, Result};
+use crate::error::{ErrorKind, Result};
 use crate::heap::{Checkpoint, Contents, Name, Solver};
 use crate::job::{Event, Job};
 use crate::table::file_len;
@@ -84,7 +84,7 @@ impl Workshop<'_> {
                     drop(claim.take());
                     let file = file_len(u64::from(name.up_to + 1) * width as u64);
                     // The table is written while the last checkpoint is still there.
-                    let needs = Needs { memory: solver.memory(), file, files: 2 };
+                    let needs = Needs::files(solver.memory(), file, 2);
                     (planned_width, claim) = (width, Some(self.budget.claim(table, needs, job)?));
                 }
                 let (done, total, share) = (count as u64 - 1, name.up_to.into(), solver.share());
@@ -102,9 +102,7 @@ impl Workshop<'_> {
         };
         // The first failure is the one to report, whether or not the progress can be saved.
         run().map_err(|error| match (checkpoint(&solver), error.kind()) {
-            (Ok(true), ErrorKind::Interrupted) => error
-                .because(Reason::ProgressSaved)
-                .remedy("the progress is saved: ask for the same table to go on"),
+            (Ok(true), ErrorKind::Interrupted) => error.with_progress_saved(),
             _ => error,
         })
     }

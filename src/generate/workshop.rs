@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Reason, Result};
 use crate::job::{Event, Job};
 use crate::table::clear_if_abandoned;
 
-/// A table that [`Generator`](super::Generator) was asked for.
+/// A table or a part that [`Generator`](super::Generator) was asked for.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Generated {
@@ -64,18 +64,23 @@ impl<'a> Workshop<'a> {
         make: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Generated> {
         let path = self.path(file_name);
-        let kept = match path.exists().then(|| Location::file(&path).open_any()) {
-            Some(Ok(table)) if fresh || !self.settings.anew => {
-                unless_unsound(table.reader().check_all(job), job)?.is_some()
-            }
-            Some(Err(error)) => self.make_way(&path, error, job).map(|()| false)?,
-            _ => false,
-        };
+        let kept = self.keeps(&path, fresh, job)?;
         if !kept {
             make(&path)?;
         }
         job.tell(Event::Finished { table: file_name })?;
         Ok(Generated { path, kept })
+    }
+
+    /// Whether there is a table at `path` that can stay. If not, the path may be written.
+    pub(super) fn keeps(&self, path: &Path, fresh: bool, job: &Job<'_>) -> Result<bool> {
+        match path.exists().then(|| Location::file(path).open_any()) {
+            Some(Ok(table)) if fresh || !self.settings.anew => {
+                Ok(unless_unsound(table.reader().check_all(job), job)?.is_some())
+            }
+            Some(Err(error)) => self.make_way(path, error, job).map(|()| false),
+            _ => Ok(false),
+        }
     }
 
     /// Decides on a file that does not open. It may be a sound table that took days to make, so it

@@ -26,7 +26,39 @@ pub enum Event<'a> {
         /// The last n whose value was taken over.
         pins: u32,
     },
-    /// An earlier table or checkpoint is unsound, and the work goes on without it.
+    /// A board is too large for its memory, or has a plan in its folder, and is solved in parts.
+    #[non_exhaustive]
+    Divided {
+        /// The table.
+        table: &'a str,
+        /// How many parts there are.
+        parts: u64,
+        /// How many of them are finished already.
+        done: u64,
+    },
+    /// Work on a part starts.
+    #[non_exhaustive]
+    Started {
+        /// The table.
+        table: &'a str,
+        /// The part's ID.
+        part: &'a str,
+    },
+    /// Another run is making the table from the same parts. This is repeated until that one ends.
+    #[non_exhaustive]
+    Waiting {
+        /// The table.
+        table: &'a str,
+    },
+    /// A table is complete, and what was left of its parts has been removed.
+    #[non_exhaustive]
+    Cleared {
+        /// The table.
+        table: &'a str,
+        /// The folder that held them.
+        folder: &'a Path,
+    },
+    /// An earlier table, checkpoint or part is unsound, and the work goes on without it.
     Ignored(&'a Error),
     /// A table is being written although another in the folder already answers any length.
     #[non_exhaustive]

@@ -2,12 +2,15 @@
 
 mod event;
 mod scheduler;
+mod size;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, thread};
 
 pub use self::event::Event;
+pub use self::size::parse_size;
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
 
@@ -18,6 +21,9 @@ type Observer<'a> = dyn Fn(Event<'_>) -> ControlFlow<()> + Sync + 'a;
 pub struct Job<'a> {
     pub(crate) threads: usize,
     pub(crate) kernel: Kernel,
+    /// The bound on memory, if one was given.
+    #[cfg_attr(not(feature = "packed"), allow(dead_code))]
+    pub(crate) memory: Option<u64>,
     observer: &'a Observer<'a>,
 }
 
@@ -26,6 +32,7 @@ impl Default for Job<'_> {
         Self {
             threads: thread::available_parallelism().map_or(1, NonZeroUsize::get),
             kernel: Kernel::fastest(),
+            memory: None,
             observer: &|_| ControlFlow::Continue(()),
         }
     }
@@ -48,6 +55,14 @@ impl<'a> Job<'a> {
     #[must_use]
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
+    }
+
+    /// Solves or proves a [packed](crate::brom::Table::is_packed) board within this many bytes of
+    /// memory, a part at a time if need be. That allows for a small program around the library. The
+    /// default is three quarters of what is free. It does not bind other tables.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
     }
 
     /// Calls `observer` from the working threads, many times a second. When it returns `Break`,
@@ -88,6 +103,41 @@ impl<'a> Job<'a> {
         task: impl Fn(usize) -> Result<()> + Sync,
     ) -> Result<()> {
         scheduler::for_each(self.threads, count, task)
+    }
+
+    /// Runs `task` on each chunk of `len` items, and gives it the index of the chunk's first.
+    pub(crate) fn for_each_chunk<T: Send>(
+        &self,
+        items: &mut [T],
+        len: usize,
+        task: impl Fn(usize, &mut [T]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let chunks: Vec<_> = items.chunks_mut(len).map(Mutex::new).collect();
+        self.for_each(chunks.len(), |index| {
+            task(index * len, &mut chunks[index].lock().unwrap_or_else(PoisonError::into_inner))
+        })
+    }
+
+    /// As [`scheduler::for_each_in_order`], on the job's threads.
+    #[cfg(feature = "packed")]
+    pub(crate) fn for_each_in_order<T: Send>(
+        &self,
+        count: usize,
+        make: impl Fn(usize) -> Result<T> + Sync,
+        take: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        scheduler::for_each_in_order(self.threads, count, make, take)
+    }
+
+    /// The bytes that a packed board may take, if `held` of those that are free will go elsewhere.
+    #[cfg(feature = "packed")]
+    pub(crate) fn memory_bound(&self, held: u64) -> u64 {
+        /// Where the system does not tell what is free. 6×6 fits this whole.
+        const MODEST: u64 = 2 << 30;
+        match (self.memory, crate::system::free_memory().map(|free| free.saturating_sub(held))) {
+            (Some(bound), free) => bound.min(free.unwrap_or(bound)),
+            (None, free) => free.map_or(MODEST, |free| free / 4 * 3),
+        }
     }
 
     /// The job for each of `count` tasks that run side by side, so that all together keep within

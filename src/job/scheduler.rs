@@ -43,6 +43,37 @@ pub(super) fn for_each(
     first_failure.map_or(Ok(()), |(_, error)| Err(error))
 }
 
+/// As [`for_each`], and passes what the tasks make to `take` in the order of their numbers. No more
+/// than two results a thread are held at once.
+#[cfg(feature = "packed")]
+pub(super) fn for_each_in_order<T: Send>(
+    threads: usize,
+    count: usize,
+    make: impl Fn(usize) -> Result<T> + Sync,
+    take: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    use std::collections::BTreeMap;
+    use std::sync::{Condvar, Mutex, PoisonError};
+
+    // The next number to take, the results that wait for it, and who takes them.
+    let (queue, moved) = (Mutex::new((0, BTreeMap::new(), take)), Condvar::new());
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    for_each(threads, count, |index| {
+        drop(moved.wait_while(lock(), |(next, ..)| (index - *next) / 2 >= threads));
+        let made = make(index);
+        let (next, waiting, take) = &mut *lock();
+        waiting.insert(index, made);
+        // A failure takes its turn too, so that no task waits for ever.
+        let mut outcome = Ok(());
+        while let Some(made) = waiting.remove(next) {
+            outcome = outcome.and(made).and_then(&mut *take);
+            *next += 1;
+        }
+        moved.notify_all();
+        outcome
+    })
+}
+
 /// How many of `wanted` further threads fit in half of what the process's own limits leave.
 /// Threads that used it all up would make some small allocation fail, which aborts the program.
 fn affordable(wanted: usize) -> usize {

@@ -44,6 +44,13 @@ pub(crate) fn limits(folder: &Path) -> Vec<Limit> {
     limits
 }
 
+/// The bytes of memory that the process may still take, if the system tells.
+#[cfg(feature = "packed")]
+pub(crate) fn free_memory() -> Option<u64> {
+    let limits = process_limits().into_iter().chain(native::machine_limits());
+    limits.filter(|limit| limit.counts != Counts::OneFile).map(|limit| limit.left).min()
+}
+
 /// Whether the files in `folder` are held in memory, as on tmpfs.
 pub(crate) fn is_in_memory(folder: &Path) -> bool {
     native::is_in_memory(existing(folder))

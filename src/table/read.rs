@@ -162,7 +162,7 @@ impl Reader {
     /// Appends what `meaning` makes of each of these bits, which must lie within the payload.
     ///
     /// It first finds the bytes of a batch, and then reads them in a loop so short that many cache
-    /// misses overlap.
+    /// misses overlap. After an error, `out` has gained all that came before the bit at fault.
     pub(crate) fn push_bits<T>(
         &self,
         bits: &[u64],
@@ -171,16 +171,20 @@ impl Reader {
     ) -> Result<()> {
         let mut bytes = [&0; BITS_A_BATCH];
         for bits in bits.chunks(BITS_A_BATCH) {
-            for (byte, &bit) in bytes.iter_mut().zip(bits) {
+            let mut found = 0;
+            let outcome = bytes.iter_mut().zip(bits).try_for_each(|(byte, &bit)| {
                 let index = (bit / 8) as usize;
                 *byte = match self.ready_byte(index) {
                     Some(byte) => byte,
                     None if self.cold_byte(index)? >> (bit % 8) & 1 == 1 => &u8::MAX,
                     None => &0,
                 };
-            }
+                found += 1;
+                Ok::<_, Error>(())
+            });
             let read = |(&&byte, bit): (&&u8, &u64)| meaning(byte >> (bit % 8) & 1 == 1);
-            out.extend(bytes.iter().zip(bits).map(read));
+            out.extend(bytes[..found].iter().zip(bits).map(read));
+            outcome?;
         }
         Ok(())
     }
@@ -218,6 +222,23 @@ impl Reader {
         }
         visit(&self.in_place()[range]);
         Ok(())
+    }
+
+    /// As [`read`](Self::read), for bytes that are wanted once. It neither keeps nor maps the pages
+    /// of a file, so a pass over all of them adds nothing to the process's memory.
+    #[cfg(feature = "packed")]
+    pub(crate) fn read_once(
+        &self,
+        range: Range<usize>,
+        mut visit: impl FnMut(&[u8]),
+    ) -> Result<()> {
+        let pages = range.start / PAGE..range.end.div_ceil(PAGE);
+        match self.source {
+            Source::Plain(_) | Source::Mapped(_) => {
+                self.read_copies(None, range, pages, &mut visit)
+            }
+            _ => self.read(range, visit),
+        }
     }
 
     fn read_copies(

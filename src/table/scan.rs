@@ -1,7 +1,6 @@
 //! Reading all of a table, on a job's threads.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 
 use super::format::PAGE;
 use super::map::expect_random_access;
@@ -17,7 +16,7 @@ impl Reader {
     /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
     /// so that a bad sector is an error and not a signal.
     pub(crate) fn check_all(&self, job: &Job<'_>) -> Result<()> {
-        self.each_task(job, |_, pages| match (&self.source, &self.file) {
+        self.each_task(job, |pages| match (&self.source, &self.file) {
             (Source::Plain(_), _) => self.stream(pages, |_, _| ()),
             // Only a file that is held open is sure to be the one that was mapped.
             (Source::Mapped(_), Some((file, _))) if file.is_held() => {
@@ -38,10 +37,10 @@ impl Reader {
     ) -> Result<T> {
         if let Source::Plain(_) = self.source {
             let mut copy = Arena::new(self.payload_len())?;
-            let shares = copy.bytes().chunks_mut(PAGES_A_TASK * PAGE);
-            let shares: Vec<_> = shares.map(Mutex::new).collect();
-            self.each_task(job, |task, pages| {
-                self.copy(pages, &mut shares[task].lock().unwrap_or_else(PoisonError::into_inner))
+            job.for_each_chunk(copy.bytes(), PAGES_A_TASK * PAGE, |start, bytes| {
+                let end = start + bytes.len();
+                self.copy(start / PAGE..end.div_ceil(PAGE), bytes)?;
+                self.advance(end, job)
             })?;
             return work(copy.as_ref());
         }
@@ -56,14 +55,18 @@ impl Reader {
     fn each_task(
         &self,
         job: &Job<'_>,
-        work: impl Fn(usize, Range<usize>) -> Result<()> + Sync,
+        work: impl Fn(Range<usize>) -> Result<()> + Sync,
     ) -> Result<()> {
-        let (name, count) = (self.origin.name(), (self.payload_len() as usize).div_ceil(PAGE));
+        let count = (self.payload_len() as usize).div_ceil(PAGE);
         job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
             let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
-            let done = self.header.span(&pages).end as u64;
-            work(task, pages)?;
-            job.advance(&name, done, self.payload_len(), "bytes")
+            let done = self.header.span(&pages).end;
+            work(pages)?;
+            self.advance(done, job)
         })
+    }
+
+    fn advance(&self, done: usize, job: &Job<'_>) -> Result<()> {
+        job.advance(&self.origin.name(), done as u64, self.payload_len(), "bytes")
     }
 }

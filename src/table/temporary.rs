@@ -28,10 +28,14 @@ pub(super) fn create(folder: &Path) -> io::Result<NamedTempFile> {
     }
 }
 
+pub(crate) fn is_temporary(name: &str) -> bool {
+    name.starts_with(PREFIX) && name.ends_with(SUFFIX)
+}
+
 /// Removes this file of `folder` if a killed run left it. What cannot be removed does no harm, and
 /// stays.
 pub(crate) fn clear_if_abandoned(folder: &Path, name: &str) {
-    if !(name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
+    if !is_temporary(name) {
         return;
     }
     let path = folder.join(name);

@@ -79,7 +79,27 @@ impl Writer {
     }
 
     /// Adds the header and the checksums, and moves the file into place.
-    pub(crate) fn finish<S: Subject>(mut self, subject: &S) -> Result<()> {
+    pub(crate) fn finish(self, subject: &impl Subject) -> Result<()> {
+        self.publish(subject, |file, path| file.persist(path).map(drop).map_err(|it| it.error))
+    }
+
+    /// As [`finish`](Self::finish), but a file that is in that place stays, and this one is dropped.
+    #[cfg(feature = "packed")]
+    pub(crate) fn finish_if_first(self, subject: &impl Subject) -> Result<()> {
+        self.publish(subject, |file, path| match file.persist_noclobber(path) {
+            // Some file systems can only rename without looking.
+            Err(failure) if !path.exists() => {
+                failure.file.persist(path).map(drop).map_err(|it| it.error)
+            }
+            _ => Ok(()),
+        })
+    }
+
+    fn publish(
+        mut self,
+        subject: &impl Subject,
+        rename: impl FnOnce(NamedTempFile, &Path) -> io::Result<()>,
+    ) -> Result<()> {
         self.put_pending(self.pending.len())?;
         let header = Header::encode(subject, self.payload_len);
         let sums: Vec<_> = (self.page_crcs.iter().enumerate())
@@ -90,26 +110,30 @@ impl Writer {
             write_at(file.as_file(), header.sum_offset(0), sums.as_flattened())?;
             write_at(file.as_file(), 0, header.bytes())?;
             sync(file.as_file())?;
-            file.persist(&self.path).map_err(|failure| failure.error)
+            rename(file, &self.path)
         };
         publish().map_err(|error| Error::writing(&self.path, error))?;
-        // Makes the rename outlast a power cut, on the systems that can sync a folder.
-        let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
+        sync_folder_of(&self.path);
         Ok(())
     }
+}
+
+/// Makes a file's name outlast a power cut, on the systems that can sync a folder.
+pub(super) fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     file.seek(SeekFrom::Start(offset))?;
     file.write_all(bytes)
 }
 
 /// Brings the file to the disk as far as its file system can.
-fn sync(file: &File) -> io::Result<()> {
+pub(super) fn sync(file: &File) -> io::Result<()> {
     unless_unsupported(file.sync_all(), || {
         // On macOS `sync_all` asks for a full flush, and SMB offers only the plain one.
         #[cfg(unix)]

@@ -17,7 +17,7 @@ pub(in crate::brom) type Block = [u8; BLOCK_BYTES];
 
 /// For each of the 64 bits of a packed number, the cell that it stands for, and 0 past the last.
 /// It is split in two because serde takes arrays of at most 32 items.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fields([[u8; 32]; 2]);
 
 impl Fields {

@@ -32,7 +32,7 @@ type Entry = [u8; 2];
 type Cube = [[[Entry; SIDE]; SIDE]; SIDE];
 
 /// Folds blocks. A block has exactly one folded form.
-pub(in crate::brom) struct Folder {
+pub(super) struct Folder {
     /// By an entry's value: its place in `list` plus one, or 0. It holds zeros between blocks.
     places: Vec<u16>,
     list: Vec<Entry>,
@@ -59,11 +59,11 @@ impl Axis {
 }
 
 impl Folder {
-    pub(in crate::brom) fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self { places: vec![0; 1 << u16::BITS], list: Vec::new(), folded: Vec::new() }
     }
 
-    pub(in crate::brom) fn fold(&mut self, block: &Block) -> &[u8] {
+    pub(super) fn fold(&mut self, block: &Block) -> &[u8] {
         let cube: &Cube = bytemuck::from_bytes(block);
         // Slices that are equal within the kept part of the cube are equal in all of it.
         let high = Axis::new(|a, b| cube[a] == cube[b]);

@@ -42,34 +42,50 @@ impl Packer {
 }
 
 /// Reads frames and unpacks them.
-pub(in crate::brom) struct Unpacker {
+pub(super) struct Unpacker {
     context: DCtx<'static>,
     frame: Vec<u8>,
     folded: Vec<u8>,
 }
 
 impl Unpacker {
-    pub(in crate::brom) fn new() -> Result<Self> {
+    pub(super) fn new() -> Result<Self> {
         let context = DCtx::try_create().ok_or_else(|| Error::out_of_memory(CONTEXT_BYTES))?;
         Ok(Self { context, frame: Vec::new(), folded: Vec::with_capacity(MOST_FOLDED_BYTES) })
     }
 
-    /// Fills `block` from the frame at `extent`. zstd writes only into the room that it is given,
-    /// so no size that a frame claims can make it allocate. Gives the folded form too.
-    pub(in crate::brom) fn unpack(
+    /// Fills `block` from the frame at `extent`.
+    pub(super) fn unpack(
         &mut self,
         payload: &impl Payload,
         Extent { key, start, len }: Extent,
         block: &mut Block,
+    ) -> Result<()> {
+        let mut frame = std::mem::take(&mut self.frame);
+        frame.resize(len.into(), 0);
+        if len > 0 {
+            payload.read(start, &mut frame)?;
+        }
+        self.decode(payload, key, &frame, block)?;
+        self.frame = frame;
+        Ok(())
+    }
+
+    /// Fills `block` from `frame`, and gives the folded form too. zstd writes only into the room
+    /// that it is given, so no size that a frame claims can make it allocate.
+    pub(super) fn decode(
+        &mut self,
+        payload: &impl Payload,
+        key: u64,
+        frame: &[u8],
+        block: &mut Block,
     ) -> Result<&[u8]> {
-        if len == 0 {
+        if frame.is_empty() {
             return Err(payload.wrong(format!("its index has no block for key {key}")));
         }
-        self.frame.resize(len.into(), 0);
-        payload.read(start, &mut self.frame)?;
         // zstd would go on to further frames, and some kinds of those can hide any bytes.
-        if zstd_safe::find_frame_compressed_size(&self.frame) != Ok(self.frame.len())
-            || self.context.decompress(&mut self.folded, &self.frame).is_err()
+        if zstd_safe::find_frame_compressed_size(frame) != Ok(frame.len())
+            || self.context.decompress(&mut self.folded, frame).is_err()
             || unfold(&self.folded, block).is_none()
         {
             return Err(payload.wrong(format!("the block of key {key} cannot be unpacked")));

@@ -36,7 +36,7 @@ pub(in crate::brom) struct Index {
 }
 
 /// The bytes of a board's index.
-pub(super) fn index_len(shape: Shape) -> u64 {
+pub(in crate::brom) fn index_len(shape: Shape) -> u64 {
     key_count(shape).div_ceil(RECORD_KEYS as u64) * RECORD_BYTES as u64
 }
 
@@ -78,7 +78,37 @@ impl Index {
     }
 }
 
-/// The bytes of a record whose first frame is at `start`.
-pub(super) fn encode_record(start: u64, lens: [u16; RECORD_KEYS]) -> impl Iterator<Item = u8> {
-    start.to_le_bytes().into_iter().chain(lens.into_iter().flat_map(u16::to_le_bytes))
+/// Writes an index, from the lengths of the frames in the order of their keys.
+pub(in crate::brom) struct Indexer<F> {
+    sink: F,
+    /// The next key, and where its frame starts.
+    key: u64,
+    start: u64,
+    record: Vec<u8>,
+}
+
+impl<F: FnMut(&[u8]) -> Result<()>> Indexer<F> {
+    pub(in crate::brom) fn new(sink: F) -> Self {
+        Self { sink, key: 0, start: 0, record: Vec::new() }
+    }
+
+    /// Adds the keys from `first` on. Any that were skipped before them have no frames.
+    pub(in crate::brom) fn push(&mut self, first: u64, lens: &[u16]) -> Result<()> {
+        (self.key..first).map(|_| 0).chain(lens.iter().copied()).try_for_each(|len| {
+            if self.record.is_empty() {
+                self.record.extend(self.start.to_le_bytes());
+            }
+            self.record.extend(len.to_le_bytes());
+            (self.key, self.start) = (self.key + 1, self.start + u64::from(len));
+            if self.record.len() == RECORD_BYTES {
+                (self.sink)(&self.record)?;
+                self.record.clear();
+            }
+            Ok(())
+        })
+    }
+
+    pub(in crate::brom) fn finish(mut self, shape: Shape) -> Result<()> {
+        self.push(key_count(shape).next_multiple_of(RECORD_KEYS as u64), &[])
+    }
 }

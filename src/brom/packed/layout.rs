@@ -78,11 +78,6 @@ impl Layout {
         images.iter().all(|&image| image >= key).then(|| (SYMMETRIES / unmoved) as u64)
     }
 
-    /// The least keys, ascending.
-    pub(super) fn least_keys(&self) -> impl Iterator<Item = u64> {
-        (0..key_count(self.shape)).filter(|&key| self.class_size(key).is_some())
-    }
-
     /// How many least keys there are. By Burnside's lemma, that is the mean over the symmetries of
     /// the number of keys that each leaves as they are, which is 2 to the number of its cycles.
     pub(super) fn class_count(&self) -> u64 {

@@ -17,21 +17,26 @@
 //! payload is those blocks by ascending key, each folded and compressed into a *frame*, and then
 //! an index. `docs/format.md` specifies the bytes.
 
+mod cut;
 pub(super) mod fields;
-pub(super) mod fold;
-pub(super) mod frame;
+mod fold;
+pub(super) mod footprint;
+mod frame;
 pub(super) mod index;
 mod layout;
 pub(super) mod payload;
 mod read;
-mod solve;
+pub(super) mod solve;
 mod sources;
+pub(super) mod tally;
 mod turn;
+pub(super) mod unpacked;
 
+pub(crate) use cut::Cut;
 pub(crate) use fields::Fields;
 pub(crate) use payload::Payload;
 pub(crate) use read::Packed;
-pub(crate) use solve::{estimate, solve};
+pub(crate) use tally::Tally;
 
 #[cfg(test)]
 mod tests;

@@ -1,20 +1,22 @@
-//! Solves the blocks of the least keys, and puts the payload together.
+//! Solves the blocks of one part, which may be the whole board, and packs them.
 //!
-//! A move that leaves a block leads to a key with fewer pieces, so the keys are solved by their
-//! number of pieces. One task takes a slab's worth of keys that have equally many. It pulls each
-//! block from the finished ones, makes the moves within the blocks for all of them side by side,
-//! and compresses them while they are still in the cache.
+//! First the moves that leave the part are made, for one part that it needs after another. A move
+//! that stays in the part but leaves its block leads to a key with fewer pieces, so then the keys
+//! are solved by their number of pieces. One task takes a slab's worth of keys that have equally
+//! many. It pulls each block from the finished ones, and makes the moves within the blocks for all
+//! of them side by side. Last, the blocks are packed in the order of their keys.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::fields::{BLOCK_BYTES, BLOCK_CELLS, Fields, key_count};
+use super::cut::{Cut, PACKING_WORK, SOLVING_WORK};
+use super::fields::{BLOCK_BYTES, BLOCK_CELLS, Block};
 use super::fold::Folder;
 use super::frame::Packer;
-use super::index::{RECORD_KEYS, encode_record, index_len};
-use super::layout::{Layout, chosen_order};
+use super::index::Indexer;
 use super::sources::{Room, Sources};
+use super::tally::Tally;
+use super::unpacked::Unpacked;
 use crate::arena::Arena;
-use crate::brom::board::Move;
 use crate::brom::rule::Rule;
 use crate::brom::shape::Shape;
 use crate::brom::solve::Game;
@@ -26,167 +28,194 @@ use crate::job::Job;
 /// The keys of one task, whose blocks make one slab.
 const TASK_KEYS: usize = 1 << (SLAB_CELLS - BLOCK_CELLS);
 
-/// The bytes that a packed table is expected to need.
-pub(crate) struct Estimate {
-    /// To solve it or to prove it, apart from the threads' stacks.
-    pub(crate) memory: u64,
-    /// For its payload. This is a generous guess, and no bound.
-    pub(crate) payload: u64,
+/// Takes bytes in their order.
+pub(in crate::brom) type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + Send + 'a;
+
+/// What is known of a solved part besides its frames.
+pub(in crate::brom) struct Solved {
+    /// How many of the positions that it decides are losing.
+    pub(in crate::brom) losing: u64,
+    /// By key, from its first: the length of the frame, or 0 if the key is not least.
+    pub(in crate::brom) lens: Vec<u16>,
 }
 
-/// What the header of a new packed table must say.
-pub(crate) struct Written {
-    /// How many positions of the board are losing.
-    pub(crate) losing: u64,
-    pub(crate) fields: Fields,
-}
-
-/// The frames of one task's keys, and where each starts. One more entry marks the end.
-struct Frames {
-    bytes: Vec<u8>,
-    starts: Vec<usize>,
-}
-
-fn chosen_layout(shape: Shape) -> Layout {
-    Layout::new(shape, &chosen_order(shape)).expect("the chosen block is made of whole orbits")
-}
-
-/// What solving or proving a board will need, without doing either.
-pub(crate) fn estimate(shape: Shape, job: &Job<'_>) -> Estimate {
-    /// The large boards measured pack to between a twelfth and a seventh of their blocks.
-    const FRAME_BYTES: u64 = BLOCK_BYTES as u64 / 5;
-    /// A thread's zstd context and buffers, rounded well up.
-    const THREAD_BYTES: u64 = 1 << 20;
-    /// Both the solver and the proof keep one word for every key, and a few for a least one.
-    const WORD: u64 = size_of::<u64>() as u64;
-    let classes = chosen_layout(shape).class_count();
-    let payload = classes * FRAME_BYTES + index_len(shape);
-    let lists = (key_count(shape) + 4 * classes) * WORD;
-    let threads = classes.min(job.threads as u64) * THREAD_BYTES;
-    Estimate { memory: classes * BLOCK_BYTES as u64 + payload + lists + threads, payload }
-}
-
-/// Solves a board, and reports its progress under `label`. `sink` gets the payload in order.
-pub(crate) fn solve(
+/// Solves a whole board in memory, and reports its progress under `label`. `sink` gets the payload.
+/// Gives the count of losing positions.
+pub(in crate::brom) fn solve(
     shape: Shape,
     rule: Rule,
     label: &str,
     job: &Job<'_>,
-    mut sink: impl FnMut(&[u8]) -> Result<()> + Send,
-) -> Result<Written> {
-    let layout = chosen_layout(shape);
-    let mut keys: Vec<u64> = layout.least_keys().collect();
-    keys.sort_by_key(|key| key.count_ones());
-    let fronts = keys.chunk_by(|a, b| a.count_ones() == b.count_ones());
-    let tasks: Vec<&[u64]> = fronts.flat_map(|front| front.chunks(TASK_KEYS)).collect();
-    let places = Places::new(shape, &tasks);
-    let (losing, frames) = solve_tasks(&layout, rule, &tasks, &places, label, job)?;
-
-    let (mut index, mut piece, mut written) = (Vec::new(), Vec::new(), 0);
-    for first in (0..key_count(shape)).step_by(RECORD_KEYS) {
-        piece.clear();
-        let lens = std::array::from_fn(|key| {
-            let Some((task, place)) = places.of(first + key as u64) else { return 0 };
-            let Frames { bytes, starts } = &frames[task];
-            let frame = &bytes[starts[place]..starts[place + 1]];
-            piece.extend_from_slice(frame);
-            frame.len() as u16
-        });
-        index.extend(encode_record(written, lens));
-        if !piece.is_empty() {
-            sink(&piece)?;
-            written += piece.len() as u64;
-            // There is no more progress to tell of, but the job may still be interrupted.
-            job.advance(label, shape.positions(), shape.positions(), "positions")?;
-        }
-    }
-    sink(&index)?;
-    Ok(Written { losing, fields: Fields::new(&chosen_order(shape)) })
+    sink: &mut Sink<'_>,
+) -> Result<u64> {
+    let cut = Cut::whole(shape);
+    let tally = Tally::new(job, label, shape.positions(), cut.work(0));
+    let solved = Solver::new(&cut, rule, 0, job, &tally).solve(&|_, _| Ok(()), sink)?;
+    let mut indexer = Indexer::new(sink);
+    indexer.push(0, &solved.lens)?;
+    indexer.finish(shape).map(|()| solved.losing)
 }
 
-/// By key: the task that solves it and its place among that task's keys, as one number.
-struct Places(Vec<usize>);
+/// The work on one part.
+pub(in crate::brom) struct Solver<'a> {
+    cut: &'a Cut,
+    rule: Rule,
+    top: u64,
+    job: &'a Job<'a>,
+    tally: &'a Tally<'a>,
+    sources: Sources<'a>,
+    /// The least keys by their number of pieces, which is the order of their blocks in memory.
+    keys: Vec<u64>,
+}
 
-impl Places {
-    const NOT_LEAST: usize = usize::MAX;
+impl<'a> Solver<'a> {
+    pub(in crate::brom) fn new(
+        cut: &'a Cut,
+        rule: Rule,
+        top: u64,
+        job: &'a Job<'a>,
+        tally: &'a Tally<'a>,
+    ) -> Self {
+        let sources = Sources::new(&cut.layout, &Game::new(cut.shape().cells(), rule, cut.moves()));
+        let mut keys: Vec<u64> = cut.least_keys(top).collect();
+        keys.sort_by_key(|key| key.count_ones());
+        Self { cut, rule, top, job, tally, sources, keys }
+    }
 
-    fn new(shape: Shape, tasks: &[&[u64]]) -> Self {
-        let mut places = vec![Self::NOT_LEAST; key_count(shape) as usize];
-        for (task, keys) in tasks.iter().enumerate() {
-            for (place, &key) in keys.iter().enumerate() {
-                places[key as usize] = task * TASK_KEYS + place;
+    /// `load` unpacks the part that has the given top, and `sink` gets the frames.
+    pub(in crate::brom) fn solve(
+        &self,
+        load: &dyn Fn(u64, &mut Unpacked) -> Result<()>,
+        sink: &mut Sink<'_>,
+    ) -> Result<Solved> {
+        let mut arena = Arena::new((self.keys.len() * BLOCK_BYTES) as u64)?;
+        let blocks = arena.bytes().as_chunks_mut().0;
+        blocks[0][0] = u8::from(self.top == 0 && self.rule == Rule::Misere);
+        let mut needed = Unpacked::default();
+        for top in self.cut.needs(self.top) {
+            load(top, &mut needed)?;
+            self.pull_from(top, &needed, blocks)?;
+        }
+        drop(needed);
+        let fronts = self.keys.chunk_by(|a, b| a.count_ones() == b.count_ones());
+        let tasks: Vec<&[u64]> = fronts.flat_map(|front| front.chunks(TASK_KEYS)).collect();
+        let slabs = Slabs::new(self.cut.keys(self.top), &tasks);
+        let losing = self.finish(&tasks, blocks, &slabs)?;
+        Ok(Solved { losing, lens: self.pack(&slabs, sink)? })
+    }
+
+    /// The moves that lead to the part with this top.
+    fn moves_to(&self, top: u64) -> Vec<usize> {
+        self.sources.select(|taken| self.cut.reached(self.top, self.cut.top_of(taken)) == Some(top))
+    }
+
+    /// How many positions of the board the blocks of these keys decide.
+    fn positions(&self, keys: &[u64]) -> u64 {
+        let images: u64 = keys.iter().filter_map(|&key| self.cut.layout.class_size(key)).sum();
+        images * self.cut.shape().positions().min(1 << BLOCK_CELLS)
+    }
+
+    /// Marks the positions that win by a move to `needed`, the part with this top.
+    fn pull_from(&self, top: u64, needed: &Unpacked, blocks: &mut [Block]) -> Result<()> {
+        let moves = self.moves_to(top);
+        let finished = |key| needed.block(key).expect("a part has all its least keys");
+        self.job.for_each_chunk(blocks, 4 * TASK_KEYS, |first, blocks| {
+            let (keys, mut room) = (&self.keys[first..][..blocks.len()], Room::new());
+            for (&key, block) in keys.iter().zip(blocks) {
+                self.sources.pull(self.job.kernel, key, &moves, block, finished, &mut room);
+            }
+            self.tally.add(self.positions(keys))
+        })
+    }
+
+    /// Makes the moves within the part, and shares the finished blocks through `slabs`. Gives the
+    /// count of losing positions.
+    fn finish<'b>(
+        &self,
+        tasks: &[&[u64]],
+        mut blocks: &'b mut [Block],
+        slabs: &Slabs<'b>,
+    ) -> Result<u64> {
+        let (kernel, moves) = (self.job.kernel, self.moves_to(self.top));
+        let staying =
+            Staying::new(&Game::new(BLOCK_CELLS, self.rule, self.cut.moves()), SLAB_CELLS);
+        let unsolved: Vec<Mutex<&mut [Block]>> = (tasks.iter())
+            .flat_map(|keys| blocks.split_off_mut(..keys.len()).map(Mutex::new))
+            .collect();
+        let losing = Mutex::new(0);
+        self.job.for_each(tasks.len(), |task| {
+            let slab =
+                std::mem::take(&mut *unsolved[task].lock().unwrap_or_else(PoisonError::into_inner));
+            let mut room = Room::new();
+            for (&key, block) in tasks[task].iter().zip(&mut *slab) {
+                self.sources.pull(kernel, key, &moves, block, |key| slabs.block(key), &mut room);
+            }
+            staying.finish(kernel, slab.as_flattened_mut(), &mut room.scratch);
+            // A small board is solved as if it had sixteen cells, the others of which no move takes.
+            for spare in self.cut.shape().positions()..1 << BLOCK_CELLS {
+                slab[0][spare as usize / 8] &= !(1 << (spare % 8));
+            }
+            // Later tasks wait for this slab, so nothing may fail before it is shared.
+            let slab = *slabs.finished[task].get_or_init(|| slab);
+            let count = |(&key, block): (&u64, &Block)| {
+                self.cut.layout.class_size(key).unwrap_or(0) * count_ones(kernel, block)
+            };
+            let found: u64 = tasks[task].iter().zip(slab).map(count).sum();
+            *losing.lock().unwrap_or_else(PoisonError::into_inner) += found;
+            self.tally.add(SOLVING_WORK * self.positions(tasks[task]))
+        })?;
+        Ok(losing.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Gives the length of each key's frame.
+    fn pack(&self, slabs: &Slabs<'_>, sink: &mut Sink<'_>) -> Result<Vec<u16>> {
+        let keys: Vec<u64> = self.cut.least_keys(self.top).collect();
+        let tasks: Vec<&[u64]> = keys.chunks(TASK_KEYS).collect();
+        let mut lens = vec![0; slabs.places.len()];
+        let pack = |task: usize| {
+            let (mut folder, mut packer) = (Folder::new(), Packer::new()?);
+            let (mut frames, mut lens) = (Vec::new(), Vec::new());
+            for &key in tasks[task] {
+                let frame = packer.pack(folder.fold(slabs.block(key)))?;
+                frames.extend_from_slice(frame);
+                lens.push((key, frame.len() as u16));
+            }
+            self.tally.add(PACKING_WORK * self.positions(tasks[task]))?;
+            Ok((frames, lens))
+        };
+        self.job.for_each_in_order(tasks.len(), pack, |(frames, made)| {
+            made.into_iter().for_each(|(key, len)| lens[(key - slabs.first_key) as usize] = len);
+            sink(&frames)
+        })?;
+        Ok(lens)
+    }
+}
+
+/// The finished blocks of a part.
+struct Slabs<'a> {
+    first_key: u64,
+    /// By least key, from the first: the task that solves it and its place among that task's keys,
+    /// as one number.
+    places: Vec<u32>,
+    /// By task.
+    finished: Vec<OnceLock<&'a [Block]>>,
+}
+
+impl<'a> Slabs<'a> {
+    fn new(keys: std::ops::Range<u64>, tasks: &[&[u64]]) -> Self {
+        let mut places = vec![u32::MAX; (keys.end - keys.start) as usize];
+        for (task, own) in tasks.iter().enumerate() {
+            for (place, &key) in own.iter().enumerate() {
+                places[(key - keys.start) as usize] = (task * TASK_KEYS + place) as u32;
             }
         }
-        Self(places)
+        let finished = tasks.iter().map(|_| OnceLock::new()).collect();
+        Self { first_key: keys.start, places, finished }
     }
 
-    fn of(&self, key: u64) -> Option<(usize, usize)> {
-        let place = *self.0.get(key as usize).filter(|&&place| place != Self::NOT_LEAST)?;
-        Some((place / TASK_KEYS, place % TASK_KEYS))
+    /// Waits until the block of this least key is finished.
+    fn block(&self, key: u64) -> &'a Block {
+        let place = self.places[(key - self.first_key) as usize] as usize;
+        &self.finished[place / TASK_KEYS].wait()[place % TASK_KEYS]
     }
-}
-
-/// Gives the count of losing positions, and the frames of each task.
-fn solve_tasks(
-    layout: &Layout,
-    rule: Rule,
-    tasks: &[&[u64]],
-    places: &Places,
-    label: &str,
-    job: &Job<'_>,
-) -> Result<(u64, Vec<Frames>)> {
-    let shape = layout.shape;
-    let masks = || Move::all(shape).map(|taken| layout.from_board.of(taken.mask(shape))[0]);
-    let sources = Sources::new(layout, &Game::new(shape.cells(), rule, masks()));
-    let staying = Staying::new(&Game::new(BLOCK_CELLS, rule, masks()), SLAB_CELLS);
-    let block_positions = shape.positions().min(1 << BLOCK_CELLS);
-
-    // A task takes its slab out of `unsolved`, and shares it through `solved` when it is finished.
-    let mut arena = Arena::new(layout.class_count() * BLOCK_BYTES as u64)?;
-    let mut rest = arena.bytes();
-    rest[0] = u8::from(rule == Rule::Misere);
-    let unsolved: Vec<Mutex<&mut [u8]>> = (tasks.iter())
-        .flat_map(|keys| rest.split_off_mut(..keys.len() * BLOCK_BYTES).map(Mutex::new))
-        .collect();
-    let solved: Vec<OnceLock<&[u8]>> = tasks.iter().map(|_| OnceLock::new()).collect();
-    let finished = |key| {
-        let (task, place) = places.of(key).expect("sources have least keys");
-        &solved[task].wait()[place * BLOCK_BYTES..][..BLOCK_BYTES]
-    };
-
-    let packed: Vec<OnceLock<Frames>> = tasks.iter().map(|_| OnceLock::new()).collect();
-    let totals = Mutex::new((0, 0));
-    job.for_each(tasks.len(), |task| {
-        let slab =
-            std::mem::take(&mut *unsolved[task].lock().unwrap_or_else(PoisonError::into_inner));
-        let mut room = Room::new();
-        for (&key, block) in tasks[task].iter().zip(slab.chunks_mut(BLOCK_BYTES)) {
-            sources.pull(job.kernel, key, block, finished, &mut room);
-        }
-        staying.finish(job.kernel, slab, &mut room.scratch);
-        // A small board is solved as if it had sixteen cells, the others of which no move takes.
-        for spare in block_positions as usize..1 << BLOCK_CELLS {
-            slab[spare / 8] &= !(1 << (spare % 8));
-        }
-        // Later tasks wait for this slab, so nothing may fail before it is shared.
-        let slab = *solved[task].get_or_init(|| slab);
-
-        let (mut folder, mut packer) = (Folder::new(), Packer::new()?);
-        let mut frames = Frames { bytes: Vec::new(), starts: vec![0] };
-        let (mut losing, mut positions) = (0, 0);
-        for (&key, block) in tasks[task].iter().zip(slab.as_chunks().0) {
-            let class_size = layout.class_size(key).unwrap_or(0);
-            losing += class_size * count_ones(job.kernel, block);
-            positions += class_size * block_positions;
-            frames.bytes.extend_from_slice(packer.pack(folder.fold(block))?);
-            frames.starts.push(frames.bytes.len());
-        }
-        frames.bytes.shrink_to_fit();
-        packed[task].get_or_init(|| frames);
-        let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-        *totals = (totals.0 + losing, totals.1 + positions);
-        job.advance(label, totals.1, shape.positions(), "positions")
-    })?;
-    let (losing, _) = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
-    Ok((losing, packed.into_iter().filter_map(OnceLock::into_inner).collect()))
 }

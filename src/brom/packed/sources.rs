@@ -8,7 +8,7 @@
 
 use std::array::from_fn;
 
-use super::fields::BLOCK_CELLS;
+use super::fields::{BLOCK_CELLS, Block};
 use super::layout::Layout;
 use super::turn::{Lines, Turn};
 use crate::brom::solve::Game;
@@ -58,18 +58,25 @@ impl<'a> Sources<'a> {
         Self { layout, leaving, taken, turns_back }
     }
 
-    /// Marks the positions of the block of `key` that win by a move to another block. `finished`
-    /// gives the block of a least key that has fewer pieces.
+    /// Those of the sets of key cells that a move takes which pass `test`, as `pull` wants them.
+    pub(super) fn select(&self, test: impl Fn(u64) -> bool) -> Vec<usize> {
+        (0..self.taken.len()).filter(|&set| test(self.taken[set].0[0])).collect()
+    }
+
+    /// Marks the positions of the block of `key` that win by one of the `selected` moves.
+    /// `finished` gives the block of each least key that those lead to.
     pub(super) fn pull<'b>(
         &self,
         kernel: Kernel,
         key: u64,
-        block: &mut [u8],
-        finished: impl Fn(u64) -> &'b [u8],
+        selected: &[usize],
+        block: &mut Block,
+        finished: impl Fn(u64) -> &'b Block,
         room: &mut Room<'b>,
     ) {
         let keys = self.layout.keys.of(key);
-        for (taken, places) in self.taken.iter().filter(|(taken, _)| key & taken[0] == taken[0]) {
+        let selected = selected.iter().map(|&set| &self.taken[set]);
+        for (taken, places) in selected.filter(|(taken, _)| key & taken[0] == taken[0]) {
             // A tie goes to the first symmetry, so the identity is used wherever it can be.
             let left = (0..SYMMETRIES).map(|symmetry| (keys[symmetry] - taken[symmetry], symmetry));
             let (least, symmetry) = left.fold((u64::MAX, 0), std::cmp::min);

@@ -10,8 +10,10 @@ mod raw;
 mod rules;
 #[cfg(feature = "packed")]
 mod turn;
+#[cfg(feature = "packed")]
+mod view;
 
 #[cfg(feature = "packed")]
-pub(crate) use packed::prove_packed;
+pub(crate) use packed::PackedProof;
 pub(crate) use raw::prove;
 pub(crate) use rules::Finding;

@@ -4,17 +4,24 @@
 //! those are kept. They have lower packed numbers, so the induction of the raw proof holds. A block
 //! whose key is symmetric stores some positions twice or more. Each copy is checked by itself, so
 //! if two disagree, one of them is found wrong.
+//!
+//! A table that does not fit in memory is proved in parts, each of which is the keys that agree on
+//! their top cells. The proof chooses its own, whatever the table was solved in.
 
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::rules::{Finding, Removal, SPAN_WORDS, Word, check_spans, compare, mark_start, moves};
-use super::turn::{Permutation, swap_cells, symmetries};
+use super::rules::{Finding, SPAN_WORDS, check_spans, compare, mark_start};
+use super::turn::Permutation;
+use super::view::Views;
 use crate::arena::Arena;
-use crate::brom::packed::fields::{BLOCK_BYTES, BLOCK_CELLS, Block, Fields, key_count};
-use crate::brom::packed::fold::Folder;
-use crate::brom::packed::frame::Unpacker;
-use crate::brom::packed::index::{Extent, Index};
+use crate::brom::packed::fields::{BLOCK_BYTES, BLOCK_CELLS, Fields, key_count};
+use crate::brom::packed::footprint::{Footprint, MOST_TOP_CELLS};
+use crate::brom::packed::index::{Extent, Index, RECORD_KEYS};
 use crate::brom::packed::payload::Payload;
+use crate::brom::packed::tally::Tally;
+use crate::brom::packed::unpacked::{Frames, Unpacked};
 use crate::brom::rule::Rule;
 use crate::brom::shape::Shape;
 use crate::error::Result;
@@ -22,176 +29,203 @@ use crate::job::Job;
 
 const _: () = assert!(SPAN_WORDS * size_of::<u64>() == BLOCK_BYTES);
 
-/// The game as one symmetry shows it, in packed numbers.
-struct View {
-    symmetry: Permutation,
-    /// The image of each move. All views list the moves in the same order.
-    removals: Vec<Removal>,
-    /// The swaps of block cells that lead back to the plain view.
-    way_back: Vec<(usize, usize)>,
-}
+/// Checking a part's own moves takes about as long as making those to this many other parts.
+const OWN_WORK: u64 = 4;
+/// A task marks this many blocks, which fill one huge page.
+const BLOCKS_A_TASK: usize = 256;
 
-impl View {
-    fn key(&self, key: u64) -> u64 {
-        self.symmetry.apply(key << BLOCK_CELLS) >> BLOCK_CELLS
-    }
-}
-
-/// Checks a packed payload against the rules, and reports its progress under `label`. A payload
-/// that is not laid out as the format says gives an error rather than a finding.
-pub(crate) fn prove_packed(
-    payload: &impl Payload,
-    fields: &Fields,
+/// Checks a packed payload against the rules. A payload that is not laid out as the format says
+/// gives an error rather than a finding.
+pub(crate) struct PackedProof<'a, P> {
+    payload: &'a P,
     shape: Shape,
     rule: Rule,
-    label: &str,
-    job: &Job<'_>,
-) -> Result<Finding> {
-    let order = fields.order(shape, payload)?;
-    let to_board = Permutation(order.into_iter().map(|cell| cell as usize).collect());
-    let views = views(shape, &to_board)
-        .ok_or_else(|| payload.wrong("its block cells are not symmetric".into()))?;
-    let extents = extents(payload, shape, &views)?;
-    let mut arena = Arena::new((extents.len() * BLOCK_BYTES) as u64)?;
-    let blocks = arena.bytes().as_chunks_mut().0;
-    // Unpacking is shown as no progress, but the job may be interrupted there too.
-    unpack_all(payload, &extents, blocks, job, || {
-        job.advance(label, 0, shape.positions(), "positions")
-    })?;
-    let mut by_key = vec![None; key_count(shape) as usize];
-    for (extent, block) in extents.iter().zip(&*blocks) {
-        by_key[extent.key as usize] = Some(block);
-    }
-    let stored = |key: u64| by_key[key as usize].map(|block| block.as_chunks().0);
+    to_board: Permutation,
+    views: Views,
+    index: Index,
+}
 
-    let check = |span: usize, winning: &mut [u64]| {
-        let key = extents[span].key;
-        if key == 0 {
-            mark_start(shape, rule, winning);
+impl<'a, P: Payload> PackedProof<'a, P> {
+    pub(crate) fn new(payload: &'a P, fields: &Fields, shape: Shape, rule: Rule) -> Result<Self> {
+        let order = fields.order(shape, payload)?;
+        let to_board = Permutation(order.into_iter().map(|cell| cell as usize).collect());
+        let views = Views::new(shape, &to_board)
+            .ok_or_else(|| payload.wrong("its block cells are not symmetric".into()))?;
+        Ok(Self { payload, shape, rule, to_board, views, index: Index::new(shape, payload)? })
+    }
+
+    /// Runs the proof in the largest parts that fit, and reports its progress under `label`.
+    pub(crate) fn run(&self, label: &str, job: &Job<'_>) -> Result<Finding> {
+        let classes = self.check_index(&Tally::new(job, label, self.shape.positions(), 1))?;
+        let footprint = |top_cells| Footprint::new(self.shape, top_cells, classes);
+        let bound = job.memory_bound(0);
+        let top_cells = (self.cuts().find(|&cut| footprint(cut).least() <= bound))
+            .unwrap_or_else(|| self.cuts().min_by_key(|&cut| footprint(cut)).unwrap_or(0));
+        footprint(top_cells).expect_within(job, &format!("the proof of {label}"))?;
+        self.run_in_parts(top_cells, label, &footprint(top_cells).fit(job, bound).0)
+    }
+
+    /// Each number of top cells that the symmetries keep among themselves, ascending from 0.
+    pub(crate) fn cuts(&self) -> impl Iterator<Item = u32> {
+        let key_cells = key_count(self.shape).ilog2();
+        (0..=key_cells.min(MOST_TOP_CELLS))
+            .filter(move |top_cells| self.views.class_size((1 << (key_cells - top_cells)) - 1) == 1)
+    }
+
+    /// Reads the whole index. It must list the least keys and no others, and their frames must fill
+    /// the payload up to the index with no gap and no overlap. Gives how many they are.
+    fn check_index(&self, tally: &Tally<'_>) -> Result<u64> {
+        let (mut classes, mut end) = (0, 0);
+        for record in 0..self.index.records {
+            for Extent { key, start, len } in self.index.record(self.payload, record)? {
+                let is_least = key < key_count(self.shape) && self.views.is_least(key);
+                let cause = match (is_least, len) {
+                    _ if start != end => "leaves a gap or an overlap before",
+                    (true, 0) => "has no block for",
+                    (false, 1..) => "has a needless block for",
+                    _ => {
+                        (classes, end) = (classes + u64::from(is_least), end + u64::from(len));
+                        continue;
+                    }
+                };
+                return Err(self.payload.wrong(format!("its index {cause} key {key}")));
+            }
+            if record % 1024 == 0 {
+                tally.add(0)?;
+            }
         }
-        let mut keys: Vec<u64> = views.iter().map(|view| view.key(key)).collect();
-        let finding = job.kernel.run(
-            #[inline(always)]
-            || {
-                mark_moves(&views, &keys, stored, winning);
-                compare(blocks[span].as_chunks().0, winning)
-            },
-        );
-        keys.sort_unstable();
-        keys.dedup();
+        if end != self.index.start {
+            let cause = "it has spare bytes between its blocks and its index";
+            return Err(self.payload.wrong(cause.into()));
+        }
+        Ok(classes)
+    }
+
+    /// Checks the values. `top_cells` is one of the [`cuts`](Self::cuts).
+    pub(crate) fn run_in_parts(
+        &self,
+        top_cells: u32,
+        label: &str,
+        job: &Job<'_>,
+    ) -> Result<Finding> {
+        let len = key_count(self.shape) >> top_cells;
+        // The first key of a part is least exactly when any of its keys is.
+        let firsts =
+            || (0..1 << top_cells).map(|top| top * len).filter(|&it| self.views.is_least(it));
+        let positions =
+            |first| self.views.class_size(first) * (self.shape.positions() >> top_cells);
+        let steps = |first| OWN_WORK + self.moves_by_part(first, len).len() as u64 - 1;
+        let total = firsts().map(|first| positions(first) * steps(first)).sum();
+        let tally = Tally::new(job, label, self.shape.positions(), total);
+        let (mut stored, mut losing) = (Unpacked::default(), 0);
+        for first in firsts() {
+            match self.check_part(first..first + len, positions(first), &mut stored, job, &tally)? {
+                Finding::Sound { losing: found } => losing += found,
+                wrong => return Ok(wrong),
+            }
+        }
+        tally.add(total).map(|()| Finding::Sound { losing })
+    }
+
+    /// The numbers of the moves whose top cells a part has, by the first key of the part that they
+    /// lead to. A part has `len` keys. Those that take no top cell are always listed.
+    fn moves_by_part(&self, first: u64, len: u64) -> BTreeMap<u64, Vec<usize>> {
+        let mut moves = BTreeMap::from([(first, Vec::new())]);
+        for (number, taken) in self.views.taken().enumerate() {
+            let reached = match taken / len * len {
+                0 => first,
+                top if top & !first == 0 => self.views.keys(first - top).fold(first, u64::min),
+                _ => continue,
+            };
+            moves.entry(reached).or_default().push(number);
+        }
+        moves
+    }
+
+    /// The frames of some keys.
+    fn extents(&self, keys: &Range<u64>) -> Result<Vec<Extent>> {
+        let mut extents = Vec::new();
+        for record in keys.start / RECORD_KEYS as u64..keys.end.div_ceil(RECORD_KEYS as u64) {
+            let record = self.index.record(self.payload, record)?.into_iter();
+            extents.extend(record.filter(|extent| extent.len > 0 && keys.contains(&extent.key)));
+        }
+        Ok(extents)
+    }
+
+    /// Checks the part that has these `keys`, and decides this many `positions`.
+    fn check_part(
+        &self,
+        keys: Range<u64>,
+        positions: u64,
+        stored: &mut Unpacked,
+        job: &Job<'_>,
+        tally: &Tally<'_>,
+    ) -> Result<Finding> {
+        let (extents, len) = (self.extents(&keys)?, keys.end - keys.start);
+        let work = |blocks: usize| positions / extents.len() as u64 * blocks as u64;
+        let mut leaving = self.moves_by_part(keys.start, len);
+        let staying = leaving.remove(&keys.start).unwrap_or_default();
+        let all_made = AtomicBool::new(true);
+        let mark = |key, moves: &[usize], stored: &Unpacked, winning: &mut [u64]| {
+            let made = job.kernel.run(
+                #[inline(always)]
+                || self.views.mark(key, moves, stored, winning),
+            );
+            if !made {
+                all_made.store(false, Relaxed);
+            }
+        };
+
+        // By block: the positions that win by a move to another part.
+        let spans = if leaving.is_empty() { 0 } else { extents.len() };
+        let mut arena = Arena::new((spans * BLOCK_BYTES) as u64)?;
+        let marks = bytemuck::cast_slice_mut(arena.bytes()).as_chunks_mut::<SPAN_WORDS>().0;
+        for (first, moves) in leaving {
+            let needed = (first..first + len, &self.extents(&(first..first + len))?[..]);
+            stored.load(self.payload, needed, Frames::AsRead, job, tally)?;
+            job.for_each_chunk(marks, BLOCKS_A_TASK, |first, marks| {
+                for (extent, winning) in extents[first..].iter().zip(&mut *marks) {
+                    mark(extent.key, &moves, stored, winning);
+                }
+                tally.add(work(marks.len()))
+            })?;
+        }
+
+        stored.load(self.payload, (keys, &extents), Frames::FullyFolded, job, tally)?;
+        let check = |span: usize, winning: &mut [u64]| {
+            let key = extents[span].key;
+            marks.get(span).inspect(|marks| winning.copy_from_slice(*marks));
+            if key == 0 {
+                mark_start(self.shape, self.rule, winning);
+            }
+            mark(key, &staying, stored, winning);
+            let block = stored.block(key).expect("the part's own blocks are loaded");
+            let finding = job.kernel.run(
+                #[inline(always)]
+                || compare(block.as_chunks().0, winning),
+            );
+            self.on_board(key, finding)
+        };
+        let advance = |done: Range<usize>| tally.add(OWN_WORK * work(done.len()));
+        let finding = check_spans(extents.len(), SPAN_WORDS, job, check, advance)?;
+        match all_made.into_inner() {
+            true => Ok(finding),
+            false => Err(self.payload.wrong("a move leads to a block that it lacks".into())),
+        }
+    }
+
+    /// What a finding in the block of `key` says of the whole board.
+    fn on_board(&self, key: u64, finding: Finding) -> Finding {
         match finding {
-            Finding::Sound { losing } => Finding::Sound { losing: losing * keys.len() as u64 },
+            Finding::Sound { losing } => {
+                Finding::Sound { losing: losing * self.views.class_size(key) }
+            }
             // Only a board of one block has spare bits, and their numbers are past its last.
-            Finding::Wrong { position, .. } if position >= shape.positions() => finding,
+            Finding::Wrong { position, .. } if position >= self.shape.positions() => finding,
             Finding::Wrong { position, stored_losing } => {
-                let position = to_board.apply(key << BLOCK_CELLS | position);
+                let position = self.to_board.apply(key << BLOCK_CELLS | position);
                 Finding::Wrong { position, stored_losing }
             }
         }
-    };
-    check_spans(extents.len(), SPAN_WORDS, job, check, |done| {
-        let share = u128::from(shape.positions()) * done as u128 / extents.len() as u128;
-        job.advance(label, share as u64, shape.positions(), "positions")
-    })
-}
-
-/// The plain view first. Gives `None` if a symmetry mixes block cells with key cells.
-fn views(shape: Shape, to_board: &Permutation) -> Option<Vec<View>> {
-    let (to_packed, moves) = (to_board.inverse(), moves(shape));
-    let view = |on_board: Permutation| {
-        let from_board = on_board.then(&to_packed);
-        let symmetry = to_board.then(&from_board);
-        let keeps_blocks = symmetry.apply((1 << BLOCK_CELLS) - 1) >> BLOCK_CELLS == 0;
-        keeps_blocks.then(|| View {
-            removals: moves.iter().map(|&mask| Removal::new(from_board.apply(mask))).collect(),
-            way_back: symmetry.undoing_swaps(BLOCK_CELLS as usize),
-            symmetry,
-        })
-    };
-    symmetries(shape).into_iter().map(view).collect()
-}
-
-/// Reads the whole index. It must list the least keys and no others, and their frames must fill
-/// the payload up to the index with no gap and no overlap.
-fn extents(payload: &impl Payload, shape: Shape, views: &[View]) -> Result<Vec<Extent>> {
-    let index = Index::new(shape, payload)?;
-    let (mut extents, mut end) = (Vec::new(), 0);
-    for record in 0..index.records {
-        for extent in index.record(payload, record)? {
-            let Extent { key, start, len } = extent;
-            let is_least = key < key_count(shape) && views.iter().all(|view| view.key(key) >= key);
-            let cause = match (is_least, len) {
-                _ if start != end => "leaves a gap or an overlap before",
-                (true, 0) => "has no block for",
-                (false, 1..) => "has a needless block for",
-                _ => {
-                    extents.extend(is_least.then_some(extent));
-                    end += u64::from(len);
-                    continue;
-                }
-            };
-            return Err(payload.wrong(format!("its index {cause} key {key}")));
-        }
-    }
-    if end != index.start {
-        return Err(payload.wrong("it has spare bytes between its blocks and its index".into()));
-    }
-    Ok(extents)
-}
-
-fn unpack_all(
-    payload: &impl Payload,
-    extents: &[Extent],
-    blocks: &mut [Block],
-    job: &Job<'_>,
-    go_on: impl Fn() -> Result<()> + Sync,
-) -> Result<()> {
-    /// These fill one huge page, so that no two threads wait for the same page to be cleared.
-    const BLOCKS_A_TASK: usize = 256;
-    let tasks: Vec<_> = blocks.chunks_mut(BLOCKS_A_TASK).map(Mutex::new).collect();
-    job.for_each(tasks.len(), |task| {
-        let (mut unpacker, mut folder) = (Unpacker::new()?, Folder::new());
-        let mut blocks = tasks[task].lock().unwrap_or_else(PoisonError::into_inner);
-        for (block, &extent) in blocks.iter_mut().zip(&extents[task * BLOCKS_A_TASK..]) {
-            // Any other form that unfolds to this block might hold bytes that nothing reads.
-            if unpacker.unpack(payload, extent, block)? != folder.fold(block) {
-                return Err(
-                    payload.wrong(format!("the block of key {} is not fully folded", extent.key))
-                );
-            }
-        }
-        go_on()
-    })
-}
-
-/// Marks the positions of a block that have a move to a losing one. `keys` is its key in each
-/// view. A move is made in the first view in which the key that it leaves is stored.
-#[inline(always)]
-fn mark_moves<'a>(
-    views: &[View],
-    keys: &[u64],
-    stored: impl Fn(u64) -> Option<&'a [Word]>,
-    winning: &mut [u64],
-) {
-    let is_legal = |removal: &Removal| keys[0] & removal.span_cells == removal.span_cells;
-    let plain = &views[0].removals;
-    let mut unmade: Vec<usize> = (0..plain.len()).filter(|&at| is_legal(&plain[at])).collect();
-    for (view, key) in views.iter().zip(keys) {
-        let mut marks = [0; SPAN_WORDS];
-        let mut left = Vec::new();
-        for &number in &unmade {
-            let removal = &view.removals[number];
-            match stored(key - removal.span_cells) {
-                Some(after) => removal.mark(after, &mut marks),
-                None => left.push(number),
-            }
-        }
-        if left.len() < unmade.len() {
-            for &(low, high) in &view.way_back {
-                swap_cells(&mut marks, low, high);
-            }
-            winning.iter_mut().zip(&marks).for_each(|(word, marks)| *word |= marks);
-        }
-        unmade = left;
     }
 }

@@ -54,6 +54,6 @@ pub(crate) fn prove(
         }
     };
     check_spans(words.len() / span_words, span_words, job, check, |done| {
-        job.advance(label, positions.min(done as u64 * span_positions), positions, "positions")
+        job.advance(label, positions.min(done.end as u64 * span_positions), positions, "positions")
     })
 }

@@ -1,5 +1,6 @@
 //! The rules of the game, applied to the 64 positions of a word at once.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -125,13 +126,13 @@ pub(super) fn compare(stored: &[Word], winning: &[u64]) -> Finding {
 
 /// Runs `check` on the spans 0 to `count - 1`, on the job's threads, and gives the first wrong
 /// position or the sum of the counts. `check` gets zeroed marks for a span of `span_words`, and
-/// `advance` hears how many spans are done.
+/// `advance` hears of each range of spans that is done.
 pub(super) fn check_spans(
     count: usize,
     span_words: usize,
     job: &Job<'_>,
     check: impl Fn(usize, &mut [u64]) -> Finding + Sync,
-    advance: impl Fn(usize) -> Result<()> + Sync,
+    advance: impl Fn(Range<usize>) -> Result<()> + Sync,
 ) -> Result<Finding> {
     /// Enough work for a task, about a millisecond, that handing it out costs nothing.
     const SPANS_A_TASK: usize = 32;
@@ -157,7 +158,7 @@ pub(super) fn check_spans(
                 }
             };
         }
-        advance(spans.end)
+        advance(spans)
     })?;
     let sound = Finding::Sound { losing: losing.into_inner() };
     Ok(wrong_so_far().map_or(sound, |(_, wrong)| wrong))

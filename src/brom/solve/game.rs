@@ -45,6 +45,10 @@ impl Game {
         occupied.enumerate().map(|(place, cell)| (position >> cell & 1) << place).sum()
     }
 
+    pub(crate) fn cells(&self) -> u32 {
+        self.cells
+    }
+
     pub(super) fn positions(&self) -> u64 {
         1 << self.cells
     }

@@ -1,0 +1,62 @@
+//! What all requests for a packed board start from, and how they notice each other.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::brom::{Cut, Name, PartFolder, Parts};
+use crate::catalog::Location;
+use crate::error::{ErrorKind, Result};
+use crate::generate::workshop::Workshop;
+use crate::job::Job;
+
+pub(super) struct Request<'a> {
+    pub(super) workshop: &'a Workshop<'a>,
+    pub(super) job: &'a Job<'a>,
+    pub(super) name: Name,
+    /// The table's file name, and its path.
+    pub(super) table: String,
+    pub(super) path: PathBuf,
+    pub(super) folder: PartFolder,
+    /// When the file that was at that path at the start had been written.
+    found: Option<SystemTime>,
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn new(workshop: &'a Workshop<'a>, name: Name, job: &'a Job<'a>) -> Self {
+        let (table, folder) = (name.to_string(), PartFolder::new(workshop.settings.folder, name));
+        let path = workshop.path(&table);
+        Self { workshop, job, name, table, found: modified(&path), path, folder }
+    }
+
+    pub(super) fn parts(&self, cut: Cut) -> Parts {
+        Parts { folder: self.folder.clone(), cut }
+    }
+
+    /// Whether the table is there to stay, so that no part is wanted. Parts that are under way
+    /// beside it are meant to replace it.
+    pub(super) fn is_finished(&self) -> Result<bool> {
+        let is_in_question = self.path.exists() && !self.folder.holds_work();
+        Ok(is_in_question && self.workshop.keeps(&self.path, false, self.job)?)
+    }
+
+    /// Whether another run has finished the table since this one began.
+    pub(super) fn is_overtaken(&self) -> bool {
+        modified(&self.path) != self.found && Location::file(&self.path).open_any().is_ok()
+    }
+
+    /// A run that finishes the table takes the parts away from any others. Their work fails then,
+    /// but their request is met.
+    pub(super) fn unless_overtaken(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        work().or_else(|error| {
+            match error.kind() != ErrorKind::Interrupted && self.is_overtaken() {
+                true => Ok(()),
+                false => Err(error),
+            }
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! One run over the parts of a plan. It makes again any part that turns out to be damaged.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use super::request::Request;
+use crate::brom::{Cut, Parts, Tally};
+use crate::error::{Error, ErrorKind, Reason, Result};
+use crate::generate::workshop::unless_unsound;
+use crate::job::Event;
+
+pub(super) struct Run<'a> {
+    request: &'a Request<'a>,
+    parts: &'a Parts,
+    /// Whether it is this run's business to solve a part that is missing.
+    solves_all: bool,
+    /// A part that fails a second time is given up on, since the disk must be at fault.
+    mended: RefCell<BTreeSet<u64>>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(request: &'a Request<'a>, parts: &'a Parts, solves_all: bool) -> Self {
+        Self { request, parts, solves_all, mended: RefCell::default() }
+    }
+
+    /// Solves the parts that are missing, joins all into the table, and removes them. It follows
+    /// `cut`, unless another run writes its plan first.
+    pub(super) fn all(request: &Request<'_>, cut: Cut) -> Result<()> {
+        let (mut parts, folder) = (request.parts(cut), &request.folder);
+        let _claim = request.claim_all(&parts)?;
+        parts.cut = folder.propose(&parts.cut)?;
+        let _lock = folder.lock(request.job)?;
+        if !request.is_overtaken() {
+            folder.tidy(&parts.cut, request.job)?;
+            let run = Run::new(request, &parts, true);
+            run.solve_missing().and_then(|()| run.join()).map_err(|error| run.with_hope(error))?;
+        }
+        folder.clear();
+        Ok(())
+    }
+
+    fn solve_missing(&self) -> Result<()> {
+        let (Request { table, job, .. }, cut) = (self.request, &self.parts.cut);
+        let is_done = |&top: &u64| self.parts.expect_done(top).is_ok();
+        let (done, missing): (Vec<_>, Vec<_>) = cut.parts().partition(is_done);
+        let parts = (done.len() + missing.len()) as u64;
+        job.tell(Event::Divided { table, parts, done: done.len() as u64 })?;
+        let tally = self.tally(cut.parts().map(|top| cut.work(top)).sum());
+        tally.add(done.iter().map(|&top| cut.work(top)).sum())?;
+        for top in missing {
+            // Another run may have solved it by now.
+            let is_there = self.parts.path(top).exists();
+            match is_there && unless_unsound(self.parts.expect_done(top), job)?.is_some() {
+                true => tally.add(cut.work(top))?,
+                false => self.solve(top, &tally)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn join(&self) -> Result<()> {
+        self.mending(|| {
+            // Each part is moved, and then read back.
+            let tally = self.tally(2 * self.parts.cut.shape().positions());
+            let join = |start, top| self.mending(|| self.parts.join(top, start, &tally));
+            self.parts.cut.parts().try_fold(0, join)?;
+            self.parts.seal(&self.request.path, &tally)
+        })
+    }
+
+    fn tally(&self, work: u64) -> Tally<'_> {
+        Tally::new(self.request.job, &self.request.table, self.parts.cut.shape().positions(), work)
+    }
+
+    /// Fails unless every byte of a part is sound.
+    pub(super) fn check(&self, top: u64) -> Result<()> {
+        self.parts.check(top, &self.tally(1))
+    }
+
+    /// Solves a part, with progress of its own.
+    pub(super) fn remake(&self, top: u64) -> Result<()> {
+        let (cut, id) = (&self.parts.cut, self.parts.id(top));
+        let label = format!("{} {id}", self.request.table.trim_end_matches(".ntb"));
+        self.solve(top, &Tally::new(self.request.job, &label, cut.positions(top), cut.work(top)))
+    }
+
+    fn solve(&self, top: u64, tally: &Tally<'_>) -> Result<()> {
+        let (job, _) = self.request.job_for(&self.parts.cut)?;
+        job.tell(Event::Started {
+            table: &self.request.table,
+            part: &self.parts.id(top).to_string(),
+        })?;
+        self.mending(|| self.parts.solve(top, &job, tally))
+    }
+
+    /// Runs `work` until it no longer fails through the fault of a part that can be made again.
+    fn mending<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
+        loop {
+            let error = match work() {
+                Err(error) if self.solves_all || error.kind() == ErrorKind::BadTable => error,
+                outcome => return outcome,
+            };
+            let at_fault = self.parts.at_fault(&error).filter(|_| !self.request.is_overtaken());
+            let Some(top) = at_fault else { return Err(error) };
+            if !self.mended.borrow_mut().insert(top) {
+                let remedy = "it was made again and failed again, so check its disk";
+                return Err(error.because(Reason::BadFolder).remedy(remedy));
+            }
+            self.request.job.tell(Event::Ignored(&error))?;
+            self.remake(top)?;
+        }
+    }
+
+    /// Adds to a failure that the finished parts are not lost.
+    fn with_hope(&self, error: Error) -> Error {
+        match (error.kind(), error.reason()) {
+            _ if !self.parts.folder.holds_work() => error,
+            (ErrorKind::Interrupted, _) => error.with_progress_saved(),
+            (_, Some(Reason::DiskSpace)) => {
+                error.remedy("the finished parts are kept: free some space and ask again")
+            }
+            _ => error,
+        }
+    }
+}
