@@ -9,7 +9,11 @@ mod heaps;
 mod inputs;
 mod measure;
 mod packed;
+mod parts;
 mod queries;
+
+#[path = "../../tests/reference/brute.rs"]
+mod brute;
 
 use std::env;
 use std::process::ExitCode;
@@ -18,7 +22,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 10] = [
+const GROUPS: [(&str, Group); 12] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("query", queries::queries),
@@ -27,11 +31,13 @@ const GROUPS: [(&str, Group); 10] = [
     ("crowd", queries::crowded_folder),
     ("sequence", heaps::sequences),
     ("threads", heaps::threads_and_memory),
+    ("parts", parts::bounded),
     ("6x6", boards::largest),
     ("packed", packed::packed_board),
+    ("5x8", parts::five_by_eight),
 ];
-/// These need 16.1 GiB of memory, and run only when they are named.
-const LARGE: [&str; 2] = ["6x6", "packed"];
+/// These need up to 16.1 GiB of memory, and run only when they are named.
+const LARGE: [&str; 3] = ["6x6", "packed", "5x8"];
 
 fn main() -> ExitCode {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

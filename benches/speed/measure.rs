@@ -70,11 +70,17 @@ impl Shell<'_> {
 
     /// The peak resident memory of a process in MiB, where GNU time is installed.
     pub fn peak(&self, line: &str) -> Option<f64> {
-        self.has("time -f %M true").then(|| {
-            self.time(&format!("time -f %M -o peak {line}"));
-            std::fs::read_to_string(self.0.join("peak")).unwrap().trim().parse::<f64>().unwrap()
-                / 1024.0
-        })
+        self.time_and_peak(line).1
+    }
+
+    /// The seconds and the [`peak`](Self::peak) of one run.
+    pub fn time_and_peak(&self, line: &str) -> (f64, Option<f64>) {
+        if !self.has("time -f %M true") {
+            return (self.time(line), None);
+        }
+        let seconds = self.time(&format!("time -f %M -o peak {line}"));
+        let kib = std::fs::read_to_string(self.0.join("peak")).unwrap();
+        (seconds, Some(kib.trim().parse::<f64>().unwrap() / 1024.0))
     }
 
     pub fn remove(&self, folder: &str) {

@@ -2,6 +2,8 @@
 // The unit tests, the suite and the fuzz targets each use a part.
 #![allow(dead_code)]
 
+use std::collections::HashMap;
+
 /// Every move of a board, as its name and its cells, sorted by first cell and then last.
 pub fn brom_moves(rows: u32, columns: u32) -> Vec<(String, u64)> {
     let name =
@@ -30,6 +32,25 @@ pub fn brom_losing(rows: u32, columns: u32, misere: bool) -> Vec<bool> {
     for position in 1..1 << (rows * columns) {
         losing.push(!masks.iter().any(|mask| position & mask == *mask && losing[position - mask]));
     }
+    losing
+}
+
+/// Whether `position` is losing, by a search that visits only what it can reach.
+pub fn brom_loses(
+    position: u64,
+    masks: &[u64],
+    misere: bool,
+    known: &mut HashMap<u64, bool>,
+) -> bool {
+    if let Some(&losing) = known.get(&position) {
+        return losing;
+    }
+    let mut legal = masks.iter().filter(|&mask| position & mask == *mask);
+    let losing = match position {
+        0 => !misere,
+        _ => !legal.any(|mask| brom_loses(position - mask, masks, misere, known)),
+    };
+    known.insert(position, losing);
     losing
 }
 

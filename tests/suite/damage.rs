@@ -170,3 +170,18 @@ proptest! {
         targets::table(&recipe);
     }
 }
+
+#[test]
+fn every_answer_before_a_damaged_page_is_printed() {
+    let (sandbox, mut bytes) = (Sandbox::new(), standard());
+    // The last byte of the payload holds the full board.
+    bytes[PAYLOAD + (1 << 22) - 1] ^= 1;
+    sandbox.write(STANDARD, bytes);
+    let lone = format!("1{}\n", "0".repeat(24));
+    for good in [1, 255, 256, 300] {
+        let input = format!("{}\n{}{}\n{lone}", good + 2, lone.repeat(good), "1".repeat(25));
+        sandbox.write("input", input);
+        let asked = sandbox.run("query brom input").ends(3, &["fails its checksum"]);
+        assert_eq!(asked.stdout, "losing\n".repeat(good));
+    }
+}

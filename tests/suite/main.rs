@@ -18,6 +18,7 @@ mod lines;
 mod manual;
 mod octal;
 mod packed;
+mod parts;
 mod places;
 mod play;
 #[cfg(unix)]

@@ -43,32 +43,19 @@ fn an_installed_table_answers_from_any_directory() {
     }
 }
 
-/// Whether `position` is losing, by a search that visits only what it can reach.
-fn loses(position: u64, masks: &[u64], misere: bool, known: &mut HashMap<u64, bool>) -> bool {
-    if let Some(&losing) = known.get(&position) {
-        return losing;
-    }
-    let mut legal = masks.iter().filter(|&mask| position & mask == *mask);
-    let losing = match position {
-        0 => !misere,
-        _ => !legal.any(|mask| loses(position - mask, masks, misere, known)),
-    };
-    known.insert(position, losing);
-    losing
-}
-
 #[test]
 fn explain_solves_a_small_position_on_any_board_and_writes_nothing() {
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(12));
-    for (rows, columns) in [(6, 6), (3, 12), (2, 18)] {
+    for (rows, columns) in [(6, 6), (7, 7), (2, 24)] {
         for (pieces, rule) in
             [0, 1, 3, 9, 12, 16, 20].into_iter().flat_map(|it| [(it, "misere"), (it, "normal")])
         {
-            let number: u64 = rng.choose_multiple(0..36, pieces).iter().map(|cell| 1 << cell).sum();
+            let number: u64 =
+                rng.choose_multiple(0..rows * columns, pieces).iter().map(|cell| 1 << cell).sum();
             let mut moves = brute::brom_moves(rows, columns);
             moves.retain(|(_, mask)| number & mask == *mask);
             let (masks, known) = (Vec::from_iter(moves.iter().map(|it| it.1)), &mut HashMap::new());
-            let mut loses = |position| loses(position, &masks, rule == "misere", known);
+            let mut loses = |position| brute::brom_loses(position, &masks, rule == "misere", known);
             let outcome = if loses(number) { "losing" } else { "winning" };
             let names: Vec<_> =
                 moves.iter().filter(|it| loses(number - it.1)).map(|it| &it.0).collect();

@@ -152,8 +152,8 @@ impl Cut {
 
     /// The bytes of the table's payload, and of the largest part. Both are guesses, and no bounds.
     pub(crate) fn expected_bytes(&self) -> (u64, u64) {
-        /// The large boards measured pack to between a twelfth and a seventh of their blocks.
-        const FRAME_BYTES: u64 = BLOCK_BYTES as u64 / 5;
+        /// The large boards measured pack to between a thirteenth and a seventh of their blocks.
+        const FRAME_BYTES: u64 = BLOCK_BYTES as u64 / 7;
         let classes = self.layout.class_count();
         let part = classes.min(1 << self.low_cells) * FRAME_BYTES;
         (classes * FRAME_BYTES + index_len(self.shape()), part)

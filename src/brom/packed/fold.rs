@@ -119,14 +119,18 @@ pub(super) fn unfold(folded: &[u8], block: &mut Block) -> Option<()> {
         return None;
     }
 
+    // With every byte a valid place in it, the list is read without a check for each entry.
+    let mut listed = [[0; 2]; MOST_LISTED];
+    listed.iter_mut().zip(list).for_each(|(slot, entry)| *slot = *entry);
+    if width == 1 && usize::from(kept.iter().copied().fold(0, u8::max)) >= list.len() {
+        return None;
+    }
     let mut rows = [[[0; 2]; SIDE]; SIDE * SIDE];
     for (row, kept) in rows.iter_mut().zip(kept.chunks_exact(width * sides[2])) {
-        for (entry, &at) in row.iter_mut().zip(&low) {
-            *entry = match list {
-                [] => kept.as_chunks().0[at],
-                _ => *list.get(usize::from(kept[at]))?,
-            };
-        }
+        *row = match width {
+            1 => low.map(|at| listed[usize::from(kept[at])]),
+            _ => low.map(|at| kept.as_chunks().0[at]),
+        };
     }
     let cube: &mut Cube = bytemuck::from_bytes_mut(block);
     for (plane, high) in cube.iter_mut().zip(high) {

@@ -10,7 +10,7 @@ use super::part::Part;
 use super::workshop::{Generated, Workshop, unless_unsound};
 use crate::brom::{self, Cut, Name, PartId};
 use crate::error::{Error, Result};
-use crate::job::{Event, Job};
+use crate::job::Job;
 use crate::table::Writer;
 
 /// Solves the board in memory, or else whatever parts are missing, and joins them.
@@ -18,7 +18,7 @@ pub(super) fn table(workshop: &Workshop<'_>, name: Name, job: &Job<'_>) -> Resul
     let request = Request::new(workshop, name, job);
     let Request { table, folder, .. } = &request;
     let generated = workshop.unless_present(table, false, job, |path| {
-        request.unless_overtaken(|| {
+        let work = || {
             let cut = match folder.plan(job)? {
                 Some(cut) => cut,
                 None => match request.cut_for_here()? {
@@ -31,11 +31,12 @@ pub(super) fn table(workshop: &Workshop<'_>, name: Name, job: &Job<'_>) -> Resul
                 },
             };
             Run::all(&request, cut)
-        })
+        };
+        request.attempt(work).map(drop)
     })?;
     // A run was killed while it cleared up, or the table came from elsewhere.
-    if generated.kept && !folder.holds_work() && folder.clear() {
-        job.tell(Event::Cleared { table, folder: &folder.path })?;
+    if generated.kept && !folder.holds_work() {
+        request.clear()?;
     }
     Ok(generated)
 }
@@ -78,9 +79,9 @@ pub(super) fn part(
         .and_then(|id| Some((Cut::new(name.shape, id.top_cells)?, id.top)))
         .filter(|(cut, top)| cut.is_part(*top))
         .ok_or_else(|| unknown(format!("{} has no part `{id}`", request.table)))?;
-    let mut generated = Generated { path: request.path.clone(), kept: true };
+    let table = Generated { path: request.path.clone(), kept: true };
     if request.is_finished()? {
-        return Ok(generated);
+        return Ok(table);
     }
     let parts = request.parts(cut);
     let expect_own = |planned: Cut| match planned.top_cells() == parts.cut.top_cells() {
@@ -89,25 +90,20 @@ pub(super) fn part(
             Err(unknown(format!("part {id} is not of the plan in {}", parts.folder.path.display())))
         }
     };
-    request.unless_overtaken(|| {
+    let mut part = Generated { path: parts.path(top), kept: false };
+    let is_overtaken = request.attempt(|| {
         let planned = request.folder.plan(job)?.map(expect_own).transpose()?;
-        let (run, path) = (Run::new(&request, &parts, false), parts.path(top));
-        let kept = path.exists() && unless_unsound(run.check(top), job)?.is_some();
-        if !kept {
-            parts.expect_needs(top)?;
-            let _claim = request.claim_part(&parts, top)?;
-            if planned.is_none() {
-                expect_own(request.folder.propose(&parts.cut)?)?;
-            }
-            run.remake(top)?;
+        let run = Run::new(&request, &parts, false);
+        part.kept = part.path.exists() && unless_unsound(run.check(top), job)?.is_some();
+        if part.kept {
+            return Ok(());
         }
-        generated = Generated { path, kept };
-        Ok(())
+        parts.expect_needs(top)?;
+        let _claim = request.claim_part(&parts, top)?;
+        if planned.is_none() {
+            expect_own(request.folder.propose(&parts.cut)?)?;
+        }
+        run.remake(top)
     })?;
-    // Whoever finished the table may have cleared up before this part arrived.
-    if request.is_overtaken() {
-        request.folder.clear();
-        generated = Generated { path: request.path.clone(), kept: true };
-    }
-    Ok(generated)
+    Ok(if is_overtaken { table } else { part })
 }

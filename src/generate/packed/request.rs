@@ -8,7 +8,7 @@ use crate::brom::{Cut, Name, PartFolder, Parts};
 use crate::catalog::Location;
 use crate::error::{ErrorKind, Result};
 use crate::generate::workshop::Workshop;
-use crate::job::Job;
+use crate::job::{Event, Job};
 
 pub(super) struct Request<'a> {
     pub(super) workshop: &'a Workshop<'a>,
@@ -44,19 +44,27 @@ impl<'a> Request<'a> {
         Ok(is_in_question && self.workshop.keeps(&self.path, false, self.job)?)
     }
 
-    /// Whether another run has finished the table since this one began.
+    /// Whether some run has finished the table since this one began.
     pub(super) fn is_overtaken(&self) -> bool {
         modified(&self.path) != self.found && Location::file(&self.path).open_any().is_ok()
     }
 
-    /// A run that finishes the table takes the parts away from any others. Their work fails then,
-    /// but their request is met.
-    pub(super) fn unless_overtaken(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        work().or_else(|error| {
-            match error.kind() != ErrorKind::Interrupted && self.is_overtaken() {
-                true => Ok(()),
-                false => Err(error),
-            }
-        })
+    /// Runs `work`, and gives whether the table has been finished since the request began. A run
+    /// that finishes it takes the parts away from any others. Their work fails then, but their
+    /// request is met, and they clear up whatever they added too late.
+    pub(super) fn attempt(&self, work: impl FnOnce() -> Result<()>) -> Result<bool> {
+        match work() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            _ if self.is_overtaken() => self.clear().map(|()| true),
+            outcome => outcome.map(|()| false),
+        }
+    }
+
+    /// Removes the parts of a table that is complete, and tells of it.
+    pub(super) fn clear(&self) -> Result<()> {
+        match self.folder.clear() {
+            true => self.job.tell(Event::Cleared { table: &self.table, folder: &self.folder.path }),
+            false => Ok(()),
+        }
     }
 }

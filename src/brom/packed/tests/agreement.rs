@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fastrand::Rng;
 
 use super::memory::Memory;
+use crate::brom::packed::Cut;
 use crate::brom::packed::fields::{BLOCK_BYTES, BLOCK_CELLS, key_count};
 use crate::brom::packed::frame::Unpacker;
 use crate::brom::packed::index::Index;
 use crate::brom::packed::layout::{Layout, chosen_order};
-use crate::brom::packed::{estimate, solve};
+use crate::brom::packed::solve::solve;
 use crate::brom::prove::Finding;
 use crate::brom::solve::{Game, add_losing_by_pieces, solve_in_memory};
 use crate::brom::{Rule, Shape};
@@ -174,7 +175,7 @@ fn opening_reads_nothing_and_look_ups_read_each_block_once() {
 fn threads_share_a_cache_that_overflows() {
     let table = Memory::solve(shape(5, 6), Rule::Misere, &Job::default());
     assert_eq!(table.losing, 90_559_716);
-    assert!(table.bytes.len() as u64 <= estimate(table.shape, &Job::default()).payload);
+    assert!(table.bytes.len() as u64 <= Cut::whole(table.shape).expected_bytes().0);
     let packed = table.open().unwrap();
     let mut rng = Rng::with_seed(5);
     let positions: Vec<_> = (0..8000).map(|_| rng.u64(..1 << 30)).collect();
@@ -195,8 +196,25 @@ fn every_shape_gets_a_symmetric_block_and_a_key_in_whole_orbits() {
             assert!(((orbit >> orbit.trailing_zeros()) + 1).is_power_of_two(), "{shape}");
         }
         if shape.cells() <= 30 || shape == self::shape(6, 6) {
-            assert_eq!(layout.class_count(), layout.least_keys().count() as u64, "{shape}");
+            assert_eq!(
+                layout.class_count(),
+                Cut::whole(shape).least_keys(0).count() as u64,
+                "{shape}"
+            );
         }
+    }
+}
+
+#[test]
+fn the_parts_of_every_cut_cover_the_board_and_need_only_earlier_ones() {
+    for shape in shapes(u64::BITS) {
+        for cut in Cut::all(shape).take_while(|cut| cut.top_cells() <= 10) {
+            let positions: u64 = cut.parts().map(|top| cut.positions(top)).sum();
+            assert_eq!(positions, shape.positions(), "{shape}");
+            let is_earlier = |top| cut.needs(top).iter().all(|&it| it < top && cut.is_part(it));
+            assert!(cut.parts().all(is_earlier), "{shape}");
+        }
+        assert!(Cut::all(shape).any(|cut| cut.footprint().least() < 256 << 20), "{shape}");
     }
 }
 
@@ -210,7 +228,7 @@ fn progress_rises_to_the_total_and_an_observer_can_interrupt() {
             if done >= stop_at { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let job = job(Kernel::fastest(), 5).observer(&observer);
-        let failure = solve(Shape::STANDARD, Rule::Misere, "", &job, |_| Ok(())).err();
+        let failure = solve(Shape::STANDARD, Rule::Misere, "", &job, &mut |_| Ok(())).err();
         let expected = (stop_at < u64::MAX).then_some(ErrorKind::Interrupted);
         assert_eq!(failure.map(|error| error.kind()), expected);
     }

@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use super::memory::Memory;
-use crate::brom::packed::Fields;
 use crate::brom::packed::fields::{BLOCK_BYTES, BLOCK_CELLS};
 use crate::brom::packed::fold::{Folder, unfold};
 use crate::brom::packed::frame::Packer;
-use crate::brom::packed::index::{Index, RECORD_KEYS, encode_record};
+use crate::brom::packed::index::{Index, RECORD_KEYS};
 use crate::brom::packed::layout::chosen_order;
+use crate::brom::packed::{Cut, Fields};
 use crate::brom::prove::Finding;
 use crate::brom::{Rule, Shape};
 use crate::error::{ErrorKind, Result};
@@ -30,7 +30,9 @@ fn with_frame(table: &Memory, key: u64, change: impl Fn(&[u8]) -> Vec<u8>) -> Me
             frames.extend(&frame);
             frame.len() as u16
         });
-        records.extend(encode_record(start, lens));
+        records.extend(
+            start.to_le_bytes().into_iter().chain(lens.into_iter().flat_map(u16::to_le_bytes)),
+        );
     }
     table.with_bytes([frames, records].concat())
 }
@@ -81,6 +83,22 @@ fn the_proof_names_any_flipped_value() {
         for number in random.chain([0, 1, 63, table.shape.positions() - 1]) {
             let (forged, finding) = with_flip(&table, number);
             assert_eq!(forged.prove(&Job::default()).unwrap(), finding);
+        }
+    }
+}
+
+#[test]
+fn the_proof_in_parts_of_any_size_finds_what_the_whole_proof_does() {
+    let (mut rng, job) = (Rng::with_seed(8), Job::default());
+    for (table, cuts) in
+        [(solved(5, 5), 4), (solved(4, 6), 3), (solved(7, 3), 4), (solved(2, 3), 1)]
+    {
+        assert_eq!(table.prove_in_parts(&job), vec![Finding::Sound { losing: table.losing }; cuts]);
+        let layout = Cut::whole(table.shape).layout;
+        for _ in 0..4 {
+            let number = layout.locate(rng.u64(..table.shape.positions()));
+            let (forged, finding) = with_flip(&table, number);
+            assert_eq!(forged.prove_in_parts(&job), vec![finding; cuts]);
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::brom::packed::{Fields, Packed, Payload, solve};
-use crate::brom::prove::{Finding, prove_packed};
+use crate::brom::packed::solve::solve;
+use crate::brom::packed::{Cut, Fields, Packed, Payload};
+use crate::brom::prove::{Finding, PackedProof};
 use crate::brom::{Rule, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
@@ -20,12 +21,12 @@ pub(super) struct Memory {
 impl Memory {
     pub(super) fn solve(shape: Shape, rule: Rule, job: &Job<'_>) -> Self {
         let mut bytes = Vec::new();
-        let sink = |piece: &[u8]| {
+        let mut sink = |piece: &[u8]| {
             bytes.extend_from_slice(piece);
             Ok(())
         };
-        let written = solve(shape, rule, "", job, sink).unwrap();
-        let (losing, fields) = (written.losing, written.fields);
+        let losing = solve(shape, rule, "", job, &mut sink).unwrap();
+        let fields = Cut::whole(shape).fields();
         Self { shape, rule, losing, fields, bytes, reads: AtomicUsize::new(0) }
     }
 
@@ -39,7 +40,13 @@ impl Memory {
     }
 
     pub(super) fn prove(&self, job: &Job<'_>) -> Result<Finding> {
-        prove_packed(self, &self.fields, self.shape, self.rule, "", job)
+        PackedProof::new(self, &self.fields, self.shape, self.rule)?.run("", job)
+    }
+
+    /// What the proof finds in each of the cuts that it can choose.
+    pub(super) fn prove_in_parts(&self, job: &Job<'_>) -> Vec<Finding> {
+        let proof = PackedProof::new(self, &self.fields, self.shape, self.rule).unwrap();
+        proof.cuts().map(|top_cells| proof.run_in_parts(top_cells, "", job).unwrap()).collect()
     }
 }
 
