@@ -81,14 +81,10 @@ impl Location {
         self.0.to_string()
     }
 
-    /// About how many bytes its proof holds in memory.
+    /// About how many bytes its proof holds in memory. That of a packed board keeps to what is free.
     fn proof_memory(&self) -> PyResult<u64> {
         Ok(match self.0.open_any().or_raise()? {
-            OpenTable::Brom(table) if table.is_packed() => {
-                let shape = table.shape();
-                let symmetries = if shape.rows() == shape.columns() { 8 } else { 4 };
-                (1 << shape.cells()) / 8 / symmetries
-            }
+            OpenTable::Brom(table) if table.is_packed() => 0,
             table => table.size(),
         })
     }

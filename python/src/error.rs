@@ -80,6 +80,11 @@ fn remedy(error: &Error) -> Option<String> {
         Some(Reason::FolderInMemory) => format!("{advice} with tables={unchecked}"),
         Some(Reason::Memory) => format!("{advice}{unchecked}"),
         Some(Reason::TooManyAtOnce) => format!("{advice} with threads=1{unchecked}"),
+        Some(Reason::MemoryBound | Reason::OtherPlan) if error.kind() == ErrorKind::Resources => {
+            format!("{advice}; the bound is memory=")
+        }
+        // Python solves single parts only as the tasks of a cluster, after those that they need.
+        Some(Reason::MissingPart) => "check that every worker sees the same folder".into(),
         _ => return None,
     })
 }

@@ -39,6 +39,31 @@ impl Generator {
         Ok(table.path)
     }
 
+    /// Each part's ID, those of the parts that it needs, and whether it is finished.
+    fn plan(
+        &self,
+        py: Python<'_>,
+        shape: &BoardShape,
+        rule: &str,
+        job: &Job,
+    ) -> PyResult<Vec<(String, Vec<String>, bool)>> {
+        job.run(py, |job| {
+            let parts = self.with(job).plan(shape.0, rule.parse()?)?;
+            Ok(parts.map(|part| (part.id, part.needs, part.done)).collect())
+        })
+    }
+
+    fn part(
+        &self,
+        py: Python<'_>,
+        shape: &BoardShape,
+        rule: &str,
+        id: &str,
+        job: &Job,
+    ) -> PyResult<()> {
+        job.run(py, |job| self.with(job).part(shape.0, rule.parse()?, id).map(drop))
+    }
+
     fn octal(&self, py: Python<'_>, code: &Code, up_to: u32, job: &Job) -> PyResult<PathBuf> {
         let mut tables =
             job.run(py, |job| self.with(job).octal(slice::from_ref(&code.0), up_to))?;

@@ -32,10 +32,11 @@ enum Report {
 /// A report, and a sender that is dropped once Python has heard it.
 type Letter = (Report, Sender<()>);
 
-/// The threads that long work may use, and the functions that hear of it.
+/// The threads and the memory that long work may use, and the functions that hear of it.
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct Job {
     threads: Option<NonZeroUsize>,
+    memory: Option<u64>,
     progress: Option<Py<PyAny>>,
     warn: Py<PyAny>,
 }
@@ -43,8 +44,13 @@ pub(crate) struct Job {
 #[pymethods]
 impl Job {
     #[new]
-    fn new(threads: Option<NonZeroUsize>, progress: Option<Py<PyAny>>, warn: Py<PyAny>) -> Self {
-        Self { threads, progress, warn }
+    fn new(
+        threads: Option<NonZeroUsize>,
+        memory: Option<u64>,
+        progress: Option<Py<PyAny>>,
+        warn: Py<PyAny>,
+    ) -> Self {
+        Self { threads, memory, progress, warn }
     }
 
     /// By default, all the cores that the process may use.
@@ -81,7 +87,7 @@ impl Job {
                 };
                 let job =
                     self.threads.into_iter().fold(nimtab::Job::default(), nimtab::Job::threads);
-                work(job.observer(&observer))
+                work(self.memory.into_iter().fold(job, nimtab::Job::memory).observer(&observer))
             };
             thread::scope(|scope| {
                 let worker =
@@ -109,6 +115,9 @@ impl Job {
             Event::Renamed { table, other, .. } => {
                 format!("{table} held another table, which is now called {other}")
             }
+            Event::Cleared { table, folder, .. } => {
+                format!("removed the parts in {}, since {table} is complete", folder.display())
+            }
             Event::Unlisted { table, list, .. } => {
                 format!("{} does not list {table}", list.display())
             }
@@ -135,4 +144,10 @@ impl Job {
             heard.inspect_err(|_| stop.store(true, Relaxed))?;
         }
     }
+}
+
+/// The bytes of a size like `4GiB`.
+#[pyfunction]
+pub(crate) fn parse_size(text: &str) -> PyResult<u64> {
+    nimtab::parse_size(text).or_raise()
 }

@@ -20,13 +20,15 @@ mod _native {
         catalog::{Catalog, Location, verify_sums},
         generate::{Generator, user_folder},
         heap::{Code, HeapTable, Row},
-        job::Job,
+        job::{Job, parse_size},
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const DEFAULT_FOLDER: &str = nimtab::DEFAULT_FOLDER;
+    #[pymodule_export]
+    const MOST_RAW_CELLS: u32 = nimtab::brom::MOST_RAW_CELLS;
     #[pymodule_export]
     const MAX_HEAP: u64 = nimtab::heap::MAX_HEAP;
     #[pymodule_export]

@@ -11,6 +11,10 @@ class Error(Exception):
     path: Path | None = None
     """The file or folder at fault, if there is one."""
 
+    def __reduce__(self) -> tuple[type["Error"], tuple[object, ...], dict[str, object]]:
+        # Without this, Dask's own pickling cannot rebuild a subclass that is also a MemoryError.
+        return type(self), self.args, vars(self)
+
 
 class InputError(Error, ValueError):
     """A position or an argument is malformed or past a limit."""

@@ -1,12 +1,13 @@
 """Making tables in a folder."""
 
+import math
 from pathlib import Path
 
 from . import _native
 from ._arguments import whole_number
 from ._brom import Shape, read_rule, read_shape
 from ._errors import FileError, InputError
-from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._job import PathName, ProgressCallback, Size, named_folder, new_job
 from ._octal import read_code
 
 
@@ -16,6 +17,7 @@ def generate_brom(
     tables: PathName | None = None,
     *,
     packed: bool = False,
+    memory: Size | None = None,
     install: bool = False,
     force: bool = False,
     check_resources: bool = True,
@@ -25,13 +27,19 @@ def generate_brom(
     """Solve a board, write its table, and return the file. It appears whole or not at all.
 
     The folder is `tables`, else NIMTAB_TABLES, else ./tables; with `install` it is the user's data
-    folder. A `packed` table is far smaller and quicker to make, and slower to look up. A sound
-    table that is there is kept, unless `force` is set. Without `check_resources`, the work goes on
-    although the memory or the disk seems short. It uses `threads`, by default all cores, and calls
-    `progress` with a `Progress`.
+    folder. A `packed` table is far smaller and quicker to make, and slower to look up; past 36
+    cells a table always is. It is solved within `memory`, like "4GiB", besides the interpreter's
+    own: if need be in parts, from which an interrupted call goes on.
+
+    A sound table that is there is kept, unless `force` is set. Without `check_resources`, the work
+    goes on although the memory or the disk seems short. It uses `threads`, by default all cores,
+    and calls `progress` with a `Progress`.
     """
+    board, job = read_shape(shape), new_job(threads, progress, memory)
+    if memory is not None and not packed and math.prod(board.sides) <= _native.MOST_RAW_CELLS:
+        raise InputError("memory binds only a packed table\npass packed=True, or leave it out")
     generator = _native.Generator(_folder(tables, install), force, check_resources)
-    return generator.brom(read_shape(shape), read_rule(rule), packed, new_job(threads, progress))
+    return generator.brom(board, read_rule(rule), packed, job)
 
 
 def generate_octal(

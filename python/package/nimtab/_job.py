@@ -1,4 +1,4 @@
-"""The options that all long calls share: the folder, the threads and the progress callback."""
+"""The options that all long calls share: the folder, the threads, the memory and the progress."""
 
 import os
 import warnings
@@ -11,6 +11,7 @@ from ._arguments import whole_number
 from ._errors import InputError, TableWarning
 
 PathName: TypeAlias = str | os.PathLike[str]
+Size: TypeAlias = str | int
 
 # The same limit as the program's.
 _MOST_THREADS = 4096
@@ -27,7 +28,7 @@ class Progress:
     total: int
     """How many there are. A proved period ends a sequence before that."""
     unit: str
-    """What is counted: "positions", "pins", "heaps" or "bytes"."""
+    """What is counted: "positions", "pins", "heaps", "bytes" or "parts"."""
     share: float
     """The estimated share of the work that is done, from 0 to 1."""
 
@@ -44,15 +45,24 @@ def named_folder(tables: PathName | None) -> str | None:
     return folder
 
 
-def new_job(threads: int | None, progress: ProgressCallback | None) -> _native.Job:
+def read_size(memory: Size | None) -> int | None:
+    """The bytes of a size like "4GiB". An int counts bytes."""
+    if isinstance(memory, str):
+        return _native.parse_size(memory)
+    return None if memory is None else whole_number(memory, "memory", 1, 2**64 - 1)
+
+
+def new_job(
+    threads: int | None, progress: ProgressCallback | None, memory: Size | None = None
+) -> _native.Job:
     """Check the options of a long call."""
     if threads is not None:
         threads = whole_number(threads, "threads", 1, _MOST_THREADS)
     if progress is None:
-        return _native.Job(threads, None, warn)
+        return _native.Job(threads, read_size(memory), None, warn)
     if not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-    return _native.Job(threads, lambda *facts: progress(Progress(*facts)), warn)
+    return _native.Job(threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn)
 
 
 def warn(text: str) -> None:

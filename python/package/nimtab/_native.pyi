@@ -13,6 +13,7 @@ __all__ = [
     "DEFAULT_FOLDER",
     "MAX_HEAP",
     "MAX_UP_TO",
+    "MOST_RAW_CELLS",
     "STANDARD_UP_TO",
     "VERSION",
     "BoardTable",
@@ -25,6 +26,7 @@ __all__ = [
     "Location",
     "Row",
     "Shape",
+    "parse_size",
     "plain_rule",
     "user_folder",
     "verify_sums",
@@ -38,6 +40,7 @@ VERSION: Final[str]
 DEFAULT_FOLDER: Final[str]
 MAX_HEAP: Final[int]
 MAX_UP_TO: Final[int]
+MOST_RAW_CELLS: Final[int]
 STANDARD_UP_TO: Final[int]
 
 @final
@@ -60,6 +63,7 @@ class Job:
     def __new__(
         cls,
         threads: int | None,
+        memory: int | None,
         progress: Callable[[str, int, int, str, float], object] | None,
         warn: Callable[[str], object],
     ) -> Self: ...
@@ -134,8 +138,11 @@ class Location:
 class Generator:
     def __new__(cls, folder: _Path, force: bool, check_resources: bool) -> Self: ...
     def brom(self, shape: Shape, rule: str, packed: bool, job: Job) -> Path: ...
+    def plan(self, shape: Shape, rule: str, job: Job) -> list[tuple[str, list[str], bool]]: ...
+    def part(self, shape: Shape, rule: str, id: str, job: Job) -> None: ...
     def octal(self, code: Code, up_to: int, job: Job) -> Path: ...
 
+def parse_size(text: str) -> int: ...
 def plain_rule(text: str) -> str: ...
 def user_folder() -> Path | None: ...
 def verify_sums(folder: _Path, job: Job) -> list[Error]: ...

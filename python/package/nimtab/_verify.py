@@ -4,7 +4,7 @@ import os
 
 from . import _native
 from ._errors import BadTableError, Error, InputError, MissingTableError
-from ._job import PathName, ProgressCallback, named_folder, new_job, warn
+from ._job import PathName, ProgressCallback, Size, named_folder, new_job, warn
 from ._memory import expect_room
 
 
@@ -12,6 +12,7 @@ def verify(
     *paths: PathName,
     tables: PathName | None = None,
     checksums_only: bool = False,
+    memory: Size | None = None,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> list[str]:
@@ -19,14 +20,14 @@ def verify(
 
     With no path it checks the tables that `brom` and `octal` would find, given `tables`. In a
     folder that has a SHA256SUMS, every file that it lists must match too. `checksums_only` looks
-    for damage alone, which is much quicker. The work uses `threads`, by default all cores, and
-    calls `progress` with a `Progress`.
+    for damage alone, which is much quicker. A packed board is proved within `memory`, like "4GiB".
+    The work uses `threads`, by default all cores, and calls `progress` with a `Progress`.
 
     It checks every table before it raises one `BadTableError` that names each failure.
     """
     if paths and tables is not None:
         raise InputError("the paths and tables each say what to check\npass only one of them")
-    job = new_job(threads, progress)
+    job = new_job(threads, progress, memory)
     locations = [_native.Location(path) for path in paths if not os.path.isdir(path)]
     catalogs = [_native.Catalog(path) for path in paths if os.path.isdir(path)]
     if not paths:

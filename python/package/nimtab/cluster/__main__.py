@@ -1,0 +1,108 @@
+"""`python -m nimtab.cluster`: solves a packed board on a Dask cluster, from a shell."""
+
+import argparse
+import sys
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+
+from distributed import Client, KilledWorker, LocalCluster
+
+from .._brom import read_rule, read_shape
+from .._errors import BadTableError, Error, MissingTableError
+from .._job import Progress, ProgressCallback, new_job
+from ._driver import generate_brom
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m nimtab.cluster",
+        description="Solve a packed board on a Dask cluster, and print the table's path.",
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--scheduler", metavar="ADDRESS", help="like tcp://127.0.0.1:8786")
+    where.add_argument("--scheduler-file", metavar="FILE", help="as `dask scheduler` writes it")
+    where.add_argument(
+        "--workers",
+        metavar="N",
+        type=int,
+        help="with no scheduler, start this many on this machine (default: one for each core)",
+    )
+    parser.add_argument("--board", metavar="RxC", required=True, help="like 6x7")
+    parser.add_argument("--rule", default="misere", help="misere (the default) or normal")
+    parser.add_argument("--tables", metavar="DIR", help="a folder that all the workers share")
+    parser.add_argument("--memory", metavar="SIZE", help="the most for each task, like 4GiB")
+    parser.add_argument("--threads", metavar="N", type=int, default=1, help="for each task")
+    parser.add_argument(
+        "--no-resource-check", action="store_true", help="go on although memory or disk seems short"
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+    arguments = parser.parse_args()
+    try:
+        read_shape(arguments.board)
+        read_rule(arguments.rule)
+        new_job(arguments.threads, None, arguments.memory)
+    except Error as error:
+        parser.error(str(error).replace("\n", "; "))
+    if arguments.workers is not None and arguments.workers < 1:
+        parser.error("--workers must be at least 1")
+    return arguments
+
+
+def _connect(arguments: argparse.Namespace, stack: ExitStack) -> Client:
+    if arguments.scheduler or arguments.scheduler_file:
+        client = Client(arguments.scheduler, scheduler_file=arguments.scheduler_file)
+    else:
+        cluster = LocalCluster(
+            n_workers=arguments.workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+        )
+        client = Client(stack.enter_context(cluster))
+    stack.enter_context(client)
+    return client
+
+
+def _reporter() -> ProgressCallback:
+    """Prints a line for each hundredth of the parts, with the time left at the pace so far."""
+    started, solved = time.monotonic(), 0
+
+    def report(progress: Progress) -> None:
+        nonlocal solved
+        solved += 1
+        done, total = progress.done, progress.total
+        if 100 * done // total > 100 * (done - 1) // total:
+            left = timedelta(seconds=round((time.monotonic() - started) / solved * (total - done)))
+            print(f"{done:,} of {total:,} parts, {left} left", file=sys.stderr)
+
+    return report
+
+
+def main() -> int:
+    """Run the command, and give an exit code that means what the program's does."""
+    arguments = _arguments()
+    try:
+        with ExitStack() as stack:
+            table = generate_brom(
+                _connect(arguments, stack),
+                arguments.board,
+                arguments.rule,
+                arguments.tables,
+                arguments.memory,
+                threads=arguments.threads,
+                check_resources=not arguments.no_resource_check,
+                progress=None if arguments.quiet else _reporter(),
+            )
+    except (Error, OSError, KilledWorker) as error:
+        print("error:", str(error).replace("\n", "\n       "), file=sys.stderr)
+        return 3 if isinstance(error, MissingTableError | BadTableError) else 1
+    except KeyboardInterrupt:
+        print("interrupted\nthe progress is saved: run the same command to go on", file=sys.stderr)
+        return 130
+    print(table)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,98 @@
+"""A real scheduler and real worker processes, on the loopback address only."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+import nimtab
+import nimtab.cluster
+
+DASK = [sys.executable, "-m", "dask"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The scheduler's file, a client, and three workers."""
+    file = ["--scheduler-file", str(tmp_path / "scheduler.json")]
+    worker = [*DASK, "worker", *LOOPBACK, *file, "--nthreads", "1", "--no-nanny"]
+    commands = [[*DASK, "scheduler", *LOOPBACK, *file, "--port", "0"], worker, worker, worker]
+    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+    try:
+        deadline = time.monotonic() + 60
+        while not os.path.exists(file[1]):
+            assert time.monotonic() < deadline, "the scheduler did not start"
+            time.sleep(0.1)
+        with Client(scheduler_file=file[1]) as client:
+            client.wait_for_workers(3, timeout=60)
+            yield file[1], client, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def in_memory(shape, rule):
+    return nimtab.generate_brom(shape, rule, "alone", packed=True).read_bytes()
+
+
+def test_the_bytes_are_the_same_although_a_worker_is_killed_midway(cluster):
+    _, client, workers = cluster
+    seen = []
+
+    def kill_one(progress):
+        seen.append(progress.done)
+        if progress.done == progress.total // 2:
+            workers[0].kill()
+
+    table = nimtab.cluster.generate_brom(
+        client, "5x6", rule="normal", tables="shared", memory="16MiB", progress=kill_one
+    )
+    assert workers[0].wait(10) != 0
+    assert seen == list(range(1, 77))
+    assert table.read_bytes() == in_memory("5x6", "normal")
+    assert os.listdir("shared") == [table.name]
+
+
+def test_a_call_goes_on_from_another_and_errors_reach_the_caller(cluster):
+    file, client, _ = cluster
+
+    def stop(progress):
+        if progress.done == 20:
+            raise KeyboardInterrupt
+
+    with pytest.raises(nimtab.ResourceError, match="may use only"):
+        nimtab.cluster.generate_brom(client, "5x5", tables="shared", memory="1MiB")
+    with pytest.raises(KeyboardInterrupt):
+        nimtab.cluster.generate_brom(client, (5, 5), tables="shared", progress=stop)
+
+    address = json.loads(Path(file).read_text())["address"]
+    command = [sys.executable, "-m", "nimtab.cluster", "--scheduler", address, "--board", "5x5"]
+    run = subprocess.run([*command, "--tables", "shared"], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "\n20 of 55 parts" not in "\n" + run.stderr
+    assert Path(run.stdout.strip()).read_bytes() == in_memory("5x5", "misere")
+
+    seen = []
+    table = nimtab.cluster.generate_brom(client, "5x5", tables="shared", progress=seen.append)
+    assert (seen, os.listdir("shared")) == ([], [table.name])
+    run = subprocess.run([*command, "--memory", "lots"], capture_output=True, text=True)
+    assert (run.returncode, "like 512MiB" in run.stderr) == (2, True)
+
+
+def test_one_machine_keeps_to_a_bound_too():
+    table = nimtab.generate_brom("5x6", tables="bounded", packed=True, memory="16MiB")
+    assert table.read_bytes() == in_memory("5x6", "misere")
+    assert len(nimtab.verify(table, memory=16 << 20)) == 1
+    with pytest.raises(nimtab.ResourceError, match="the bound is memory="):
+        nimtab.verify(table, memory="1M")
+    with pytest.raises(nimtab.InputError, match="packed=True"):
+        nimtab.generate_brom("5x5", memory="1G")
+    with pytest.raises(TypeError):
+        nimtab.verify(table, memory=1.5)
