@@ -22,9 +22,10 @@ impl Arena {
             let len = usize::try_from(bytes).ok()?;
             let map = MmapMut::map_anon(len.checked_add(HUGE_PAGE)?).ok()?;
             #[cfg(target_os = "linux")]
-            if len >= HUGE_PAGE {
-                let _ = map.advise(memmap2::Advice::HugePage);
-            }
+            let _ = map.advise(match len {
+                ..HUGE_PAGE => memmap2::Advice::NoHugePage,
+                _ => memmap2::Advice::HugePage,
+            });
             Some(Self { skip: map.as_ptr().addr().wrapping_neg() % HUGE_PAGE, map, len })
         };
         map().ok_or_else(|| Error::out_of_memory(bytes))
@@ -33,7 +34,7 @@ impl Arena {
     /// The most memory that an arena of this many bytes takes.
     #[cfg(feature = "packed")]
     pub(crate) fn footprint(bytes: u64) -> u64 {
-        bytes.next_multiple_of(HUGE_PAGE as u64)
+        if bytes < HUGE_PAGE as u64 { bytes } else { bytes.next_multiple_of(HUGE_PAGE as u64) }
     }
 
     pub(crate) fn bytes(&mut self) -> &mut [u8] {

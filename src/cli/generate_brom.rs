@@ -3,13 +3,15 @@
 use std::io::Write;
 
 use nimtab::brom::MOST_RAW_CELLS;
-use nimtab::{ErrorKind, Generated, Generator, Part};
+use nimtab::{ErrorKind, Generated, Generator, Part, Reason};
 use serde_json::json;
 
 use super::context::Context;
 use super::failure::Failure;
 use super::streams::{print, shown};
 use super::values::{BoardOptions, MemoryOption};
+
+const SHORT_OF_DISK: (ErrorKind, Option<Reason>) = (ErrorKind::Resources, Some(Reason::DiskSpace));
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -55,8 +57,14 @@ impl BoardArgs {
             return Ok(Some(generator.brom(shape, rule)?));
         }
         if self.plan {
-            // A plan takes no room, and the room for its parts may be found later.
-            print_plan(generator.check_resources(false).plan(shape, rule)?)?;
+            print_plan(match generator.plan(shape, rule) {
+                // A plan takes no room itself, and that for its parts may be found later.
+                Err(error) if (error.kind(), error.reason()) == SHORT_OF_DISK => {
+                    context.note(format_args!("warning: {}", error.message()));
+                    generator.check_resources(false).plan(shape, rule)?
+                }
+                parts => parts?,
+            })?;
         } else if let Some(id) = &self.part {
             let part = generator.part(shape, rule, id).map_err(|error| match error.kind() {
                 ErrorKind::Input => {

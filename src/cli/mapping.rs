@@ -13,7 +13,7 @@ pub(super) fn mapped_catalog(catalog: Catalog) -> Catalog {
     unsafe { catalog.mapped() }
 }
 
-/// For `verify`, so that it can prove a table that is larger than the free memory.
+/// For `verify`, so that it can prove a raw table that is larger than the free memory.
 pub(super) fn mapped_location(location: &Location) -> Location {
     // SAFETY: see above; `verify` looks at the file again before it gives its verdict.
     location.path().map_or_else(|| location.clone(), |path| unsafe { Location::mapped(path) })

@@ -22,7 +22,6 @@ pub struct Job<'a> {
     pub(crate) threads: usize,
     pub(crate) kernel: Kernel,
     /// The bound on memory, if one was given.
-    #[cfg_attr(not(feature = "packed"), allow(dead_code))]
     pub(crate) memory: Option<u64>,
     observer: &'a Observer<'a>,
 }

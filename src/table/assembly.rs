@@ -105,10 +105,14 @@ impl Seal<'_> {
         self.flush(self.pending.len())?;
         let Assembly { file, path: own } = self.assembly;
         let publish = || {
-            file.set_len(format::file_len(self.header.layout.payload_len))?;
+            let len = format::file_len(self.header.layout.payload_len);
+            file.set_len(len)?;
             write_at(file, 0, self.header.bytes())?;
             sync(file)?;
-            fs::rename(own, path)
+            match fs::metadata(own)?.len() == len {
+                true => fs::rename(own, path),
+                false => Err(io::Error::other("another run has begun it anew")),
+            }
         };
         publish().map_err(|error| Error::writing(path, error))?;
         sync_folder_of(path);

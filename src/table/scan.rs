@@ -11,6 +11,8 @@ use crate::job::Job;
 
 /// A thread checks this many pages, 4 MiB, between two reports of progress.
 const PAGES_A_TASK: usize = 1024;
+/// A bound on memory allows one thread for each time that it holds this.
+const BOUND_A_THREAD: u64 = 2 << 20;
 
 impl Reader {
     /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
@@ -58,6 +60,11 @@ impl Reader {
         work: impl Fn(Range<usize>) -> Result<()> + Sync,
     ) -> Result<()> {
         let count = (self.payload_len() as usize).div_ceil(PAGE);
+        // Each thread has a buffer and a stack, which a bound on memory must leave room for.
+        let room = job.memory.map_or(u64::MAX, |bound| bound / BOUND_A_THREAD).max(1);
+        let mut job = *job;
+        job.threads = job.threads.min(room.try_into().unwrap_or(usize::MAX));
+        let job = &job;
         job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
             let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
             let done = self.header.span(&pages).end;

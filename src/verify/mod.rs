@@ -20,8 +20,8 @@ pub enum Depth {
 
 /// Checks one table. The error names the first damaged page or wrong position.
 ///
-/// The proof of a board reads the whole table into memory, unless the location is
-/// [mapped](Location::mapped).
+/// The proof of a raw board reads the whole table into memory, unless the location is
+/// [mapped](Location::mapped). That of a packed board keeps to the job's [memory](Job::memory).
 pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
     let table = location.open_any()?;
     match (&table, depth) {

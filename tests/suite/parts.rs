@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -152,9 +153,9 @@ fn parts_of_a_large_board_can_be_solved_alone() {
 #[test]
 fn a_bound_is_kept_by_solving_and_proving_in_parts() {
     let (sandbox, generate) = (Sandbox::new(), "generate brom --board 5x6 --packed");
-    sandbox.run(&format!("{generate} --memory 4M")).ends(1, &["raise the bound to 14MiB"]);
+    sandbox.run(&format!("{generate} --memory 4M")).ends(1, &["raise the bound to 10MiB"]);
     assert_eq!(sandbox.tables(), [""; 0]);
-    sandbox.run(&format!("{generate} --memory 14MiB --threads 64")).ends(0, &["in 76 parts"]);
+    sandbox.run(&format!("{generate} --memory 11MiB --threads 64")).ends(0, &["in 76 parts"]);
     assert_only_table(&sandbox, &in_memory(generate));
     sandbox.run("verify tables --memory 4M").ends(1, &["raise the bound"]);
     // Without a bound, both keep to the process's limit, which the whole board's 33 MiB would break.
@@ -334,14 +335,44 @@ fn a_plan_is_adopted_or_mended_or_refused_but_no_part_is_dropped() {
 }
 
 #[test]
-fn parts_beside_a_table_stay_while_they_are_work_under_way() {
+fn parts_beside_a_sound_table_are_needless_unless_it_is_to_be_replaced() {
     let (sandbox, expected) = (with_parts(2), in_memory(SMALL));
     sandbox.write(TABLE, &expected);
-    sandbox.run(SMALL).ends(0, &["already there"]);
-    sandbox.run(&format!("{SMALL} --part p4-3")).ends(0, &["wrote"]);
-    fs::remove_file(sandbox.path(FOLDER).join("plan")).unwrap();
-    sandbox.run(SMALL).ends(0, &["removed the parts"]);
+    sandbox.run(&format!("{SMALL} --part p4-15")).ends(0, &["already there"]);
+    sandbox.run(&format!("{SMALL} --part p4-3 --force")).ends(0, &["wrote"]);
+    sandbox.run(SMALL).ends(0, &["already there", "removed the parts"]);
     assert_only_table(&sandbox, &expected);
+}
+
+#[test]
+fn a_damaged_table_that_arrives_during_a_run_does_not_end_it() {
+    let (sandbox, expected) = (with_parts(7), in_memory(SMALL));
+    let lock = fs::File::create(sandbox.path(FOLDER).join("lock")).unwrap();
+    lock.lock().unwrap();
+    let mut child = sandbox.spawn(SMALL);
+    let mut news = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(news.any(|line| line.unwrap().contains("waiting for another run")));
+    sandbox.write(TABLE, &expected);
+    flip(&sandbox.path(TABLE), |len| len / 2);
+    lock.unlock().unwrap();
+    assert!(child.wait().unwrap().success());
+    assert_only_table(&sandbox, &expected);
+}
+
+#[test]
+fn joining_takes_little_memory_unless_a_part_must_be_made_again() {
+    let (sandbox, join) = (with_parts(7), format!("{SMALL} --memory 8MiB"));
+    flip(&sandbox.path(&part("p4-7")), |len| len / 2);
+    sandbox.run(&join).ends(1, &["solve part p4-7 again"]);
+    // A job that was killed long ago left the first of these, and one that is at work has the second.
+    let [old, new] = ["old", "new"].map(|name| format!("{FOLDER}/.nimtab-{name}.tmp"));
+    [&old, &new].iter().for_each(|path| sandbox.write(path, "frames"));
+    let file = fs::File::options().write(true).open(sandbox.path(&old)).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    sandbox.run(&format!("{SMALL} --part p4-7")).ends(0, &["wrote"]);
+    assert_eq!([old, new].map(|path| sandbox.path(&path).exists()), [false, true]);
+    sandbox.run(&join).out();
+    assert_only_table(&sandbox, &in_memory(SMALL));
 }
 
 #[test]
@@ -349,21 +380,22 @@ fn every_request_is_safe_to_run_many_times_at_once() {
     let (expected, plans) = (in_memory(SMALL), Mutex::new(BTreeSet::new()));
     for _ in 0..3 {
         let sandbox = &Sandbox::new();
-        let ids = |flags: &str| {
-            let plan = sandbox.run(&format!("{SMALL} {flags} --plan")).json();
-            let ids =
-                plan.as_array().unwrap().iter().map(|part| part["id"].as_str().unwrap().into());
+        let ids = || {
+            let plan = sandbox.run(&format!("{SMALL} --plan")).json();
+            let ids = plan.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().into());
             ids.collect::<Vec<String>>()
         };
-        // These two bounds call for different cuts.
         std::thread::scope(|scope| {
-            for bound in ["--memory 1G", "--memory 12M", "--memory 1G", "--memory 12M"] {
-                let (plans, ids) = (&plans, &ids);
-                scope.spawn(move || {
-                    let own = ids(bound);
+            // This one proposes another cut than the others do, and is refused if it comes second.
+            let rival = scope.spawn(|| sandbox.run(&format!("{SMALL} --part p4-0")).code);
+            for _ in 0..3 {
+                scope.spawn(|| {
+                    let own = ids();
                     plans.lock().unwrap().insert(own)
                 });
             }
+            let expected = if ids().len() == SEVEN.len() { 0 } else { 2 };
+            assert_eq!(rival.join().unwrap(), Some(expected));
         });
         let plans = std::mem::take(&mut *plans.lock().unwrap());
         assert_eq!(plans.len(), 1);

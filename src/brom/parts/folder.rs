@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::file::JOINED;
-use super::header::{PartHeader, PlanHeader};
+use super::header::PlanHeader;
 use super::id::PartId;
 use crate::brom::name::Name;
 use crate::brom::packed::Cut;
@@ -17,6 +17,7 @@ const PLAN: &str = "plan";
 const LOCK: &str = "lock";
 /// The time between two tries for the lock.
 const PAUSE: Duration = Duration::from_millis(100);
+const LONG_AGO: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub(crate) struct PartFolder {
@@ -58,6 +59,10 @@ impl PartFolder {
             Some(Err(error)) if error.reason() == Some(Reason::Damaged) => {
                 job.tell(Event::Ignored(&error))?;
             }
+            Some(Err(error)) if error.reason() == Some(Reason::Unreadable) => {
+                let remedy = "check that file's permissions and its disk, and ask again";
+                return Err(self.other_plan(error.message()).remedy(remedy));
+            }
             Some(Err(error)) if error.kind() == ErrorKind::BadTable => {
                 return Err(self.other_plan(error.message()));
             }
@@ -98,21 +103,11 @@ impl PartFolder {
     /// Writes a plan unless there is one, and gives the one that holds.
     pub(crate) fn propose(&self, cut: &Cut) -> Result<Cut> {
         let path = self.path.join(PLAN);
-        fs::create_dir_all(&self.path).map_err(|error| Error::writing(&self.path, error))?;
-        Writer::create(&path)?.finish_if_first(&PlanHeader::new(self.name, cut))?;
+        if !path.exists() {
+            fs::create_dir_all(&self.path).map_err(|error| Error::writing(&self.path, error))?;
+            Writer::create(&path)?.finish_if_first(&PlanHeader::new(self.name, cut))?;
+        }
         self.understand(&Reader::open(&path, Access::default())?)
-    }
-
-    /// Whether it holds frames, and so work that no finished table has taken over.
-    pub(crate) fn holds_work(&self) -> bool {
-        let has_frames = |id| {
-            let reader = Reader::open(&self.path_of(id), Access::default()).ok();
-            reader
-                .and_then(|it| it.subject::<PartHeader>())
-                .is_some_and(|it| it.joined_at.is_none())
-        };
-        self.path.join(PLAN).exists()
-            && (self.path.join(JOINED).exists() || self.ids().any(has_frames))
     }
 
     /// Waits until no other run holds the lock, which lasts until the file is dropped. Two runs
@@ -139,11 +134,20 @@ impl PartFolder {
         })
     }
 
+    /// Frees the room of parts whose jobs were killed long ago. Some shared file systems show no
+    /// machine the locks of another, so a file must also have stopped growing.
+    pub(crate) fn clear_long_abandoned(&self) {
+        for entry in self.entries().filter(|it| is_temporary(&it.file_name().to_string_lossy())) {
+            let held = entry.metadata().ok().filter(|it| it.len() > 0);
+            if held.and_then(|it| it.modified().ok()?.elapsed().ok()) > Some(LONG_AGO) {
+                clear_if_abandoned(&self.path, &entry.file_name().to_string_lossy());
+            }
+        }
+    }
+
     /// Removes the plan, the parts and then the folder. A file that is none of these stays, and what
     /// cannot be removed does no harm. Gives whether it removed a part.
     pub(crate) fn clear(&self) -> bool {
-        // The plan goes first, since without it no part counts as work under way.
-        let _ = fs::remove_file(self.path.join(PLAN));
         let mut removed = false;
         for entry in self.entries() {
             let (path, name) = (entry.path(), entry.file_name());

@@ -42,7 +42,8 @@ impl Parts {
 
     fn expect_present(&self, top: u64) -> Result<()> {
         let (path, id) = (self.path(top), self.id(top));
-        if path.exists() {
+        // NFS remembers that a file was missing, until its folder is opened.
+        if path.exists() || self.folder.path.read_dir().is_ok() && path.exists() {
             return Ok(());
         }
         let message = format!("part {id} is needed, but is not in {}", self.folder.path.display());

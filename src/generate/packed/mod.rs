@@ -23,7 +23,7 @@ pub(super) fn table(workshop: &Workshop<'_>, name: Name, job: &Job<'_>) -> Resul
                 Some(cut) => cut,
                 None => match request.cut_for_here()? {
                     whole if whole.top_cells() == 0 => {
-                        let (job, _claim) = request.claim_whole(&whole)?;
+                        let job = request.admit_whole(&whole)?;
                         workshop.create_folder()?;
                         return brom::write_packed(name, Writer::create(path)?, &job);
                     }
@@ -35,7 +35,7 @@ pub(super) fn table(workshop: &Workshop<'_>, name: Name, job: &Job<'_>) -> Resul
         request.attempt(work).map(drop)
     })?;
     // A run was killed while it cleared up, or the table came from elsewhere.
-    if generated.kept && !folder.holds_work() {
+    if generated.kept {
         request.clear()?;
     }
     Ok(generated)
@@ -47,16 +47,16 @@ pub(super) fn plan(
     job: &Job<'_>,
 ) -> Result<impl Iterator<Item = Part> + use<>> {
     let request = Request::new(workshop, name, job);
-    let is_finished = request.is_finished()?;
-    let found = if is_finished { None } else { request.folder.plan(job)? };
-    let is_new = found.is_none();
-    let mut parts = request.parts(found.map_or_else(|| request.cut_for_anywhere(), Ok)?);
-    if !is_finished {
+    let mut planned = None;
+    let adopt = || {
+        let found = request.folder.plan(job)?;
+        let parts = request.parts(found.map_or_else(|| request.cut_for_anywhere(), Ok)?);
         request.announce(&parts)?;
-        if is_new {
-            parts.cut = request.folder.propose(&parts.cut)?;
-        }
-    }
+        planned = Some(request.folder.propose(&parts.cut)?);
+        Ok(())
+    };
+    let is_finished = request.is_finished()? || request.attempt(adopt)?;
+    let parts = request.parts(planned.map_or_else(|| request.cut_for_anywhere(), Ok)?);
     Ok((0..1 << parts.cut.top_cells()).filter_map(move |top| {
         let id = |top| parts.id(top).to_string();
         parts.cut.is_part(top).then(|| Part {
@@ -99,11 +99,12 @@ pub(super) fn part(
             return Ok(());
         }
         parts.expect_needs(top)?;
-        let _claim = request.claim_part(&parts, top)?;
+        request.folder.clear_long_abandoned();
+        request.admit_part(&parts, top)?;
         if planned.is_none() {
             expect_own(request.folder.propose(&parts.cut)?)?;
         }
-        run.remake(top)
+        run.solve_alone(top)
     })?;
     Ok(if is_overtaken { table } else { part })
 }

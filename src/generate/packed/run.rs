@@ -27,14 +27,15 @@ impl<'a> Run<'a> {
     /// `cut`, unless another run writes its plan first.
     pub(super) fn all(request: &Request<'_>, cut: Cut) -> Result<()> {
         let (mut parts, folder) = (request.parts(cut), &request.folder);
-        let _claim = request.claim_all(&parts)?;
+        request.admit_all(&parts)?;
         parts.cut = folder.propose(&parts.cut)?;
         let _lock = folder.lock(request.job)?;
-        if !request.is_overtaken() {
-            folder.tidy(&parts.cut, request.job)?;
-            let run = Run::new(request, &parts, true);
-            run.solve_missing().and_then(|()| run.join()).map_err(|error| run.with_hope(error))?;
+        if request.is_overtaken() {
+            return request.clear();
         }
+        folder.tidy(&parts.cut, request.job)?;
+        let run = Run::new(request, &parts, true);
+        run.solve_missing().and_then(|()| run.join()).map_err(|error| run.with_hope(error))?;
         folder.clear();
         Ok(())
     }
@@ -78,7 +79,7 @@ impl<'a> Run<'a> {
     }
 
     /// Solves a part, with progress of its own.
-    pub(super) fn remake(&self, top: u64) -> Result<()> {
+    pub(super) fn solve_alone(&self, top: u64) -> Result<()> {
         let (cut, id) = (&self.parts.cut, self.parts.id(top));
         let label = format!("{} {id}", self.request.table.trim_end_matches(".ntb"));
         self.solve(top, &Tally::new(self.request.job, &label, cut.positions(top), cut.work(top)))
@@ -107,14 +108,24 @@ impl<'a> Run<'a> {
                 return Err(error.because(Reason::BadFolder).remedy(remedy));
             }
             self.request.job.tell(Event::Ignored(&error))?;
-            self.remake(top)?;
+            // A run that only meant to join may be on too small a machine for this.
+            self.request.admit_part(self.parts, top).map_err(|error| match error.kind() {
+                ErrorKind::Resources => {
+                    let id = self.parts.id(top);
+                    error.remedy(format_args!(
+                        "solve part {id} again with more room, and then go on"
+                    ))
+                }
+                _ => error,
+            })?;
+            self.solve_alone(top)?;
         }
     }
 
     /// Adds to a failure that the finished parts are not lost.
     fn with_hope(&self, error: Error) -> Error {
         match (error.kind(), error.reason()) {
-            _ if !self.parts.folder.holds_work() => error,
+            _ if self.parts.expect_done(0).is_err() => error,
             (ErrorKind::Interrupted, _) => error.with_progress_saved(),
             (_, Some(Reason::DiskSpace)) => {
                 error.remedy("the finished parts are kept: free some space and ask again")

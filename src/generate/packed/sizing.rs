@@ -3,7 +3,7 @@
 use super::request::Request;
 use crate::brom::{Cut, Parts};
 use crate::error::{Reason, Result};
-use crate::generate::budget::{Claim, Needs};
+use crate::generate::budget::Needs;
 use crate::job::Job;
 use crate::system;
 use crate::table::file_len;
@@ -64,15 +64,20 @@ impl Request<'_> {
         Ok(cut.footprint().fit(self.job, self.bound(cut)))
     }
 
-    pub(super) fn claim_whole(&self, whole: &Cut) -> Result<(Job<'_>, Claim<'_>)> {
-        let ((job, memory), file) = (self.job_for(whole)?, file_len(whole.expected_bytes().0));
-        Ok((job, self.workshop.budget.claim(&self.table, needs(memory, file, file), self.job)?))
+    /// Checks and announces some needs. Nothing else is made beside a board, so none are held.
+    fn admit(&self, label: &str, needs: Needs) -> Result<()> {
+        self.workshop.budget.claim(label, needs, self.job).map(drop)
     }
 
-    pub(super) fn claim_part(&self, parts: &Parts, top: u64) -> Result<Claim<'_>> {
+    pub(super) fn admit_whole(&self, whole: &Cut) -> Result<Job<'_>> {
+        let ((job, memory), file) = (self.job_for(whole)?, file_len(whole.expected_bytes().0));
+        self.admit(&self.table, needs(memory, file, file)).map(|()| job)
+    }
+
+    pub(super) fn admit_part(&self, parts: &Parts, top: u64) -> Result<()> {
         let (memory, file) = (self.job_for(&parts.cut)?.1, file_len(parts.cut.expected_bytes().1));
         let label = format!("part {} of {}", parts.id(top), self.table);
-        self.workshop.budget.claim(&label, needs(memory, file, file), self.job)
+        self.admit(&label, needs(memory, file, file))
     }
 
     /// What it takes to solve the parts that are missing, and to join all.
@@ -92,11 +97,11 @@ impl Request<'_> {
         Ok(needs)
     }
 
-    pub(super) fn claim_all(&self, parts: &Parts) -> Result<Claim<'_>> {
-        self.workshop.budget.claim(&self.table, self.needs_of_all(parts)?, self.job)
+    pub(super) fn admit_all(&self, parts: &Parts) -> Result<()> {
+        self.admit(&self.table, self.needs_of_all(parts)?)
     }
 
-    /// As [`claim_all`](Self::claim_all), for work that will take the memory of other machines.
+    /// As [`admit_all`](Self::admit_all), for work that will take the memory of other machines.
     pub(super) fn announce(&self, parts: &Parts) -> Result<()> {
         self.workshop.budget.foresee(&self.table, self.needs_of_all(parts)?, self.job)
     }
