@@ -1,4 +1,4 @@
-"""Times two single-threaded Dask workers against one, on a board that takes one about a minute.
+"""Times two single-threaded Dask workers against one, on a board that takes one over a minute.
 
 Install a release build first, as `pip install './python[cluster]'` makes. It exits with 1 on a
 missed target.
