@@ -85,6 +85,8 @@ pub enum Reason {
     MissingPart,
     /// The parts in a folder follow a plan that this run cannot adopt.
     OtherPlan,
+    /// A table is still in parts, in the folder at [`Error::path`].
+    Unfinished,
 }
 
 /// A failure. It prints as the place and the cause, then any remedy on a second line, and holds

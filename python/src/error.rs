@@ -81,8 +81,9 @@ fn remedy(error: &Error) -> Option<String> {
         Some(Reason::Memory) => format!("{advice}{unchecked}"),
         Some(Reason::TooManyAtOnce) => format!("{advice} with threads=1{unchecked}"),
         Some(Reason::MemoryBound | Reason::OtherPlan) if error.kind() == ErrorKind::Resources => {
-            format!("{advice}; the bound is memory=")
+            advice.replace("the bound", "memory=")
         }
+        Some(Reason::Unfinished) => format!("finish it with {}", again("")?),
         // Python solves single parts only as the tasks of a cluster, after those that they need.
         Some(Reason::MissingPart) => "check that every worker sees the same folder".into(),
         _ => return None,

@@ -90,9 +90,23 @@ def test_one_machine_keeps_to_a_bound_too():
     table = nimtab.generate_brom("5x6", tables="bounded", packed=True, memory="16MiB")
     assert table.read_bytes() == in_memory("5x6", "misere")
     assert len(nimtab.verify(table, memory=16 << 20)) == 1
-    with pytest.raises(nimtab.ResourceError, match="the bound is memory="):
+    with pytest.raises(nimtab.ResourceError, match="raise memory= to"):
         nimtab.verify(table, memory="1M")
     with pytest.raises(nimtab.InputError, match="packed=True"):
         nimtab.generate_brom("5x5", memory="1G")
     with pytest.raises(TypeError):
         nimtab.verify(table, memory=1.5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "phrase"),
+    [
+        (["--scheduler", "127.0.0.1:port"], "cannot reach a scheduler"),
+        (["--workers", "1", "--memory", "4096"], "raise --memory to"),
+    ],
+)
+def test_the_command_words_its_errors_for_a_shell(flags, phrase):
+    command = [sys.executable, "-m", "nimtab.cluster", "-q", "--board", "5x5", *flags]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.returncode, phrase in run.stderr) == (1, True), run.stderr
+    assert "Traceback" not in run.stderr

@@ -18,6 +18,9 @@ impl Name {
     /// What the names of all boards start with, before a hyphen.
     pub(crate) const FAMILY: &str = "brom";
 
+    /// What takes the place of `.ntb` in the name of the folder that holds a table's parts.
+    pub(crate) const PARTS_EXTENSION: &str = "parts";
+
     /// Reads exactly what `Display` prints.
     pub(crate) fn parse(file_name: &str) -> Option<Self> {
         let (shape, rule) =

@@ -38,11 +38,13 @@ impl Catalog {
         })?;
         found.ok_or_else(|| {
             let packed = cfg!(feature = "packed") && shape.cells() > MOST_CELLS_SUGGESTED_RAW;
-            let mut question = format!("a {shape} board under the {rule} rule");
-            if !packed {
-                question +=
-                    &format!(", whose table takes {}", size(file_len(brom::payload_len(shape))));
-            }
+            let takes = match packed {
+                #[cfg(feature = "packed")]
+                true => format!("about {}", size(brom::Cut::whole(shape).expected_bytes().0)),
+                _ => size(file_len(brom::payload_len(shape))),
+            };
+            let question =
+                format!("a {shape} board under the {rule} rule, whose table takes {takes}");
             self.missing(question, brom::Name { shape, rule, packed }.into(), |name| match *name {
                 TableName::Brom { shape, rule, packed } => {
                     answers(&brom::Name { shape, rule, packed })

@@ -11,7 +11,8 @@ use crate::error::{Error, ErrorKind, Reason};
 
 impl Catalog {
     /// An error for each file in its folders that seems to be a table but cannot be found as one,
-    /// because it is compressed, lies in a subfolder, or has a name that is slightly off.
+    /// because it is compressed, lies in a subfolder, has a name that is slightly off, or is still
+    /// in parts.
     pub fn strays(&self) -> Vec<Error> {
         let error = |stray: Stray| stray.blamed_for(Error::new(ErrorKind::BadTable, &stray));
         self.all_strays().map(error).collect()
@@ -33,7 +34,8 @@ impl Catalog {
             let message = format!("no table in {} answers {question}{more}", self.sources());
             Error::new(ErrorKind::MissingTable, message).wanting([&wanted])
         };
-        if let Some(stray) = self.all_strays().find(|stray| answers(&stray.name)) {
+        let would_help = |stray: &Stray| answers(&stray.name) && stray.is_nearer_than(&wanted);
+        if let Some(stray) = self.all_strays().find(would_help) {
             return stray.blamed_for(error(&format_args!("; {stray}")));
         }
         let Some(folder) = self.folders().next() else {

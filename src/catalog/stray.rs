@@ -1,11 +1,12 @@
 //! Tables that are in a folder but cannot be found there, as happens on the way through a browser,
-//! an archive or a memory stick.
+//! an archive or a memory stick, or because they are still in parts.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
 use super::name::TableName;
+use crate::brom;
 use crate::error::{Error, Reason};
 
 const COMPRESSED: [(&str, &str); 5] =
@@ -17,6 +18,7 @@ pub(super) struct Stray {
     path: PathBuf,
     folder: PathBuf,
     compressor: Option<&'static str>,
+    is_in_parts: bool,
 }
 
 /// The strays of `folder` and of the folders directly in it.
@@ -24,7 +26,9 @@ pub(super) fn strays(folder: &Path, listing: &Listing) -> Vec<Stray> {
     let mut found = Vec::new();
     for entry in listing.names().filter(|entry| TableName::parse(entry).is_none()) {
         let path = folder.join(entry);
-        if path.is_dir() {
+        if let Some(unfinished) = Stray::in_parts(folder, &path) {
+            found.push(unfinished);
+        } else if path.is_dir() {
             let inner = Listing::of(&path).unwrap_or_default();
             found.extend(inner.names().filter_map(|name| Stray::new(folder, path.join(name))));
         } else {
@@ -45,7 +49,24 @@ impl Stray {
         let stem = stem.split([' ', '(']).next().filter(|_| compressed.is_some() || is_number)?;
         let name = TableName::parse(&format!("{stem}.ntb"))?;
         let compressor = compressed.map(|(_, program)| *program);
-        Some(Self { name, path, folder: folder.to_owned(), compressor })
+        Some(Self { name, path, folder: folder.to_owned(), compressor, is_in_parts: false })
+    }
+
+    fn in_parts(folder: &Path, path: &Path) -> Option<Self> {
+        path.extension().filter(|&it| it == brom::Name::PARTS_EXTENSION)?;
+        let name = brom::Name::parse(path.with_extension("ntb").file_name()?.to_str()?)?.into();
+        let (path, folder) = (path.to_owned(), folder.to_owned());
+        Some(Self { name, path, folder, compressor: None, is_in_parts: true })
+    }
+
+    /// Whether mending it is no more work than making `wanted`. Finishing a larger board is more.
+    pub(super) fn is_nearer_than(&self, wanted: &TableName) -> bool {
+        match (&self.name, wanted) {
+            (TableName::Brom { shape: own, .. }, TableName::Brom { shape, .. }) => {
+                !self.is_in_parts || own.cells() <= shape.cells()
+            }
+            _ => true,
+        }
     }
 
     pub(super) fn proper_path(&self) -> PathBuf {
@@ -54,6 +75,10 @@ impl Stray {
 
     /// Gives `error` this stray's data and remedy.
     pub(super) fn blamed_for(&self, error: Error) -> Error {
+        if self.is_in_parts {
+            let error = error.because(Reason::Unfinished).at_path(&self.path).wanting([&self.name]);
+            return error.remedy(format_args!("generate {} to finish it", self.name));
+        }
         let (reason, verb) = match self.compressor {
             Some(program) => (Reason::Compressed { program }, "decompress"),
             None => (Reason::Misplaced, "move"),
@@ -68,6 +93,7 @@ impl fmt::Display for Stray {
         write!(f, "{} ", self.path.display())?;
         match self.compressor {
             Some(program) => write!(f, "is compressed with {program}"),
+            None if self.is_in_parts => f.write_str("holds the parts of an unfinished table"),
             None if self.path.parent() != Some(&self.folder) => f.write_str("is in a subfolder"),
             None => write!(f, "must be named exactly {}", self.name),
         }

@@ -49,7 +49,7 @@ impl<'a> Progress<'a> {
         match event {
             Event::Planned { table, memory, disk, .. } => {
                 self.note(&format!(
-                    "{table} needs up to {} of memory and {} of disk space",
+                    "{table} needs up to {} of memory and about {} of disk space",
                     size(memory),
                     size(disk)
                 ));

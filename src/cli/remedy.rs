@@ -114,11 +114,12 @@ fn remedy(error: &Error) -> Option<String> {
                 .into()
         }
         Some(Reason::MemoryBound | Reason::OtherPlan) if error.kind() == ErrorKind::Resources => {
-            format!("{advice}; the bound is --memory")
+            advice.replace("the bound", "--memory")
         }
         Some(Reason::MissingPart) => {
-            format!("{advice}; --plan lists each part after those that it needs")
+            format!("{advice}, or wait for the job that does; --plan lists what each part needs")
         }
+        Some(Reason::Unfinished) => format!("finish it with `{}`", again("")?),
         Some(Reason::ProgressSaved) => {
             "the progress is saved: run the same command to go on".into()
         }

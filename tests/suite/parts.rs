@@ -102,6 +102,10 @@ fn the_plan_says_what_is_needed_and_what_is_done() {
     assert!(plan.as_array().unwrap().iter().map(|part| &part["id"]).eq(&SEVEN));
 
     sandbox.run(&format!("{SMALL} --part p4-7")).ends(3, &["p4-3 is needed", "--plan"]);
+    let hint = "finish it with `nimtab generate brom --board 4x6 --packed`";
+    sandbox.feed("query brom --board 6x4", "0").ends(3, &["unfinished table", hint]);
+    sandbox.run("verify tables").ends(3, &["unfinished table", hint]);
+    sandbox.run(&format!("info {}", part("p4-0"))).ends(3, &["not a finished table"]);
     sandbox.run(&format!("{SMALL} --part p8-0")).ends(2, &["not of the plan"]);
     sandbox.run(&format!("{SMALL} --part p4-1")).ends(0, &["already there"]);
     let run = sandbox.run(&format!("{SMALL} -v")).ends(0, &["continues from 2 of its 7 parts"]);
@@ -123,13 +127,13 @@ fn the_largest_boards_are_planned_packed_and_refused_for_want_of_disk() {
     assert_eq!(plan.as_array().unwrap().len(), 570);
     assert_eq!(sandbox.tables(), ["brom-7x7-misere-packed.parts"]);
     sandbox.run("generate brom --board 7x7 --memory 1G").ends(1, &["the plan in", "--memory"]);
-    sandbox
-        .run("generate brom --board 7x7 --memory 1M --rule normal")
-        .ends(1, &["raise the bound"]);
+    sandbox.run("generate brom --board 7x7 --memory 1M --rule normal").ends(1, &["raise --memory"]);
     #[cfg(target_os = "linux")]
     sandbox.shell("ulimit -f 1000000; nimtab generate brom --board 6x8").ends(1, &["TiB of disk"]);
     assert_eq!(sandbox.tables().len(), 1);
-    sandbox.feed("query brom --board 6x7", "0").ends(3, &["--board 6x7 --packed`"]);
+    sandbox
+        .feed("query brom --board 6x7", "0")
+        .ends(3, &["about 18.4 GiB", "--board 6x7 --packed`"]);
 }
 
 /// The first part of a board past 36 cells is cheap, and holds positions that brute force can reach.
@@ -153,11 +157,11 @@ fn parts_of_a_large_board_can_be_solved_alone() {
 #[test]
 fn a_bound_is_kept_by_solving_and_proving_in_parts() {
     let (sandbox, generate) = (Sandbox::new(), "generate brom --board 5x6 --packed");
-    sandbox.run(&format!("{generate} --memory 4M")).ends(1, &["raise the bound to 10MiB"]);
+    sandbox.run(&format!("{generate} --memory 4M")).ends(1, &["raise --memory to at least 10MiB"]);
     assert_eq!(sandbox.tables(), [""; 0]);
     sandbox.run(&format!("{generate} --memory 11MiB --threads 64")).ends(0, &["in 76 parts"]);
     assert_only_table(&sandbox, &in_memory(generate));
-    sandbox.run("verify tables --memory 4M").ends(1, &["raise the bound"]);
+    sandbox.run("verify tables --memory 4M").ends(1, &["raise --memory"]);
     // Without a bound, both keep to the process's limit, which the whole board's 33 MiB would break.
     #[cfg(target_os = "linux")]
     sandbox
@@ -331,7 +335,7 @@ fn a_plan_is_adopted_or_mended_or_refused_but_no_part_is_dropped() {
         }
         assert_eq!(files(&sandbox).len(), 4);
     }
-    finished.run(&format!("{SMALL} --memory 2M")).ends(1, &["the plan in", "raise the bound"]);
+    finished.run(&format!("{SMALL} --memory 2M")).ends(1, &["the plan in", "raise --memory"]);
 }
 
 #[test]

@@ -52,6 +52,6 @@ impl Footprint {
         let least = self.least().div_ceil(1 << 20);
         let cause = format!("{work} needs {least} MiB of memory, but may use only {}", size(bound));
         let error = Error::new(ErrorKind::Resources, cause).because(Reason::MemoryBound);
-        Err(error.remedy(format_args!("raise the bound to {least}MiB")))
+        Err(error.remedy(format_args!("raise the bound to at least {least}MiB")))
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct PartFolder {
 impl PartFolder {
     /// The folder for the table of this name in `tables`. It need not exist.
     pub(crate) fn new(tables: &Path, name: Name) -> Self {
-        Self { path: tables.join(name.to_string()).with_extension("parts"), name }
+        Self { path: tables.join(name.to_string()).with_extension(Name::PARTS_EXTENSION), name }
     }
 
     pub(super) fn path_of(&self, id: PartId) -> PathBuf {

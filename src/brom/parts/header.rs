@@ -24,7 +24,6 @@ impl PlanHeader {
 
 impl Subject for PlanHeader {
     const KIND: u32 = 6;
-    const ENCODING: u32 = 1;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,5 +40,4 @@ pub(super) struct PartHeader {
 
 impl Subject for PartHeader {
     const KIND: u32 = 7;
-    const ENCODING: u32 = 1;
 }

@@ -1,6 +1,8 @@
 """`python -m nimtab.cluster`: solves a packed board on a Dask cluster, from a shell."""
 
 import argparse
+import logging
+import signal
 import sys
 import time
 from contextlib import ExitStack
@@ -12,6 +14,13 @@ from .._brom import read_rule, read_shape
 from .._errors import BadTableError, Error, MissingTableError
 from .._job import Progress, ProgressCallback, new_job
 from ._driver import generate_brom
+
+# The package's remedies name its keywords, and here those are flags.
+_FLAGS = {
+    "memory=": "--memory",
+    "tables=": "--tables",
+    "pass check_resources=False": "add --no-resource-check",
+}
 
 
 def _arguments() -> argparse.Namespace:
@@ -30,6 +39,7 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_argument("--board", metavar="RxC", required=True, help="like 6x7")
     parser.add_argument("--rule", default="misere", help="misere (the default) or normal")
+    parser.add_argument("--packed", action="store_true", help="the table is packed in any case")
     parser.add_argument("--tables", metavar="DIR", help="a folder that all the workers share")
     parser.add_argument("--memory", metavar="SIZE", help="the most for each task, like 4GiB")
     parser.add_argument("--threads", metavar="N", type=int, default=1, help="for each task")
@@ -50,18 +60,39 @@ def _arguments() -> argparse.Namespace:
 
 
 def _connect(arguments: argparse.Namespace, stack: ExitStack) -> Client:
-    if arguments.scheduler or arguments.scheduler_file:
-        client = Client(arguments.scheduler, scheduler_file=arguments.scheduler_file)
+    def note(text: str) -> None:
+        if not arguments.quiet:
+            print(text, file=sys.stderr)
+
+    if scheduler := arguments.scheduler or arguments.scheduler_file:
+        note(f"waiting for the scheduler at {scheduler}")
+        try:
+            client = Client(arguments.scheduler, scheduler_file=arguments.scheduler_file)
+        except (OSError, ValueError) as error:
+            remedy = "start one with `dask scheduler`, and give its address like tcp://HOST:8786"
+            raise Error(f"cannot reach a scheduler at {scheduler}: {error}\n{remedy}") from error
     else:
-        cluster = LocalCluster(
-            n_workers=arguments.workers,
+        client = Client(stack.enter_context(_local_cluster(arguments.workers)))
+    stack.enter_context(client)
+    if not client.scheduler_info()["workers"]:
+        note("waiting for a worker")
+        client.wait_for_workers(1)
+    return client
+
+
+def _local_cluster(workers: int | None) -> LocalCluster:
+    # Ctrl-C at a terminal reaches the workers too. They inherit this, and leave it to the driver.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return LocalCluster(
+            n_workers=workers,
             threads_per_worker=1,
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
+            silence_logs=logging.CRITICAL,
         )
-        client = Client(stack.enter_context(cluster))
-    stack.enter_context(client)
-    return client
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _reporter() -> ProgressCallback:
@@ -75,6 +106,8 @@ def _reporter() -> ProgressCallback:
         if 100 * done // total > 100 * (done - 1) // total:
             left = timedelta(seconds=round((time.monotonic() - started) / solved * (total - done)))
             print(f"{done:,} of {total:,} parts, {left} left", file=sys.stderr)
+        if done == total:
+            print("joining the parts", file=sys.stderr)
 
     return report
 
@@ -95,10 +128,16 @@ def main() -> int:
                 progress=None if arguments.quiet else _reporter(),
             )
     except (Error, OSError, KilledWorker) as error:
-        print("error:", str(error).replace("\n", "\n       "), file=sys.stderr)
+        text = str(error).replace("\n", "\n       ")
+        for keyword, flag in _FLAGS.items():
+            text = text.replace(keyword, flag)
+        print("error:", text, file=sys.stderr)
         return 3 if isinstance(error, MissingTableError | BadTableError) else 1
     except KeyboardInterrupt:
-        print("interrupted\nthe progress is saved: run the same command to go on", file=sys.stderr)
+        print(
+            "interrupted\nany finished parts are kept: run the same command to go on",
+            file=sys.stderr,
+        )
         return 130
     print(table)
     return 0
