@@ -171,8 +171,8 @@ fn a_bound_is_kept_by_solving_and_proving_in_parts() {
 }
 
 #[test]
-fn twenty_kills_and_a_damaged_part_cost_at_most_a_part_each() {
-    let generate = "generate brom --board 5x6 --packed --memory 16MiB -v";
+fn twenty_kills_and_a_damaged_part_cost_at_most_a_part_a_thread_each() {
+    let generate = "generate brom --board 5x6 --packed --memory 16MiB --threads 2 -v";
     let (started, expected) = (Instant::now(), in_memory(generate));
     let (run_time, sandbox, mut rng) = (started.elapsed(), Sandbox::new(), Rng::with_seed(21));
     let folder = sandbox.path("tables/brom-5x6-misere-packed.parts");
@@ -186,7 +186,7 @@ fn twenty_kills_and_a_damaged_part_cost_at_most_a_part_each() {
         news += &String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
     }
     news += &sandbox.run(generate).ends(0, &[]).stderr;
-    assert!(news.contains("p8-0.part is damaged") && solved(&news).len() <= 76 + 20, "{news}");
+    assert!(news.contains("p8-0.part is damaged") && solved(&news).len() <= 76 + 2 * 20, "{news}");
     assert_only_table(&sandbox, &expected);
 }
 

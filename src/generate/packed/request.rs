@@ -49,9 +49,9 @@ impl<'a> Request<'a> {
             && Location::file(&self.path).open_any().and_then(check).is_ok()
     }
 
-    /// Runs `work`, and gives whether another run finished the table meanwhile. A run
-    /// that does so takes the parts away from any others. Their work fails then, but their
-    /// request is met, and they clear up whatever they added too late.
+    /// Runs `work`, and gives whether another run finished the table meanwhile. A run that does so
+    /// takes the parts away from any others. Their work fails then, but their request is met, and
+    /// they clear up whatever they added too late.
     pub(super) fn attempt(&self, work: impl FnOnce() -> Result<()>) -> Result<bool> {
         match work() {
             Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
