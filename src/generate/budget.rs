@@ -65,24 +65,22 @@ impl<'a> Budget<'a> {
 
     /// Checks that the needs can be met, and announces them.
     pub(super) fn claim(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
-        let (claim, Usage { memory, disk }) = self.take(table, needs, |_| true)?;
-        job.tell(Event::Planned { table, memory, disk }).map(|()| claim)
+        self.claim_within(table, needs, |_| true, job)
     }
 
     /// As [`claim`](Self::claim), for work that other processes will do. It checks the disk alone.
     #[cfg(feature = "packed")]
     pub(super) fn foresee(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<()> {
-        let (_, Usage { memory, disk }) =
-            self.take(table, needs, |counts| counts == Counts::Disk)?;
-        job.tell(Event::Planned { table, memory, disk })
+        self.claim_within(table, needs, |counts| counts == Counts::Disk, job).map(drop)
     }
 
-    fn take(
+    fn claim_within(
         &self,
         table: &str,
         needs: Needs,
         binds: fn(Counts) -> bool,
-    ) -> Result<(Claim<'_>, Usage)> {
+        job: &Job<'_>,
+    ) -> Result<Claim<'_>> {
         let mut ledger = self.ledger();
         if ledger.claims == 0 {
             let mut limits = if self.enforced { system::limits(self.folder) } else { Vec::new() };
@@ -90,7 +88,10 @@ impl<'a> Budget<'a> {
             let in_memory = system::is_in_memory(self.folder);
             *ledger = Ledger { limits, in_memory, ..Ledger::default() };
         }
-        ledger.admit(table, needs).map(|usage| (Claim { budget: self, needs }, usage))
+        let Usage { memory, disk } = ledger.admit(table, needs)?;
+        drop(ledger);
+        let claim = Claim { budget: self, needs };
+        job.tell(Event::Planned { table, memory, disk }).map(|()| claim)
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {

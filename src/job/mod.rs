@@ -142,6 +142,11 @@ impl<'a> Job<'a> {
     /// The job for each of `count` tasks that run side by side, so that all together keep within
     /// this one's threads.
     pub(crate) fn shared_among(self, count: usize) -> Self {
-        Self { threads: (self.threads / count.max(1)).max(1), ..self }
+        self.at_most((self.threads / count.max(1)) as u64)
+    }
+
+    /// The job with no more than this many of its threads, but at least one.
+    pub(crate) fn at_most(self, threads: u64) -> Self {
+        Self { threads: threads.clamp(1, self.threads as u64) as usize, ..self }
     }
 }

@@ -9,11 +9,8 @@ use std::path::{Path, PathBuf};
 
 use super::file;
 use super::format::{self, HEADER, Header, PAGE, Subject};
-use super::write::{sync, sync_folder_of, write_at};
+use super::write::{gather, sync, sync_folder_of, write_at};
 use crate::error::{Error, Result};
-
-/// A seal gathers this many bytes before it writes.
-const GATHERED: usize = 64 * PAGE;
 
 /// A file that holds some of a payload, where a table has it.
 pub(crate) struct Assembly {
@@ -80,11 +77,7 @@ impl Seal<'_> {
 
     /// The next bytes, which are to be written. None are confirmed after these.
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        self.pending.extend_from_slice(bytes);
-        match self.pending.len() {
-            ..GATHERED => Ok(()),
-            len => self.flush(len / PAGE * PAGE),
-        }
+        gather(&mut self.pending, bytes).map_or(Ok(()), |count| self.flush(count))
     }
 
     fn flush(&mut self, count: usize) -> Result<()> {

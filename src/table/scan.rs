@@ -61,10 +61,7 @@ impl Reader {
     ) -> Result<()> {
         let count = (self.payload_len() as usize).div_ceil(PAGE);
         // Each thread has a buffer and a stack, which a bound on memory must leave room for.
-        let room = job.memory.map_or(u64::MAX, |bound| bound / BOUND_A_THREAD).max(1);
-        let mut job = *job;
-        job.threads = job.threads.min(room.try_into().unwrap_or(usize::MAX));
-        let job = &job;
+        let job = &job.at_most(job.memory.map_or(u64::MAX, |bound| bound / BOUND_A_THREAD));
         job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
             let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
             let done = self.header.span(&pages).end;

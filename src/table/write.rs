@@ -10,7 +10,7 @@ use super::format::{self, HEADER, Header, PAGE, Subject};
 use super::temporary;
 use crate::error::{Error, Result};
 
-/// `append` gathers this many bytes for each write.
+/// Small pieces are gathered into this many bytes for each write.
 const GATHERED: usize = 64 * PAGE;
 
 /// A table being written, in any order. Dropping it leaves no trace.
@@ -64,11 +64,7 @@ impl Writer {
     /// Adds any number of bytes to the end of a payload that is written in order.
     #[cfg_attr(not(feature = "packed"), expect(dead_code))]
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        self.pending.extend_from_slice(bytes);
-        match self.pending.len() {
-            ..GATHERED => Ok(()),
-            len => self.put_pending(len / PAGE * PAGE),
-        }
+        gather(&mut self.pending, bytes).map_or(Ok(()), |count| self.put_pending(count))
     }
 
     fn put_pending(&mut self, count: usize) -> Result<()> {
@@ -116,6 +112,12 @@ impl Writer {
         sync_folder_of(&self.path);
         Ok(())
     }
+}
+
+/// Adds `bytes` to `pending`. Once that is worth a write, gives how much of it is whole pages.
+pub(super) fn gather(pending: &mut Vec<u8>, bytes: &[u8]) -> Option<usize> {
+    pending.extend_from_slice(bytes);
+    (pending.len() >= GATHERED).then(|| pending.len() / PAGE * PAGE)
 }
 
 /// Makes a file's name outlast a power cut, on the systems that can sync a folder.

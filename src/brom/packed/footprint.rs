@@ -40,10 +40,8 @@ impl Footprint {
 
     /// `job` with no more threads than fit within `bound`, and the bytes that it then takes.
     pub(crate) fn fit<'a>(self, job: &Job<'a>, bound: u64) -> (Job<'a>, u64) {
-        let threads = ((bound.max(self.least()) - self.0) / THREAD).min(job.threads as u64);
-        let mut job = *job;
-        job.threads = threads as usize;
-        (job, self.0 + threads * THREAD)
+        let job = job.at_most((bound.max(self.least()) - self.0) / THREAD);
+        (job, self.0 + job.threads as u64 * THREAD)
     }
 
     /// Fails if the job has a bound that is too low for this. `work` comes before "needs".

@@ -1,7 +1,6 @@
 //! What stays the same throughout a run: the moves, the kernel and the threads.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
 
 use crate::error::Result;
 use crate::heap::code::Code;
@@ -77,9 +76,8 @@ impl Setup {
             tasks.iter_mut().for_each(work);
             return Ok(());
         };
-        let tasks: Vec<_> = tasks.iter_mut().map(Mutex::new).collect();
-        self.job.threads(threads).for_each(tasks.len(), |index| {
-            work(&mut tasks[index].lock().unwrap_or_else(PoisonError::into_inner));
+        self.job.threads(threads).for_each_chunk(tasks, 1, |_, task| {
+            work(&mut task[0]);
             Ok(())
         })
     }
