@@ -1,6 +1,7 @@
 //! The library's one error type.
 
-use std::panic::AssertUnwindSafe;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, RefUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
@@ -103,11 +104,15 @@ struct Details {
     line: Option<u64>,
     path: Option<PathBuf>,
     proper_path: Option<PathBuf>,
-    /// File names, since this module lies below the games. The catalog gives them their type.
-    wanted: Vec<String>,
+    wanted: Vec<Arc<dyn Named>>,
+    /// The least bound on memory that would do.
+    least_bound: Option<u64>,
     /// The source never changes, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<io::Error>>>,
 }
+
+/// A [`TableName`](crate::TableName). Its parts belong to the games, which lie above this module.
+pub(crate) trait Named: Any + fmt::Debug + Send + Sync + RefUnwindSafe {}
 
 impl Error {
     /// What sort of failure this is.
@@ -125,7 +130,8 @@ impl Error {
         &self.0.message
     }
 
-    /// The remedy, in words that suit any program: the second line that it prints.
+    /// What to do, in words that suit any program: the second line that it prints.
+    /// [`remedy`](Self::remedy) gives it as data.
     pub fn advice(&self) -> Option<&str> {
         self.0.advice.as_deref()
     }
@@ -145,8 +151,12 @@ impl Error {
         self.0.proper_path.as_deref()
     }
 
-    pub(crate) fn wanted_names(&self) -> &[String] {
-        &self.0.wanted
+    pub(crate) fn named<N: Named>(&self) -> impl Iterator<Item = &N> {
+        self.0.wanted.iter().filter_map(|name| (&**name as &dyn Any).downcast_ref())
+    }
+
+    pub(crate) fn least_bound(&self) -> Option<u64> {
+        self.0.least_bound
     }
 
     #[cold]
@@ -160,6 +170,7 @@ impl Error {
             path: None,
             proper_path: None,
             wanted: Vec::new(),
+            least_bound: None,
             source: None,
         }))
     }
@@ -184,7 +195,7 @@ impl Error {
             _ => (Reason::BadFolder, "check that the folder can be written"),
         };
         let error = Self::io(format_args!("write {}", path.display()), source);
-        error.because(reason).at_path(path).remedy(remedy)
+        error.because(reason).at_path(path).advise(remedy)
     }
 
     pub(crate) fn interrupted() -> Self {
@@ -193,21 +204,27 @@ impl Error {
 
     pub(crate) fn with_progress_saved(self) -> Self {
         self.because(Reason::ProgressSaved)
-            .remedy("the progress is saved: ask for the same table to go on")
+            .advise("the progress is saved: ask for the same table to go on")
     }
 
     pub(crate) fn out_of_memory(bytes: u64) -> Self {
         Self::new(ErrorKind::Resources, format_args!("cannot get {} of memory", size(bytes)))
-            .remedy("free some memory, or ask for less")
+            .advise("free some memory, or ask for less")
     }
 
-    pub(crate) fn remedy(mut self, remedy: impl fmt::Display) -> Self {
-        self.0.advice = Some(printable(&remedy.to_string()));
+    pub(crate) fn advise(mut self, advice: impl fmt::Display) -> Self {
+        (self.0.advice, self.0.least_bound) = (Some(printable(&advice.to_string())), None);
         self
     }
 
     pub(crate) fn because(mut self, reason: Reason) -> Self {
         self.0.reason = Some(reason);
+        self
+    }
+
+    /// The same failure in other words, such as with the place before it.
+    pub(crate) fn reworded(mut self, message: impl fmt::Display) -> Self {
+        self.0.message = printable(&message.to_string());
         self
     }
 
@@ -227,9 +244,17 @@ impl Error {
     }
 
     /// Sets the tables whose making would mend this.
-    pub(crate) fn wanting(mut self, names: impl IntoIterator<Item: fmt::Display>) -> Self {
-        self.0.wanted = names.into_iter().map(|name| name.to_string()).collect();
+    pub(crate) fn wanting(mut self, names: impl IntoIterator<Item: Named>) -> Self {
+        self.0.wanted = names.into_iter().map(|name| Arc::new(name) as _).collect();
         self
+    }
+
+    /// Says that a bound of `bytes` on memory would do, until other advice is given.
+    pub(crate) fn needing_bound(self, bytes: u64) -> Self {
+        let mebibytes = bytes.div_ceil(1 << 20);
+        let mut error = self.advise(format_args!("raise the bound to at least {mebibytes}MiB"));
+        error.0.least_bound = Some(mebibytes << 20);
+        error.because(Reason::MemoryBound)
     }
 
     pub(crate) fn caused_by(mut self, source: io::Error) -> Self {

@@ -125,7 +125,7 @@ impl FromStr for Kernel {
         match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
             Some(index) => Ok(kernels[index]),
             None => Err(Error::input(format!("this CPU has no kernel `{name}`"))
-                .remedy(format!("choose from: {}", names.join(", ")))),
+                .advise(format!("choose from: {}", names.join(", ")))),
         }
     }
 }

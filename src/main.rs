@@ -1,6 +1,7 @@
 //! The `nimtab` program.
 
 mod cli;
+mod decode;
 mod text;
 
 fn main() -> std::process::ExitCode {

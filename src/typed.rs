@@ -49,7 +49,7 @@ enum Alphabet {
     /// `o` or `O`, with `.` or `-`.
     Discs,
     /// `I` for a pin that stands, and `X` for one that has fallen.
-    Skittles,
+    Letters,
 }
 
 /// A symbol's alphabet, and whether it stands for a piece.
@@ -58,7 +58,7 @@ fn meaning(symbol: char) -> Option<(Alphabet, bool)> {
         '1' | '0' => Some((Alphabet::Digits, symbol == '1')),
         'o' | 'O' => Some((Alphabet::Discs, true)),
         '.' | '-' => Some((Alphabet::Discs, false)),
-        'I' | 'X' => Some((Alphabet::Skittles, symbol == 'I')),
+        'I' | 'X' => Some((Alphabet::Letters, symbol == 'I')),
         _ => None,
     }
 }
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
     /// Whether `symbol` stands for a piece, given the symbols before it.
     fn piece(&mut self, symbol: char) -> Result<bool> {
         let (alphabet, piece) = match meaning(symbol) {
-            Some((Alphabet::Skittles, false)) if self.game == Game::Board => {
+            Some((Alphabet::Letters, false)) if self.game == Game::Board => {
                 return Err(self.fault_here(X_IS_UNCLEAR));
             }
             Some((alphabet, piece)) if self.game == Game::Pins || symbol != 'I' => {
@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         };
         if other != symbol {
             let cause = format!("`{other}` and `{symbol}` belong to two alphabets");
-            return Err(self.fault_here(cause).remedy(match self.game {
+            return Err(self.fault_here(cause).advise(match self.game {
                 Game::Board => "write all of it in 1 and 0, or in o and .",
                 Game::Pins => "write all of it in 1 and 0, in o and ., or in I and X",
             }));
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
         }
         let error = Error::input("the position has groups of cells, which may be rows or one row");
         if self.grid.columns > LONGEST_QUOTED {
-            return Err(error.remedy(BOARD_FORM));
+            return Err(error.advise(BOARD_FORM));
         }
         let (mut rows, mut row) = (String::new(), String::new());
         for cell in 0..self.grid.columns {
@@ -236,11 +236,11 @@ impl<'a> Reader<'a> {
             rows.push(digit);
             row.push(digit);
         }
-        Err(error.remedy(format_args!("write {rows} for rows, or {row} for one row")))
+        Err(error.advise(format_args!("write {rows} for rows, or {row} for one row")))
     }
 
     fn fault(&self, cause: impl std::fmt::Display) -> Error {
-        Error::input(cause).remedy(if self.game == Game::Board { BOARD_FORM } else { PINS_FORM })
+        Error::input(cause).advise(if self.game == Game::Board { BOARD_FORM } else { PINS_FORM })
     }
 
     /// An error at the cell that would come next.

@@ -54,7 +54,7 @@ fn compare(folder: &Path, shape: Shape) {
     for pieces in (0..2000).map(|round| round % 21) {
         let cells = rng.choose_multiple(0..shape.cells(), pieces);
         let number = cells.iter().map(|cell| 1 << cell).sum();
-        let loses = brute::brom_loses(number, &masks, true, &mut HashMap::new());
+        let loses = brute::loses(number, &masks, true, &mut HashMap::new());
         let outcome = table.outcome(Board::new(shape, number).unwrap()).unwrap();
         assert_eq!(outcome == Outcome::Losing, loses, "position {number}");
         losing += u32::from(loses);

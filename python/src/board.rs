@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use nimtab::brom::{Board, Shape};
+use nimtab::grid::{Board, Shape};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;

@@ -1,14 +1,13 @@
 //! Look-ups in a solved board.
 
-use nimtab::Outcome;
-use nimtab::brom::{Board, Move, Rule, Shape, Table};
+use nimtab::grid::{self, Board, Move, Table};
+use nimtab::{Outcome, SolvedGame};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
 use crate::board::BoardShape;
 use crate::error::OrRaise;
-use crate::job::Job;
 
 /// The taking of adjacent pieces from one row or column.
 ///
@@ -45,27 +44,33 @@ impl BromMove {
     }
 }
 
+/// A ruleset on one board under one rule.
+#[pyclass(frozen, module = "nimtab._native")]
+pub(crate) struct GridGame(pub(crate) grid::Game);
+
+#[pymethods]
+impl GridGame {
+    /// TacTix.
+    #[new]
+    fn new(shape: &BoardShape, rule: &str) -> PyResult<Self> {
+        Ok(Self(grid::Game::tactix(shape.0, rule.parse().or_raise()?)))
+    }
+
+    /// The plain spelling of the rule.
+    #[getter]
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+}
+
 /// A table, and the shape of the positions whose numbers it is given.
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct BoardTable {
-    table: Table,
-    shape: Shape,
-    /// The full board's moves, sorted, each with its cells as a position's number. Making them anew
-    /// for each question would take longer than the look-ups do.
-    moves: Vec<(u64, Py<BromMove>)>,
+    pub(crate) table: Table,
+    pub(crate) shape: grid::Shape,
 }
 
 impl BoardTable {
-    pub(crate) fn new(py: Python<'_>, table: Table, shape: Shape) -> PyResult<Self> {
-        let full = Board::full(shape);
-        let moves = full.moves().map(|taken| {
-            let bits =
-                taken.cells().map(|cell| 1 << (cell.row() * shape.columns() + cell.column()));
-            Ok((bits.sum::<u64>(), Py::new(py, BromMove(taken))?))
-        });
-        Ok(Self { table, shape, moves: moves.collect::<PyResult<_>>()? })
-    }
-
     fn board(&self, number: u64) -> PyResult<Board> {
         Board::new(self.shape, number).or_raise()
     }
@@ -73,39 +78,27 @@ impl BoardTable {
 
 #[pymethods]
 impl BoardTable {
-    /// Solves every position of a shape in memory.
-    #[staticmethod]
-    fn solve(py: Python<'_>, shape: &BoardShape, rule: &str, job: &Job) -> PyResult<Self> {
-        let table = job.run(py, |job| Table::solve(shape.0, rule.parse()?, &job))?;
-        Self::new(py, table, shape.0)
-    }
-
     #[getter]
     fn is_packed(&self) -> bool {
         self.table.is_packed()
     }
 
+    fn covers(&self, number: u64) -> PyResult<bool> {
+        Ok(self.table.covers(self.board(number)?))
+    }
+
     fn is_winning(&self, number: u64) -> PyResult<bool> {
-        Ok(self.table.outcome(self.board(number)?).or_raise()? == Outcome::Winning)
+        Ok(self.table.outcome(&self.board(number)?).or_raise()? == Outcome::Winning)
     }
 
-    fn winning_moves(&self, py: Python<'_>, number: u64) -> PyResult<Vec<Py<BromMove>>> {
-        // Each move is written down, and kept only if it is legal. A branch on that would be
-        // mispredicted so often that it would cost more than the look-ups.
-        let (mut left, mut legal) = (vec![0; self.moves.len()], vec![0u16; self.moves.len()]);
-        let mut count = 0;
-        for (index, (cells, _)) in (0..).zip(&self.moves) {
-            (left[count], legal[count]) = (number ^ cells, index);
-            count += usize::from(cells & !number == 0);
-        }
-        let outcomes = self.table.outcomes(self.shape, &left[..count]).or_raise()?;
-        let winning = legal.into_iter().zip(outcomes).filter(|(_, it)| *it == Outcome::Losing);
-        Ok(winning.map(|(index, _)| self.moves[usize::from(index)].1.clone_ref(py)).collect())
+    fn winning_moves(&self, number: u64) -> PyResult<Vec<BromMove>> {
+        let winning = self.table.winning_moves(&self.board(number)?, usize::MAX).or_raise()?;
+        Ok(winning.moves.into_iter().map(BromMove).collect())
     }
 
-    fn best_move(&self, py: Python<'_>, number: u64) -> PyResult<Option<BromMove>> {
+    fn strongest_move(&self, py: Python<'_>, number: u64) -> PyResult<Option<BromMove>> {
         let board = self.board(number)?;
-        Ok(py.detach(|| self.table.strongest_move(board)).or_raise()?.map(BromMove))
+        Ok(py.detach(|| self.table.strongest_move(&board)).or_raise()?.map(BromMove))
     }
 
     /// No other thread may hold `numbers`, since they are read without the GIL.
@@ -115,13 +108,11 @@ impl BoardTable {
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
         let (py, borrowed) = (numbers.py(), numbers.try_readonly()?);
         let numbers = borrowed.as_slice()?;
-        let outcomes = py.detach(|| self.table.outcomes(self.shape, numbers)).or_raise()?;
-        Ok(PyArray1::from_iter(py, outcomes.into_iter().map(|it| it == Outcome::Winning)))
+        Ok(as_array(py, py.detach(|| self.table.outcomes(self.shape, numbers)).or_raise()?))
     }
 }
 
-/// The plain spelling of a rule.
-#[pyfunction]
-pub(crate) fn plain_rule(text: &str) -> PyResult<String> {
-    Ok(text.parse::<Rule>().or_raise()?.to_string())
+/// Whether each is winning.
+pub(crate) fn as_array(py: Python<'_>, outcomes: Vec<Outcome>) -> Bound<'_, PyArray1<bool>> {
+    PyArray1::from_iter(py, outcomes.into_iter().map(|it| it == Outcome::Winning))
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use nimtab::brom::Board;
-use nimtab::{Depth, OpenTable};
+use nimtab::Depth;
+use nimtab::grid::Board;
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::board::BoardShape;
-use crate::brom::BoardTable;
+use crate::brom::{BoardTable, GridGame, as_array};
 use crate::error::{OrRaise, exception};
 use crate::heap::{Code, HeapTable};
 use crate::job::Job;
@@ -21,35 +21,47 @@ pub(crate) struct Catalog(nimtab::Catalog);
 impl Catalog {
     #[new]
     fn new(folder: Option<PathBuf>) -> Self {
-        Self(folder.map_or_else(nimtab::Catalog::installed, nimtab::Catalog::folder))
+        Self(nimtab::Catalog::for_user(folder))
     }
 
-    fn brom(&self, py: Python<'_>, shape: &BoardShape, rule: &str) -> PyResult<BoardTable> {
-        let table = py.detach(|| self.0.brom(shape.0, rule.parse()?)).or_raise()?;
-        BoardTable::new(py, table, shape.0)
+    #[getter]
+    fn may_solve(&self) -> bool {
+        self.0.may_solve()
     }
 
-    /// A table for the position `number` and all that can follow it.
-    fn brom_or_solve(
+    /// A table for the position `number` and all that can follow it, or with `None`, for all.
+    fn grid(
         &self,
         py: Python<'_>,
-        shape: &BoardShape,
-        rule: &str,
-        number: u64,
+        game: &GridGame,
+        number: Option<u64>,
         job: &Job,
     ) -> PyResult<BoardTable> {
-        let board = Board::new(shape.0, number).or_raise()?;
-        let table = job.run(py, |job| self.0.brom_or_solve(board, rule.parse()?, &job))?;
-        BoardTable::new(py, table, shape.0)
+        let shape = game.0.shape();
+        let board = number.map_or(Ok(Board::full(shape)), |it| Board::new(shape, it)).or_raise()?;
+        let table = job.run(py, |job| self.0.grid_or_solve(&game.0, board, &job))?;
+        Ok(BoardTable { table, shape })
     }
 
-    /// A table that reaches `heap`, or with `None`, the longest.
-    fn octal(&self, py: Python<'_>, code: &Code, heap: Option<u64>) -> PyResult<HeapTable> {
-        let find = || match heap {
-            Some(heap) => self.0.octal(&code.0, heap),
-            None => self.0.longest_octal(&code.0),
-        };
-        py.detach(find).map(HeapTable).or_raise()
+    fn are_winning<'py>(
+        &self,
+        py: Python<'py>,
+        game: &GridGame,
+        numbers: Vec<u64>,
+        job: &Job,
+    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        Ok(as_array(py, job.run(py, |job| self.0.outcomes_or_solve(&game.0, &numbers, &job))?))
+    }
+
+    /// A table that reaches `up_to`, or with `None`, the longest.
+    fn heap(
+        &self,
+        py: Python<'_>,
+        code: &Code,
+        up_to: Option<u32>,
+        job: &Job,
+    ) -> PyResult<HeapTable> {
+        job.run(py, |job| self.0.values_or_solve(&code.0, up_to, &job)).map(HeapTable)
     }
 
     fn folders(&self) -> Vec<&Path> {
@@ -79,14 +91,6 @@ impl Location {
 
     fn __str__(&self) -> String {
         self.0.to_string()
-    }
-
-    /// About how many bytes its proof holds in memory. That of a packed board keeps to what is free.
-    fn proof_memory(&self) -> PyResult<u64> {
-        Ok(match self.0.open_any().or_raise()? {
-            OpenTable::Brom(table) if table.is_packed() => 0,
-            table => table.size(),
-        })
     }
 
     fn verify(&self, py: Python<'_>, checksums_only: bool, job: &Job) -> PyResult<()> {

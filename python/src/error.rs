@@ -3,8 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use nimtab::brom::Rule;
-use nimtab::{Error, ErrorKind, Reason, TableName};
+use nimtab::{Error, ErrorKind, Remedy, Rule, TableName, Wanted};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -30,69 +29,80 @@ pub(crate) fn exception(error: &Error) -> PyErr {
         ErrorKind::Io(_) => "FileError",
         _ => "Error",
     };
-    let text = match remedy(error) {
+    let worded = |names| match error.remedy().and_then(|remedy| in_words(&remedy, error, names)) {
         Some(remedy) => format!("{}\n{remedy}", error.message()),
         None => error.to_string(),
     };
-    instance(class, text, error.path())
+    instance(class, worded(KEYWORDS), Some(worded(FLAGS)), error.path())
 }
 
 #[cold]
 pub(crate) fn input_error(text: impl Display) -> PyErr {
-    instance("InputError", text.to_string(), None)
+    instance("InputError", text.to_string(), None, None)
 }
 
 /// The classes are written in Python, where each can also derive from a built-in exception.
-fn instance(class: &str, text: String, path: Option<&Path>) -> PyErr {
+fn instance(class: &str, text: String, for_shell: Option<String>, path: Option<&Path>) -> PyErr {
     Python::attach(|py| {
         let made = || {
             let exception = py.import("nimtab._errors")?.getattr(class)?.call1((text,))?;
             exception.setattr("path", path)?;
+            exception.setattr("_for_shell", for_shell)?;
             Ok(PyErr::from_value(exception))
         };
         made().unwrap_or_else(|failure: PyErr| failure)
     })
 }
 
-/// `None` where the library's advice says it all.
-fn remedy(error: &Error) -> Option<String> {
-    let advice = error.advice().unwrap_or_default();
+/// What the settings are called.
+struct Names {
+    tables: &'static str,
+    memory: &'static str,
+    unchecked: &'static str,
+}
+
+const KEYWORDS: &Names =
+    &Names { tables: "tables=", memory: "memory=", unchecked: "pass check_resources=False" };
+/// Those of `python -m nimtab.cluster`.
+const FLAGS: &Names =
+    &Names { tables: "--tables", memory: "--memory", unchecked: "add --no-resource-check" };
+
+/// `None` where the library's advice must do.
+fn in_words(remedy: &Remedy, error: &Error, names: &Names) -> Option<String> {
+    let (advice, Names { tables, memory, .. }) = (error.advice().unwrap_or_default(), names);
     let unchecked = match error.kind() {
-        ErrorKind::Resources => "; if there is enough after all, pass check_resources=False",
-        _ => "",
+        ErrorKind::Resources => format!("; if there is enough after all, {}", names.unchecked),
+        _ => String::new(),
     };
-    let make = || generate(error.wanted().first()?, error.path()?, "");
-    let again = |more| generate(error.wanted().first()?, error.path()?.parent()?, more);
-    Some(match error.reason() {
-        None if error.kind() == ErrorKind::MissingTable => format!("make one with {}", make()?),
-        Some(Reason::NeedsPeriod) => format!("{advice}; look for one with {}", make()?),
-        Some(Reason::Damaged) => format!("make it again with {}", again("")?),
-        Some(Reason::Wrong) => format!("make it again with {}", again(", force=True")?),
-        Some(Reason::Unsupported) => {
-            format!("upgrade nimtab; or, to replace the file, call {}", again(", force=True")?)
+    Some(match remedy {
+        Remedy::Generate(wanted) => format!("make one with {}", generate(wanted)?),
+        Remedy::SeekPeriod(wanted) => format!("{advice}; look for one with {}", generate(wanted)?),
+        Remedy::Finish(wanted) => format!("finish it with {}", generate(wanted)?),
+        Remedy::Remake(wanted) => format!("make it again with {}", generate(wanted)?),
+        Remedy::Upgrade(Some(wanted)) => {
+            format!("upgrade nimtab; or, to replace the file, call {}", generate(wanted)?)
         }
-        Some(Reason::BadFolder) if error.kind() == ErrorKind::MissingTable => {
-            format!("{advice} with tables=")
+        Remedy::NameFolder => format!("name the folder that holds the tables with {tables}"),
+        Remedy::OtherFolder => format!("{advice}, or name another folder with {tables}{unchecked}"),
+        Remedy::FolderOnDisk => {
+            format!("free some memory, or use a folder on disk with {tables}{unchecked}")
         }
-        Some(Reason::BadFolder | Reason::DiskSpace) => {
-            format!("{advice}, or name another folder with tables={unchecked}")
+        Remedy::FreeMemory => format!("{advice}{unchecked}"),
+        Remedy::RaiseBound { least, plan, .. } => {
+            let or =
+                plan.as_ref().map(|_| ", or remove that folder to start again in smaller parts");
+            format!("raise {memory} to at least {}MiB{}", least >> 20, or.unwrap_or_default())
         }
-        Some(Reason::FolderInMemory) => format!("{advice} with tables={unchecked}"),
-        Some(Reason::Memory) => format!("{advice}{unchecked}"),
-        Some(Reason::TooManyAtOnce) => format!("{advice} with threads=1{unchecked}"),
-        Some(Reason::MemoryBound | Reason::OtherPlan) if error.kind() == ErrorKind::Resources => {
-            advice.replace("the bound", "memory=")
-        }
-        Some(Reason::Unfinished) => format!("finish it with {}", again("")?),
         // Python solves single parts only as the tasks of a cluster, after those that they need.
-        Some(Reason::MissingPart) => "check that every worker sees the same folder".into(),
+        Remedy::SolvePartFirst => "check that every worker sees the same folder".into(),
         _ => return None,
     })
 }
 
-/// The call that makes `wanted` in `folder`.
-fn generate(wanted: &TableName, folder: &Path, more: &str) -> Option<String> {
-    let call = match wanted {
+/// The call that makes what is wanted. Python asks for one table at a time.
+fn generate(Wanted { tables, folder, force, .. }: &Wanted) -> Option<String> {
+    let more = if *force { ", force=True" } else { "" };
+    let call = match tables.first()? {
         TableName::Brom { shape, rule, packed, .. } => {
             let rule =
                 if *rule == Rule::default() { "".into() } else { format!(", rule='{rule}'") };

@@ -1,11 +1,12 @@
 //! Making tables in a folder.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::slice;
 
 use pyo3::prelude::*;
 
-use crate::board::BoardShape;
+use crate::brom::GridGame;
 use crate::heap::Code;
 use crate::job::Job;
 
@@ -24,17 +25,10 @@ impl Generator {
         Self { folder, force, check_resources }
     }
 
-    fn brom(
-        &self,
-        py: Python<'_>,
-        shape: &BoardShape,
-        rule: &str,
-        packed: bool,
-        job: &Job,
-    ) -> PyResult<PathBuf> {
+    fn grid(&self, py: Python<'_>, game: &GridGame, packed: bool, job: &Job) -> PyResult<PathBuf> {
         let table = job.run(py, |job| match packed {
-            true => self.with(job).packed_brom(shape.0, rule.parse()?),
-            false => self.with(job).brom(shape.0, rule.parse()?),
+            true => self.with(job).packed_grid(&game.0),
+            false => self.with(job).grid(&game.0),
         })?;
         Ok(table.path)
     }
@@ -43,30 +37,21 @@ impl Generator {
     fn plan(
         &self,
         py: Python<'_>,
-        shape: &BoardShape,
-        rule: &str,
+        game: &GridGame,
         job: &Job,
     ) -> PyResult<Vec<(String, Vec<String>, bool)>> {
         job.run(py, |job| {
-            let parts = self.with(job).plan(shape.0, rule.parse()?)?;
+            let parts = self.with(job).grid_plan(&game.0)?;
             Ok(parts.map(|part| (part.id, part.needs, part.done)).collect())
         })
     }
 
-    fn part(
-        &self,
-        py: Python<'_>,
-        shape: &BoardShape,
-        rule: &str,
-        id: &str,
-        job: &Job,
-    ) -> PyResult<()> {
-        job.run(py, |job| self.with(job).part(shape.0, rule.parse()?, id).map(drop))
+    fn part(&self, py: Python<'_>, game: &GridGame, id: &str, job: &Job) -> PyResult<()> {
+        job.run(py, |job| self.with(job).grid_part(&game.0, id).map(drop))
     }
 
-    fn octal(&self, py: Python<'_>, code: &Code, up_to: u32, job: &Job) -> PyResult<PathBuf> {
-        let mut tables =
-            job.run(py, |job| self.with(job).octal(slice::from_ref(&code.0), up_to))?;
+    fn heap(&self, py: Python<'_>, code: &Code, up_to: u32, job: &Job) -> PyResult<PathBuf> {
+        let mut tables = job.run(py, |job| self.with(job).heap(slice::from_ref(&code.0), up_to))?;
         Ok(tables.remove(0).path)
     }
 }
@@ -82,4 +67,10 @@ impl Generator {
 #[pyfunction]
 pub(crate) fn user_folder() -> Option<PathBuf> {
     nimtab::user_folder()
+}
+
+/// The folder that is the only source of tables, if one is named.
+#[pyfunction]
+pub(crate) fn named_folder(given: Option<PathBuf>) -> Option<OsString> {
+    nimtab::named_folder(given).map(Into::into)
 }

@@ -2,12 +2,11 @@
 
 use std::num::NonZeroU8;
 
-use nimtab::{bowling, heap};
+use nimtab::{SolvedGame, bowling, heap};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
-use crate::job::Job;
 
 /// The index of the heap, how many are taken, and the heaps that are left.
 type HeapMove = (usize, u64, Vec<u64>);
@@ -50,11 +49,6 @@ impl Row {
     fn runs(&self) -> Vec<u32> {
         self.0.runs().iter().map(|run| run.pins).collect()
     }
-
-    /// The leftmost pin alone.
-    fn smallest_move(&self) -> Option<RowMove> {
-        self.0.moves(NonZeroU8::MIN).next().map(row_move)
-    }
 }
 
 /// The Grundy values of one game.
@@ -63,12 +57,6 @@ pub(crate) struct HeapTable(pub(crate) heap::Table);
 
 #[pymethods]
 impl HeapTable {
-    /// Computes the heaps 0 to `up_to` in memory.
-    #[staticmethod]
-    fn solve(py: Python<'_>, code: &Code, up_to: u32, job: &Job) -> PyResult<Self> {
-        job.run(py, |job| heap::Table::solve(&code.0, up_to, &job)).map(Self)
-    }
-
     #[getter]
     fn code(&self) -> String {
         self.0.code().to_string()
@@ -115,17 +103,23 @@ impl HeapTable {
         Ok((found.moves.into_iter().map(heap_move).collect(), found.complete))
     }
 
-    fn smallest_move(&self, heaps: Vec<u64>) -> Option<HeapMove> {
-        self.0.code().smallest_move(&heaps).map(heap_move)
+    fn strongest_move(&self, py: Python<'_>, heaps: Vec<u64>) -> PyResult<Option<HeapMove>> {
+        Ok(py.detach(|| self.0.strongest_move(&heaps)).or_raise()?.map(heap_move))
     }
 
-    fn row_winning_moves(&self, py: Python<'_>, row: &Row) -> PyResult<Vec<RowMove>> {
-        let moves = py.detach(|| self.bowling()?.winning_moves(&row.0)).or_raise()?;
-        Ok(moves.into_iter().map(row_move).collect())
+    fn row_winning_moves(
+        &self,
+        py: Python<'_>,
+        row: &Row,
+        limit: usize,
+    ) -> PyResult<(Vec<RowMove>, bool)> {
+        let found =
+            py.detach(|| SolvedGame::winning_moves(&self.bowling()?, &row.0, limit)).or_raise()?;
+        Ok((found.moves.into_iter().map(row_move).collect(), found.complete))
     }
 
-    fn row_best_move(&self, py: Python<'_>, row: &Row) -> PyResult<Option<RowMove>> {
-        Ok(py.detach(|| self.bowling()?.best_move(&row.0)).or_raise()?.map(row_move))
+    fn row_strongest_move(&self, py: Python<'_>, row: &Row) -> PyResult<Option<RowMove>> {
+        Ok(py.detach(|| self.bowling()?.strongest_move(&row.0)).or_raise()?.map(row_move))
     }
 }
 

@@ -85,9 +85,11 @@ impl Job {
                         ControlFlow::Continue(())
                     }
                 };
-                let job =
-                    self.threads.into_iter().fold(nimtab::Job::default(), nimtab::Job::threads);
-                work(self.memory.into_iter().fold(job, nimtab::Job::memory).observer(&observer))
+                let mut job = nimtab::Job::default().observer(&observer);
+                if let Some(threads) = self.threads {
+                    job = job.threads(threads);
+                }
+                work(self.memory.map_or(job, |bytes| job.memory(bytes)))
             };
             thread::scope(|scope| {
                 let worker =
@@ -150,4 +152,10 @@ impl Job {
 #[pyfunction]
 pub(crate) fn parse_size(text: &str) -> PyResult<u64> {
     nimtab::parse_size(text).or_raise()
+}
+
+/// Whether this many more bytes of memory can be had, as far as the system tells.
+#[pyfunction]
+pub(crate) fn fits_in_memory(bytes: u64) -> bool {
+    nimtab::fits_in_memory(bytes)
 }

@@ -16,11 +16,11 @@ mod _native {
     #[pymodule_export]
     use crate::{
         board::BoardShape,
-        brom::{BoardTable, BromMove, plain_rule},
+        brom::{BoardTable, BromMove, GridGame},
         catalog::{Catalog, Location, verify_sums},
-        generate::{Generator, user_folder},
+        generate::{Generator, named_folder, user_folder},
         heap::{Code, HeapTable, Row},
-        job::{Job, parse_size},
+        job::{Job, fits_in_memory, parse_size},
     };
 
     #[pymodule_export]
@@ -28,7 +28,9 @@ mod _native {
     #[pymodule_export]
     const DEFAULT_FOLDER: &str = nimtab::DEFAULT_FOLDER;
     #[pymodule_export]
-    const MOST_RAW_CELLS: u32 = nimtab::brom::MOST_RAW_CELLS;
+    const MOST_RAW_CELLS: u32 = nimtab::grid::MOST_RAW_CELLS;
+    #[pymodule_export]
+    const MOST_THREADS: usize = nimtab::Job::MOST_THREADS;
     #[pymodule_export]
     const MAX_HEAP: u64 = nimtab::heap::MAX_HEAP;
     #[pymodule_export]

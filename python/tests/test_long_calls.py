@@ -64,8 +64,20 @@ def test_an_endless_list_of_moves_needs_a_limit():
     assert len(kayles.winning_moves(10**18, limit=5)) == 5
 
 
-def test_what_would_not_fit_in_memory_is_refused(monkeypatch):
-    monkeypatch.setattr("nimtab._memory._rooms", lambda: [100 << 20])
+@pytest.fixture
+def _little_memory():
+    """Leaves the process 500 MiB of address space."""
+    resource = pytest.importorskip("resource")
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (used + (500 << 20), limits[1]))
+    yield
+    resource.setrlimit(resource.RLIMIT_AS, limits)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked for its free memory")
+@pytest.mark.usefixtures("_little_memory")
+def test_what_would_not_fit_in_memory_is_refused():
     kayles = nimtab.octal("kayles", 2_000_000_000)
     for call in [
         kayles.values,

@@ -38,7 +38,7 @@ impl FromStr for Move {
         let place = |text: &str| text.parse().ok().filter(|place| (1..=MAX_PINS).contains(place));
         let Some((first, last)) = typed::ends(text, place) else {
             return Err(Error::input(format!("`{}` is not a move", text.trim()))
-                .remedy("write a place like 5, or the first and the last like 5-6"));
+                .advise("write a place like 5, or the first and the last like 5-6"));
         };
         Ok(Self { start: first - 1, pins: last - first + 1 })
     }
@@ -90,11 +90,15 @@ impl Row {
     /// The row after a move, or `None` if it takes no pin or one that is not standing.
     pub fn after(&self, taken: Move) -> Option<Self> {
         let end = taken.start.checked_add(taken.pins).filter(|_| taken.pins > 0)?;
-        (taken.start..end).all(|place| self.0.field(place as usize, 1) == 1).then(|| {
+        (taken.start..end).all(|place| self.has_pin(place)).then(|| {
             let mut row = self.clone();
             (taken.start..end).for_each(|place| row.0.unset(place as usize));
             row
         })
+    }
+
+    pub(super) fn has_pin(&self, place: u32) -> bool {
+        self.0.field(place as usize, 1) == 1
     }
 
     /// Visits the runs from the left, by the edges where a bit differs from the one before it.

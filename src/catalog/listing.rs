@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
 
-use crate::brom;
 use crate::error::{Error, Reason, Result};
-use crate::heap::{self, Code, LONGEST_BOWLING, MAX_UP_TO};
+use crate::heap::{Code, LONGEST_BOWLING, MAX_UP_TO};
+use crate::{grid, heap};
 
 /// A folder may hold thousands of tables, and only those of one *family* are worth parsing at a
 /// time. A family is what the names of one game's tables start with.
@@ -24,8 +24,8 @@ fn family_hash(family: &str) -> u32 {
 
 /// A sequence's name ends in its length, and that alone differs within its family.
 fn family_of(name: &str) -> &str {
-    match name.starts_with(brom::Name::FAMILY) {
-        true => brom::Name::FAMILY,
+    match name.starts_with(grid::Name::FAMILY) {
+        true => grid::Name::FAMILY,
         false => &name[..name.bytes().rposition(|byte| byte == b'-').unwrap_or(name.len())],
     }
 }
@@ -59,7 +59,7 @@ impl Listing {
             _ => Err(Error::io(format_args!("list {}", folder.display()), error)
                 .because(Reason::BadFolder)
                 .at_path(folder)
-                .remedy("check the folder's permissions")),
+                .advise("check the folder's permissions")),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Where a table is kept.
+//! Where a table is kept, and opening it.
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -6,10 +6,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::any::{AnyTable, OpenTable};
 use crate::error::Result;
-use crate::table::{Access, Bytes, Origin, Reader};
+use crate::game::Backed;
+use crate::name::TableName;
+use crate::table::{Access, Bytes, Origin, Reader, file_len};
 use crate::text::printable;
+use crate::{brom, grid, heap};
 
 /// The file names and bytes of the standard set, as far as `build.rs` found it sound.
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
@@ -68,12 +70,12 @@ impl Location {
         }
     }
 
-    /// As [`open_any`](Self::open_any), for a table of brom or bowling.
-    pub fn open(&self) -> Result<AnyTable> {
-        self.open_any()?.try_into()
-    }
-
     /// Opens the table, and checks its header, its length and its name.
+    ///
+    /// # Errors
+    ///
+    /// [`BadTable`](crate::ErrorKind::BadTable), whose [`reason`](crate::Error::reason) tells a damaged
+    /// file from one that is misnamed, unreadable or newer than this library.
     pub fn open_any(&self) -> Result<OpenTable> {
         OpenTable::new(match &self.0 {
             Place::File(path, access) => Reader::open(path.as_ref(), *access),
@@ -82,6 +84,10 @@ impl Location {
             }
             Place::Memory(bytes) => Reader::in_memory(Arc::clone(bytes), self.origin()),
         }?)
+    }
+
+    pub(crate) fn is_mapped(&self) -> bool {
+        matches!(self.0, Place::File(_, access) if access != Access::default())
     }
 
     fn origin(&self) -> Origin {
@@ -102,5 +108,58 @@ impl fmt::Display for Location {
 impl fmt::Debug for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// An open table of any kind.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum OpenTable {
+    /// A solved board.
+    Brom(brom::Table),
+    /// The Grundy sequence of an octal game, which may be bowling.
+    Heaps(heap::Table),
+}
+
+impl OpenTable {
+    fn new(reader: Reader) -> Result<Self> {
+        let reader = Arc::new(reader);
+        if let Some(table) = grid::Table::open(&reader)? {
+            table.try_into().map(Self::Brom)
+        } else if let Some(table) = heap::Table::open(&reader)? {
+            Ok(Self::Heaps(table))
+        } else if !reader.is_raw() {
+            Err(reader.origin.unsupported("an encoding that is newer than this program"))
+        } else {
+            Err(reader.origin.wrong("it is not a finished table"))
+        }
+    }
+
+    /// The size of its file in bytes.
+    pub fn size(&self) -> u64 {
+        file_len(self.reader().payload_len())
+    }
+
+    /// The version of its file format.
+    pub fn format_version(&self) -> u32 {
+        self.reader().format_version()
+    }
+
+    pub(super) fn name(&self) -> TableName {
+        match self {
+            Self::Brom(table) => TableName::Brom {
+                shape: table.shape(),
+                rule: table.rule(),
+                packed: table.is_packed(),
+            },
+            Self::Heaps(table) => table.name().clone().into(),
+        }
+    }
+
+    pub(crate) fn reader(&self) -> &Reader {
+        match self {
+            Self::Brom(table) => table.0.reader(),
+            Self::Heaps(table) => table.reader(),
+        }
     }
 }

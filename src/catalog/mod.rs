@@ -1,37 +1,57 @@
-//! Which table answers a question.
+//! Which table answers a question, what is solved in memory where none does, and what is said otherwise.
 
-mod any;
-mod choose;
 mod listing;
 mod location;
-mod missing;
-mod name;
-mod places;
 mod shelf;
 mod stray;
 
 use std::collections::BTreeSet;
+use std::fmt;
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
-pub use self::any::{AnyTable, OpenTable};
 pub(crate) use self::listing::Listing;
-pub use self::location::Location;
-pub use self::name::TableName;
-pub use self::places::{DEFAULT_FOLDER, user_folder};
+pub use self::location::{Location, OpenTable};
+pub use self::shelf::{DEFAULT_FOLDER, named_folder, user_folder};
 use self::shelf::{Holds, Shelf};
-use crate::error::Result;
-use crate::table::Access;
+use self::stray::{Stray, strays};
+use crate::bowling::STANDARD_PINS;
+use crate::error::{Error, ErrorKind, Reason, Result};
+use crate::grid::{Board, Game, SMALL_POSITION, Shape, WITH_ZSTD};
+use crate::heap::{Code, MAX_UP_TO, SMALL_SEQUENCE, STANDARD_UP_TO};
+use crate::job::{Job, locked};
+use crate::name::TableName;
+use crate::outcome::{Outcome, Rule};
+use crate::system::expect_room;
+use crate::table::{Access, file_len};
+use crate::text::{counted, grouped, size};
+use crate::{bowling, brom, grid, heap};
+
+/// A search for a period that has failed is suggested again to this many times the length.
+const FURTHER: u32 = 10;
+/// Most long sequences take two bytes a value, and exist twice when the solver hands them over.
+const SOLVING_BYTES: u64 = 4;
+/// A raw table of more cells is larger than 128 MiB, so a packed one is suggested.
+const MOST_CELLS_SUGGESTED_RAW: u32 = 30;
 
 /// A source of tables. It opens each when it is first needed, and threads can share it.
 ///
 /// It searches its folders and other sources in turn, and takes the smallest table that answers
 /// from the first that has one. If that table is damaged, it fails rather than try another. Once the
 /// table has been made again, asking again opens the new one.
+///
+/// # Errors
+///
+/// Asking for a table fails with [`MissingTable`](ErrorKind::MissingTable) if there is none, which
+/// generating [what is wanted](Error::wanted) mends. [`BadTable`](ErrorKind::BadTable) means that the
+/// file which should answer is damaged, and nothing is solved in its place.
 #[derive(Debug)]
 pub struct Catalog {
     shelves: Vec<Shelf>,
     access: Access,
+    /// Whether nothing may be solved in memory in place of a table.
+    is_only_source: bool,
     open: Mutex<Vec<(Location, OpenTable)>>,
 }
 
@@ -50,9 +70,22 @@ impl Catalog {
     /// The tables in [`DEFAULT_FOLDER`], then in the folders of `NIMTAB_PATH`, in the
     /// [`user_folder`] and in `nimtab` under `XDG_DATA_DIRS`, and then the built-in set.
     pub fn installed() -> Self {
-        let named = places::search_path().into_iter().map(Holds::Folder);
-        let folders = named.chain(places::data_folders().map(Holds::DataFolder));
+        let named = shelf::search_path().into_iter().map(Holds::Folder);
+        let folders = named.chain(shelf::data_folders().map(Holds::DataFolder));
         folders.fold(Self::folder(DEFAULT_FOLDER), Self::or).or_builtin()
+    }
+
+    /// The tables of a user who may have [named a folder](named_folder). That is then the only source,
+    /// so that a failed shipment shows: not even a small question is solved in memory. Otherwise this
+    /// is [`installed`](Self::installed).
+    pub fn for_user(folder: Option<PathBuf>) -> Self {
+        let only = |folder| Self { is_only_source: true, ..Self::folder(folder) };
+        named_folder(folder).map_or_else(Self::installed, only)
+    }
+
+    /// Whether its `_or_solve` methods may solve anything.
+    pub fn may_solve(&self) -> bool {
+        !self.is_only_source
     }
 
     /// Lets the built-in set answer what the sources so far cannot.
@@ -81,7 +114,12 @@ impl Catalog {
     }
 
     fn empty() -> Self {
-        Self { shelves: Vec::new(), access: Access::default(), open: Mutex::default() }
+        Self {
+            shelves: Vec::new(),
+            access: Access::default(),
+            is_only_source: false,
+            open: Mutex::default(),
+        }
     }
 
     fn or(mut self, holds: Holds) -> Self {
@@ -162,6 +200,293 @@ impl Catalog {
     }
 
     fn open_tables(&self) -> MutexGuard<'_, Vec<(Location, OpenTable)>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.open)
     }
+
+    /// As [`grid`](Self::grid), for TacTix.
+    pub fn brom(&self, shape: Shape, rule: Rule) -> Result<brom::Table> {
+        self.grid(&Game::tactix(shape, rule))?.try_into()
+    }
+
+    /// A table that answers every position of `game`. Of two of the same size, it takes the raw one
+    /// before the packed one.
+    pub fn grid(&self, game: &Game) -> Result<grid::Table> {
+        let packed = WITH_ZSTD && game.shape().cells() > MOST_CELLS_SUGGESTED_RAW;
+        let wanted @ grid::Name { shape, rule, .. } = grid::Name::of(game, packed)
+            .map_err(|error| Error::new(ErrorKind::MissingTable, error.message()))?;
+        let answers = |name: &grid::Name| name.rule == rule && shape.fits(name.shape);
+        let found = self.find(|shelf, listing| {
+            let names = listing.family(grid::Name::FAMILY).filter_map(grid::Name::parse);
+            let smallest = names.filter(answers).min_by_key(|name| {
+                (name.shape.cells(), name.packed, name.shape != shape, name.shape)
+            });
+            match smallest.map(|name| self.open(shelf, &name.to_string())).transpose()? {
+                Some(OpenTable::Brom(table)) => Ok(Some(table.into())),
+                _ => Ok(None),
+            }
+        })?;
+        found.ok_or_else(|| {
+            let takes = match packed {
+                true => format!("about {}", size(grid::Cut::whole(game).expected_bytes().0)),
+                false => size(file_len(grid::payload_len(shape))),
+            };
+            let question =
+                format!("a {shape} board under the {rule} rule, whose table takes {takes}");
+            self.missing(question, wanted.into(), |name| match *name {
+                TableName::Brom { shape, rule, packed } => {
+                    answers(&grid::Name { shape, rule, packed })
+                }
+                _ => false,
+            })
+        })
+    }
+
+    /// A table that answers `board`, a position of `game`, and all that play from it can reach. If there
+    /// is none and the board has at most [`SMALL_POSITION`] pieces, it is
+    /// [solved in memory](grid::Table::solve_from).
+    pub fn grid_or_solve(&self, game: &Game, board: Board, job: &Job<'_>) -> Result<grid::Table> {
+        match self.grid(game) {
+            Err(error) if self.solves_for(&error) && is_small(board.number()) => {
+                grid::Table::solve_from(game, board, job)
+            }
+            found => found,
+        }
+    }
+
+    /// A table for reading all positions of `game`. Picking them out of a larger table takes far longer
+    /// than solving a small board.
+    pub fn whole_grid_or_solve(&self, game: &Game, job: &Job<'_>) -> Result<grid::Table> {
+        let full = Board::full(game.shape());
+        let table = self.grid_or_solve(game, full, job)?;
+        let is_larger = table.game().shape().cells() > game.shape().cells();
+        match is_larger && self.may_solve() && is_small(full.number()) {
+            true => grid::Table::solve(game, job),
+            false => Ok(table),
+        }
+    }
+
+    /// As [`grid::Table::outcomes`], where small positions need no table.
+    pub fn outcomes_or_solve(
+        &self,
+        game: &Game,
+        numbers: &[u64],
+        job: &Job<'_>,
+    ) -> Result<Vec<Outcome>> {
+        let answer = |numbers: &[u64]| {
+            let pieces = Board::new(game.shape(), numbers.iter().fold(0, |all, it| all | it))?;
+            self.grid_or_solve(game, pieces, job)?.outcomes(game.shape(), numbers)
+        };
+        // Solving all their pieces together pays if that is less work than solving each position.
+        let pieces = numbers.iter().fold(0, |all, number| all | number);
+        let work = |number: &u64| 2f64.powi(number.count_ones() as i32);
+        match is_small(pieces) && work(&pieces) <= numbers.iter().map(work).sum() {
+            true => answer(numbers),
+            false => Ok(numbers.chunks(1).map(answer).collect::<Result<Vec<_>>>()?.concat()),
+        }
+    }
+
+    /// A table for this K that reaches a run of `pins`.
+    pub fn bowling(&self, k: NonZeroU8, pins: u32) -> Result<bowling::Table> {
+        self.heap(&Code::bowling(k), pins.into())?.try_into()
+    }
+
+    /// The table for this K that was generated for the most pins.
+    pub fn longest_bowling(&self, k: NonZeroU8) -> Result<bowling::Table> {
+        self.longest_heap(&Code::bowling(k))?.try_into()
+    }
+
+    /// A table of this game that reaches `heap`.
+    pub fn heap(&self, code: &Code, heap: u64) -> Result<heap::Table> {
+        let mut reach = None;
+        let found = self.find(|shelf, listing| {
+            let lengths = listing.lengths(code, heap::Name::ENDING);
+            // If none is long enough, only the longest need be asked for a period.
+            let long_enough = lengths.iter().filter(|&&length| heap <= length.into()).min();
+            let Some(&length) = long_enough.or(lengths.iter().max()) else { return Ok(None) };
+            reach = reach.max(Some(length));
+            Ok(self.open_sequence(shelf, code, length)?.filter(|table| table.reaches(heap)))
+        })?;
+        found.ok_or_else(|| self.missing_sequence(code, heap, reach))
+    }
+
+    /// The table of this game that was generated for the largest heap.
+    pub fn longest_heap(&self, code: &Code) -> Result<heap::Table> {
+        let mut longest = None;
+        for shelf in &self.shelves {
+            shelf.forget_listing();
+            let length = shelf.listing()?.lengths(code, heap::Name::ENDING).into_iter().max();
+            if length > longest.map(|(_, length)| length) {
+                longest = length.map(|length| (shelf, length));
+            }
+        }
+        match longest.map(|(shelf, length)| self.open_sequence(shelf, code, length)).transpose()? {
+            Some(Some(table)) => Ok(table),
+            _ => self.heap(code, 0),
+        }
+    }
+
+    /// As [`octal`](Self::heap), or with `None` as [`longest_octal`](Self::longest_heap). If there
+    /// is no such table, the sequence is solved in memory as far as [`SMALL_SEQUENCE`]. That serves a larger
+    /// heap too where it proves a period.
+    pub fn heap_or_solve(
+        &self,
+        code: &Code,
+        heap: Option<u64>,
+        job: &Job<'_>,
+    ) -> Result<heap::Table> {
+        match self.sequence(code, heap) {
+            Err(error) if self.solves_for(&error) => {
+                let heap = heap.unwrap_or(0);
+                let up_to = heap.clamp(standard_length(code).into(), SMALL_SEQUENCE.into());
+                let table = heap::Table::solve(code, up_to as u32, job)?;
+                match error.wanted().pop().and_then(|wanted| wanted.sequence()) {
+                    _ if table.reaches(heap) => Ok(table),
+                    // It is no use to look for a period where one has just been looked for.
+                    Some(wanted) if wanted.up_to <= SMALL_SEQUENCE => {
+                        let further = heap::Name { up_to: FURTHER * SMALL_SEQUENCE, ..wanted };
+                        Err(error.wanting([TableName::from(further)]))
+                    }
+                    _ => Err(error),
+                }
+            }
+            found => found,
+        }
+    }
+
+    /// As [`heap_or_solve`](Self::heap_or_solve), for a caller who wants the values to `up_to` however
+    /// long they take. With `None` and no table, they are solved to [`STANDARD_UP_TO`].
+    ///
+    /// # Errors
+    ///
+    /// [`Resources`](ErrorKind::Resources) if they would not fit in memory, and no early period
+    /// stands in for them.
+    pub fn values_or_solve(
+        &self,
+        code: &Code,
+        up_to: Option<u32>,
+        job: &Job<'_>,
+    ) -> Result<heap::Table> {
+        match self.sequence(code, up_to.map(u64::from)) {
+            Err(error) if self.solves_for(&error) => {
+                let up_to = up_to.unwrap_or(STANDARD_UP_TO);
+                let purpose = format!("{code} up to {}", grouped(up_to));
+                let Err(error) = expect_room(SOLVING_BYTES * u64::from(up_to), purpose) else {
+                    return heap::Table::solve(code, up_to, job);
+                };
+                let short = heap::Table::solve(code, SMALL_SEQUENCE, job)?;
+                if short.period().is_some() { Ok(short) } else { Err(error) }
+            }
+            found => found,
+        }
+    }
+
+    fn sequence(&self, code: &Code, heap: Option<u64>) -> Result<heap::Table> {
+        heap.map_or_else(|| self.longest_heap(code), |heap| self.heap(code, heap))
+    }
+
+    /// Only a missing table is made up for. A damaged one stays an error.
+    fn solves_for(&self, error: &Error) -> bool {
+        self.may_solve() && error.kind() == ErrorKind::MissingTable
+    }
+
+    fn open_sequence(&self, shelf: &Shelf, code: &Code, up_to: u32) -> Result<Option<heap::Table>> {
+        match self.open(shelf, &heap::Name { code: code.clone(), up_to }.to_string())? {
+            OpenTable::Heaps(table) => Ok(Some(table)),
+            OpenTable::Brom(_) => Ok(None),
+        }
+    }
+
+    /// `reach` is the length of the longest table that there is.
+    fn missing_sequence(&self, code: &Code, heap: u64, reach: Option<u32>) -> Error {
+        let mut question = match code.as_bowling() {
+            Some(k) => format!("K = {k} and a run of {}", counted(heap, "pin")),
+            None => format!("{code} and a heap of {}", grouped(heap)),
+        };
+        question.extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
+        let within_limit = u32::try_from(heap).ok().filter(|&heap| heap <= MAX_UP_TO);
+        // Past the limit only a period can answer, and nobody knows how far off that lies.
+        let up_to =
+            within_limit.unwrap_or(reach.unwrap_or(0).saturating_mul(FURTHER).min(MAX_UP_TO));
+        let wanted = heap::Name { code: code.clone(), up_to: up_to.max(standard_length(code)) };
+        let error = self.missing(question, wanted.into(), |name| {
+            // A shorter one may have a period, unless a table of this game has been found without.
+            let may_reach = |name: &heap::Name| reach.is_none() || heap <= name.up_to.into();
+            name.sequence().is_some_and(|name| name.code == *code && may_reach(&name))
+        });
+        match (within_limit, error.reason()) {
+            (None, None) => error
+                .because(Reason::NeedsPeriod)
+                .advise("only a table with a proved period reaches so far"),
+            _ => error,
+        }
+    }
+
+    /// An error for each file in its folders that seems to be a table but cannot be found as one,
+    /// because it is compressed, lies in a subfolder, has a name that is slightly off, or is still
+    /// in parts.
+    pub fn strays(&self) -> Vec<Error> {
+        let error = |stray: Stray| stray.blamed_for(Error::new(ErrorKind::BadTable, &stray));
+        self.all_strays().map(error).collect()
+    }
+
+    fn all_strays(&self) -> impl Iterator<Item = Stray> {
+        let of = |shelf: &Shelf| Some(strays(shelf.folder()?, &*shelf.listing().ok()?));
+        self.shelves.iter().filter_map(of).flatten().filter(|stray| !stray.proper_path().exists())
+    }
+
+    /// `answers` tells whether a table of some name would have answered the question.
+    fn missing(
+        &self,
+        question: impl fmt::Display,
+        wanted: TableName,
+        answers: impl Fn(&TableName) -> bool,
+    ) -> Error {
+        let error = |more: &dyn fmt::Display| {
+            let message = format!("no table in {} answers {question}{more}", self.sources());
+            Error::new(ErrorKind::MissingTable, message).wanting([wanted.clone()])
+        };
+        let would_help = |stray: &Stray| answers(&stray.name) && stray.is_nearer_than(&wanted);
+        if let Some(stray) = self.all_strays().find(would_help) {
+            return stray.blamed_for(error(&format_args!("; {stray}")));
+        }
+        let Some(folder) = self.folders().next() else {
+            return error(&"").advise("solve it in memory, or open a folder that has its table");
+        };
+        match folder.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
+            Some(file) => error(&format_args!("; {} is a file, not a folder", file.display()))
+                .because(Reason::BadFolder)
+                .at_path(file)
+                .advise("name the folder that holds the tables"),
+            None => error(&"").at_path(folder).advise(format_args!("generate {wanted}")),
+        }
+    }
+
+    /// The places that were searched, in words. Of the later folders, only those that exist.
+    fn sources(&self) -> String {
+        let absent = |folder: &Path| self.shelves.len() == 1 && !folder.exists();
+        let describe = |(index, shelf): (usize, &Shelf)| match (&shelf.holds, shelf.folder()) {
+            (_, Some(folder)) if absent(folder) => {
+                Some(format!("{} (there is no such folder)", folder.display()))
+            }
+            (_, Some(folder)) => {
+                (index == 0 || folder.exists()).then(|| folder.display().to_string())
+            }
+            (Holds::BuiltIn, _) => Some("the built-in set".into()),
+            _ => Some("memory".into()),
+        };
+        let mut sources: Vec<_> = self.shelves.iter().enumerate().filter_map(describe).collect();
+        sources.dedup();
+        match sources.pop().unwrap_or_default() {
+            last if sources.is_empty() => last,
+            last => format!("{} or {last}", sources.join(", ")),
+        }
+    }
+}
+
+fn standard_length(code: &Code) -> u32 {
+    if code.as_bowling().is_some() { STANDARD_PINS } else { STANDARD_UP_TO }
+}
+
+fn is_small(pieces: u64) -> bool {
+    pieces.count_ones() <= SMALL_POSITION
 }

@@ -1,13 +1,22 @@
-//! One of the places that a catalog searches in turn.
+//! The places that a catalog searches in turn, and the folders that it takes when nobody names one.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use etcetera::BaseStrategy;
 
 use super::listing::Listing;
 use super::location::Location;
-use super::name::TableName;
 use crate::error::Result;
+use crate::job::locked;
+use crate::name::TableName;
 use crate::table::Access;
+
+/// The folder that is used when none is named.
+pub const DEFAULT_FOLDER: &str = "tables";
+/// The folder for tables within a data folder.
+const OWN_FOLDER: &str = "nimtab";
 
 #[derive(Debug)]
 pub(super) struct Shelf {
@@ -41,7 +50,7 @@ impl Shelf {
 
     /// The last listing, or a new one if there is none.
     pub(super) fn listing(&self) -> Result<Arc<Listing>> {
-        let mut kept = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = locked(&self.listing);
         if let Some(listing) = &*kept {
             return Ok(Arc::clone(listing));
         }
@@ -55,11 +64,11 @@ impl Shelf {
     }
 
     pub(super) fn is_listed(&self) -> bool {
-        self.listing.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+        locked(&self.listing).is_some()
     }
 
     pub(super) fn forget_listing(&self) {
-        *self.listing.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *locked(&self.listing) = None;
     }
 
     /// Where the table with this name from the listing is.
@@ -83,4 +92,42 @@ impl Shelf {
         names.sort_by_cached_key(|name| (TableName::parse(name), name.clone()));
         Ok(names)
     }
+}
+
+/// The folder that a user has named as the only one for tables: `given`, or else `NIMTAB_TABLES`.
+pub fn named_folder(given: Option<PathBuf>) -> Option<PathBuf> {
+    given.or_else(|| env::var_os("NIMTAB_TABLES").filter(|it| !it.is_empty()).map(PathBuf::from))
+}
+
+/// The user's own folder for tables, which [`Catalog::installed`](super::Catalog::installed)
+/// searches: `nimtab` in `$XDG_DATA_HOME`, else in `~/.local/share`, or on Windows in `%APPDATA%`.
+/// It is `None` for a user who has no home.
+pub fn user_folder() -> Option<PathBuf> {
+    let named = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let data = named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir()));
+    data.map(|data| data.join(OWN_FOLDER))
+}
+
+/// The folders in a variable that lists them as `PATH` does.
+fn listed_in(variable: &str) -> Vec<PathBuf> {
+    let list = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&list).filter(|folder| !folder.as_os_str().is_empty()).collect()
+}
+
+pub(super) fn search_path() -> Vec<PathBuf> {
+    listed_in("NIMTAB_PATH")
+}
+
+/// The user's folder, and then those that all users share.
+pub(super) fn data_folders() -> impl Iterator<Item = PathBuf> {
+    let mut shared = listed_in("XDG_DATA_DIRS");
+    if shared.is_empty() {
+        shared = match cfg!(windows) {
+            true => listed_in("PROGRAMDATA"),
+            false => vec!["/usr/local/share".into(), "/usr/share".into()],
+        };
+    }
+    // The XDG specification says to ignore a relative path.
+    let shared = shared.into_iter().filter(|data| data.is_absolute());
+    user_folder().into_iter().chain(shared.map(|data| data.join(OWN_FOLDER)))
 }

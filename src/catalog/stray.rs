@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
-use super::name::TableName;
-use crate::brom;
 use crate::error::{Error, Reason};
+use crate::grid;
+use crate::name::TableName;
 
 const COMPRESSED: [(&str, &str); 5] =
     [(".gz", "gzip"), (".xz", "xz"), (".zst", "zstd"), (".bz2", "bzip2"), (".zip", "zip")];
@@ -53,8 +53,8 @@ impl Stray {
     }
 
     fn in_parts(folder: &Path, path: &Path) -> Option<Self> {
-        path.extension().filter(|&it| it == brom::Name::PARTS_EXTENSION)?;
-        let name = brom::Name::parse(path.with_extension("ntb").file_name()?.to_str()?)?.into();
+        path.extension().filter(|&it| it == grid::Name::PARTS_EXTENSION)?;
+        let name = grid::Name::parse(path.with_extension("ntb").file_name()?.to_str()?)?.into();
         let (path, folder) = (path.to_owned(), folder.to_owned());
         Some(Self { name, path, folder, compressor: None, is_in_parts: true })
     }
@@ -76,15 +76,16 @@ impl Stray {
     /// Gives `error` this stray's data and remedy.
     pub(super) fn blamed_for(&self, error: Error) -> Error {
         if self.is_in_parts {
-            let error = error.because(Reason::Unfinished).at_path(&self.path).wanting([&self.name]);
-            return error.remedy(format_args!("generate {} to finish it", self.name));
+            let error =
+                error.because(Reason::Unfinished).at_path(&self.path).wanting([self.name.clone()]);
+            return error.advise(format_args!("generate {} to finish it", self.name));
         }
         let (reason, verb) = match self.compressor {
             Some(program) => (Reason::Compressed { program }, "decompress"),
             None => (Reason::Misplaced, "move"),
         };
         let remedy = format!("{verb} it to {}", self.proper_path().display());
-        error.because(reason).at_path(&self.path).belonging_at(self.proper_path()).remedy(remedy)
+        error.because(reason).at_path(&self.path).belonging_at(self.proper_path()).advise(remedy)
     }
 }
 

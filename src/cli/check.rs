@@ -7,10 +7,10 @@ use nimtab::{Difference, Format, Judge, Report};
 
 use super::context::Context;
 use super::draw::wrapped;
-use super::failure::Failure;
-use super::input::{BowlingFormat, BromFormat, Input};
+use super::failure::{Done, Failure};
+use super::games::{ForEach, Game};
+use super::input::{Input, Judging};
 use super::streams::print_line;
-use super::values::CodeArgument;
 use crate::text::{counted, grouped};
 
 /// As wide as the labels of a difference.
@@ -22,62 +22,37 @@ Blank lines, line ends and spaces around lines are ignored. The exit status is 4
 Examples:
   nimtab check brom boards.txt my-answers.txt
   ./solution < rows.txt | nimtab check bowling rows.txt -
-  nimtab check octal kayles heaps.txt my-answers.txt";
+  nimtab check heap kayles heaps.txt my-answers.txt";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
-    game: Game,
+    pub(super) game: Game<Self>,
     /// OUTPUT has a JSON object on a line for each case, as query --json prints
     #[arg(long, global = true)]
     json: bool,
 }
 
-#[derive(clap::Subcommand)]
-enum Game {
-    /// Check the outcome of each board
-    #[command(visible_alias = "tactix", after_help = EXAMPLES)]
-    Brom {
-        #[command(flatten)]
-        format: BromFormat,
-        #[command(flatten)]
-        files: Files,
-    },
-    /// Check the winner of each row, and the move
-    #[command(after_help = EXAMPLES)]
-    Bowling {
-        #[command(flatten)]
-        format: BowlingFormat,
-        #[command(flatten)]
-        files: Files,
-    },
-    /// Check the outcome of the heaps on each line
-    #[command(after_help = EXAMPLES)]
-    Octal {
-        #[command(flatten)]
-        game: CodeArgument,
-        #[command(flatten)]
-        files: Files,
-    },
-}
-
 #[derive(clap::Args)]
-struct Files {
+pub(super) struct Files {
     /// The input, as query takes it; - for standard input
     input: PathBuf,
     /// What the solution printed for it; - for standard input
     output: PathBuf,
 }
 
-impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
-        let (format, files) = match self.game {
-            Game::Brom { format, files } => (format.format(), files),
-            Game::Bowling { format, files } => (format.format(), files),
-            Game::Octal { game, files } => (Format::HeapLines(game.code), files),
-        };
+impl Judging for Args {
+    type Files = Files;
+
+    const ABOUT: ForEach = ForEach {
+        grid: "Check the outcome of each board",
+        bowling: "Check the winner of each row, and the move",
+        heap: "Check the outcome of the heaps on each line",
+    };
+    const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
+
+    fn run(&self, format: &Format, files: &Files, context: &Context) -> Done {
         if files.input.as_os_str() == "-" && files.output.as_os_str() == "-" {
             return Err(Failure::misuse("only one of INPUT and OUTPUT can be standard input"));
         }
@@ -87,7 +62,7 @@ impl Args {
             // Nobody waits for answers here, so even a pipe may be read to its end.
             let judge =
                 Judge::new(catalog).source(&input.source).json(self.json).input_is_file(true);
-            judge.check(&format, input.bytes, output.bytes, &output.source)
+            judge.check(format, input.bytes, output.bytes, &output.source)
         })?;
         let Some(first) = &report.first else {
             return Ok(print_line(format_args!("{} right", counted(report.cases, "answer")))?);

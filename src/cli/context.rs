@@ -5,11 +5,10 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use nimtab::brom::{Board, Rule, Shape};
-use nimtab::{Catalog, DEFAULT_FOLDER, Job, brom, heap};
+use nimtab::grid::Board;
+use nimtab::{Catalog, DEFAULT_FOLDER, Job, SolvedGame, grid, heap, named_folder};
 
 use super::failure::Failure;
-use super::remedy::folder_from_environment;
 use super::streams::tell;
 use super::values;
 
@@ -34,18 +33,14 @@ pub(super) struct Context {
 }
 
 impl Context {
-    fn named_folder(&self) -> Option<PathBuf> {
-        self.tables.clone().or_else(folder_from_environment)
-    }
-
     /// The folder that `generate` writes to.
     pub(super) fn folder(&self) -> PathBuf {
-        self.named_folder().unwrap_or_else(|| DEFAULT_FOLDER.into())
+        named_folder(self.tables.clone()).unwrap_or_else(|| DEFAULT_FOLDER.into())
     }
 
     /// The tables that the options name.
     pub(super) fn catalog(&self) -> Catalog {
-        self.named_folder().map_or_else(Catalog::installed, Catalog::folder)
+        Catalog::for_user(self.tables.clone())
     }
 
     /// Runs `ask` on `catalog`, and says which tables it used.
@@ -56,62 +51,48 @@ impl Context {
     }
 
     /// A table for `board` and all that can follow it.
-    pub(super) fn brom(&self, board: Board, rule: Rule) -> Result<brom::Table, Failure> {
-        self.find_or_solve(
-            |catalog| catalog.brom(board.shape(), rule),
-            |catalog, job| catalog.brom_or_solve(board, rule, job),
-        )
-    }
-
-    /// A table for counting all positions of a shape. Picking them out of a larger table takes far
-    /// longer than solving a small board.
-    pub(super) fn whole_board(&self, shape: Shape, rule: Rule) -> Result<brom::Table, Failure> {
-        let table = self.brom(Board::full(shape), rule)?;
-        let is_small =
-            shape.cells() < table.shape().cells() && shape.cells() <= brom::SMALL_POSITION;
-        match is_small && self.named_folder().is_none() {
-            true => Ok(brom::Table::solve(shape, rule, &self.job()?)?),
-            false => Ok(table),
-        }
+    pub(super) fn grid(&self, game: &grid::Game, board: Board) -> Result<grid::Table, Failure> {
+        self.find_or_solve(|catalog, job| catalog.grid_or_solve(game, board, job))
     }
 
     /// A table that reaches `heap`, or with `None`, the longest.
-    pub(super) fn heaps(
+    pub(super) fn heap(
         &self,
         code: &heap::Code,
         heap: Option<u64>,
     ) -> Result<heap::Table, Failure> {
-        self.find_or_solve(
-            |catalog| {
-                heap.map_or_else(|| catalog.longest_octal(code), |heap| catalog.octal(code, heap))
-            },
-            |catalog, job| catalog.octal_or_solve(code, heap, job),
-        )
+        self.find_or_solve(|catalog, job| catalog.heap_or_solve(code, heap, job))
     }
 
-    /// A folder that was named is the only source. Otherwise a small question is solved in memory.
-    fn find_or_solve<T>(
+    /// The table that `ask` gives. A wrong kernel's name matters only if it had to be solved.
+    pub(super) fn find_or_solve<T: SolvedGame>(
         &self,
-        find: impl FnOnce(&Catalog) -> nimtab::Result<T>,
-        solve: impl FnOnce(&Catalog, &Job<'_>) -> nimtab::Result<T>,
+        ask: impl FnOnce(&Catalog, &Job<'_>) -> nimtab::Result<T>,
     ) -> Result<T, Failure> {
-        self.consult(self.catalog(), |catalog| match find(catalog) {
-            Err(_) if self.named_folder().is_none() => {
-                let table = solve(catalog, &self.job()?)?;
-                self.detail("table: solved in memory");
-                Ok(table)
-            }
-            found => Ok(found?),
-        })
+        let job = self.chosen_job().unwrap_or_default();
+        let table = self.consult(self.catalog(), |catalog| ask(catalog, &job))?;
+        if table.is_solved_in_memory() {
+            self.job()?;
+            self.detail("table: solved in memory");
+        }
+        Ok(table)
     }
 
+    /// The job that the options describe, which `--verbose` tells of.
     pub(super) fn job(&self) -> Result<Job<'static>, Failure> {
-        let mut job = self.threads.into_iter().fold(Job::default(), Job::threads);
-        if let Some(name) = env::var_os("NIMTAB_KERNEL").filter(|name| !name.is_empty()) {
-            let misnamed = |error| Failure::Other(format!("NIMTAB_KERNEL: {error}"));
-            job = job.kernel(name.to_string_lossy().parse().map_err(misnamed)?);
-        }
+        let job = self.chosen_job().map_err(|it| Failure::Other(format!("NIMTAB_KERNEL: {it}")))?;
         self.detail(format_args!("{job:?}"));
+        Ok(job)
+    }
+
+    fn chosen_job(&self) -> nimtab::Result<Job<'static>> {
+        let mut job = Job::default();
+        if let Some(threads) = self.threads {
+            job = job.threads(threads);
+        }
+        if let Some(name) = env::var_os("NIMTAB_KERNEL").filter(|name| !name.is_empty()) {
+            job = job.kernel(name.to_string_lossy().parse()?);
+        }
         Ok(job)
     }
 

@@ -1,17 +1,17 @@
 //! Positions, moves and prose, laid out for a terminal.
 
-use std::num::NonZeroU8;
-
 use clap::builder::styling::{AnsiColor, Style};
-use nimtab::bowling::{self, Row};
-use nimtab::brom::{self, Board, Rule, Shape};
-use nimtab::{Outcome, heap};
+use nimtab::bowling::{Row, Run};
+use nimtab::grid::{Board, Ruleset, Shape};
+use nimtab::{Outcome, Rule, SolvedGame, bowling, grid, heap};
 
 use super::streams::wants_colour;
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
-/// Longer rows are not drawn.
+/// Longer rows and larger heaps are not drawn.
 const LONGEST_DRAWN: u32 = 60;
+/// A row that is too long to draw is shown as its runs, at most this many.
+const MOST_RUNS: usize = 48;
 
 /// Colours text on a terminal that wants it. The text must read well without.
 #[derive(Clone, Copy)]
@@ -43,14 +43,14 @@ impl Paint {
     }
 
     /// The column numbers, then a line for each row.
-    pub(super) fn board(self, board: Board, taken: Option<brom::Move>) -> Vec<String> {
+    pub(super) fn board(self, board: Board, taken: Option<grid::Move>) -> Vec<String> {
         let (columns, cell_width) = (board.shape().columns(), cell_width(board.shape()));
         let numbers: String = (1..=columns).map(|number| format!("{number:cell_width$}")).collect();
         let mut lines = vec![format!(" {numbers}")];
         for (row, letter) in (0..board.shape().rows()).zip('A'..='Z') {
             let mut line = letter.to_string();
             for column in 0..columns {
-                let mut cells = taken.into_iter().flat_map(brom::Move::cells);
+                let mut cells = taken.into_iter().flat_map(grid::Move::cells);
                 let is_taken = cells.any(|cell| (cell.row(), cell.column()) == (row, column));
                 line += &" ".repeat(cell_width - 1);
                 line += &self.mark(is_taken, board.has_piece(row, column));
@@ -79,27 +79,113 @@ pub(super) fn board_width(shape: Shape) -> usize {
     1 + shape.columns() as usize * cell_width(shape)
 }
 
-pub(super) fn board_title(shape: Shape, rule: Rule) -> String {
-    let last_piece = if rule == Rule::Misere { "loses" } else { "wins" };
-    format!("brom {shape}, {rule}: whoever takes the last piece {last_piece}")
+/// `shape` is that of the position, which may be smaller than the game's.
+pub(super) fn board_title(game: &grid::Game, shape: Shape) -> String {
+    let (ruleset, rule) = (game.ruleset(), game.rule());
+    let fate = if rule == Rule::Misere { "loses" } else { "wins" };
+    match *ruleset == Ruleset::TACTIX {
+        true => format!("brom {shape}, {rule}: whoever takes the last piece {fate}"),
+        false => format!("{ruleset} on {shape}, {rule}: whoever moves last {fate}"),
+    }
 }
 
-pub(super) fn row_title(k: NonZeroU8) -> String {
-    format!("bowling, K = {k}: whoever takes the last pin wins")
+/// How the positions and the moves of a family look.
+pub(super) trait Drawn: SolvedGame {
+    /// How to type a move, in whole lines.
+    const MOVES: &str;
+
+    /// Whether a move can change what the other moves are called, so that the picture is needed to
+    /// understand the reply.
+    const RENUMBERS: bool = false;
+
+    fn title(&self, position: &Self::Position) -> String;
+
+    /// The picture of `position`, or with a move, of what that leaves.
+    fn draw(&self, position: &Self::Position, taken: Option<&Self::Move>) -> String;
+
+    /// A move in words that can be typed again.
+    fn name(taken: &Self::Move) -> String {
+        taken.to_string()
+    }
+
+    /// What is said of a line that is no move.
+    fn unread(error: &nimtab::Error) -> String {
+        error.to_string()
+    }
 }
 
-pub(super) fn heaps_title(code: &heap::Code) -> String {
-    format!("octal {code}: whoever moves last wins")
+impl Drawn for grid::Table {
+    const MOVES: &str =
+        "Take one piece, like B2, or adjacent ones in a row or a column, like A1-A3.";
+
+    fn title(&self, board: &Board) -> String {
+        board_title(self.game(), board.shape())
+    }
+
+    fn draw(&self, board: &Board, taken: Option<&grid::Move>) -> String {
+        Paint::for_stdout().board(*board, taken.copied()).join("\n")
+    }
 }
 
-pub(super) fn pins_in_words(taken: bowling::Move) -> String {
-    format!("take {} at {taken}", counted(taken.pins, "pin"))
+impl Drawn for bowling::Table {
+    const MOVES: &str = "Take one pin by its place, like 5, or adjacent ones, like 5-6.";
+
+    fn title(&self, _: &Row) -> String {
+        format!("bowling, K = {}: whoever takes the last pin wins", self.k())
+    }
+
+    fn draw(&self, row: &Row, taken: Option<&bowling::Move>) -> String {
+        if let Some(picture) = Paint::for_stdout().row(row, taken.copied()) {
+            let units: String = "1234567890".chars().cycle().take(row.places() as usize).collect();
+            let tens: String = (1..=row.places() / 10).map(|ten| format!("{ten:>10}")).collect();
+            let lines = [tens, units, picture].map(|line| format!("  {line}"));
+            return lines[usize::from(row.places() < 10)..].join("\n");
+        }
+        let runs = taken.and_then(|&taken| row.after(taken)).as_ref().unwrap_or(row).runs();
+        let places = |&Run { start, pins }: &Run| bowling::Move { start, pins }.to_string();
+        let names: Vec<_> = runs.iter().take(MOST_RUNS).map(places).collect();
+        let mut lines = vec![format!("{} of pins", counted(runs.len() as u64, "run"))];
+        lines.extend(wrapped(names, 76).iter().map(|line| format!("  {line}")));
+        lines.extend((runs.len() > MOST_RUNS).then(|| "  …".into()));
+        lines.join("\n")
+    }
+
+    fn name(taken: &bowling::Move) -> String {
+        format!("take {} at {taken}", counted(taken.pins, "pin"))
+    }
 }
 
-pub(super) fn move_in_words(taken: &heap::Move) -> String {
-    let left: Vec<_> = taken.leave.iter().map(u64::to_string).collect();
-    let left = if left.is_empty() { "nothing".into() } else { left.join(" and ") };
-    format!("heap {}: take {}, leave {left}", taken.heap + 1, taken.take)
+impl Drawn for heap::Table {
+    const MOVES: &str = "\
+Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
+With nothing to leave named, the rest stays one heap.";
+
+    const RENUMBERS: bool = true;
+
+    fn title(&self, _: &Vec<u64>) -> String {
+        format!("octal {}: whoever moves last wins", self.code())
+    }
+
+    fn draw(&self, heaps: &Vec<u64>, taken: Option<&heap::Move>) -> String {
+        let left = taken.and_then(|taken| self.after(heaps, taken).ok());
+        let heaps = left.as_ref().unwrap_or(heaps);
+        if heaps.is_empty() {
+            return "  no heap is left".into();
+        }
+        let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
+        let mut lines = vec![format!("  heap  {:>width$}", "size")];
+        for (number, &heap) in (1..).zip(heaps) {
+            let picture = "o".repeat(if heap <= LONGEST_DRAWN.into() { heap as usize } else { 0 });
+            lines.push(
+                format!("  {number:<4}  {:>width$}  {picture}", grouped(heap)).trim_end().into(),
+            );
+        }
+        lines.join("\n")
+    }
+
+    fn unread(error: &nimtab::Error) -> String {
+        format!("{error}\n{}", Self::MOVES)
+    }
 }
 
 /// Lines of at most `width` characters, as far as that can be without breaking one of `parts`.

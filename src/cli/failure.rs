@@ -11,6 +11,9 @@ use super::signals;
 use super::streams::tell;
 use crate::text::printable;
 
+/// How a command ends.
+pub(super) type Done = Result<(), Failure>;
+
 pub(super) enum Failure {
     Usage(clap::Error),
     Library(nimtab::Error),

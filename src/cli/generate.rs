@@ -1,20 +1,28 @@
-//! `nimtab generate`.
+//! `nimtab generate`: tables, or the plan or one part of a packed one.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::time::Instant;
 
 use nimtab::bowling::STANDARD_PINS;
+use nimtab::grid::{MOST_RAW_CELLS, Ruleset};
 use nimtab::heap::{Code, STANDARD_UP_TO};
-use nimtab::{Generated, Generator, Location, OpenTable, user_folder};
+use nimtab::{
+    ErrorKind, Generated, Generator, Location, OpenTable, Part, Reason, grid, user_folder,
+};
+use serde_json::json;
 
 use super::context::Context;
-use super::failure::Failure;
-use super::generate_brom::BoardArgs;
+use super::failure::{Done, Failure};
+use super::games::{BoardOptions, CODE_HELP, ForEach, Game, GameCommand, NormalPlay};
 use super::info::describe;
 use super::progress::{Progress, duration};
-use super::streams::shown;
-use super::values::{self, CODE_HELP, KList, NormalPlay};
+use super::streams::{print, shown};
+use super::values;
+use super::values::{KList, MemoryOption};
 use crate::text::{counted, grouped, size};
+
+const SHORT_OF_DISK: (ErrorKind, Option<Reason>) = (ErrorKind::Resources, Some(Reason::DiskSpace));
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -23,10 +31,9 @@ The standard set is brom 5x5 misere, and bowling for K = 1 to 20 up to 2000 pins
 Examples:
   nimtab generate
   nimtab generate --tables /srv/tables")]
-#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
-    game: Option<Game>,
+    game: Option<Game<Self>>,
     /// Write into your data folder, where every command finds the tables from any directory
     #[arg(long, global = true)]
     install: bool,
@@ -35,40 +42,117 @@ pub(super) struct Args {
     no_resource_check: bool,
 }
 
-#[derive(clap::Subcommand)]
-enum Game {
-    /// Decide every position of a board
-    #[command(visible_alias = "tactix")]
-    Brom(BoardArgs),
-    /// Compute Grundy sequences; an interrupted run goes on where it stopped
-    #[command(after_help = "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5")]
-    Bowling {
-        /// The most pins that a move takes, 1 to 255: like 3, 1-20 or 3,5,7-9
-        #[arg(short, value_name = "LIST", default_value = "1-20", value_parser = values::k_list)]
-        k: KList,
-        /// The longest run, up to 2e9
-        #[arg(long, value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::length)]
-        pins: u32,
-        #[command(flatten)]
-        play: NormalPlay,
-    },
-    /// Compute the Grundy sequences of octal games, likewise
-    #[command(
-        after_help = "Example:\n  nimtab generate octal 0.16 dawsons-chess take:2,3 --up-to 6e5"
-    )]
-    Octal {
-        #[arg(value_name = "CODE", required = true, value_parser = values::code, help = CODE_HELP)]
-        codes: Vec<Code>,
-        /// The last heap, up to 2e9
-        #[arg(long, value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
-        up_to: u32,
-        #[command(flatten)]
-        play: NormalPlay,
-    },
+#[derive(clap::Args)]
+pub(super) struct BoardArgs {
+    #[command(flatten)]
+    options: BoardOptions,
+    /// Solve by symmetry and compress: far smaller and quicker to make, slower to look up. Past 36 cells, a table always is
+    #[arg(long)]
+    packed: bool,
+    #[command(flatten)]
+    bound: MemoryOption,
+    /// List the parts of a packed board and what each needs, as JSON, and solve none
+    #[arg(long)]
+    plan: bool,
+    /// Solve only this part of the plan
+    #[arg(long, value_name = "ID", conflicts_with = "plan")]
+    part: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BowlingArgs {
+    /// The most pins that a move takes, 1 to 255: like 3, 1-20 or 3,5,7-9
+    #[arg(short, value_name = "LIST", default_value = "1-20", value_parser = values::k_list)]
+    k: KList,
+    /// The longest run, up to 2e9
+    #[arg(long, value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::length)]
+    pins: u32,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+#[derive(clap::Args)]
+pub(super) struct HeapArgs {
+    #[arg(value_name = "CODE", required = true, value_parser = values::parsed::<Code>, help = CODE_HELP)]
+    codes: Vec<Code>,
+    /// The last heap, up to 2e9
+    #[arg(long, value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
+    up_to: u32,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+impl GameCommand for Args {
+    type Grid = BoardArgs;
+    type Bowling = BowlingArgs;
+    type Heap = HeapArgs;
+
+    const ABOUT: ForEach = ForEach {
+        grid: "Decide every position of a board",
+        bowling: "Compute Grundy sequences; an interrupted run goes on where it stopped",
+        heap: "Compute the Grundy sequences of octal games, likewise",
+    };
+    const EXAMPLES: ForEach = ForEach {
+        grid: "\
+A packed board that does not fit in memory is solved in parts, and an interrupted run goes on from \
+those that it finished. To share the parts among machines, list them with --plan, solve each with \
+--part, and then run the command without either to join them.
+
+Examples:
+  nimtab generate brom --board 5x6 --rule normal
+  nimtab generate brom --board 6x6 --packed
+  nimtab generate brom --board 5x8 --memory 4GiB",
+        bowling: "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5",
+        heap: "Example:\n  nimtab generate heap 0.16 dawsons-chess take:2,3 --up-to 6e5",
+    };
+
+    fn grid(&self, ruleset: &Ruleset, board: &BoardArgs, context: &Context) -> Done {
+        let game = &board.options.game(ruleset)?;
+        self.generate(board.bound.memory, context, |generator| {
+            if !board.packed && game.shape().cells() <= MOST_RAW_CELLS {
+                if board.plan || board.part.is_some() {
+                    return Err(Failure::misuse("only a packed table has parts; add --packed"));
+                }
+                if board.bound.memory.is_some() {
+                    context.note("warning: --memory does not bind a raw table; add --packed");
+                }
+                return Ok(vec![generator.grid(game)?]);
+            }
+            match &board.part {
+                Some(id) => solve_part(generator, game, id, context)?,
+                None if board.plan => print_plan(generator, game, context)?,
+                None => return Ok(vec![generator.packed_grid(game)?]),
+            }
+            Ok(Vec::new())
+        })
+    }
+
+    fn bowling(&self, BowlingArgs { k, pins, .. }: &BowlingArgs, context: &Context) -> Done {
+        self.generate(None, context, |generator| Ok(generator.bowling(&k.0, *pins)?))
+    }
+
+    fn heap(&self, HeapArgs { codes, up_to, .. }: &HeapArgs, context: &Context) -> Done {
+        let mut seen = BTreeSet::new();
+        let each_once: Vec<_> = codes.iter().filter(|&code| seen.insert(code)).cloned().collect();
+        self.generate(None, context, |generator| Ok(generator.heap(&each_once, *up_to)?))
+    }
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
+    pub(super) fn run(self, context: &Context) -> Done {
+        match &self.game {
+            Some(game) => game.run(&self, context),
+            None => self.generate(None, context, |generator| Ok(generator.standard()?)),
+        }
+    }
+
+    /// Runs `make` within `memory`, and tells of the tables that it gives.
+    fn generate(
+        &self,
+        memory: Option<u64>,
+        context: &Context,
+        make: impl FnOnce(Generator<'_>) -> Result<Vec<Generated>, Failure>,
+    ) -> Done {
         let started = Instant::now();
         let folder = match (self.install, &context.tables) {
             (false, _) => context.folder(),
@@ -83,26 +167,11 @@ impl Args {
             let progress = Progress::new(context);
             let observer = |event: nimtab::Event<'_>| progress.observe(event);
             let mut job = context.job()?.observer(&observer);
-            if let Some(Game::Brom(board)) = &self.game {
-                job = board.bound.bind(job);
+            if let Some(bytes) = memory {
+                job = job.memory(bytes);
             }
-            let generator = Generator::new(&folder, job)
-                .force(context.force)
-                .check_resources(!self.no_resource_check);
-            match &self.game {
-                None => generator.standard()?,
-                Some(Game::Brom(board)) => match board.run(&generator, context)? {
-                    Some(table) => vec![table],
-                    None => return Ok(()),
-                },
-                Some(Game::Bowling { k, pins, .. }) => generator.bowling(&k.0, *pins)?,
-                Some(Game::Octal { codes, up_to, .. }) => {
-                    let mut seen = BTreeSet::new();
-                    let each_once: Vec<_> =
-                        codes.iter().filter(|&code| seen.insert(code)).cloned().collect();
-                    generator.octal(&each_once, *up_to)?
-                }
-            }
+            let generator = Generator::new(&folder, job).force(context.force);
+            make(generator.check_resources(!self.no_resource_check))?
         };
         let took = duration(started.elapsed().as_secs_f64());
         if context.quiet {
@@ -142,4 +211,35 @@ impl Args {
         }
         Ok(())
     }
+}
+
+fn solve_part(generator: Generator<'_>, game: &grid::Game, id: &str, context: &Context) -> Done {
+    let part = generator.grid_part(game, id).map_err(|error| match error.kind() {
+        ErrorKind::Input => Failure::misuse(format!("{}; --plan lists the IDs", error.message())),
+        _ => error.into(),
+    })?;
+    context.note(match part.kept {
+        true => format!("{} is already there and sound", shown(&part.path)),
+        false => format!("wrote {}", shown(&part.path)),
+    });
+    Ok(())
+}
+
+/// One JSON array, with a part on each line.
+fn print_plan(generator: Generator<'_>, game: &grid::Game, context: &Context) -> Done {
+    let parts = match generator.grid_plan(game) {
+        // A plan takes no room itself, and that for its parts may be found later.
+        Err(error) if (error.kind(), error.reason()) == SHORT_OF_DISK => {
+            context.note(format_args!("warning: {}", error.message()));
+            generator.check_resources(false).grid_plan(game)?
+        }
+        parts => parts?,
+    };
+    print(|out| {
+        for (place, Part { id, needs, done, .. }) in parts.enumerate() {
+            let before = if place == 0 { "[" } else { ",\n" };
+            write!(out, "{before}{}", json!({ "id": id, "needs": needs, "done": done }))?;
+        }
+        Ok(writeln!(out, "]")?)
+    })
 }

@@ -1,19 +1,22 @@
 //! The input of `query` and `check`: its format by the flags, and its bytes.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io;
+use std::io::{IsTerminal, Read};
 use std::num::NonZeroU8;
 use std::path::Path;
 
 use nimtab::Format;
+use nimtab::grid::Ruleset;
 
 use super::context::Context;
-use super::failure::Failure;
-use super::streams::{self, shown};
-use super::values::{self, BoardOptions, NormalPlay};
+use super::failure::{Done, Failure};
+use super::games::{BoardOptions, CodeArgument, ForEach, GameCommand, NormalPlay};
+use super::streams::shown;
+use super::{streams, values};
 
 #[derive(clap::Args)]
-pub(super) struct BromFormat {
+pub(super) struct GridFormat {
     #[command(flatten)]
     options: BoardOptions,
     /// Read one position a line, of any shape, as explain takes it, and no count
@@ -42,20 +45,57 @@ enum Contest {
     Hackerrank,
 }
 
-impl BromFormat {
-    pub(super) fn format(&self) -> Format {
-        let rule = self.options.play.rule;
-        if self.lines { Format::BoardLines(rule) } else { Format::Boards(self.options.board, rule) }
-    }
+// A game's format, and the files of a command.
+#[derive(clap::Args)]
+pub(super) struct WithFiles<G: clap::Args, F: clap::Args> {
+    #[command(flatten)]
+    game: G,
+    #[command(flatten)]
+    files: F,
 }
 
-impl BowlingFormat {
-    pub(super) fn format(&self) -> Format {
-        match (self.k, self.judge) {
+/// A command that reads a judge's input. For all of them, the game and its flags choose the format.
+pub(super) trait Judging {
+    type Files: clap::Args;
+
+    const ABOUT: ForEach;
+    const EXAMPLES: ForEach;
+
+    fn run(&self, format: &Format, files: &Self::Files, context: &Context) -> Done;
+}
+
+impl<C: Judging> GameCommand for C {
+    type Grid = WithFiles<GridFormat, C::Files>;
+    type Bowling = WithFiles<BowlingFormat, C::Files>;
+    type Heap = WithFiles<CodeArgument, C::Files>;
+
+    const ABOUT: ForEach = C::ABOUT;
+    const EXAMPLES: ForEach = C::EXAMPLES;
+
+    fn grid(
+        &self,
+        ruleset: &Ruleset,
+        WithFiles { game, files }: &Self::Grid,
+        context: &Context,
+    ) -> Done {
+        let format = match game.lines {
+            true => Format::GridLines(ruleset.clone(), game.options.play.rule(ruleset)),
+            false => Format::Grid(game.options.game(ruleset)?),
+        };
+        self.run(&format, files, context)
+    }
+
+    fn bowling(&self, WithFiles { game, files }: &Self::Bowling, context: &Context) -> Done {
+        let format = match (game.k, game.judge) {
             (Some(k), _) => Format::RowLines(k),
             (None, Contest::Codechef) => Format::Rows,
             (None, Contest::Hackerrank) => Format::HackerRank,
-        }
+        };
+        self.run(&format, files, context)
+    }
+
+    fn heap(&self, WithFiles { game, files }: &Self::Heap, context: &Context) -> Done {
+        self.run(&Format::HeapLines(game.code.clone()), files, context)
     }
 }
 

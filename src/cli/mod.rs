@@ -6,19 +6,18 @@ mod draw;
 mod explain;
 mod export;
 mod failure;
+mod games;
 mod generate;
-mod generate_brom;
 mod info;
 mod input;
 mod manual;
 mod mapping;
 mod play;
-mod position;
+mod plot;
 mod progress;
 mod query;
 mod remedy;
 mod selection;
-mod sequence;
 mod signals;
 mod stats;
 mod streams;
@@ -33,7 +32,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::context::Context;
 use self::failure::Failure;
-use self::position::with_positions_unlike_flags;
+use self::games::with_positions_unlike_flags;
 use self::signals::Stop;
 
 const AFTER_HELP: &str = "\
@@ -43,8 +42,9 @@ Games:
            with --rule normal, wins.
   bowling  Kayles and its kin. Take 1 to K adjacent pins from a row.
            Whoever takes the last one wins.
-  octal    Any game on heaps that has an octal code, like Dawson's chess,
-           0.137. Whoever moves last wins.
+  grid     Any game on a board, by its name: so far tactix.
+  heap     Any game on heaps that has an octal code, like Dawson's chess,
+           0.137; also called octal here. Whoever moves last wins.
 
 Examples:
   nimtab query brom boards.txt        answer judge input
@@ -128,19 +128,20 @@ impl Cli {
         if context.force && !generating {
             return Err(Failure::misuse("--force applies only to generate"));
         }
-        if !matches!(&self.command, Command::Query(args) if args.is_brief()) {
+        // A query decides for itself, once it knows its input.
+        if !matches!(self.command, Command::Query(_)) {
             signals::listen(if generating { Stop::WhenReady } else { Stop::AtOnce });
         }
         match self.command {
             Command::Generate(args) => args.run(context),
-            Command::Query(args) => args.run(context),
+            Command::Query(args) => args.game.run(&args, context),
             Command::Verify(args) => args.run(context),
             Command::Info(args) => args.run(context),
-            Command::Explain(args) => args.run(context),
-            Command::Export(args) => args.run(context),
-            Command::Check(args) => args.run(context),
-            Command::Play(args) => args.run(context),
-            Command::Stats(args) => args.run(context),
+            Command::Explain(args) => args.game.run(&args, context),
+            Command::Export(args) => args.game.run(&args, context),
+            Command::Check(args) => args.game.run(&args, context),
+            Command::Play(args) => args.game.run(&args, context),
+            Command::Stats(args) => args.game.run(&args, context),
             Command::Completions(args) => args.run(Self::command()),
             Command::Man => manual::man(Self::command()),
         }

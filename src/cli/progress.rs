@@ -1,7 +1,8 @@
 //! Shows the library's events: bars on a terminal, and notes.
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
@@ -54,7 +55,7 @@ impl<'a> Progress<'a> {
                     size(disk)
                 ));
             }
-            Event::Resumed { table, pins, .. } => self.note(&match table.starts_with("bowling") {
+            Event::Resumed { table, pins, unit, .. } => self.note(&match unit == "pins" {
                 true => format!("{table} continues from {} pins", grouped(pins)),
                 false => format!("{table} continues from heap {}", grouped(pins)),
             }),

@@ -4,124 +4,106 @@
 //! Where no such command can be spelled, the remedy is in words alone.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use nimtab::brom::{Rule, Shape};
-use nimtab::{DEFAULT_FOLDER, Error, ErrorKind, Reason, TableName};
+use nimtab::grid::Shape;
+use nimtab::heap::SMALL_SEQUENCE;
+use nimtab::{
+    DEFAULT_FOLDER, Error, ErrorKind, Reason, Remedy, Rule, TableName, Wanted, named_folder,
+};
 
 use super::streams::shown;
 use crate::text::printable;
 
-/// Sequences up to this length take under a second each, so one command may make them all to the
-/// longest of them. Beyond it, making one longer than it need be can cost hours.
-const QUICK_LENGTH: u32 = 65_536;
-
-pub(super) fn folder_from_environment() -> Option<PathBuf> {
-    env::var_os("NIMTAB_TABLES").filter(|folder| !folder.is_empty()).map(PathBuf::from)
-}
-
 /// The place and the cause, and then the remedy on a second line.
 pub(super) fn worded(error: &Error) -> String {
-    match remedy(error).or_else(|| error.advice().map(String::from)) {
+    match error
+        .remedy()
+        .and_then(|remedy| in_words(&remedy, error))
+        .or_else(|| error.advice().map(String::from))
+    {
         Some(remedy) => format!("{}\n{remedy}", error.message()),
         None => error.message().into(),
     }
 }
 
-/// `None` where the library's advice says it all.
-fn remedy(error: &Error) -> Option<String> {
+/// `None` where the library's advice must do.
+fn in_words(remedy: &Remedy, error: &Error) -> Option<String> {
     let advice = error.advice().unwrap_or_default();
     let unchecked = match error.kind() {
         ErrorKind::Resources => "; if there is enough after all, add --no-resource-check",
         _ => "",
     };
-    let again = |flags: &str| generate(&error.wanted(), parent(error.path()?), flags);
-    Some(match error.reason() {
-        None if error.kind() == ErrorKind::MissingTable => {
-            let wanted = error.wanted();
-            let it = if wanted.len() == 1 { "one" } else { "all that this input needs" };
-            match generate(&wanted, error.path()?, "") {
+    Some(match remedy {
+        Remedy::Generate(wanted) => {
+            let it = if wanted.tables.len() == 1 { "one" } else { "all that this input needs" };
+            match generate(wanted) {
                 Some(command) => format!("make {it} with `{command}`"),
                 None => format!("{advice}, naming the same folder with --tables"),
             }
         }
-        Some(Reason::NeedsPeriod) => {
-            format!(
-                "{advice}; look for one with `{}`",
-                generate(&error.wanted(), error.path()?, "")?
-            )
+        Remedy::SeekPeriod(wanted) => {
+            format!("{advice}; look for one with `{}`", generate(wanted)?)
         }
-        Some(Reason::Damaged | Reason::Wrong | Reason::Unreadable)
-            if error.path().is_some() && error.wanted().is_empty() =>
-        {
-            "check the path: tables have names like brom-5x5-misere.ntb".into()
+        Remedy::Finish(wanted) => format!("finish it with `{}`", generate(wanted)?),
+        Remedy::Remake(wanted) => format!("make it again with `{}`", generate(wanted)?),
+        Remedy::Rename(wanted) => {
+            format!("give it that name, and make this one, with `{}`", generate(wanted)?)
         }
-        Some(Reason::Unreadable) if error.path()?.is_dir() => "move it out of the way".into(),
-        Some(Reason::Unreadable) if error.path()?.is_file() => {
-            format!("{advice}; or, to replace the file, run `{}`", again(" --force")?)
+        Remedy::AllowReading(wanted) => {
+            format!("{advice}; or, to replace the file, run `{}`", generate(wanted)?)
         }
-        Some(Reason::Damaged | Reason::Unreadable) => {
-            format!("make it again with `{}`", again("")?)
-        }
-        Some(Reason::Wrong) => format!("make it again with `{}`", again(" --force")?),
-        Some(Reason::Unsupported) => match again(" --force") {
+        Remedy::Upgrade(wanted) => match wanted.as_ref().and_then(generate) {
             Some(command) => format!("upgrade nimtab; or, to replace the file, run `{command}`"),
             None => "upgrade nimtab".into(),
         },
-        Some(Reason::Misplaced) => {
-            let (path, proper) = (error.path()?, error.proper_path()?);
-            match (proper.exists(), error.kind()) {
-                (false, ErrorKind::BadTable) if !error.wanted().is_empty() => {
-                    format!("give it that name, and make this one, with `{}`", again("")?)
-                }
-                (false, _) => format!("move it with `mv {} {}`", word(path)?, word(proper)?),
-                (true, _) => format!("replace it with `{}`", again("")?),
-            }
-        }
-        Some(Reason::Compressed { program, .. }) if program != "zip" => {
-            let packed = word(error.path()?)?;
-            let command = match error.proper_path() {
-                Some(proper) => format!("{program} -dc <{packed} >{}", word(proper)?),
-                None if error.wanted().is_empty() => return None,
-                None => {
-                    format!("{program} -dc <{packed} >{packed}.new && mv {packed}.new {packed}")
-                }
+        Remedy::CheckPath => "check the path: tables have names like brom-5x5-misere.ntb".into(),
+        Remedy::MoveAside => "move it out of the way".into(),
+        Remedy::Move { from, to, .. } => format!("move it with `mv {} {}`", word(from)?, word(to)?),
+        Remedy::Decompress { program, from, to, .. } if *program != "zip" => {
+            let command = match (word(from)?, word(to)?) {
+                (from, to) if from == to => format!("<{to} >{to}.new && mv {to}.new {to}"),
+                (from, to) => format!("<{from} >{to}"),
             };
-            format!("decompress it with `{command}`")
+            format!("decompress it with `{program} -dc {command}`")
         }
-        Some(Reason::BadList) => {
-            let folder = word(&Path::new(".").join(parent(error.path()?)))?;
-            format!("{advice} with `(cd {folder} && sha256sum *.ntb > SHA256SUMS)`")
+        Remedy::ListAgain(folder) => {
+            let folder = word(&Path::new(".").join(folder))?;
+            format!(
+                "copy the list again, or make a new one with `(cd {folder} && sha256sum *.ntb > SHA256SUMS)`"
+            )
         }
-        Some(Reason::BadFolder) if error.kind() == ErrorKind::MissingTable => {
-            format!("{advice} with --tables")
+        Remedy::NameFolder => "name the folder that holds the tables with --tables".into(),
+        Remedy::OtherFolder => format!("{advice}, or name another folder with --tables{unchecked}"),
+        Remedy::FolderOnDisk => {
+            format!("free some memory, or use a folder on disk with --tables{unchecked}")
         }
-        Some(Reason::BadFolder | Reason::DiskSpace) => {
-            format!("{advice}, or name another folder with --tables{unchecked}")
+        Remedy::FreeMemory => format!("{advice}{unchecked}"),
+        Remedy::OneAtATime => format!("make fewer tables at once with --threads 1{unchecked}"),
+        Remedy::RaiseLimit(limit) => format!(
+            "{advice}; the limit is ulimit {}",
+            match limit {
+                Reason::AddressSpaceLimit => "-v",
+                Reason::DataLimit => "-d",
+                Reason::FileSizeLimit => "-f",
+                _ => "-n",
+            }
+        ),
+        Remedy::RaiseBound { least, plan, .. } => {
+            let or =
+                plan.as_ref().map(|_| ", or remove that folder to start again in smaller parts");
+            format!("raise --memory to at least {}MiB{}", least >> 20, or.unwrap_or_default())
         }
-        Some(Reason::FolderInMemory) => format!("{advice} with --tables{unchecked}"),
-        Some(Reason::Memory) => format!("{advice}{unchecked}"),
-        Some(Reason::TooManyAtOnce) => format!("{advice} with --threads 1{unchecked}"),
-        Some(Reason::AddressSpaceLimit) => format!("{advice}; the limit is ulimit -v"),
-        Some(Reason::DataLimit) => format!("{advice}; the limit is ulimit -d"),
-        Some(Reason::FileSizeLimit) => format!("{advice}; the limit is ulimit -f"),
-        Some(Reason::OpenFilesLimit) => format!("{advice}; the limit is ulimit -n"),
-        Some(Reason::OtherShape) => format!("{advice}; another shape needs --board ROWSxCOLUMNS"),
-        Some(Reason::OtherGame) => {
+        Remedy::SolvePartFirst => {
+            "solve it first, or wait for the job that does; --plan lists what each part needs"
+                .into()
+        }
+        Remedy::AskAgain => "the progress is saved: run the same command to go on".into(),
+        Remedy::OtherShape => format!("{advice}; another shape needs --board ROWSxCOLUMNS"),
+        Remedy::OtherGame => {
             "boards need nimtab query brom, with --board for another shape than 5x5; rows of pins \
              need nimtab query bowling"
                 .into()
-        }
-        Some(Reason::MemoryBound | Reason::OtherPlan) if error.kind() == ErrorKind::Resources => {
-            advice.replace("the bound", "--memory")
-        }
-        Some(Reason::MissingPart) => {
-            format!("{advice}, or wait for the job that does; --plan lists what each part needs")
-        }
-        Some(Reason::Unfinished) => format!("finish it with `{}`", again("")?),
-        Some(Reason::ProgressSaved) => {
-            "the progress is saved: run the same command to go on".into()
         }
         _ => return None,
     })
@@ -139,16 +121,13 @@ pub(super) fn for_empty_folder(folder: &Path) -> String {
     }
 }
 
-fn parent(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
-}
-
-/// The command that makes all of `wanted` in `folder`.
-fn generate(wanted: &[TableName], folder: &Path, flags: &str) -> Option<String> {
+/// The command that makes all that is wanted.
+fn generate(wanted: &Wanted) -> Option<String> {
     let mut games = Vec::new();
-    // By length, with all the quick ones under the longest of them.
+    // By length. One command makes all the small ones to the longest of them, but making a larger one
+    // longer than it need be can cost hours.
     let mut sequences = BTreeMap::<u32, (u32, Vec<String>)>::new();
-    for name in wanted {
+    for name in &wanted.tables {
         match *name {
             TableName::Brom { shape, rule, packed, .. } => {
                 let board = (shape != Shape::STANDARD).then(|| format!(" --board {shape:#}"));
@@ -157,12 +136,12 @@ fn generate(wanted: &[TableName], folder: &Path, flags: &str) -> Option<String> 
                 games.push(format!("brom{}", flags.into_iter().flatten().collect::<String>()));
             }
             TableName::Bowling { k, pins: pins @ 1.., .. } => {
-                let (longest, ks) = sequences.entry(pins.max(QUICK_LENGTH)).or_default();
+                let (longest, ks) = sequences.entry(pins.max(SMALL_SEQUENCE)).or_default();
                 *longest = pins.max(*longest);
                 ks.push(k.to_string());
             }
             TableName::Octal { ref code, up_to: up_to @ 1.., .. } => {
-                games.push(format!("octal {code} --up-to {up_to}"));
+                games.push(format!("heap {code} --up-to {up_to}"));
             }
             _ => return None,
         }
@@ -170,7 +149,8 @@ fn generate(wanted: &[TableName], folder: &Path, flags: &str) -> Option<String> 
     let bowling =
         |(pins, ks): (u32, Vec<String>)| format!("bowling -k {} --pins {pins}", ks.join(","));
     games.extend(sequences.into_values().map(bowling));
-    let tables = tables_flag(folder)?;
+    let (tables, flags) =
+        (tables_flag(&wanted.folder)?, if wanted.force { " --force" } else { "" });
     let commands: Vec<_> =
         games.iter().map(|game| format!("nimtab generate {game}{tables}{flags}")).collect();
     (!commands.is_empty()).then(|| commands.join(" && "))
@@ -178,7 +158,7 @@ fn generate(wanted: &[TableName], folder: &Path, flags: &str) -> Option<String> 
 
 /// What makes `generate` write to `folder`.
 fn tables_flag(folder: &Path) -> Option<String> {
-    if folder == Path::new(DEFAULT_FOLDER) && folder_from_environment().is_none() {
+    if folder == Path::new(DEFAULT_FOLDER) && named_folder(None).is_none() {
         return Some(String::new());
     }
     Some(format!(" --tables {}", word(folder)?))

@@ -6,7 +6,8 @@ use nimtab::{Catalog, Location};
 
 use super::context::Context;
 use super::failure::Failure;
-use super::remedy::{self, worded};
+use super::remedy;
+use super::remedy::worded;
 use super::streams::shown;
 
 #[derive(Default)]

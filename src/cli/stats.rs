@@ -1,16 +1,16 @@
 //! `nimtab stats`.
 
-use nimtab::brom::{Rule, Shape};
+use nimtab::grid;
+use nimtab::grid::Ruleset;
 use nimtab::heap::Stats;
 use serde_json::json;
 
 use super::context::Context;
 use super::draw::board_title;
-use super::failure::Failure;
+use super::failure::{Done, Failure};
+use super::games::{BoardOptions, BowlingLength, ForEach, Game, GameCommand, HeapLength, Sequence};
 use super::progress::Progress;
-use super::sequence::{self, Sequence};
 use super::streams::print_line;
-use super::values::BoardOptions;
 use crate::text::{counted, grouped};
 
 /// The text lists this many of the last records, and of the most frequent values.
@@ -19,45 +19,48 @@ const MOST_LISTED: usize = 12;
 const EXAMPLES: &str = "\
 Examples:
   nimtab stats brom --board 4x4
-  nimtab stats octal officers --up-to 30000
+  nimtab stats heap officers --up-to 30000
   nimtab stats bowling -k 3 --json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(subcommand_value_name = "brom|bowling|octal", subcommand_help_heading = "Games")]
 pub(super) struct Args {
     #[command(subcommand)]
-    game: Game,
+    pub(super) game: Game<Self>,
     /// Print one JSON object, with every count
     #[arg(long, global = true)]
     json: bool,
 }
 
-#[derive(clap::Subcommand)]
-enum Game {
-    /// Count a board's losing positions by their number of pieces
-    #[command(visible_alias = "tactix", after_help = EXAMPLES)]
-    Brom(BoardOptions),
-    /// Describe the Grundy values of runs of pins
-    #[command(after_help = EXAMPLES)]
-    Bowling(sequence::Bowling),
-    /// Describe the Grundy values of an octal game's heaps
-    #[command(after_help = EXAMPLES)]
-    Octal(sequence::Octal),
+impl GameCommand for Args {
+    type Grid = BoardOptions;
+    type Bowling = BowlingLength;
+    type Heap = HeapLength;
+
+    const ABOUT: ForEach = ForEach {
+        grid: "Count a board's losing positions by their number of pieces",
+        bowling: "Describe the Grundy values of runs of pins",
+        heap: "Describe the Grundy values of an octal game's heaps",
+    };
+    const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
+
+    fn grid(&self, ruleset: &Ruleset, options: &BoardOptions, context: &Context) -> Done {
+        Ok(print_line(self.board(&options.game(ruleset)?, context)?)?)
+    }
+
+    fn bowling(&self, options: &BowlingLength, context: &Context) -> Done {
+        Ok(print_line(self.sequence(&options.find(context)?)?)?)
+    }
+
+    fn heap(&self, options: &HeapLength, context: &Context) -> Done {
+        Ok(print_line(self.sequence(&options.find(context)?)?)?)
+    }
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<(), Failure> {
-        let text = match &self.game {
-            Game::Brom(options) => self.board(options.board, options.play.rule, context),
-            Game::Bowling(options) => self.sequence(&options.find(context)?),
-            Game::Octal(options) => self.sequence(&options.find(context)?),
-        };
-        Ok(print_line(text?)?)
-    }
-
-    fn board(&self, shape: Shape, rule: Rule, context: &Context) -> Result<String, Failure> {
-        let table = context.whole_board(shape, rule)?;
+    fn board(&self, game: &grid::Game, context: &Context) -> Result<String, Failure> {
+        let (shape, rule) = (game.shape(), game.rule());
+        let table = context.find_or_solve(|catalog, job| catalog.whole_grid_or_solve(game, job))?;
         let progress = Progress::new(context);
         let observer = |event: nimtab::Event<'_>| progress.observe(event);
         let counts = table.losing_by_pieces(shape, &context.job()?.observer(&observer))?;
@@ -80,7 +83,7 @@ impl Args {
             )
         };
         let titles = format!("pieces  {:>width$}  {:>width$}   share", "positions", "losing");
-        let (mut lines, mut positions) = (vec![board_title(shape, rule), String::new(), titles], 1);
+        let (mut lines, mut positions) = (vec![board_title(game, shape), String::new(), titles], 1);
         for (pieces, &count) in (0..).zip(&counts) {
             lines.push(line(&pieces.to_string(), positions, count));
             positions = positions * (cells - pieces) / (pieces + 1);

@@ -1,7 +1,8 @@
 //! Standard input, output and error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Read, Write};
+use std::io;
+use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use crate::text::printable;
@@ -9,18 +10,18 @@ use crate::text::printable;
 /// Rust's own standard streams take a descriptor that is open the wrong way for an empty input or
 /// for a successful write. A copy of the descriptor reports it.
 #[cfg(unix)]
-fn honest(stream: impl std::os::fd::AsFd) -> io::Result<std::fs::File> {
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<std::fs::File> {
     stream.as_fd().try_clone_to_owned().map(Into::into)
 }
 
 #[cfg(not(unix))]
-fn honest<S>(stream: S) -> io::Result<S> {
+fn duplicate<S>(stream: S) -> io::Result<S> {
     Ok(stream)
 }
 
 /// Standard input, and whether it is a regular file, whose end comes without waiting.
 pub(super) fn stdin() -> io::Result<(Box<dyn Read>, bool)> {
-    let input = honest(io::stdin())?;
+    let input = duplicate(io::stdin())?;
     #[cfg(unix)]
     let is_file = input.metadata().is_ok_and(|metadata| metadata.is_file());
     #[cfg(not(unix))]
@@ -30,7 +31,7 @@ pub(super) fn stdin() -> io::Result<(Box<dyn Read>, bool)> {
 
 /// Standard output, with no buffer.
 pub(super) fn stdout() -> io::Result<Box<dyn Write>> {
-    Ok(Box::new(honest(io::stdout())?))
+    Ok(Box::new(duplicate(io::stdout())?))
 }
 
 /// Whether to colour standard output, by `NO_COLOR`, `CLICOLOR`, `CLICOLOR_FORCE` and the terminal.

@@ -1,11 +1,9 @@
-//! Counts, lists and boards as people type them on a command line.
+//! Counts, lists and sizes as people type them on a command line.
 
 use std::num::{NonZeroU8, NonZeroUsize};
 use std::str::FromStr;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use nimtab::brom::{Rule, Shape};
-use nimtab::heap::{Code, MAX_UP_TO};
+use nimtab::heap::MAX_UP_TO;
 use nimtab::{Job, parse_size};
 
 use crate::text::{count, grouped};
@@ -19,7 +17,7 @@ fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
 }
 
 /// A library type, with its error's cause and remedy on one line.
-fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, String> {
+pub(super) fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(on_one_line)
 }
 
@@ -36,61 +34,8 @@ pub(super) struct MemoryOption {
 
 impl MemoryOption {
     pub(super) fn bind<'a>(&self, job: Job<'a>) -> Job<'a> {
-        self.memory.into_iter().fold(job, Job::memory)
+        self.memory.map_or(job, |bytes| job.memory(bytes))
     }
-}
-
-/// Lists its values, so that shells can complete them.
-fn rule() -> impl TypedValueParser<Value = Rule> {
-    let misere = PossibleValue::new("misere").aliases(["misère", "mise\u{300}re"]);
-    PossibleValuesParser::new([misere, "normal".into()]).try_map(|text| parsed::<Rule>(&text))
-}
-
-#[derive(clap::Args)]
-pub(super) struct BoardOptions {
-    /// Rows and columns: up to 49 cells, with sides of up to 26
-    #[arg(long, value_name = "RxC", default_value = "5x5", value_parser = parsed::<Shape>)]
-    pub(super) board: Shape,
-    #[command(flatten)]
-    pub(super) play: RuleOption,
-}
-
-#[derive(clap::Args)]
-pub(super) struct RuleOption {
-    /// Taking the last piece loses (misere) or wins (normal)
-    #[arg(long, default_value = "misere", ignore_case = true, value_parser = rule())]
-    pub(super) rule: Rule,
-}
-
-/// Takes `--rule` only to say that heaps have no choice of it.
-#[derive(clap::Args)]
-pub(super) struct NormalPlay {
-    #[arg(long, hide = true, value_parser = normal_rule)]
-    rule: Option<Rule>,
-}
-
-fn normal_rule(text: &str) -> Result<Rule, String> {
-    match parsed(text)? {
-        Rule::Normal => Ok(Rule::Normal),
-        Rule::Misere => Err("misère play is not offered for heaps, since Grundy values do not \
-                             decide it; whoever moves last wins, so leave --rule out"
-            .into()),
-    }
-}
-
-pub(super) const CODE_HELP: &str = "An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4; or \
-                                    kayles, dawsons-kayles, dawsons-chess or officers";
-
-#[derive(clap::Args)]
-pub(super) struct CodeArgument {
-    #[arg(value_parser = code, help = CODE_HELP)]
-    pub(super) code: Code,
-    #[command(flatten)]
-    play: NormalPlay,
-}
-
-pub(super) fn code(text: &str) -> Result<Code, String> {
-    parsed(text)
 }
 
 /// The length of a table.
@@ -104,7 +49,7 @@ pub(super) fn last_n(text: &str) -> Result<u32, String> {
 }
 
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    count_within(text, 1, 4096)
+    count_within(text, 1, Job::MOST_THREADS as u64)
         .map(|threads| NonZeroUsize::MIN.saturating_add(threads as usize - 1))
 }
 

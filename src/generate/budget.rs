@@ -1,11 +1,13 @@
 //! Whether the memory and the disk will suffice, asked before the work starts.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::job::{Event, Job};
-use crate::system::{self, Counts, Limit};
+use crate::job::{Event, Job, locked};
+use crate::name::TableName;
+use crate::system;
+use crate::system::{Counts, Limit};
 use crate::text::size;
 
 /// The bytes that making a table takes.
@@ -63,15 +65,20 @@ impl<'a> Budget<'a> {
         Self { folder, enforced, ledger: Mutex::default() }
     }
 
-    /// Checks that the needs can be met, and announces them.
-    pub(super) fn claim(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
-        self.claim_within(table, needs, |_| true, job)
+    /// Checks that the needs of a table can be met, and announces them.
+    pub(super) fn claim(&self, name: &TableName, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
+        self.claim_within(&name.to_string(), needs, |_| true, job).map_err(|it| wanting(it, name))
+    }
+
+    /// As [`claim`](Self::claim), for the part of a table that `label` names.
+    pub(super) fn admit_part(&self, label: &str, needs: Needs, job: &Job<'_>) -> Result<()> {
+        self.claim_within(label, needs, |_| true, job).map(drop)
     }
 
     /// As [`claim`](Self::claim), for work that other processes will do. It checks the disk alone.
-    #[cfg(feature = "packed")]
-    pub(super) fn foresee(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<()> {
-        self.claim_within(table, needs, |counts| counts == Counts::Disk, job).map(drop)
+    pub(super) fn foresee(&self, name: &TableName, needs: Needs, job: &Job<'_>) -> Result<()> {
+        let claim = self.claim_within(&name.to_string(), needs, |it| it == Counts::Disk, job);
+        claim.map(drop).map_err(|error| wanting(error, name))
     }
 
     fn claim_within(
@@ -95,8 +102,12 @@ impl<'a> Budget<'a> {
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.ledger)
     }
+}
+
+fn wanting(error: Error, name: &TableName) -> Error {
+    if error.kind() == ErrorKind::Resources { error.wanting([name.clone()]) } else { error }
 }
 
 impl Drop for Claim<'_> {
@@ -138,15 +149,15 @@ impl Ledger {
                 limit.holder,
                 size(limit.left)
             );
-            Error::new(ErrorKind::Resources, message).wanting([table])
+            Error::new(ErrorKind::Resources, message)
         };
         if let Some(limit) = exceeded_by(own) {
             let (reason, remedy) = self.shortage(limit.counts);
-            return Err(refusal(table, own, limit).because(reason).remedy(remedy));
+            return Err(refusal(table, own, limit).because(reason).advise(remedy));
         }
         if let Some(limit) = exceeded_by(together) {
             let error = refusal(&format!("{table}, with those beside it,"), together, limit);
-            return Err(error.because(Reason::TooManyAtOnce).remedy("make fewer tables at once"));
+            return Err(error.because(Reason::TooManyAtOnce).advise("make fewer tables at once"));
         }
         let in_all = Usage { memory: all_memory(own), ..own };
         (self.claimed, self.claims) = (together, self.claims + 1);

@@ -1,33 +1,37 @@
 //! Making tables in a folder.
 
-mod board;
 mod budget;
-#[cfg_attr(not(feature = "packed"), path = "packed_absent.rs")]
+mod destination;
 mod packed;
-mod part;
-mod receipt;
-mod resume;
+mod parts;
 mod sequence;
-mod workshop;
 
 use std::num::NonZeroU8;
 use std::path::Path;
 
-pub use self::part::Part;
-pub use self::workshop::Generated;
-use self::workshop::{Settings, Workshop};
+pub use self::destination::Generated;
+use self::destination::{Destination, Settings};
+use self::packed::Request;
 use crate::bowling::STANDARD_PINS;
-use crate::brom::{self, Rule, Shape};
 use crate::error::{Error, Result};
-use crate::heap::{self, Code, MAX_UP_TO};
+use crate::grid::{Game, MOST_RAW_CELLS, Shape};
+use crate::heap::{Code, MAX_UP_TO};
 use crate::job::Job;
+use crate::outcome::Rule;
 use crate::text::grouped;
+use crate::{grid, heap};
 
 /// Writes tables into a folder, which it creates.
 ///
 /// A table appears whole or not at all, so generating is safe to interrupt, to run twice at once,
 /// and to run under a reader. A table of a newer format is never replaced, except by
 /// [`force`](Self::force).
+///
+/// # Errors
+///
+/// A request fails at once with [`Resources`](crate::ErrorKind::Resources) if the memory or the disk
+/// would not suffice. After [`Interrupted`](crate::ErrorKind::Interrupted), the same request goes on
+/// from whatever was saved.
 #[derive(Clone, Copy, Debug)]
 pub struct Generator<'a> {
     settings: Settings<'a>,
@@ -56,60 +60,68 @@ impl<'a> Generator<'a> {
 
     /// Makes the standard set anew: 5×5 misère, and K = 1 to 20 for 2000 pins.
     pub fn standard(&self) -> Result<Vec<Generated>> {
-        let workshop = Workshop::new(Settings { anew: true, ..self.settings });
-        let name = brom::Name { shape: Shape::STANDARD, rule: Rule::Misere, packed: false };
-        let mut tables = vec![workshop.board(name, &self.job)?];
+        let destination = Destination::new(Settings { anew: true, ..self.settings });
+        let name = grid::Name { shape: Shape::STANDARD, rule: Rule::Misere, packed: false };
+        let mut tables = vec![destination.board(name, &self.job)?];
         let ks = (1..=20).filter_map(NonZeroU8::new);
         let names: Vec<_> =
             ks.map(|k| heap::Name { code: Code::bowling(k), up_to: STANDARD_PINS }).collect();
-        tables.extend(workshop.sequences(&names, &self.job)?);
+        tables.extend(sequence::all(&destination, &names, &self.job)?);
         Ok(tables)
     }
 
-    /// Solves a board. It fails at once if the memory or the disk would not suffice. Past
-    /// [`MOST_RAW_CELLS`](brom::MOST_RAW_CELLS), it is [`packed_brom`](Self::packed_brom).
+    /// As [`grid`](Self::grid), for TacTix.
     pub fn brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
-        if shape.cells() > brom::MOST_RAW_CELLS {
-            return self.packed_brom(shape, rule);
-        }
-        Workshop::new(self.settings).board(brom::Name { shape, rule, packed: false }, &self.job)
+        self.grid(&Game::tactix(shape, rule))
     }
 
-    /// As [`brom`](Self::brom), but writes a [packed](brom::Table::is_packed) table. That solves only
+    /// Solves a board. Past [`MOST_RAW_CELLS`], it is [`packed_grid`](Self::packed_grid).
+    pub fn grid(&self, game: &Game) -> Result<Generated> {
+        if game.shape().cells() > MOST_RAW_CELLS {
+            return self.packed_grid(game);
+        }
+        Destination::new(self.settings).board(grid::Name::of(game, false)?, &self.job)
+    }
+
+    /// As [`grid`](Self::grid), but writes a [packed](grid::Table::is_packed) table. That solves only
     /// one position of each symmetry class, in a quarter or an eighth of the memory.
     ///
     /// A board that does not fit the job's [memory](Job::memory) is solved in parts, which are kept
-    /// in the folder until they are joined. If a [plan](Self::plan) is there, it goes on from that
+    /// in the folder until they are joined. If a [plan](Self::grid_plan) is there, it goes on from that
     /// plan's finished parts, even under [`force`](Self::force). The table is the same either way.
-    pub fn packed_brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
-        packed::table(&Workshop::new(self.settings), packed_name(shape, rule), &self.job)
+    pub fn packed_grid(&self, game: &Game) -> Result<Generated> {
+        Request::new(&Destination::new(self.settings), game, &self.job)?.table()
     }
 
     /// The parts of a packed board, each after those that it needs. It writes a plan for parts that
     /// fit the job's [memory](Job::memory), unless the folder has one, and solves nothing.
     ///
-    /// Any processes that share the folder can then solve each [`part`](Self::part), and
-    /// [`packed_brom`](Self::packed_brom) joins them.
-    pub fn plan(&self, shape: Shape, rule: Rule) -> Result<impl Iterator<Item = Part> + use<>> {
-        packed::plan(&Workshop::new(self.settings), packed_name(shape, rule), &self.job)
+    /// Any processes that share the folder can then solve each [part](Self::grid_part), and
+    /// [`packed_grid`](Self::packed_grid) joins them.
+    pub fn grid_plan(&self, game: &Game) -> Result<impl Iterator<Item = Part> + use<>> {
+        Request::new(&Destination::new(self.settings), game, &self.job)?.plan()
     }
 
-    /// Solves one part of the [plan](Self::plan), unless it or the table is there. It fails with
-    /// [`MissingPart`](crate::Reason::MissingPart) if one that it needs is not, and makes one that
-    /// is damaged again.
-    pub fn part(&self, shape: Shape, rule: Rule, id: &str) -> Result<Generated> {
-        packed::part(&Workshop::new(self.settings), packed_name(shape, rule), id, &self.job)
+    /// Solves one part of the [plan](Self::grid_plan), unless it or the table is there. One that it
+    /// needs and finds damaged is made again.
+    ///
+    /// # Errors
+    ///
+    /// [`MissingPart`](crate::Reason::MissingPart) if one that it needs is not finished, so that
+    /// waiting may help.
+    pub fn grid_part(&self, game: &Game, id: &str) -> Result<Generated> {
+        Request::new(&Destination::new(self.settings), game, &self.job)?.part(id)
     }
 
-    /// As [`octal`](Self::octal), for bowling with each K.
+    /// As [`octal`](Self::heap), for bowling with each K.
     pub fn bowling(&self, ks: &[NonZeroU8], pins: u32) -> Result<Vec<Generated>> {
-        self.octal(&ks.iter().copied().map(Code::bowling).collect::<Vec<_>>(), pins)
+        self.heap(&ks.iter().copied().map(Code::bowling).collect::<Vec<_>>(), pins)
     }
 
     /// Computes the sequence of each game to the heap `up_to`, or until it proves a period; several
     /// at a time. It goes on from the longest table or checkpoint in the folder, and saves
     /// checkpoints.
-    pub fn octal(&self, codes: &[Code], up_to: u32) -> Result<Vec<Generated>> {
+    pub fn heap(&self, codes: &[Code], up_to: u32) -> Result<Vec<Generated>> {
         if !(1..=MAX_UP_TO).contains(&up_to) {
             return Err(Error::input(format!(
                 "a table has a length of 1 to {}",
@@ -117,10 +129,18 @@ impl<'a> Generator<'a> {
             )));
         }
         let names: Vec<_> = codes.iter().cloned().map(|code| heap::Name { code, up_to }).collect();
-        Workshop::new(self.settings).sequences(&names, &self.job)
+        sequence::all(&Destination::new(self.settings), &names, &self.job)
     }
 }
 
-fn packed_name(shape: Shape, rule: Rule) -> brom::Name {
-    brom::Name { shape, rule, packed: true }
+/// One of the pieces of work that [`grid_plan`](Generator::grid_plan) lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// What [`grid_part`](Generator::grid_part) takes. It has letters, digits and a hyphen.
+    pub id: String,
+    /// The IDs of the parts that must be finished first.
+    pub needs: Vec<String>,
+    /// Whether it is finished.
+    pub done: bool,
 }

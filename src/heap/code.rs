@@ -1,10 +1,12 @@
-//! The rules of an octal game, as its code.
+//! The rules of an octal game as its code, and the moves that it allows.
 
 use std::fmt;
 use std::num::NonZeroU8;
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::text::{count, counted, grouped};
 
 /// The most digits after the point, so that the number that a move takes fits a byte.
 const MOST_DIGITS: usize = u8::MAX as usize;
@@ -60,19 +62,19 @@ impl Code {
     pub(crate) fn from_digits(digits: &[u8]) -> Result<Self> {
         let Some(last) = digits.iter().rposition(|&digit| digit != 0) else {
             return Err(Error::input("a code of zeros alone allows no move")
-                .remedy("give at least one digit from 1 to 7, as in 0.07"));
+                .advise("give at least one digit from 1 to 7, as in 0.07"));
         };
         if !matches!(digits[0], 0 | 4) {
             return Err(Error::input(format!("a code cannot have {} before its point", digits[0]))
-                .remedy("write 0 there, or 4 to allow splitting a heap without taking any"));
+                .advise("write 0 there, or 4 to allow splitting a heap without taking any"));
         }
         if let Some(digit) = digits.iter().find(|&&digit| digit > 7) {
             return Err(Error::input(format!("a code cannot have the digit {digit}"))
-                .remedy("use 0 to 7: add 1 to leave nothing, 2 for one heap and 4 for two"));
+                .advise("use 0 to 7: add 1 to leave nothing, 2 for one heap and 4 for two"));
         }
         if last > MOST_DIGITS {
             return Err(Error::input(format!("this code has {last} digits after its point"))
-                .remedy(format!("give at most {MOST_DIGITS}")));
+                .advise(format!("give at most {MOST_DIGITS}")));
         }
         Ok(Self { digits: digits[..=last].into() })
     }
@@ -99,6 +101,67 @@ impl Code {
     pub(crate) fn largest_possible(&self, heap: usize) -> u64 {
         heap as u64 * if self.allows(0, 2) { 2 } else { 1 }
     }
+
+    /// The position that `chosen` leaves of `heaps`, or the reason why it is not legal.
+    pub fn play(&self, heaps: &[u64], chosen: &Move) -> Result<Vec<u64>> {
+        let Move { heap, take, leave } = Move::new(chosen.heap, chosen.take, &chosen.leave);
+        let (number, taken) = (heap.saturating_add(1), grouped(take));
+        let Some(&size) = heaps.get(heap) else {
+            return Err(Error::input(format!("there is no heap {number}"))
+                .advise(format!("the position has {}", counted(heaps.len() as u64, "heap"))));
+        };
+        let Some(rest) = size.checked_sub(take) else {
+            return Err(Error::input(format!("heap {number} has only {}", grouped(size)))
+                .advise(format!("take fewer than {taken}, or choose another heap")));
+        };
+        let place = usize::try_from(take).unwrap_or(usize::MAX);
+        let ways: Vec<_> = (0..)
+            .zip(["nothing", "one heap", "two heaps"])
+            .filter_map(|(heaps, way)| self.allows(place, heaps).then_some(way))
+            .collect();
+        if ways.is_empty() {
+            let takes = (0..).zip(self.digits()).filter(|(_, digit)| **digit != 0);
+            let takes: Vec<_> = takes.map(|(take, _): (u32, _)| take.to_string()).collect();
+            return Err(Error::input(format!("no move of {self} takes {taken}"))
+                .advise(format!("take one of: {}", takes.join(", "))));
+        }
+        if leave.iter().map(|&size| u128::from(size)).sum::<u128>() != rest.into() {
+            let rest = grouped(rest);
+            return Err(Error::input(format!("taking {taken} from heap {number} leaves {rest}"))
+                .advise(format!("the heaps that are left must add up to {rest}")));
+        }
+        if !self.allows(place, leave.len()) {
+            let left = counted(leave.len() as u64, "heap");
+            return Err(Error::input(format!("in {self}, taking {taken} cannot leave {left}"))
+                .advise(format!("it must leave {}", ways.join(" or "))));
+        }
+        Ok([&heaps[..heap], &leave, &heaps[heap + 1..]].concat())
+    }
+
+    /// Each number that a move may take from a heap of `size`, with a range of the smaller parts that
+    /// it may leave, in the order of moves. Leaving one heap, or nothing, is the split whose smaller
+    /// part is empty.
+    pub(super) fn splits(&self, size: u64) -> impl Iterator<Item = (u64, Range<u64>)> {
+        (0..=size.min(self.most_taken() as u64)).flat_map(move |take| {
+            let rest = size - take;
+            let ways = [(2, 1..rest / 2 + 1), (usize::from(rest > 0), 0..1)].into_iter();
+            ways.filter(move |(heaps, _)| self.allows(take as usize, *heaps))
+                .map(move |(_, lefts)| (take, lefts))
+        })
+    }
+
+    /// The first of the legal moves that take the fewest, or `None` when the game is over.
+    pub fn smallest_move(&self, heaps: &[u64]) -> Option<Move> {
+        (0..=self.most_taken()).find_map(|take| {
+            heaps.iter().enumerate().find_map(|(heap, size)| {
+                let rest = size.checked_sub(take as u64)?;
+                let leaving = |leave: &[u64]| Move::new(heap, take as u64, leave);
+                [leaving(&[rest.min(1), rest.saturating_sub(1)]), leaving(&[rest])]
+                    .into_iter()
+                    .find(|candidate| self.allows(take, candidate.leave.len()))
+            })
+        })
+    }
 }
 
 impl FromStr for Code {
@@ -114,7 +177,7 @@ impl FromStr for Code {
             Some(("subtract", list)) => listed_digits(list, 3)?,
             _ => plain_digits(&lower).ok_or_else(|| {
                 let names = NAMES.map(|(name, _)| name).join(", ");
-                Error::input(format!("`{text}` is not the code of an octal game")).remedy(format!(
+                Error::input(format!("`{text}` is not the code of an octal game")).advise(format!(
                     "write it like 0.137, 4.07, take:2,3 or subtract:1,3-4, or name one of: {names}"
                 ))
             })?,
@@ -147,7 +210,7 @@ fn listed_digits(list: &str, digit: u8) -> Result<Vec<u8>> {
                     "" => "the list of what a move may take lacks a number".into(),
                     item => format!("a move cannot take `{item}`"),
                 };
-                return Err(Error::input(cause).remedy(format!(
+                return Err(Error::input(cause).advise(format!(
                     "list numbers from 1 to {MOST_DIGITS}, or rising ranges of them, like 1,3-4"
                 )));
             }
@@ -160,6 +223,70 @@ impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let after: String = self.digits[1..].iter().map(u8::to_string).collect();
         f.pad(&format!("{}.{after:0<1}", self.digits[0]))
+    }
+}
+
+/// Taking some from one heap. Moves are ordered by heap, take and leave, so that leaving `[1, 4]`
+/// comes before leaving `[5]`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Move {
+    /// The index of the heap in the position, from 0. Messages count heaps from 1.
+    pub heap: usize,
+    /// How many are taken from it.
+    pub take: u64,
+    /// The heaps that are left in its place, rising. None of them is empty.
+    pub leave: Vec<u64>,
+}
+
+impl Move {
+    /// The move that takes `take` from the heap at index `heap`. What it leaves may come in any
+    /// order, and empty heaps are dropped.
+    pub fn new(heap: usize, take: u64, leave: &[u64]) -> Self {
+        let mut leave: Vec<_> = leave.iter().copied().filter(|&size| size > 0).collect();
+        leave.sort_unstable();
+        Self { heap, take, leave }
+    }
+
+    /// Reads what `Display` prints, or just its numbers. With nothing to leave named, the rest stays
+    /// one heap, and the only heap of a position need not be named.
+    pub(super) fn read(heaps: &[u64], text: &str) -> Option<Self> {
+        // The numbers for `heap`, `take` and `leave`. One with no word before it goes to the first
+        // of these that is still open.
+        let (mut parts, mut named) = ([Vec::new(), Vec::new(), Vec::new()], None);
+        for word in text.to_lowercase().split([' ', '\t', ':']).map(|it| it.trim_end_matches(',')) {
+            match word {
+                "" | "and" => {}
+                "heap" | "from" => named = Some(0),
+                "take" => named = Some(1),
+                "leave" => named = Some(2),
+                "nothing" => parts[2].push(0),
+                _ => {
+                    let open = parts[..2].iter().position(Vec::is_empty).unwrap_or(2);
+                    let part = named.unwrap_or(open);
+                    parts[part].push(count(word)?);
+                    // Only `leave` can have several numbers.
+                    named = (part == 2).then_some(part);
+                }
+            }
+        }
+        let (number, take) = match (&parts[0][..], &parts[1][..]) {
+            (&[number], &[take]) if number > 0 => (number, take),
+            (&[], &[take]) if heaps.len() == 1 => (1, take),
+            _ => return None,
+        };
+        let heap = usize::try_from(number - 1).unwrap_or(usize::MAX);
+        let rest = [heaps.get(heap).map_or(0, |size| size.saturating_sub(take))];
+        Some(Self::new(heap, take, if parts[2].is_empty() { &rest } else { &parts[2] }))
+    }
+}
+
+/// Prints like `heap 1: take 2, leave 3 and 4`.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let left: Vec<_> = self.leave.iter().map(u64::to_string).collect();
+        let left = if left.is_empty() { "nothing".into() } else { left.join(" and ") };
+        write!(f, "heap {}: take {}, leave {left}", self.heap.saturating_add(1), self.take)
     }
 }
 

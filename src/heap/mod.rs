@@ -1,4 +1,6 @@
-//! Octal games: a position is some heaps, and a move takes from one and may split what is left.
+//! Games on heaps: a position is some heaps, and a move takes from one and may split what is left.
+//!
+//! A ruleset is an octal [`Code`], and a [`Table`] holds its Grundy values. Whoever moves last wins.
 //!
 //! ```
 //! use nimtab::heap::{Move, Table};
@@ -9,13 +11,9 @@
 //! # Ok::<(), nimtab::Error>(())
 //! ```
 
-mod checkpoint;
 mod code;
-mod codec;
-mod flaw;
-mod header;
+mod file;
 mod mask;
-mod moves;
 mod name;
 mod period;
 mod position;
@@ -25,23 +23,29 @@ mod stats;
 mod strategy;
 mod table;
 mod values;
-mod verdict;
 
-pub(crate) use checkpoint::Checkpoint;
-pub use code::Code;
-pub(crate) use codec::Contents;
-pub(crate) use flaw::Flaw;
-pub use moves::Move;
-pub(crate) use name::{LONGEST_BOWLING, Name};
-pub use period::Period;
-pub use position::parse_heaps;
-pub use solve::MAX_UP_TO;
-pub(crate) use solve::Solver;
-pub use stats::Stats;
-pub use strategy::{MAX_HEAP, WinningMoves};
-pub use table::Table;
-pub(crate) use values::Values;
-pub(crate) use verdict::{prove, prove_first};
+pub use self::code::{Code, Move};
+pub(crate) use self::file::{Checkpoint, Contents};
+pub(crate) use self::name::{LONGEST_BOWLING, Name};
+pub use self::period::Period;
+pub use self::position::parse_heaps;
+pub use self::solve::MAX_UP_TO;
+pub(crate) use self::solve::Solver;
+pub use self::stats::Stats;
+pub use self::strategy::MAX_HEAP;
+pub use self::table::Table;
+pub(crate) use self::table::prove_first;
+pub(crate) use self::values::{Flaw, Values};
 
 /// The last heap of a table when none is asked for.
 pub const STANDARD_UP_TO: u32 = 10_000;
+
+/// A sequence to this heap takes about a second at most, so it is solved in memory when no table
+/// answers.
+pub const SMALL_SEQUENCE: u32 = 65_536;
+
+/// JSON lists at most this many winning moves, since a huge heap can have more than could ever be listed.
+pub const MOST_JSON_MOVES: usize = 1000;
+
+/// The first winning moves from some heaps.
+pub type WinningMoves = crate::game::WinningMoves<Move>;

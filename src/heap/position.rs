@@ -34,7 +34,7 @@ pub fn parse_heaps(text: &str) -> Result<Vec<u64>> {
         } else {
             let (one, several) = (quoted(&parts.concat()), quoted(&parts.join(" ")));
             return Err(Error::input(format!("`{}` may be one heap or several", quoted(word)))
-                .remedy(format!("write {one} for one, or {several}")));
+                .advise(format!("write {one} for one, or {several}")));
         }
     }
     Ok(heaps)
@@ -43,7 +43,7 @@ pub fn parse_heaps(text: &str) -> Result<Vec<u64>> {
 fn heap(word: &str, index: usize) -> Result<u64> {
     let fault = |complaint: &str| {
         Error::input(format!("heap {}: `{}` {complaint}", index + 1, quoted(word)))
-            .remedy(format!("write each heap as a whole number from 0 to {}", grouped(MAX_HEAP)))
+            .advise(format!("write each heap as a whole number from 0 to {}", grouped(MAX_HEAP)))
     };
     match count(word) {
         None => Err(fault("is not a number of things")),

@@ -1,19 +1,25 @@
-//! Look-ups in a Grundy sequence.
+//! A Grundy sequence: making one in memory, looking things up in it, and proving it.
 
 use std::borrow::Cow;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::code::Code;
-use super::codec::Contents;
-use super::flaw::Flaw;
+use serde::Serialize;
+
+use super::code::{Code, Move};
+use super::file::Contents;
 use super::name::Name;
 use super::period::Period;
+use super::position::parse_heaps;
+use super::prove::prove as prove_values;
 use super::solve::{MAX_UP_TO, Solver};
 use super::stats::Stats;
-use super::strategy::{Strategy, WinningMoves};
-use super::values::Values;
+use super::strategy::Strategy;
+use super::values::{Flaw, Values, width_for};
+use super::{MOST_JSON_MOVES, WinningMoves};
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Backed, Printed, SolvedGame, write_json};
 use crate::job::{Event, Job};
 use crate::outcome::Outcome;
 use crate::table::{Origin, Reader};
@@ -38,6 +44,11 @@ impl Table {
     }
 
     /// Computes the heaps 0 to `up_to`, or until a period is proved, and writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`Input`](ErrorKind::Input) past [`MAX_UP_TO`], and [`Resources`](ErrorKind::Resources) if the
+    /// memory cannot be had.
     pub fn solve(code: &Code, up_to: u32, job: &Job<'_>) -> Result<Self> {
         if up_to > MAX_UP_TO {
             return Err(Error::input(format!("a sequence reaches at most {}", grouped(MAX_UP_TO))));
@@ -109,7 +120,7 @@ impl Table {
 
     /// Who wins from these heaps.
     pub fn outcome(&self, heaps: &[u64]) -> Result<Outcome> {
-        Ok(if self.position_grundy(heaps)? == 0 { Outcome::Losing } else { Outcome::Winning })
+        Ok(Outcome::losing_if(self.position_grundy(heaps)? == 0))
     }
 
     /// The first `limit` moves that leave the other player losing, in their order. With a period,
@@ -138,6 +149,25 @@ impl Table {
         Stats::of(self.code(), self, up_to)
     }
 
+    /// Checks every checksum, and then every value and the period against the rules, by code that
+    /// shares no loop with the solver.
+    ///
+    /// # Errors
+    ///
+    /// [`BadTable`](ErrorKind::BadTable) names the first damaged page or wrong value.
+    pub fn prove(&self, job: &Job<'_>) -> Result<()> {
+        let (reader, contents) = (self.reader(), self.contents());
+        reader.check_all(job)?;
+        contents.expect_header(reader)?;
+        if let Some(flaw) = first_flaw(self, self, self.period(), job)? {
+            return Err(self.reject(flaw));
+        }
+        if contents.width != width_for(self.largest_value()?) {
+            return Err(reader.origin.wrong("its values are stored in more bytes than they need"));
+        }
+        Ok(())
+    }
+
     #[inline]
     fn expect_reach(&self, heaps: &[u64]) -> Result<()> {
         if heaps.iter().all(|&heap| self.reaches(heap)) { Ok(()) } else { Err(self.0.too_short()) }
@@ -152,12 +182,76 @@ impl Table {
         &self.contents().name
     }
 
-    pub(crate) fn reader(&self) -> &Arc<Reader> {
+    pub(super) fn contents(&self) -> &Contents {
+        &self.0.contents
+    }
+}
+
+impl Backed for Table {
+    fn reader(&self) -> &Arc<Reader> {
         &self.0.reader
     }
 
-    pub(super) fn contents(&self) -> &Contents {
-        &self.0.contents
+    fn reaches_heap(&self, heap: u64) -> bool {
+        self.reaches(heap)
+    }
+}
+
+impl SolvedGame for Table {
+    type Position = Vec<u64>;
+    type Move = Move;
+
+    fn read_position(text: &str) -> Result<Vec<u64>> {
+        parse_heaps(text)
+    }
+
+    fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Result<Move> {
+        Move::read(heaps, text).ok_or_else(|| Error::input(format!("`{text}` is not a move")))
+    }
+
+    fn moves(&self, heaps: &Vec<u64>) -> impl Iterator<Item = Move> {
+        heaps.iter().enumerate().flat_map(move |(heap, &size)| {
+            self.code().splits(size).flat_map(move |(take, lefts)| {
+                lefts.map(move |left| Move::new(heap, take, &[left, size - take - left]))
+            })
+        })
+    }
+
+    fn after(&self, heaps: &Vec<u64>, taken: &Move) -> Result<Vec<u64>> {
+        self.code().play(heaps, taken)
+    }
+
+    fn outcome(&self, heaps: &Vec<u64>) -> Result<Outcome> {
+        self.outcome(heaps)
+    }
+
+    fn winning_moves(&self, heaps: &Vec<u64>, limit: usize) -> Result<WinningMoves> {
+        self.winning_moves(heaps, limit)
+    }
+
+    fn strongest_move(&self, heaps: &Vec<u64>) -> Result<Option<Move>> {
+        Ok(self.winning_moves(heaps, 1)?.moves.pop().or_else(|| self.code().smallest_move(heaps)))
+    }
+
+    fn write_json(&self, heaps: &Vec<u64>, out: &mut dyn Write) -> Result<()> {
+        #[derive(Serialize)]
+        struct Object {
+            outcome: Printed<Outcome>,
+            grundy: u32,
+            moves: Vec<Taking>,
+            complete: bool,
+        }
+        #[derive(Serialize)]
+        struct Taking {
+            heap: usize,
+            take: u64,
+            leave: Vec<u64>,
+        }
+        let (outcome, grundy) = (Printed(self.outcome(heaps)?), self.position_grundy(heaps)?);
+        let WinningMoves { moves, complete } = self.winning_moves(heaps, MOST_JSON_MOVES)?;
+        let taking = |Move { heap, take, leave }| Taking { heap: heap + 1, take, leave };
+        let moves = moves.into_iter().map(taking).collect();
+        write_json(out, &Object { outcome, grundy, moves, complete })
     }
 }
 
@@ -166,7 +260,7 @@ impl Stored {
     fn too_short(&self) -> Error {
         let (table, last) = (&self.reader.origin, grouped(self.contents.name.up_to));
         Error::new(ErrorKind::MissingTable, format!("{table} reaches only to {last}"))
-            .remedy("ask the catalog for a longer table")
+            .advise("ask the catalog for a longer table")
     }
 }
 
@@ -203,4 +297,34 @@ impl Values for Table {
     fn reject(&self, flaw: Flaw) -> Error {
         self.0.reject(flaw)
     }
+}
+
+/// Proves the first `count` values, and nothing about a period.
+pub(crate) fn prove_first(count: usize, table: &Table, job: &Job<'_>) -> Result<()> {
+    struct First<'a>(usize, &'a Table);
+
+    impl Values for First<'_> {
+        fn count(&self) -> usize {
+            self.0
+        }
+
+        fn fill(&self, start: usize, out: &mut [u32]) -> Result<()> {
+            self.1.fill(start, out)
+        }
+    }
+
+    match first_flaw(table, &First(count, table), None, job)? {
+        None | Some(Flaw::PeriodLeftOut) => Ok(()),
+        Some(flaw) => Err(table.reject(flaw)),
+    }
+}
+
+fn first_flaw(
+    table: &Table,
+    values: &dyn Values,
+    period: Option<Period>,
+    job: &Job<'_>,
+) -> Result<Option<Flaw>> {
+    let (label, unit) = (table.reader().origin.name(), table.name().unit());
+    prove_values(table.code(), values, period, job, &label, unit)
 }

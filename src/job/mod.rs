@@ -1,18 +1,24 @@
 //! How long work runs: its threads, its kernel, and who hears of its progress.
 
-mod event;
+mod progress;
 mod scheduler;
 mod size;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fmt, thread};
 
-pub use self::event::Event;
+pub use self::progress::Event;
+pub(crate) use self::progress::Gauge;
 pub use self::size::parse_size;
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
+
+/// Nothing that this library locks is left half changed by a panic in another thread.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 type Observer<'a> = dyn Fn(Event<'_>) -> ControlFlow<()> + Sync + 'a;
 
@@ -44,6 +50,9 @@ impl fmt::Debug for Job<'_> {
 }
 
 impl<'a> Job<'a> {
+    /// The most threads that a front end lets a user ask for.
+    pub const MOST_THREADS: usize = 4096;
+
     /// Uses at most this many threads.
     #[must_use]
     pub fn threads(self, threads: NonZeroUsize) -> Self {
@@ -56,7 +65,7 @@ impl<'a> Job<'a> {
         Self { kernel, ..self }
     }
 
-    /// Solves or proves a [packed](crate::brom::Table::is_packed) board within this many bytes of
+    /// Solves or proves a [packed](crate::grid::Table::is_packed) board within this many bytes of
     /// memory, a part at a time if need be. That allows for a small program around the library. The
     /// default is three quarters of what is free. It does not bind other tables.
     #[must_use]
@@ -112,13 +121,10 @@ impl<'a> Job<'a> {
         task: impl Fn(usize, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
         let chunks: Vec<_> = items.chunks_mut(len).map(Mutex::new).collect();
-        self.for_each(chunks.len(), |index| {
-            task(index * len, &mut chunks[index].lock().unwrap_or_else(PoisonError::into_inner))
-        })
+        self.for_each(chunks.len(), |index| task(index * len, &mut locked(&chunks[index])))
     }
 
     /// As [`scheduler::for_each_in_order`], on the job's threads.
-    #[cfg(feature = "packed")]
     pub(crate) fn for_each_in_order<T: Send>(
         &self,
         count: usize,
@@ -129,7 +135,6 @@ impl<'a> Job<'a> {
     }
 
     /// The bytes that a packed board may take, if `held` of those that are free will go elsewhere.
-    #[cfg(feature = "packed")]
     pub(crate) fn memory_bound(&self, held: u64) -> u64 {
         /// Where the system does not tell what is free. 6×6 fits this whole.
         const MODEST: u64 = 2 << 30;

@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use super::locked;
 use crate::error::Result;
-use crate::system::{self, Counts};
+use crate::system;
+use crate::system::Counts;
 
 /// Ample for the kernels and an observer, and small enough for many threads under a memory limit.
 pub(super) const STACK: usize = 512 << 10;
@@ -45,7 +47,6 @@ pub(super) fn for_each(
 
 /// As [`for_each`], and passes what the tasks make to `take` in the order of their numbers. No more
 /// than two results a thread are held at once.
-#[cfg(feature = "packed")]
 pub(super) fn for_each_in_order<T: Send>(
     threads: usize,
     count: usize,
@@ -53,11 +54,11 @@ pub(super) fn for_each_in_order<T: Send>(
     take: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<()> {
     use std::collections::BTreeMap;
-    use std::sync::{Condvar, Mutex, PoisonError};
+    use std::sync::{Condvar, Mutex};
 
     // The next number to take, the results that wait for it, and who takes them.
     let (queue, moved) = (Mutex::new((0, BTreeMap::new(), take)), Condvar::new());
-    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let lock = || locked(&queue);
     for_each(threads, count, |index| {
         drop(moved.wait_while(lock(), |(next, ..)| (index - *next) / 2 >= threads));
         let made = make(index);

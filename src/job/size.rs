@@ -25,7 +25,7 @@ pub fn parse_size(text: &str) -> Result<u64> {
     };
     bytes().ok_or_else(|| {
         Error::input(format!("`{text}` is not a size of memory"))
-            .remedy("write it like 512MiB or 4G")
+            .advise("write it like 512MiB or 4G")
     })
 }
 

@@ -1,11 +1,11 @@
 //! brom input: a count, then lines that each hold one row or whole boards.
 
-use super::layout::Layout;
+use super::count::{CaseCount, count_missing};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
-use super::tally::{Tally, count_missing};
+use super::template::Template;
 use crate::bits::Bits;
-use crate::brom::Shape;
 use crate::error::{Error, Reason, Result};
+use crate::grid::Shape;
 use crate::text::{counted, grouped};
 
 /// The most boards that are handed on at once.
@@ -18,25 +18,25 @@ pub(super) fn read(
     answer: &mut dyn FnMut(&[u64]) -> Result<()>,
 ) -> Result<()> {
     let mut reader = BoardReader::after_count(lexer, shape)?;
-    let mut layout = Layout::default();
+    let mut template = Template::default();
     let mut numbers = Vec::new();
     reader.hand_on(&mut numbers, answer)?;
     loop {
-        layout.read(reader.lexer, reader.tally.left().min(BATCH as u64), &mut numbers);
+        template.read(reader.lexer, reader.count.left().min(BATCH as u64), &mut numbers);
         if !numbers.is_empty() {
-            reader.tally.add(numbers.len() as u64);
+            reader.count.add(numbers.len() as u64);
             answer(&numbers)?;
             numbers.clear();
             continue;
         }
         let start = reader.lexer.mark();
         if !reader.next_boards()? {
-            return reader.tally.close(reader.lexer);
+            return reader.count.close(reader.lexer);
         }
         let single = reader.cells.len() == shape.cells() as usize;
         reader.hand_on(&mut numbers, answer)?;
         if single {
-            layout.learn(reader.lexer, start);
+            template.learn(reader.lexer, start);
         }
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn read(
 struct BoardReader<'a, 'b> {
     lexer: &'a mut Lexer<'b>,
     shape: Shape,
-    tally: Tally,
+    count: CaseCount,
     /// The cells that are read but not yet handed on.
     cells: Bits,
 }
@@ -52,7 +52,7 @@ struct BoardReader<'a, 'b> {
 impl<'a, 'b> BoardReader<'a, 'b> {
     /// Reads the first line: the count, and any boards after it.
     fn after_count(lexer: &'a mut Lexer<'b>, shape: Shape) -> Result<Self> {
-        let digits = Tally::opening_digits(lexer)?;
+        let digits = CaseCount::opening_digits(lexer)?;
         let mut cells = Bits::default();
         lexer.cells(&mut cells, LINE_LIMIT)?;
         let (columns, board) = (shape.columns() as usize, shape.cells() as usize);
@@ -61,14 +61,14 @@ impl<'a, 'b> BoardReader<'a, 'b> {
         let like_cells = binary
             && lexer.token()? == Token::LineEnd
             && (all == columns || all.is_multiple_of(board));
-        let tally = Tally::new(lexer, &digits, like_cells && all > 1);
-        if like_cells && (tally.is_err() || !cells.len().is_multiple_of(board)) {
+        let count = CaseCount::new(lexer, &digits, like_cells && all > 1);
+        if like_cells && (count.is_err() || !cells.len().is_multiple_of(board)) {
             return Err(count_missing(
                 lexer,
                 if all == columns { "a row of a board" } else { "whole boards" },
             ));
         }
-        let mut reader = Self { tally: tally?, lexer, shape, cells };
+        let mut reader = Self { count: count?, lexer, shape, cells };
         reader.expect_line_end()?;
         reader.expect_whole_boards()?;
         Ok(reader)
@@ -87,10 +87,10 @@ impl<'a, 'b> BoardReader<'a, 'b> {
                     format!("the last board has {}, not {}", counted(row, "row"), self.shape.rows())
                 };
                 let cut_short =
-                    || self.tally.remedy(self.lexer.fault_at_end(cause()), "add its missing rows");
+                    || self.count.remedy(self.lexer.fault_at_end(cause()), "add its missing rows");
                 return if row == 0 { Ok(false) } else { Err(cut_short()) };
             }
-            self.tally.expect(self.lexer, 1)?;
+            self.count.expect(self.lexer, 1)?;
             let before = self.cells.len();
             let gaps = self.lexer.cells(&mut self.cells, before + LINE_LIMIT)?;
             let found = self.cells.len() - before;
@@ -99,13 +99,13 @@ impl<'a, 'b> BoardReader<'a, 'b> {
                 continue;
             }
             let whole_boards = row == 0 && found >= self.shape.cells() as usize;
-            if !whole_boards && row == 0 && self.tally.seen() == 0 && self.is_two_numbers(gaps)? {
+            if !whole_boards && row == 0 && self.count.seen() == 0 && self.is_two_numbers(gaps)? {
                 let error = self
                     .lexer
                     .fault("this is not a board: two numbers on a line look like bowling input");
                 return Err(error
                     .because(Reason::OtherGame)
-                    .remedy("read it as bowling, or as boards of another shape"));
+                    .advise("read it as bowling, or as boards of another shape"));
             }
             ended?;
             return if whole_boards {
@@ -138,16 +138,16 @@ impl<'a, 'b> BoardReader<'a, 'b> {
                 .lexer
                 .fault(cause)
                 .because(Reason::OtherShape)
-                .remedy("put one row, or whole boards, on a line"));
+                .advise("put one row, or whole boards, on a line"));
         }
-        self.tally.expect(self.lexer, found / board)
+        self.count.expect(self.lexer, found / board)
     }
 
     fn wrong_row(&self, found: usize) -> Error {
         let (found, shape) = (counted(found as u64, "cell"), self.shape);
         let cause =
             format!("this row has {found}, but a row of the {shape} board has {}", shape.columns());
-        self.lexer.fault(cause).because(Reason::OtherShape).remedy("correct the row")
+        self.lexer.fault(cause).because(Reason::OtherShape).advise("correct the row")
     }
 
     /// Whether the line, read so far with `gaps` gaps, is two numbers like `N K`.
@@ -171,7 +171,7 @@ impl<'a, 'b> BoardReader<'a, 'b> {
         for first in (0..self.cells.len()).step_by(BATCH * board) {
             let starts = (first..self.cells.len()).step_by(board).take(BATCH);
             numbers.extend(starts.map(|start| self.cells.field(start, board)));
-            self.tally.add(numbers.len() as u64);
+            self.count.add(numbers.len() as u64);
             answer(numbers)?;
             numbers.clear();
         }

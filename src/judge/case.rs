@@ -1,25 +1,29 @@
-//! A case of the input, and its answer as text.
+//! A case of the input, its answer as text, and the printing of the answers.
 
-use std::io::{self, Write};
+use std::cell::RefCell;
+use std::io::{BufWriter, Write};
+use std::{fmt, io};
 
-use super::json;
-use crate::bowling::{self, Move, Row};
-use crate::brom::{self, Board, Shape};
-use crate::error::{Error, Result};
-use crate::heap;
+use serde::Serialize;
+
+use crate::bowling::{Move, Row, Span};
+use crate::error::Result;
+use crate::game::{Printed, SolvedGame, unwritten, write_json};
+use crate::grid::{Board, Shape};
 use crate::outcome::Outcome;
+use crate::{bowling, grid, heap};
 
 /// A position with the table that decides it.
 #[derive(Clone, Copy)]
 pub(super) enum Case<'a> {
     /// From a line of its own.
-    Board(&'a brom::Table, Board),
+    Board(&'a grid::Table, &'a Board),
     Row(&'a bowling::Table, &'a Row),
-    Heaps(&'a heap::Table, &'a [u64]),
+    Heaps(&'a heap::Table, &'a Vec<u64>),
     /// From a contest's input: a board with its outcome, a row with Mary's move, and HackerRank's row.
     Decided(Board, Outcome),
     Mary(&'a bowling::Table, &'a Row, Option<Move>),
-    Skittles(&'a bowling::Table, &'a Row),
+    HackerRank(&'a bowling::Table, &'a Row),
 }
 
 /// Where the cases go: to be printed, or to be compared.
@@ -40,25 +44,24 @@ pub(super) trait Sink {
     }
 }
 
-pub(super) fn unwritten(error: io::Error) -> Error {
-    Error::io("write the answers", error)
-}
-
-/// The line that tells only an outcome.
-pub(super) fn outcome_line(outcome: Outcome, json: bool) -> &'static [u8] {
-    let lines: [&[u8]; 2] = match json {
-        false => [b"winning\n", b"losing\n"],
-        true => [b"{\"outcome\":\"winning\"}\n", b"{\"outcome\":\"losing\"}\n"],
-    };
-    // Without a branch, which could not be foreseen.
-    lines[usize::from(outcome == Outcome::Losing)]
+/// Writes the line that tells only an outcome.
+fn outcome_line(outcome: Outcome, json: bool, out: &mut impl Write) -> Result<()> {
+    #[derive(Serialize)]
+    struct Object {
+        outcome: Printed<Outcome>,
+    }
+    match json {
+        true => write_json(&mut *out, &Object { outcome: Printed(outcome) })?,
+        false => write!(out, "{outcome}").map_err(unwritten)?,
+    }
+    out.write_all(b"\n").map_err(unwritten)
 }
 
 impl Case<'_> {
     pub(super) fn outcome(self) -> Result<Outcome> {
         match self {
             Self::Board(table, board) => table.outcome(board),
-            Self::Row(table, row) | Self::Mary(table, row, _) | Self::Skittles(table, row) => {
+            Self::Row(table, row) | Self::Mary(table, row, _) | Self::HackerRank(table, row) => {
                 table.outcome(row)
             }
             Self::Heaps(table, heaps) => table.outcome(heaps),
@@ -69,41 +72,92 @@ impl Case<'_> {
     /// Writes the answer as the judges expect it, or as JSON.
     pub(super) fn answer(self, json: bool, out: &mut impl Write) -> Result<()> {
         match (self, json) {
-            (Self::Mary(_, row, best), _) => mary(row, best, json, out),
-            (Self::Board(table, board), true) => writeln!(out, "{}", json::board(table, board)?),
-            (Self::Row(table, row), true) => writeln!(out, "{}", json::row(table, row)?),
-            (Self::Heaps(table, heaps), true) => writeln!(out, "{}", json::heaps(table, heaps)?),
-            (Self::Skittles(..), false) => out.write_all(match self.outcome()? {
-                Outcome::Winning => b"WIN\n",
-                Outcome::Losing => b"LOSE\n",
-            }),
-            _ => out.write_all(outcome_line(self.outcome()?, json)),
-        }
-        .map_err(unwritten)
+            (Self::Mary(_, row, best), false) => return mary(row, best, out).map_err(unwritten),
+            (Self::Mary(_, row, best), true) => write_json(
+                &mut *out,
+                &MaryObject {
+                    outcome: Printed(Outcome::losing_if(best.is_none())),
+                    r#move: best.map(Span::from),
+                    row: best.map(|taken| Printed(RowAfter(row, taken))),
+                },
+            ),
+            (Self::Board(table, board), true) => table.write_json(board, out),
+            (Self::Row(table, row), true) => table.write_json(row, out),
+            (Self::Heaps(table, heaps), true) => table.write_json(heaps, out),
+            (Self::HackerRank(..), false) => {
+                let word = if self.outcome()? == Outcome::Winning { "WIN" } else { "LOSE" };
+                out.write_all(word.as_bytes()).map_err(unwritten)
+            }
+            _ => return outcome_line(self.outcome()?, json, out),
+        }?;
+        out.write_all(b"\n").map_err(unwritten)
     }
 }
 
-fn mary(row: &Row, best: Option<Move>, json: bool, out: &mut impl Write) -> io::Result<()> {
-    let Some(Move { start, pins }) = best else {
-        return out.write_all(match json {
-            false => b"Johnny wins\n\n",
-            true => b"{\"outcome\":\"losing\",\"move\":null,\"row\":null}\n",
-        });
-    };
-    if json {
-        let first = start + 1;
-        write!(out, r#"{{"outcome":"winning","move":{{"first":{first},"pins":{pins}}},"row":""#)?;
-    } else {
-        out.write_all(b"Mary wins\n")?;
+#[derive(Serialize)]
+struct MaryObject<'a> {
+    outcome: Printed<Outcome>,
+    r#move: Option<Span>,
+    row: Option<Printed<RowAfter<'a>>>,
+}
+
+fn mary(row: &Row, best: Option<Move>, out: &mut impl Write) -> io::Result<()> {
+    let Some(taken) = best else { return out.write_all(b"Johnny wins\n\n") };
+    out.write_all(b"Mary wins\n")?;
+    RowAfter(row, taken).spell(|digits| out.write_all(digits))?;
+    out.write_all(b"\n\n")
+}
+
+/// A row and a move. The move is made in the digits on their way out, which spares a copy of a long row.
+struct RowAfter<'a>(&'a Row, Move);
+
+impl RowAfter<'_> {
+    fn spell<E>(&self, mut sink: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        let (Self(row, Move { start, pins }), mut done) = (self, 0);
+        row.0.spell(|digits| {
+            let within = |place: u32| (place as usize).saturating_sub(done).min(digits.len());
+            let taken = within(*start)..within(start + pins);
+            digits[taken].fill(b'0');
+            done += digits.len();
+            sink(digits)
+        })
     }
-    // The move is made in the digits on their way out, which spares a copy of a long row.
-    let (taken, mut done) = (start as usize..(start + pins) as usize, 0);
-    row.0.spell(|digits| {
-        let within = |place: usize| place.saturating_sub(done).min(digits.len());
-        let (first, end) = (within(taken.start), within(taken.end));
-        digits[first..end].fill(b'0');
-        done += digits.len();
-        out.write_all(digits)
-    })?;
-    out.write_all(if json { b"\"}\n" } else { b"\n\n" })
+}
+
+impl fmt::Display for RowAfter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spell(|digits| f.write_str(str::from_utf8(digits).map_err(|_| fmt::Error)?))
+    }
+}
+
+/// The output, shared between the code that answers and the read that flushes it.
+pub(super) struct Answers<'a> {
+    output: RefCell<BufWriter<&'a mut dyn Write>>,
+    json: bool,
+}
+
+impl<'a> Answers<'a> {
+    pub(super) fn new(output: &'a mut dyn Write, json: bool) -> Self {
+        Self { output: RefCell::new(BufWriter::with_capacity(1 << 16, output)), json }
+    }
+}
+
+impl Sink for Answers<'_> {
+    fn case(&self, case: Case<'_>) -> Result<()> {
+        case.answer(self.json, &mut *self.output.borrow_mut())
+    }
+
+    fn boards(&self, _: Shape, _: &[u64], outcomes: &[Outcome]) -> Result<()> {
+        let out = &mut *self.output.borrow_mut();
+        let mut lines = [Vec::new(), Vec::new()];
+        outcome_line(Outcome::Winning, self.json, &mut lines[0])?;
+        outcome_line(Outcome::Losing, self.json, &mut lines[1])?;
+        // Without a branch, which could not be foreseen.
+        let mut chosen = outcomes.iter().map(|&it| &lines[usize::from(it == Outcome::Losing)]);
+        chosen.try_for_each(|line| out.write_all(line)).map_err(unwritten)
+    }
+
+    fn flush(&self) -> Result<()> {
+        self.output.borrow_mut().flush().map_err(unwritten)
+    }
 }

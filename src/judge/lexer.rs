@@ -1,9 +1,10 @@
 //! What both games' input is made of: lines, separators, numbers and cells.
 
 use std::fmt;
+use std::io::{self, Read};
 
-use super::decode::{Decoder, ReadFn};
 use crate::bits::Bits;
+use crate::decode::{CTRL_Z, Text};
 use crate::error::{Error, Result};
 
 /// The most bytes on a line that holds several cases, whose answers are held back until it ends.
@@ -12,7 +13,6 @@ pub(super) const LINE_LIMIT: usize = 4 << 20;
 const NUMBER_LIMIT: usize = 40;
 /// Large enough that the allocator maps it, so pages that a small input leaves alone cost nothing.
 const BUFFER: usize = 1 << 18;
-const CTRL_Z: u8 = 0x1a;
 /// The lowest bit of each byte, which is all that tells `1` from `0`.
 pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
@@ -23,24 +23,25 @@ pub(super) enum Token {
     /// The end of a line or of the input.
     LineEnd,
     /// Anything else. It is always a fault.
-    Stray(Stray),
+    Unexpected(Unexpected),
 }
 
+/// A character that has no place in the grammar.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stray {
-    Character(char),
-    Byte(u8),
-}
+pub(super) struct Unexpected(pub(super) char);
 
-impl fmt::Display for Stray {
+impl fmt::Display for Unexpected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Character('\0') => f.write_str("a zero byte (UTF-16 without a byte-order mark?)"),
-            Self::Character(character) => write!(f, "`{character}`"),
-            Self::Byte(byte) => write!(f, "the byte {byte:#04x}, which is not text here,"),
+        match self.0 {
+            '\0' => f.write_str("a zero byte (UTF-16 without a byte-order mark?)"),
+            char::REPLACEMENT_CHARACTER => f.write_str("a byte that is not text here"),
+            character => write!(f, "`{character}`"),
         }
     }
 }
+
+/// Runs a read, which may wait for another program, and does what must come before and after it.
+pub(super) type AroundWait<'a> = &'a dyn Fn(&mut dyn FnMut() -> Result<()>) -> Result<()>;
 
 /// A place in the input.
 #[derive(Clone, Copy)]
@@ -52,7 +53,8 @@ pub(super) struct Mark {
 }
 
 pub(super) struct Lexer<'a> {
-    decoder: Decoder<'a>,
+    text: Text<&'a mut dyn Read>,
+    around_wait: Option<AroundWait<'a>>,
     source: &'a str,
     buffer: Box<[u8]>,
     at: usize,
@@ -63,15 +65,19 @@ pub(super) struct Lexer<'a> {
     line_start: u64,
     line_began_with_cr: bool,
     /// The fault that was met, which `token` then keeps giving.
-    stray: Option<Stray>,
+    unexpected: Option<Unexpected>,
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn new(read: ReadFn<'a>, source: &'a str) -> Self {
+    pub(super) fn new(
+        input: &'a mut dyn Read,
+        source: &'a str,
+        around_wait: Option<AroundWait<'a>>,
+    ) -> Self {
         let buffer = vec![0; BUFFER].into_boxed_slice();
-        let decoder = Decoder::new(read);
         Self {
-            decoder,
+            text: Text::new(input),
+            around_wait,
             source,
             buffer,
             at: 0,
@@ -80,14 +86,19 @@ impl<'a> Lexer<'a> {
             line: 1,
             line_start: 0,
             line_began_with_cr: false,
-            stray: None,
+            unexpected: None,
         }
     }
 
     /// An error on the current line.
     pub(super) fn fault(&self, cause: impl fmt::Display) -> Error {
-        Error::input(format_args!("{}, line {}: {cause}", self.source, self.line))
-            .at_line(self.line)
+        self.placed(Error::input(cause))
+    }
+
+    /// `error`, with the current line as its place.
+    pub(super) fn placed(&self, error: Error) -> Error {
+        let message = format!("{}, line {}: {}", self.source, self.line, error.message());
+        error.reworded(message).at_line(self.line)
     }
 
     /// An error that shows only when the input has ended.
@@ -102,7 +113,7 @@ impl<'a> Lexer<'a> {
 
     pub(super) fn line_too_long(&self) -> Error {
         self.fault("this line is past the limit of 4 MiB for a line that holds several cases")
-            .remedy("put each case on lines of its own")
+            .advise("put each case on lines of its own")
     }
 
     fn offset(&self) -> u64 {
@@ -125,50 +136,49 @@ impl<'a> Lexer<'a> {
     #[cold]
     fn refill(&mut self) -> Result<()> {
         (self.base, self.at, self.end) = (self.offset(), 0, 0);
-        self.end = self.decoder.fill(&mut self.buffer)?;
-        Ok(())
+        let mut wait = || loop {
+            match self.text.read(&mut self.buffer) {
+                Ok(count) => {
+                    self.end = count;
+                    return Ok(());
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(Error::io(format_args!("read {}", self.source), error)),
+            }
+        };
+        match self.around_wait {
+            Some(around) => around(&mut wait),
+            None => wait(),
+        }
     }
 
     /// Skips separators, and tells what comes next without taking it.
     #[inline]
     pub(super) fn token(&mut self) -> Result<Token> {
         loop {
-            if let Some(stray) = self.stray {
-                return Ok(Token::Stray(stray));
+            if let Some(unexpected) = self.unexpected {
+                return Ok(Token::Unexpected(unexpected));
             }
             match self.peek()? {
                 Some(digit @ b'0'..=b'9') => return Ok(Token::Digit(digit - b'0')),
                 None | Some(b'\n' | b'\r') => return Ok(Token::LineEnd),
                 Some(b' ' | b'\t' | b',' | b';') => self.at += 1,
-                Some(other) => self.stray = self.take_unusual(other)?,
+                Some(other) => self.unexpected = self.take_unusual(other)?,
             }
         }
     }
 
-    /// Takes the character that starts with `first`, and gives it unless it is harmless.
+    /// Takes the character that starts with `first`, and gives it unless it is a non-breaking space or
+    /// a final Ctrl-Z.
     #[cold]
-    fn take_unusual(&mut self, first: u8) -> Result<Option<Stray>> {
-        let at_start = self.offset() == 0;
-        self.at += 1;
-        let mut bytes = [first, 0, 0, 0];
-        let mut length = 1;
-        while first >= 0xc0
-            && length < first.leading_ones().min(4) as usize
-            && let Some(next @ 0x80..0xc0) = self.peek()?
-        {
-            bytes[length] = next;
-            (length, self.at) = (length + 1, self.at + 1);
-        }
-        let character = str::from_utf8(&bytes[..length]).ok().and_then(|text| text.chars().next());
-        Ok(match character {
-            // The non-breaking spaces, and the first of them as Windows-1252 writes it.
-            Some('\u{a0}' | '\u{2007}' | '\u{202f}') => None,
-            None if first == 0xa0 => None,
-            Some('\u{feff}') if at_start => None,
-            Some(_) if first == CTRL_Z && self.only_line_ends_remain()? => None,
-            Some(character) => Some(Stray::Character(character)),
-            None => Some(Stray::Byte(first)),
-        })
+    fn take_unusual(&mut self, first: u8) -> Result<Option<Unexpected>> {
+        // The buffer holds whole characters, and the first byte of one tells its length.
+        let bytes = &self.buffered()[..first.leading_ones().max(1) as usize];
+        let character = String::from_utf8_lossy(bytes).chars().next().unwrap_or_default();
+        self.at += bytes.len();
+        let is_harmless = matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
+            || first == CTRL_Z && self.only_line_ends_remain()?;
+        Ok((!is_harmless).then_some(Unexpected(character)))
     }
 
     fn only_line_ends_remain(&mut self) -> Result<bool> {
@@ -178,13 +188,13 @@ impl<'a> Lexer<'a> {
         Ok(self.peek()?.is_none())
     }
 
-    /// Takes the stray character that `token` showed as part of the grammar after all.
-    pub(super) fn accept_stray(&mut self) {
-        self.stray = None;
+    /// Takes the unexpected character that `token` showed as part of the grammar after all.
+    pub(super) fn accept_unexpected(&mut self) {
+        self.unexpected = None;
     }
 
-    /// Appends the bytes up to the end of the line to `line`. Returns `false` if it passes `limit`.
-    pub(super) fn rest_of_line(&mut self, line: &mut Vec<u8>, limit: usize) -> Result<bool> {
+    /// Appends the text up to the end of the line to `line`. Returns `false` if it passes `limit`.
+    pub(super) fn rest_of_line(&mut self, line: &mut String, limit: usize) -> Result<bool> {
         while self.peek()?.is_some_and(|byte| byte != b'\n' && byte != b'\r') {
             let text = self.buffered();
             let length = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
@@ -192,7 +202,9 @@ impl<'a> Lexer<'a> {
                 return Ok(false);
             }
             line.try_reserve(length).map_err(|_| Error::out_of_memory(2 * line.len() as u64))?;
-            line.extend(&text[..length]);
+            line.push_str(
+                str::from_utf8(&text[..length]).expect("the decoder gives whole characters"),
+            );
             self.at += length;
         }
         Ok(true)
@@ -219,7 +231,7 @@ impl<'a> Lexer<'a> {
 
     /// Whether a digit follows with no separator before it.
     pub(super) fn touches_digit(&mut self) -> Result<bool> {
-        Ok(self.stray.is_none() && self.peek()?.is_some_and(|byte| byte.is_ascii_digit()))
+        Ok(self.unexpected.is_none() && self.peek()?.is_some_and(|byte| byte.is_ascii_digit()))
     }
 
     /// Takes the digits that `token` showed, but not without end.
@@ -275,14 +287,14 @@ impl<'a> Lexer<'a> {
 
     /// Fails unless the line ends here, where a cell could have stood.
     pub(super) fn expect_no_more_cells(&mut self, meaning: &str) -> Result<()> {
-        let stray = match self.token()? {
+        let unexpected = match self.token()? {
             Token::LineEnd | Token::Digit(0 | 1) => return Ok(()),
-            Token::Digit(digit) => Stray::Character((b'0' + digit).into()),
-            Token::Stray(stray) => stray,
+            Token::Digit(digit) => Unexpected((b'0' + digit).into()),
+            Token::Unexpected(unexpected) => unexpected,
         };
         Err(self
-            .fault(format_args!("{stray} is neither 0 nor 1"))
-            .remedy(format_args!("write 1 for a {meaning} and 0 for an empty place")))
+            .fault(format_args!("{unexpected} is neither 0 nor 1"))
+            .advise(format_args!("write 1 for a {meaning} and 0 for an empty place")))
     }
 
     pub(super) fn mark(&self) -> Mark {

@@ -1,8 +1,11 @@
 //! Input that is taken a line at a time.
 
 use super::lexer::Lexer;
+use super::supply::Supply;
 use crate::bowling::MAX_PINS;
+use crate::decode::CTRL_Z;
 use crate::error::Result;
+use crate::game::SolvedGame;
 
 /// Room for the longest row of pins, with a separator after each place.
 const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
@@ -10,49 +13,46 @@ const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
 /// Spreadsheets fill up a line with these.
 const SEPARATORS: &[char] = &[',', ';'];
 
-/// Puts the next line that is not blank into `line`, without the blanks and `fillers` around it.
-/// Returns `false` at the end of the input. The lexer stays on that line, so its errors name it.
-pub(super) fn next(lexer: &mut Lexer<'_>, line: &mut Vec<u8>, fillers: &[char]) -> Result<bool> {
+/// Puts the next line that is not blank into `line`, and gives it without the blanks and `fillers`
+/// around it. The lexer stays on that line, so its errors name it.
+pub(super) fn next<'a>(
+    lexer: &mut Lexer<'_>,
+    line: &'a mut String,
+    fillers: &[char],
+) -> Result<Option<&'a str>> {
+    let is_filler = |it: char| it.is_whitespace() || it == CTRL_Z.into() || fillers.contains(&it);
     loop {
-        let at_start = lexer.mark().line == 1 && lexer.line_len() == 0;
         line.clear();
         if !lexer.rest_of_line(line, LONGEST_LINE)? {
             let error = lexer.fault("this line is longer than any position");
-            return Err(error.remedy("put one position on each line"));
+            return Err(error.advise("put one position on each line"));
         }
-        // Old editors end a file with Ctrl-Z.
-        let is_filler = |it: char| it.is_whitespace() || it == '\u{1a}' || fillers.contains(&it);
-        // The non-breaking space as Windows-1252 writes it.
-        if str::from_utf8(line).is_err() {
-            line.iter_mut().filter(|byte| **byte == 0xa0).for_each(|byte| *byte = b' ');
-        }
-        let text = String::from_utf8_lossy(line);
-        let text = text.strip_prefix('\u{feff}').filter(|_| at_start).unwrap_or(&text);
-        let content = text.trim_matches(is_filler);
-        if !content.is_empty() {
-            if content.len() != line.len() {
-                *line = content.into();
-            }
-            return Ok(true);
+        if !line.chars().all(is_filler) {
+            return Ok(Some(line.trim_matches(is_filler)));
         }
         if !lexer.end_line()? {
-            return Ok(false);
+            return Ok(None);
         }
     }
 }
 
-/// Hands each line that is not blank to `answer`, once `parse` has read it.
-pub(super) fn read<P>(
+/// Hands the position on each line to `answer`, with its table. `need` gives the game and the size
+/// that a position needs a table for.
+pub(super) fn answer<G: Copy + Ord, T: SolvedGame>(
     lexer: &mut Lexer<'_>,
-    parse: impl Fn(&str) -> Result<P>,
-    mut answer: impl FnMut(P) -> Result<()>,
+    supply: Supply<'_, G, T>,
+    need: impl Fn(&T::Position) -> (G, u64),
+    answer: impl Fn(&T, &T::Position) -> Result<()>,
 ) -> Result<()> {
-    let mut line = Vec::new();
-    while next(lexer, &mut line, SEPARATORS)? {
-        answer(parse(&String::from_utf8_lossy(&line)).map_err(|error| {
-            let placed = lexer.fault(error.message());
-            error.advice().into_iter().fold(placed, |placed, advice| placed.remedy(advice))
-        })?)?;
-    }
-    Ok(())
+    let mut line = String::new();
+    supply.serve(|supply| {
+        while let Some(text) = next(lexer, &mut line, SEPARATORS)? {
+            let position = T::read_position(text).map_err(|error| lexer.placed(error))?;
+            let (game, size) = need(&position);
+            if let Some(table) = supply.table(game, size)? {
+                answer(table, &position)?;
+            }
+        }
+        Ok(())
+    })
 }

@@ -4,8 +4,8 @@
 
 use std::num::NonZeroU8;
 
+use super::count::{CaseCount, count_missing, number};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
-use super::tally::{Tally, count_missing, number};
 use crate::bits::Bits;
 use crate::bowling::{MAX_PINS, Row};
 use crate::error::{Error, Reason, Result};
@@ -18,11 +18,11 @@ pub(super) fn read(
     lexer: &mut Lexer<'_>,
     answer: &mut dyn FnMut(NonZeroU8, &Row) -> Result<()>,
 ) -> Result<()> {
-    let digits = Tally::opening_digits(lexer)?;
-    let tally = Tally::new(lexer, &digits, false)?;
+    let digits = CaseCount::opening_digits(lexer)?;
+    let count = CaseCount::new(lexer, &digits, false)?;
     let mut reader = RowReader {
         lexer,
-        tally,
+        count,
         row: Row(Bits::default()),
         held: Vec::new(),
         held_pins: Bits::default(),
@@ -41,12 +41,12 @@ pub(super) fn read(
         reader.held_pins.clear();
         answer(k, &reader.row)?;
     }
-    reader.tally.close(reader.lexer)
+    reader.count.close(reader.lexer)
 }
 
 struct RowReader<'a, 'b> {
     lexer: &'a mut Lexer<'b>,
-    tally: Tally,
+    count: CaseCount,
     /// The last row of the line.
     row: Row,
     /// K and N of the cases before it on the line, and their rows end to end.
@@ -58,8 +58,8 @@ impl RowReader<'_, '_> {
     /// Reads up to the end of the next line that holds a row, and gives the last case's K.
     fn next_cases(&mut self, beside_count: bool) -> Result<NonZeroU8> {
         loop {
-            self.tally.expect(self.lexer, 1)?;
-            self.tally.add(1);
+            self.count.expect(self.lexer, 1)?;
+            self.count.add(1);
             let places = self.number("N", MAX_PINS)? as usize;
             if beside_count && self.held.is_empty() && self.lexer.token()? == Token::LineEnd {
                 return Err(count_missing(self.lexer, "`N K`"));
@@ -73,7 +73,7 @@ impl RowReader<'_, '_> {
                     return Err(self
                         .lexer
                         .fault("the last case on this line has no row")
-                        .remedy(CASE_FORM));
+                        .advise(CASE_FORM));
                 }
                 return self.row_alone(places).map(|()| k);
             }
@@ -98,7 +98,7 @@ impl RowReader<'_, '_> {
                 let cause = format!(
                     "this row is unevenly spaced, so it is unclear whether it has N = {places} places"
                 );
-                return Err(self.lexer.fault(cause).remedy(CASE_FORM));
+                return Err(self.lexer.fault(cause).advise(CASE_FORM));
             }
             self.held.push((k, places as u32));
             self.held_pins.append(&self.row.0, 0, places);
@@ -107,22 +107,22 @@ impl RowReader<'_, '_> {
 
     fn number(&mut self, what: &str, most: u32) -> Result<u64> {
         let malformed =
-            |lexer: &Lexer<'_>, cause: String| Err(lexer.fault(cause).remedy(CASE_FORM));
+            |lexer: &Lexer<'_>, cause: String| Err(lexer.fault(cause).advise(CASE_FORM));
         let read = match self.lexer.token()? {
             Token::Digit(_) => {
                 let digits = self.lexer.digits()?;
                 number(self.lexer, &digits, what, 1..=most.into())
             }
             Token::LineEnd => malformed(self.lexer, format!("{what} is missing")),
-            Token::Stray(stray) => {
-                malformed(self.lexer, format!("{what} is not a count: {stray} is no digit"))
+            Token::Unexpected(unexpected) => {
+                malformed(self.lexer, format!("{what} is not a count: {unexpected} is no digit"))
             }
         };
         // A board's row of spaced digits reads as cases of one place each, until a 0 is no N or K.
         read.map_err(|error| match self.held.first() {
             Some(&(NonZeroU8::MIN, 1)) => error
                 .because(Reason::OtherGame)
-                .remedy("if this line is a row of a board, read it as brom"),
+                .advise("if this line is a row of a board, read it as brom"),
             _ => error,
         })
     }
@@ -130,7 +130,7 @@ impl RowReader<'_, '_> {
     /// Reads a row that has its line to itself.
     fn row_alone(&mut self, places: usize) -> Result<()> {
         if !self.lexer.find_content()? {
-            return Err(self.lexer.fault_at_end("the last case has no row").remedy(CASE_FORM));
+            return Err(self.lexer.fault_at_end("the last case has no row").advise(CASE_FORM));
         }
         self.lexer.cells(&mut self.row.0, places)?;
         if self.row.0.len() == places && self.lexer.token()? == Token::LineEnd {
@@ -148,6 +148,6 @@ impl RowReader<'_, '_> {
         Ok(self
             .lexer
             .fault(format_args!("this row has {more}{found}, but N is {places}"))
-            .remedy("correct N or the row, which must stand on one line"))
+            .advise("correct N or the row, which must stand on one line"))
     }
 }

@@ -5,48 +5,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Backed;
+use crate::heap;
 use crate::table::Reader;
-use crate::{bowling, brom, heap};
 
 /// The tables that are answering, whose files are looked at after each wait for input.
 pub(super) type InUse = RefCell<Vec<Arc<Reader>>>;
-
-/// A table of any game.
-pub(super) trait Supplied {
-    fn reader(&self) -> &Arc<Reader>;
-    /// Whether it answers a case of this size.
-    fn covers(&self, size: u64) -> bool;
-}
-
-impl Supplied for brom::Table {
-    fn reader(&self) -> &Arc<Reader> {
-        &self.reader
-    }
-
-    fn covers(&self, _: u64) -> bool {
-        true
-    }
-}
-
-impl Supplied for heap::Table {
-    fn reader(&self) -> &Arc<Reader> {
-        self.reader()
-    }
-
-    fn covers(&self, heap: u64) -> bool {
-        self.reaches(heap)
-    }
-}
-
-impl Supplied for bowling::Table {
-    fn reader(&self) -> &Arc<Reader> {
-        self.heaps.reader()
-    }
-
-    fn covers(&self, pins: u64) -> bool {
-        self.heaps.reaches(pins)
-    }
-}
 
 /// Finds a table for each *game*, such as a K or a shape, and keeps it while it is large enough.
 pub(super) struct Supply<'a, G, T> {
@@ -58,7 +22,7 @@ pub(super) struct Supply<'a, G, T> {
     missing: Option<(Error, BTreeMap<G, u64>)>,
 }
 
-impl<'a, G: Copy + Ord, T: Supplied> Supply<'a, G, T> {
+impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
     pub(super) fn new(
         find: &'a dyn Fn(G, u64) -> Result<T>,
         in_use: &'a InUse,
@@ -69,7 +33,9 @@ impl<'a, G: Copy + Ord, T: Supplied> Supply<'a, G, T> {
 
     /// The table for a case, or `None` once the input is read only to learn what it needs.
     pub(super) fn table(&mut self, game: G, size: u64) -> Result<Option<&T>> {
-        if self.missing.is_none() && !self.kept.get(&game).is_some_and(|table| table.covers(size)) {
+        if self.missing.is_none()
+            && !self.kept.get(&game).is_some_and(|table| table.reaches_heap(size))
+        {
             match (self.find)(game, size) {
                 Ok(table) => {
                     self.in_use.borrow_mut().push(Arc::clone(table.reader()));
@@ -88,8 +54,9 @@ impl<'a, G: Copy + Ord, T: Supplied> Supply<'a, G, T> {
         Ok(None)
     }
 
-    /// How the reading `ended`, unless a table was missing before that.
-    pub(super) fn close(self, ended: Result<()>) -> Result<()> {
+    /// Runs `read`, and gives how it ended, unless a table was missing before that.
+    pub(super) fn serve(mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let ended = read(&mut self);
         let Some((first, largest)) = self.missing else { return ended };
         let failures = largest.into_iter().filter_map(|(game, size)| (self.find)(game, size).err());
         let missing = failures.filter(|error| error.kind() == ErrorKind::MissingTable);

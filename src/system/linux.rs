@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustix::process::{Resource, getrlimit};
 
-use super::limit::{Counts, Limit};
+use super::{Counts, Limit};
 
 pub(super) fn is_in_memory(folder: &Path) -> bool {
     const TMPFS: u32 = 0x0102_1994;

@@ -3,13 +3,13 @@
 //! Unlike a [`Writer`](super::Writer)'s file it outlives a run that fails, and its checksums take no
 //! memory. Until it is sealed it has none, so whoever fills it must vouch for what it reads back.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::file;
-use super::format::{self, HEADER, Header, PAGE, Subject};
+use super::format::{HEADER, Header, PAGE, Subject};
 use super::write::{gather, sync, sync_folder_of, write_at};
+use super::{file, format};
 use crate::error::{Error, Result};
 
 /// A file that holds some of a payload, where a table has it.
@@ -98,7 +98,7 @@ impl Seal<'_> {
         self.flush(self.pending.len())?;
         let Assembly { file, path: own } = self.assembly;
         let publish = || {
-            let len = format::file_len(self.header.layout.payload_len);
+            let len = format::file_len(self.header.preamble.payload_len);
             file.set_len(len)?;
             write_at(file, 0, self.header.bytes())?;
             sync(file)?;

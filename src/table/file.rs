@@ -1,10 +1,11 @@
 //! A table's file on disk: reads at any offset, and whether it has changed since it was opened.
 
-use std::fs::{self, File, Metadata};
-use std::io;
+use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::SystemTime;
+use std::{fs, io};
 
 use crate::system;
 
@@ -66,6 +67,11 @@ pub(super) fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result
             }
         }
         Ok(())
+    }
+    #[cfg(not(any(unix, windows)))]
+    {
+        let _ = (file, offset, buffer);
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 

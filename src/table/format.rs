@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! | header, 4096 bytes                                | payload | 4 bytes for each |
-//! | magic | version | layout | subject | 0… | CRC-32  |         | page of payload  |
+//! | magic | version | preamble | subject | 0… | CRC-32  |         | page of payload  |
 //! ```
 
 use std::ops::Range;
@@ -41,7 +41,7 @@ pub(crate) trait Subject: Serialize + DeserializeOwned {
 
 /// The fields that every header starts with.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Layout {
+pub(super) struct Preamble {
     magic: [u8; 8],
     pub(super) version: u32,
     pub(super) kind: u32,
@@ -51,7 +51,7 @@ pub(super) struct Layout {
 
 /// A header whose checksum holds.
 pub(super) struct Header {
-    pub(super) layout: Layout,
+    pub(super) preamble: Preamble,
     bytes: Box<[u8; HEADER]>,
 }
 
@@ -83,13 +83,13 @@ pub(crate) fn file_len(payload_len: u64) -> u64 {
 impl Header {
     pub(super) fn encode<S: Subject>(subject: &S, payload_len: u64) -> Self {
         let (kind, encoding) = (S::KIND, S::ENCODING);
-        let layout = Layout { magic: MAGIC, version: VERSION, kind, encoding, payload_len };
+        let preamble = Preamble { magic: MAGIC, version: VERSION, kind, encoding, payload_len };
         let mut bytes = Box::new([0; HEADER]);
         let (fields, sum) = bytes.split_at_mut(HEADER - SUM);
-        bincode::serde::encode_into_slice((&layout, subject), fields, integers())
+        bincode::serde::encode_into_slice((&preamble, subject), fields, integers())
             .expect("a subject fits a header");
         sum.copy_from_slice(&crc32fast::hash(fields).to_le_bytes());
-        Self { layout, bytes }
+        Self { preamble, bytes }
     }
 
     /// Checks the header at the `start` of a file, and the file's length.
@@ -103,29 +103,29 @@ impl Header {
             let compressor = COMPRESSORS.iter().find(|(magic, _)| start.starts_with(magic));
             return Err(compressor.map_or(Flaw::Foreign, |(_, name)| Flaw::Compressed(name)));
         }
-        let Some(layout) = decode::<Layout>(start) else { return cut_short() };
+        let Some(preamble) = decode::<Preamble>(start) else { return cut_short() };
         // A later version may keep its checksum elsewhere, so the version is looked at first.
-        if layout.version > VERSION {
-            return Err(Flaw::NewerVersion(layout.version));
+        if preamble.version > VERSION {
+            return Err(Flaw::NewerVersion(preamble.version));
         }
         let Some(bytes) = start.first_chunk::<HEADER>() else { return cut_short() };
         let (fields, sum) = bytes.split_at(HEADER - SUM);
         if sum != crc32fast::hash(fields).to_le_bytes() {
             return damaged("its header fails its checksum".into());
         }
-        if layout.version != VERSION {
-            return damaged(format!("there is no format version {}", layout.version));
+        if preamble.version != VERSION {
+            return damaged(format!("there is no format version {}", preamble.version));
         }
-        Ok(Self { layout, bytes: Box::new(*bytes) })
+        Ok(Self { preamble, bytes: Box::new(*bytes) })
     }
 
     /// Fails with what is unknown about the header. Nothing more of such a file can be understood.
     pub(super) fn expect_known(&self) -> Result<(), String> {
-        match self.layout {
-            Layout { kind, .. } if !(1..=LAST_KIND).contains(&kind) => {
+        match self.preamble {
+            Preamble { kind, .. } if !(1..=LAST_KIND).contains(&kind) => {
                 Err(format!("kind {kind}, which is newer than this program"))
             }
-            Layout { encoding, .. } if encoding > LAST_ENCODING => {
+            Preamble { encoding, .. } if encoding > LAST_ENCODING => {
                 Err(format!("encoding {encoding}, which is newer than this program"))
             }
             _ => Ok(()),
@@ -138,18 +138,18 @@ impl Header {
 
     /// What the header says the table is, if it is an `S`.
     pub(super) fn subject<S: Subject>(&self) -> Option<S> {
-        ((self.layout.kind, self.layout.encoding) == (S::KIND, S::ENCODING))
-            .then(|| decode::<(Layout, S)>(self.bytes()).map(|(_, subject)| subject))?
+        ((self.preamble.kind, self.preamble.encoding) == (S::KIND, S::ENCODING))
+            .then(|| decode::<(Preamble, S)>(self.bytes()).map(|(_, subject)| subject))?
     }
 
     /// The bytes of the payload that these pages hold.
     pub(super) fn span(&self, pages: &Range<usize>) -> Range<usize> {
-        pages.start * PAGE..(pages.end * PAGE).min(self.layout.payload_len as usize)
+        pages.start * PAGE..(pages.end * PAGE).min(self.preamble.payload_len as usize)
     }
 
     /// Where in the file a page's checksum lies.
     pub(super) fn sum_offset(&self, page: usize) -> u64 {
-        self.layout.payload_len + (HEADER + page * SUM) as u64
+        self.preamble.payload_len + (HEADER + page * SUM) as u64
     }
 
     /// Extends the CRC-32 of a page's bytes over its index and the header's checksum, so that the

@@ -43,10 +43,10 @@ impl Origin {
     /// `complaint` follows the table's name.
     fn error(&self, reason: Reason, complaint: impl fmt::Display) -> Error {
         let error = Error::new(ErrorKind::BadTable, format_args!("{self} {complaint}"));
-        let error = error.because(reason).remedy("generate it again, or fetch a sound copy");
+        let error = error.because(reason).advise("generate it again, or fetch a sound copy");
         match self {
-            Self::File(path) => error.at_path(path).wanting([self.name()]),
-            Self::BuiltIn(_) => error.remedy("the program itself is damaged: install it again"),
+            Self::File(path) => error.at_path(path),
+            Self::BuiltIn(_) => error.advise("the program itself is damaged: install it again"),
             Self::Memory => error,
         }
     }
@@ -63,7 +63,7 @@ impl Origin {
     /// `feature` completes "it has …".
     pub(crate) fn unsupported(&self, feature: impl fmt::Display) -> Error {
         let complaint = format!("is not supported: it has {feature}");
-        self.error(Reason::Unsupported, complaint).remedy("use a newer version of this program")
+        self.error(Reason::Unsupported, complaint).advise("use a newer version of this program")
     }
 
     pub(super) fn flawed(&self, flaw: Flaw) -> Error {
@@ -73,7 +73,7 @@ impl Origin {
             }
             Flaw::Compressed(program) => self
                 .error(Reason::Compressed { program }, format_args!("is compressed with {program}"))
-                .remedy("decompress it, so that its name ends in .ntb"),
+                .advise("decompress it, so that its name ends in .ntb"),
             Flaw::Damaged(cause) => self.damaged(cause),
             Flaw::NewerVersion(version) => self.unsupported(format_args!(
                 "format version {version}, which is newer than this program"
@@ -88,20 +88,20 @@ impl Origin {
             // This is the process's lack, and no fault of the file.
             if matches!(Errno::from_io_error(&source), Some(Errno::MFILE | Errno::NFILE)) {
                 let error = Error::io(format_args!("open {self}"), source);
-                return error.because(Reason::OpenFilesLimit).remedy("allow more open files");
+                return error.because(Reason::OpenFilesLimit).advise("allow more open files");
             }
         }
         if source.kind() == io::ErrorKind::UnexpectedEof {
             return self.overwritten().caused_by(source);
         }
         self.error(Reason::Unreadable, format_args!("cannot be read: {source}"))
-            .remedy("check the path, the file's permissions and its disk")
+            .advise("check the path, the file's permissions and its disk")
             .caused_by(source)
     }
 
     pub(super) fn overwritten(&self) -> Error {
         self.error(Reason::Overwritten, "was overwritten while it was in use")
-            .remedy("ask again; to replace a table in use, copy beside it and rename")
+            .advise("ask again; to replace a table in use, copy beside it and rename")
     }
 
     /// Fails if the table is kept under another name than its header calls for.
@@ -110,7 +110,7 @@ impl Origin {
             return Ok(());
         }
         let complaint = format!("is misnamed: its header says that it is {name}");
-        let error = self.error(Reason::Misplaced, complaint).remedy("give it that name");
+        let error = self.error(Reason::Misplaced, complaint).advise("give it that name");
         Err(match self.path() {
             Some(path) => error.belonging_at(path.with_file_name(name)),
             None => error,

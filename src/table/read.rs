@@ -8,18 +8,21 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 use memmap2::Mmap;
 
 use super::cache::{Page, PageCache};
-use super::file::{self, Stamp, TableFile};
-use super::format::{self, HEADER, Header, PAGE, SUM, Subject};
+use super::file::{Stamp, TableFile};
+use super::format::{HEADER, Header, PAGE, SUM, Subject};
 use super::map::{Access, expect_random_access};
 use super::origin::Origin;
+use super::{file, format};
 use crate::arena::Arena;
 use crate::error::{Error, Result};
+use crate::job::{Job, locked};
 
 /// A file this small is read whole, which is quicker than mapping it and keeps no file open.
 const SMALL_FILE: u64 = 32 << 10;
@@ -32,11 +35,15 @@ const COPIED_LOOK_UPS: u64 = 128;
 const BITS_A_BATCH: usize = 256;
 /// Long stretches are read this many pages at a time, which stay in the second-level cache.
 const STRIDE: usize = 64;
+/// A thread checks this many pages, 4 MiB, between two reports of progress.
+const PAGES_A_TASK: usize = 1024;
+/// A bound on memory allows one thread for each time that it holds this.
+const BOUND_A_THREAD: u64 = 2 << 20;
 
 /// A whole table file in memory.
 pub(crate) type Bytes = Arc<Cow<'static, [u8]>>;
 
-pub(super) enum Source {
+enum Source {
     Memory(Bytes),
     Mapped(Mmap),
     /// A payload that was solved just now. It has no checksums, and all its pages count as checked.
@@ -46,14 +53,14 @@ pub(super) enum Source {
 
 /// An open table whose header and length are sound. Its pages are checked on first use.
 pub(crate) struct Reader {
-    pub(super) source: Source,
-    pub(super) header: Header,
+    source: Source,
+    header: Header,
     /// The file, and its stamp when it was last looked at.
-    pub(super) file: Option<(TableFile, Mutex<Stamp>)>,
+    file: Option<(TableFile, Mutex<Stamp>)>,
     /// A bit for each page that has passed where it lies. Zeroed memory costs nothing until it is
     /// touched, so opening takes the same time at any size.
-    pub(super) checked: Box<[AtomicU64]>,
-    pub(super) overwritten: AtomicBool,
+    checked: Box<[AtomicU64]>,
+    overwritten: AtomicBool,
     cold_look_ups: AtomicU64,
     pub(crate) origin: Origin,
 }
@@ -98,7 +105,7 @@ impl Reader {
     fn header(origin: &Origin, start: &[u8], len: u64) -> Result<Header> {
         let header = Header::decode(start, len).map_err(|flaw| origin.flawed(flaw))?;
         header.expect_known().map_err(|feature| origin.unsupported(feature))?;
-        match format::file_len(header.layout.payload_len) {
+        match format::file_len(header.preamble.payload_len) {
             expected if expected == len => Ok(header),
             expected => {
                 Err(origin
@@ -108,7 +115,7 @@ impl Reader {
     }
 
     fn new(source: Source, header: Header, origin: Origin) -> Result<Self> {
-        let len = header.layout.payload_len;
+        let len = header.preamble.payload_len;
         let words =
             usize::try_from(len).map_err(|_| Error::out_of_memory(len))?.div_ceil(64 * PAGE);
         let checked = bytemuck::try_zeroed_slice_box(words)
@@ -130,21 +137,25 @@ impl Reader {
         }
     }
 
+    pub(crate) fn is_solved(&self) -> bool {
+        matches!(self.source, Source::Solved(_))
+    }
+
     pub(crate) fn is_raw(&self) -> bool {
-        self.header.layout.encoding == 0
+        self.header.preamble.encoding == 0
     }
 
     pub(crate) fn format_version(&self) -> u32 {
-        self.header.layout.version
+        self.header.preamble.version
     }
 
     pub(crate) fn payload_len(&self) -> u64 {
-        self.header.layout.payload_len
+        self.header.preamble.payload_len
     }
 
     /// The payload and what follows it, unchecked; nothing where it is read by plain reads.
     #[inline]
-    pub(super) fn in_place(&self) -> &[u8] {
+    fn in_place(&self) -> &[u8] {
         match &self.source {
             Source::Memory(bytes) => &bytes[HEADER..],
             Source::Mapped(map) => &map[HEADER..],
@@ -226,7 +237,6 @@ impl Reader {
 
     /// As [`read`](Self::read), for bytes that are wanted once. It neither keeps nor maps the pages
     /// of a file, so a pass over all of them adds nothing to the process's memory.
-    #[cfg(feature = "packed")]
     pub(crate) fn read_once(
         &self,
         range: Range<usize>,
@@ -270,11 +280,7 @@ impl Reader {
     }
 
     /// Passes checked copies of `pages` to `visit`, several at a time, with the first one's index.
-    pub(super) fn stream(
-        &self,
-        pages: Range<usize>,
-        mut visit: impl FnMut(usize, &[u8]),
-    ) -> Result<()> {
+    fn stream(&self, pages: Range<usize>, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
         let mut buffer = vec![0; pages.len().min(STRIDE) * PAGE];
         pages.clone().step_by(STRIDE).try_for_each(|first| {
             let some = first..pages.end.min(first + STRIDE);
@@ -290,7 +296,7 @@ impl Reader {
     }
 
     /// Reads `pages` from the file into `bytes`, which has their length, and checks them.
-    pub(super) fn copy(&self, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
+    fn copy(&self, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
         let (file, _) = self.file.as_ref().expect("only a file is mapped or read by plain reads");
         let mut sums = vec![[0; SUM]; pages.len()];
         file.with(|file| {
@@ -303,7 +309,7 @@ impl Reader {
     }
 
     #[cold]
-    pub(super) fn check_in_place(&self, pages: Range<usize>) -> Result<()> {
+    fn check_in_place(&self, pages: Range<usize>) -> Result<()> {
         if self.overwritten.load(Relaxed) {
             return Err(self.origin.overwritten());
         }
@@ -328,8 +334,91 @@ impl Reader {
         self.checked[page / 64].load(Relaxed) >> (page % 64) & 1 == 1
     }
 
-    pub(super) fn set_checked(&self, page: usize) {
+    fn set_checked(&self, page: usize) {
         self.checked[page / 64].fetch_or(1 << (page % 64), Relaxed);
+    }
+
+    /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
+    /// so that a bad sector is an error and not a signal.
+    pub(crate) fn check_all(&self, job: &Job<'_>) -> Result<()> {
+        self.each_task(job, |pages| match (&self.source, &self.file) {
+            (Source::Plain(_), _) => self.stream(pages, |_, _| ()),
+            // Only a file that is held open is sure to be the one that was mapped.
+            (Source::Mapped(_), Some((file, _))) if file.is_held() => {
+                self.stream(pages.clone(), |_, _| ())?;
+                pages.for_each(|page| self.set_checked(page));
+                Ok(())
+            }
+            _ => self.check_in_place(pages),
+        })
+    }
+
+    /// Runs `work` on the whole payload, once every page is checked. Without a map that takes a
+    /// copy in memory.
+    pub(crate) fn with_payload<T>(
+        &self,
+        job: &Job<'_>,
+        work: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        if let Source::Plain(_) = self.source {
+            let mut copy = Arena::new(self.payload_len())?;
+            job.for_each_chunk(copy.bytes(), PAGES_A_TASK * PAGE, |start, bytes| {
+                let end = start + bytes.len();
+                self.copy(start / PAGE..end.div_ceil(PAGE), bytes)?;
+                self.advance(end, job)
+            })?;
+            return work(copy.as_ref());
+        }
+        self.check_all(job)?;
+        if let Source::Mapped(map) = &self.source {
+            expect_random_access(map, false);
+        }
+        work(&self.in_place()[..self.payload_len() as usize])
+    }
+
+    /// Shares the pages among the job's threads, and reports progress.
+    fn each_task(
+        &self,
+        job: &Job<'_>,
+        work: impl Fn(Range<usize>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let count = (self.payload_len() as usize).div_ceil(PAGE);
+        // Each thread has a buffer and a stack, which a bound on memory must leave room for.
+        let job = &job.at_most(job.memory.map_or(u64::MAX, |bound| bound / BOUND_A_THREAD));
+        job.for_each(count.div_ceil(PAGES_A_TASK), |task| {
+            let pages = task * PAGES_A_TASK..count.min((task + 1) * PAGES_A_TASK);
+            let done = self.header.span(&pages).end;
+            work(pages)?;
+            self.advance(done, job)
+        })
+    }
+
+    fn advance(&self, done: usize, job: &Job<'_>) -> Result<()> {
+        job.advance(&self.origin.name(), done as u64, self.payload_len(), "bytes")
+    }
+
+    /// Fails if the file has been written to since it was opened. A map is not touched after that.
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        let Some((file, last)) = &self.file else { return Ok(()) };
+        let mut last = locked(last);
+        let Some(now) = file.stamp().filter(|now| *now != *last) else { return Ok(()) };
+        let overwritten = (now.len, now.modified) != (last.len, last.modified);
+        if let Source::Mapped(_) = self.source {
+            self.overwritten.fetch_or(overwritten, Relaxed);
+            self.checked.iter().for_each(|word| word.store(0, Relaxed));
+        }
+        if overwritten {
+            return Err(self.origin.overwritten());
+        }
+        // Either a new table was renamed over this one, which is harmless, or a write hid behind
+        // the old modification time. The checksums tell which.
+        *last = now;
+        Ok(())
+    }
+
+    /// Whether the table's path has been given other bytes since it was opened.
+    pub(crate) fn is_outdated(&self) -> bool {
+        self.file.as_ref().is_some_and(|(file, _)| file.is_outdated())
     }
 }
 

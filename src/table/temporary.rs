@@ -1,9 +1,9 @@
 //! Temporary files beside a table. A writer holds a lock on its own, which the system drops when
 //! the process dies, so a file that can be locked is one that nobody will finish.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
 use std::path::Path;
+use std::{fs, io};
 
 use tempfile::{Builder, NamedTempFile};
 

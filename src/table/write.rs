@@ -1,13 +1,14 @@
 //! Writing a table, so that a reader sees the whole old file or the whole new one.
 
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::format::{self, HEADER, Header, PAGE, Subject};
-use super::temporary;
+use super::format::{HEADER, Header, PAGE, Subject};
+use super::{format, temporary};
 use crate::error::{Error, Result};
 
 /// Small pieces are gathered into this many bytes for each write.
@@ -39,6 +40,7 @@ impl Writer {
 
     /// Claims the space for exactly this much payload now, so that it cannot run out later. A file
     /// system that cannot do so is written without.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn reserve(&self, payload_len: u64) -> Result<()> {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match fs4::FileExt::allocate(self.file.as_file(), format::file_len(payload_len)) {
@@ -62,7 +64,6 @@ impl Writer {
     }
 
     /// Adds any number of bytes to the end of a payload that is written in order.
-    #[cfg_attr(not(feature = "packed"), expect(dead_code))]
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         gather(&mut self.pending, bytes).map_or(Ok(()), |count| self.put_pending(count))
     }
@@ -80,7 +81,6 @@ impl Writer {
     }
 
     /// As [`finish`](Self::finish), but a file that is in that place stays, and this one is dropped.
-    #[cfg(feature = "packed")]
     pub(crate) fn finish_if_first(self, subject: &impl Subject) -> Result<()> {
         self.publish(subject, |file, path| match file.persist_noclobber(path) {
             // Some file systems can only rename without looking.

@@ -7,9 +7,10 @@
 //!
 //! A line that starts with a backslash has `\\`, `\n` and `\r` in its name for those characters.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 
@@ -25,16 +26,6 @@ pub(crate) struct Entry {
 
 /// The lines that are neither blank nor comments, by number; `None` for a malformed one.
 pub(crate) fn entries(list: &[u8]) -> Vec<(usize, Option<Entry>)> {
-    let from_utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    // A byte-order mark tells the encoding.
-    let list = match list {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest.to_vec(),
-    };
     let lines = list.split(|&byte| byte == b'\n');
     (1..)
         .zip(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line).trim_ascii_start()))

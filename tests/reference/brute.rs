@@ -25,30 +25,48 @@ pub fn brom_moves(rows: u32, columns: u32) -> Vec<(String, u64)> {
     moves
 }
 
-/// Whether each position is losing.
+/// Whether each position of TacTix is losing.
 pub fn brom_losing(rows: u32, columns: u32, misere: bool) -> Vec<bool> {
-    let masks: Vec<_> = brom_moves(rows, columns).iter().map(|(_, mask)| *mask as usize).collect();
-    let mut losing = vec![!misere];
-    for position in 1..1 << (rows * columns) {
-        losing.push(!masks.iter().any(|mask| position & mask == *mask && losing[position - mask]));
+    let masks: Vec<_> = brom_moves(rows, columns).iter().map(|(_, mask)| *mask).collect();
+    losing(rows * columns, &masks, misere)
+}
+
+/// What each of the legal moves leaves of `position`.
+fn options(position: u64, masks: &[u64]) -> impl Iterator<Item = u64> {
+    let legal = masks.iter().filter(move |&&mask| mask != 0 && position & mask == mask);
+    legal.map(move |mask| position - mask)
+}
+
+/// Whether each position of a game with these moves is losing.
+pub fn losing(cells: u32, masks: &[u64], misere: bool) -> Vec<bool> {
+    let mut losing = Vec::new();
+    for position in 0..1 << cells {
+        losing.push(match options(position, masks).next() {
+            None => !misere,
+            Some(_) => !options(position, masks).any(|left| losing[left as usize]),
+        });
     }
     losing
 }
 
+/// The nim-value of each position of a game with these moves.
+pub fn nim_values(cells: u32, masks: &[u64]) -> Vec<u32> {
+    let mut values = Vec::new();
+    for position in 0..1 << cells {
+        let seen: Vec<_> = options(position, masks).map(|left| values[left as usize]).collect();
+        values.push((0..).find(|value| !seen.contains(value)).unwrap());
+    }
+    values
+}
+
 /// Whether `position` is losing, by a search that visits only what it can reach.
-pub fn brom_loses(
-    position: u64,
-    masks: &[u64],
-    misere: bool,
-    known: &mut HashMap<u64, bool>,
-) -> bool {
+pub fn loses(position: u64, masks: &[u64], misere: bool, known: &mut HashMap<u64, bool>) -> bool {
     if let Some(&losing) = known.get(&position) {
         return losing;
     }
-    let mut legal = masks.iter().filter(|&mask| position & mask == *mask);
-    let losing = match position {
-        0 => !misere,
-        _ => !legal.any(|mask| brom_loses(position - mask, masks, misere, known)),
+    let losing = match options(position, masks).next() {
+        None => !misere,
+        Some(_) => !options(position, masks).any(|left| loses(left, masks, misere, known)),
     };
     known.insert(position, losing);
     losing

@@ -118,3 +118,36 @@ fn other_failures_exit_1() {
     sandbox.run("generate --tables file/below").ends(1, &["cannot write", "--tables"]);
     sandbox.run_with("NIMTAB_KERNEL", "mmx", "generate").ends(1, &["NIMTAB_KERNEL", "portable"]);
 }
+
+#[test]
+fn every_command_takes_the_families_names_for_the_contests_games() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate grid tactix --board 3x3 --rule normal").out();
+    sandbox.run("generate heap 0.6 --up-to 50").out();
+    assert_eq!(sandbox.tables(), ["brom-3x3-normal.ntb", "octal-0.6-50.ntb"]);
+    sandbox.write("board", "111/110\n");
+    sandbox.write("heaps", "3 7\n");
+    sandbox.write("answer", "winning\n");
+    for (command, released, family, rest) in [
+        ("query", "brom", "grid tactix", "--lines --rule normal --json board"),
+        ("check", "brom", "grid TacTix", "--lines board answer"),
+        ("explain", "tactix", "grid tactix", "111/110"),
+        ("play", "brom", "grid tactix", "--board 2x3 --second"),
+        ("stats", "brom", "grid tactix", "--board 3x3"),
+        ("query", "octal", "heap", "0.6 heaps"),
+        ("check", "octal", "heap", "0.6 heaps answer"),
+        ("explain", "octal", "heap", "0.6 3 7"),
+        ("play", "octal", "heap", "0.6 3 7 --second"),
+        ("stats", "octal", "heap", "0.6"),
+        ("export", "octal", "heap", "0.6"),
+    ] {
+        let [old, new] =
+            [released, family].map(|game| sandbox.run(&format!("{command} {game} {rest}")));
+        assert!(
+            !new.stdout.is_empty() && (old.code, &old.stdout) == (new.code, &new.stdout),
+            "{new:?}"
+        );
+    }
+    sandbox.run("explain grid chess 11").ends(2, &["no game on a grid", "tactix"]);
+    sandbox.run("export grid tactix --board 3x3").ends(2, &["no sequence"]);
+}

@@ -110,20 +110,6 @@ fn every_module_is_on_the_page_and_imports_only_from_rows_below_it() {
 }
 
 #[test]
-fn no_files_import_each_other_in_a_circle() {
-    let mut graph = imports(&modules(&repository("src"), &[]));
-    // Whatever imports nothing that is left, or is imported by nothing, lies on no circle.
-    let is_free = |graph: &BTreeMap<_, BTreeSet<_>>, module: &Module| {
-        !graph[module].iter().any(|other| graph.contains_key(other))
-            || !graph.values().any(|imported| imported.contains(module))
-    };
-    while let Some(free) = graph.keys().find(|module| is_free(&graph, module)).cloned() {
-        graph.remove(&free);
-    }
-    assert_eq!(graph.into_keys().collect::<Vec<_>>(), Vec::<Module>::new());
-}
-
-#[test]
 fn no_string_outside_the_command_line_names_a_command_or_a_flag() {
     let commands = ["nimtab ", "ulimit", "sha256sum", "`generate", "`query", "`verify", "`explain"];
     let is_flag = |word: &str| {

@@ -98,9 +98,9 @@ fn every_subcommand_has_an_example_and_a_place_in_the_man_page() {
     let sandbox = Sandbox::new();
     let man = sandbox.run("man").out();
     let games = ["generate", "query", "check", "explain", "play", "stats"]
-        .map(|command| ["", " brom", " bowling", " octal"].map(|game| format!("{command}{game}")));
+        .map(|command| ["", " brom", " bowling", " heap"].map(|game| format!("{command}{game}")));
     let others =
-        ["verify", "info", "export", "export bowling", "export octal", "completions", "man"];
+        ["verify", "info", "export", "export bowling", "export heap", "completions", "man"];
     for command in games.iter().flatten().map(String::as_str).chain(others) {
         let help = sandbox.run(&format!("{command} --help")).out();
         let examples = help.split_once("Example").unwrap_or_else(|| panic!("{help}")).1;

@@ -6,7 +6,8 @@ use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -131,9 +132,19 @@ fn the_largest_boards_are_planned_packed_and_refused_for_want_of_disk() {
     #[cfg(target_os = "linux")]
     sandbox.shell("ulimit -f 1000000; nimtab generate brom --board 6x8").ends(1, &["TiB of disk"]);
     assert_eq!(sandbox.tables().len(), 1);
-    sandbox
-        .feed("query brom --board 6x7", "0")
-        .ends(3, &["about 18.4 GiB", "--board 6x7 --packed`"]);
+    sandbox.feed("query brom --board 6x7", "0").ends(3, &["--board 6x7 --packed`"]);
+}
+
+/// Only half of the estimate is insisted on as free disk, so a table must lie between that and all.
+#[test]
+fn the_size_that_is_foretold_for_a_packed_table_is_at_most_twice_the_real_one() {
+    let sandbox = Sandbox::new();
+    let refusal = sandbox.feed("query brom --board 4x8", "0").ends(3, &[]).stderr;
+    let (_, foretold) = refusal.split_once("takes about ").unwrap();
+    let foretold = nimtab::parse_size(foretold.lines().next().unwrap()).unwrap() as usize;
+    sandbox.run("generate brom --board 4x8 --packed").out();
+    let real = sandbox.read("tables/brom-4x8-misere-packed.ntb").len();
+    assert!((real..=2 * real).contains(&foretold), "{foretold} bytes for {real}");
 }
 
 /// The first part of a board past 36 cells is cheap, and holds positions that brute force can reach.
@@ -150,7 +161,7 @@ fn parts_of_a_large_board_can_be_solved_alone() {
     masks.retain(|mask| mask & !cells == 0);
     let subsets = std::iter::successors(Some(0), |it: &u64| Some(it.wrapping_sub(cells) & cells));
     let known = &mut HashMap::new();
-    let losing = subsets.take(1 << 20).filter(|&it| brute::brom_loses(it, &masks, true, known));
+    let losing = subsets.take(1 << 20).filter(|&it| brute::loses(it, &masks, true, known));
     assert_eq!(first[124..132], (losing.count() as u64).to_le_bytes());
 }
 

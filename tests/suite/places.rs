@@ -55,7 +55,7 @@ fn explain_solves_a_small_position_on_any_board_and_writes_nothing() {
             let mut moves = brute::brom_moves(rows, columns);
             moves.retain(|(_, mask)| number & mask == *mask);
             let (masks, known) = (Vec::from_iter(moves.iter().map(|it| it.1)), &mut HashMap::new());
-            let mut loses = |position| brute::brom_loses(position, &masks, rule == "misere", known);
+            let mut loses = |position| brute::loses(position, &masks, rule == "misere", known);
             let outcome = if loses(number) { "losing" } else { "winning" };
             let names: Vec<_> =
                 moves.iter().filter(|it| loses(number - it.1)).map(|it| &it.0).collect();

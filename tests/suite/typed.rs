@@ -80,7 +80,7 @@ fn a_position_that_starts_with_a_gap_and_a_flag_are_told_apart() {
     }
     sandbox.run("explain brom --jsno").ends(2, &["--json"]);
     sandbox.run("explain bowling -k 2 111 111").ends(2, &["one row"]);
-    sandbox.run("explain bowling -k 3 3 7").ends(1, &["`nimtab explain octal take:1-3 3 7`"]);
+    sandbox.run("explain bowling -k 3 3 7").ends(1, &["`nimtab explain heap take:1-3 3 7`"]);
 }
 
 /// `rows` of digits in one of the accepted spellings.

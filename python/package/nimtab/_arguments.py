@@ -6,8 +6,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import InputError
-from ._memory import expect_room
+from ._errors import InputError, ResourceError
+from ._native import fits_in_memory
 
 
 def whole_number(given: SupportsIndex, name: str, least: int, most: int) -> int:
@@ -27,6 +27,13 @@ def text(given: str, name: str, example: str) -> str:
     if not isinstance(given, str):
         raise TypeError(f"{name} must be a str like {example!r}, not {type(given).__name__}")
     return given
+
+
+def expect_room(needed: int, purpose: str, remedy: str) -> None:
+    """Raise unless `needed` more bytes of memory can be had."""
+    if not fits_in_memory(min(needed, 2**64 - 1)):
+        cause = f"{purpose} would take {needed >> 20:,} MiB, which is more memory than is free"
+        raise ResourceError(f"{cause}\n{remedy}")
 
 
 def integers(given: object, name: str, most: int) -> NDArray[Any]:

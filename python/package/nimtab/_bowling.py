@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import integers, whole_number
-from ._errors import InputError, ResourceError
+from ._arguments import expect_room, integers, whole_number
+from ._errors import InputError
 from ._job import PathName, ProgressCallback, named_folder, new_job
-from ._memory import expect_room
-from ._octal import MOST_MOVES, HeapMove, Heaps, OctalGame, find_or_solve
+from ._octal import HeapMove, Heaps, OctalGame, listed, most_moves, open_table
 
 # Every other place may start a run, and each run becomes an item of several lists.
 _PLACE_BYTES = 24
@@ -63,15 +62,9 @@ class BowlingGame(OctalGame):
         """As for any octal game. In a row, the most pins come first, and then the leftmost."""
         if (row := _row(position)) is None:
             return super().winning_moves(position, limit)
-        if limit is not None:
-            limit = whole_number(limit, "limit", 0, MOST_MOVES)
-        # A row's moves are those of its runs and their mirror images, so this bounds their number.
-        _, complete = self._table.winning_moves(self._within_reach(row.runs()), MOST_MOVES)
-        if not complete:
-            raise ResourceError(
-                f"this row has more than {MOST_MOVES:,} winning moves\ncall best_move"
-            )
-        return [RowMove(*move) for move in self._table.row_winning_moves(row)[:limit]]
+        self._within_reach(row.runs())
+        found = self._table.row_winning_moves(row, most_moves(limit))
+        return [RowMove(*move) for move in listed(found, limit)]
 
     @overload
     def best_move(self, position: str | NDArray[np.bool_]) -> RowMove | None: ...
@@ -85,7 +78,7 @@ class BowlingGame(OctalGame):
         if (row := _row(position)) is None:
             return super().best_move(position)
         self._within_reach(row.runs())
-        move = self._table.row_best_move(row) or row.smallest_move()
+        move = self._table.row_strongest_move(row)
         return None if move is None else RowMove(*move)
 
     def _heaps(self, position: Any) -> list[int]:
@@ -125,4 +118,4 @@ def bowling(
     built-in tables hold `k` = 1 to 20 up to 2000 pins.
     """
     code, job = _native.Code.bowling(whole_number(k, "k", 1, 255)), new_job(threads, progress)
-    return BowlingGame(find_or_solve(code, up_to, named_folder(tables), job), up_to)
+    return BowlingGame(open_table(code, up_to, named_folder(tables), job), up_to)

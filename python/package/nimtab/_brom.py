@@ -8,17 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import integers, text, unsigned, whole_number
+from ._arguments import expect_room, integers, text, unsigned, whole_number
 from ._errors import InputError, MissingTableError
 from ._job import PathName, ProgressCallback, named_folder, new_job
-from ._memory import expect_room
 from ._native import BromMove
 
 Board: TypeAlias = str | SupportsIndex | Sequence[Sequence[int]] | NDArray[Any]
 Shape: TypeAlias = str | tuple[int, int]
 
-# The library solves up to this many pieces in memory: about a second, and 32 MiB.
-_MOST_SOLVED = 28
 # A batch of this many numbers stays in the cache from its check to its look-up.
 _BATCH = 1 << 16
 # A packed table unpacks each block once a batch, so its batches are as large as Ctrl-C can bear.
@@ -32,9 +29,9 @@ def read_shape(shape: Shape) -> _native.Shape:
     return _native.Shape(text(shape, "shape", "5x5"))
 
 
-def read_rule(rule: str) -> str:
-    """The plain spelling of a rule."""
-    return _native.plain_rule(text(rule, "rule", "misere"))
+def read_game(shape: _native.Shape, rule: str) -> _native.GridGame:
+    """TacTix on a board, under the rule that `rule` spells."""
+    return _native.GridGame(shape, text(rule, "rule", "misere"))
 
 
 class BromTable:
@@ -50,20 +47,18 @@ class BromTable:
     def __init__(
         self, shape: _native.Shape, rule: str, folder: str | None, job: _native.Job
     ) -> None:
-        self._shape, self._rule, self._job = shape, rule, job
+        self._shape, self._game, self._job = shape, read_game(shape, rule), job
         self._cells = shape.sides[0] * shape.sides[1]
         self._catalog = _native.Catalog(folder)
         # The table for every position, if there is one.
         self._whole: _native.BoardTable | None = None
-        # Else the last position that was solved, whose table serves the rest of that game.
-        self._solved: tuple[int, _native.BoardTable] | None = None
+        # Else that of the last position that was solved, which serves the rest of that game.
+        self._solved: _native.BoardTable | None = None
         try:
-            self._whole = self._catalog.brom(shape, rule)
+            self._whole = self._catalog.grid(self._game, None, job)
         except MissingTableError:
-            if folder is not None:
+            if not self._catalog.may_solve:
                 raise
-        if self._whole is None and self._cells <= _MOST_SOLVED:
-            self._whole = _native.BoardTable.solve(shape, rule, job)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -73,7 +68,7 @@ class BromTable:
     @property
     def rule(self) -> str:
         """Either "misere", where whoever takes the last piece loses, or "normal"."""
-        return self._rule
+        return self._game.rule
 
     def is_winning(self, board: Board) -> bool:
         """Whether the player about to move wins."""
@@ -91,7 +86,7 @@ class BromTable:
         It is None only on the empty board.
         """
         number = self._shape.number(board)
-        return (self._whole or self._table_for(number)).best_move(number)
+        return (self._whole or self._table_for(number)).strongest_move(number)
 
     def are_winning(self, boards: ArrayLike) -> NDArray[np.bool_]:
         """`is_winning` for each of an (n, rows, columns) array, or of n position numbers."""
@@ -139,18 +134,13 @@ class BromTable:
     def _look_up(self, numbers: NDArray[np.uint64]) -> NDArray[np.bool_]:
         if self._whole:
             return self._whole.are_winning(numbers)
-        # Solving all their pieces together pays if that is less than solving each position.
-        pieces, each = int(np.bitwise_or.reduce(numbers)), numbers.tolist()
-        if 1 << pieces.bit_count() <= min(1 << _MOST_SOLVED, sum(1 << n.bit_count() for n in each)):
-            return self._table_for(pieces).are_winning(numbers)
-        return np.array([self._table_for(number).is_winning(number) for number in each])
+        return self._catalog.are_winning(self._game, numbers.tolist(), self._job)
 
     def _table_for(self, number: int) -> _native.BoardTable:
         solved = self._solved
-        if solved is None or number & ~solved[0]:
-            table = self._catalog.brom_or_solve(self._shape, self._rule, number, self._job)
-            self._solved = solved = number, table
-        return solved[1]
+        if solved is None or not solved.covers(number):
+            self._solved = solved = self._catalog.grid(self._game, number, self._job)
+        return solved
 
 
 def brom(
@@ -170,4 +160,4 @@ def brom(
     `Progress`.
     """
     job = new_job(threads, progress)
-    return BromTable(read_shape(shape), read_rule(rule), named_folder(tables), job)
+    return BromTable(read_shape(shape), rule, named_folder(tables), job)

@@ -11,6 +11,9 @@ class Error(Exception):
     path: Path | None = None
     """The file or folder at fault, if there is one."""
 
+    # The same text with flags in place of keywords, for `python -m nimtab.cluster`.
+    _for_shell: str | None = None
+
     def __reduce__(self) -> tuple[type["Error"], tuple[object, ...], dict[str, object]]:
         # Without this, Dask's own pickling cannot rebuild a subclass that is also a MemoryError.
         return type(self), self.args, vars(self)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import _native
 from ._arguments import whole_number
-from ._brom import Shape, read_rule, read_shape
+from ._brom import Shape, read_game, read_shape
 from ._errors import FileError, InputError
 from ._job import PathName, ProgressCallback, Size, named_folder, new_job
 from ._octal import read_code
@@ -39,7 +39,7 @@ def generate_brom(
     if memory is not None and not packed and math.prod(board.sides) <= _native.MOST_RAW_CELLS:
         raise InputError("memory binds only a packed table\npass packed=True, or leave it out")
     generator = _native.Generator(_folder(tables, install), force, check_resources)
-    return generator.brom(board, read_rule(rule), packed, job)
+    return generator.grid(read_game(board, rule), packed, job)
 
 
 def generate_octal(
@@ -61,7 +61,7 @@ def generate_octal(
     """
     generator = _native.Generator(_folder(tables, install), force, check_resources)
     up_to = whole_number(up_to, "up_to", 1, _native.MAX_UP_TO)
-    return generator.octal(read_code(code), up_to, new_job(threads, progress))
+    return generator.heap(read_code(code), up_to, new_job(threads, progress))
 
 
 def _folder(tables: PathName | None, install: bool) -> PathName:

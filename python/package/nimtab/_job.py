@@ -13,9 +13,6 @@ from ._errors import InputError, TableWarning
 PathName: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = str | int
 
-# The same limit as the program's.
-_MOST_THREADS = 4096
-
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -38,11 +35,9 @@ ProgressCallback: TypeAlias = Callable[[Progress], object]
 
 def named_folder(tables: PathName | None) -> str | None:
     """The folder that is the only source of tables, if one is named."""
-    if tables is None:
-        return os.environ.get("NIMTAB_TABLES") or None
-    if not (folder := os.fspath(tables)):
+    if tables is not None and not os.fspath(tables):
         raise InputError("tables is empty\nname a folder, or pass None to look in the usual ones")
-    return folder
+    return _native.named_folder(tables)
 
 
 def read_size(memory: Size | None) -> int | None:
@@ -57,7 +52,7 @@ def new_job(
 ) -> _native.Job:
     """Check the options of a long call."""
     if threads is not None:
-        threads = whole_number(threads, "threads", 1, _MOST_THREADS)
+        threads = whole_number(threads, "threads", 1, _native.MOST_THREADS)
     if progress is None:
         return _native.Job(threads, read_size(memory), None, warn)
     if not callable(progress):

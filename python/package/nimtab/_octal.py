@@ -3,29 +3,25 @@
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import integers, text, unsigned, whole_number
+from ._arguments import expect_room, integers, text, unsigned, whole_number
 from ._errors import InputError, MissingTableError, ResourceError
 from ._job import PathName, ProgressCallback, named_folder, new_job
-from ._memory import expect_room, fits
-from ._native import MAX_HEAP, MAX_UP_TO, STANDARD_UP_TO
+from ._native import MAX_HEAP, MAX_UP_TO
 
 Heaps: TypeAlias = SupportsIndex | Sequence[int] | NDArray[Any]
+_Move = TypeVar("_Move")
 
 # A huge heap of a periodic game can have more winning moves than any memory holds. This many take
 # about 250 MiB.
 MOST_MOVES = 1_000_000
 # Values are copied this many at a time, so that Ctrl-C is heard in between.
 _BATCH = 1 << 20
-# Most long sequences take two bytes a value, and exist twice when the solver hands them over.
-_SOLVING_BYTES = 4
-# Any game is solved this far in about a second, which proves most of the known periods.
-_QUICK_LENGTH = 65_536
 # A heap on its way to the library is a Python int in a list, and an item of two arrays.
 _HEAP_BYTES = 56
 
@@ -99,20 +95,12 @@ class OctalGame:
 
         With a `limit`, it gives only the first so many. More than a million are an error.
         """
-        most = MOST_MOVES if limit is None else whole_number(limit, "limit", 0, MOST_MOVES)
-        moves, complete = self._table.winning_moves(self._heaps(position), most)
-        if limit is None and not complete:
-            raise ResourceError(
-                f"this position has more than {MOST_MOVES:,} winning moves\n"
-                "pass a limit, or call best_move"
-            )
-        return [_heap_move(*move) for move in moves]
+        found = self._table.winning_moves(self._heaps(position), most_moves(limit))
+        return [_heap_move(*move) for move in listed(found, limit)]
 
     def best_move(self, position: Heaps) -> HeapMove | None:
         """The first winning move, or else one that takes the fewest. None if there is no move."""
-        heaps = self._heaps(position)
-        moves, _ = self._table.winning_moves(heaps, 1)
-        move = moves[0] if moves else self._table.smallest_move(heaps)
+        move = self._table.strongest_move(self._heaps(position))
         return None if move is None else _heap_move(*move)
 
     def __repr__(self) -> str:
@@ -148,29 +136,34 @@ def _heap_move(heap: int, take: int, leave: list[int]) -> HeapMove:
     return HeapMove(heap, take, tuple(leave))
 
 
+def most_moves(limit: int | None) -> int:
+    """How many winning moves to look for."""
+    return MOST_MOVES if limit is None else whole_number(limit, "limit", 0, MOST_MOVES)
+
+
+def listed(found: tuple[list[_Move], bool], limit: int | None) -> list[_Move]:
+    """The moves that were found, which without a `limit` must be all that there are."""
+    moves, complete = found
+    if limit is None and not complete:
+        raise ResourceError(
+            f"this position has more than {MOST_MOVES:,} winning moves\n"
+            "pass a limit, or call best_move"
+        )
+    return moves
+
+
 def read_code(code: str) -> _native.Code:
     """The rules that `code` spells or names."""
     return _native.Code(text(code, "code", "0.137"))
 
 
-def find_or_solve(
+def open_table(
     code: _native.Code, up_to: int | None, folder: str | None, job: _native.Job
 ) -> _native.HeapTable:
     """A table that reaches `up_to`, or with None, the longest."""
     if up_to is not None:
         up_to = whole_number(up_to, "up_to", 0, MAX_UP_TO)
-    try:
-        return _native.Catalog(folder).octal(code, up_to)
-    except MissingTableError:
-        if folder is not None:
-            raise
-    length = STANDARD_UP_TO if up_to is None else up_to
-    if not fits(_SOLVING_BYTES * length):
-        short = _native.HeapTable.solve(code, _QUICK_LENGTH, job)
-        if short.period is not None:
-            return short
-        expect_room(_SOLVING_BYTES * length, f"{code} up to {length:,}", "pass a smaller up_to")
-    return _native.HeapTable.solve(code, length, job)
+    return _native.Catalog(folder).heap(code, up_to, job)
 
 
 def octal(
@@ -189,4 +182,4 @@ def octal(
     by default all cores, and calls `progress` with a `Progress`.
     """
     job = new_job(threads, progress)
-    return OctalGame(find_or_solve(read_code(code), up_to, named_folder(tables), job), up_to)
+    return OctalGame(open_table(read_code(code), up_to, named_folder(tables), job), up_to)

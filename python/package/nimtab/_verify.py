@@ -5,7 +5,6 @@ import os
 from . import _native
 from ._errors import BadTableError, Error, InputError, MissingTableError
 from ._job import PathName, ProgressCallback, Size, named_folder, new_job, warn
-from ._memory import expect_room
 
 
 def verify(
@@ -45,9 +44,6 @@ def verify(
             failures += _native.verify_sums(folder, job)
     for location in locations:
         try:
-            if not checksums_only:
-                purpose = f"the proof of {location}"
-                expect_room(location.proof_memory(), purpose, "pass checksums_only=True")
             location.verify(checksums_only, job)
         except BadTableError as failure:
             failures.append(failure)

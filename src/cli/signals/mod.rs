@@ -1,14 +1,57 @@
 //! Ctrl-C and other requests to stop. A handler that cannot be installed leaves the system's
 //! default.
 
-#[cfg(not(unix))]
-mod other;
-mod stop;
 #[cfg(unix)]
 mod unix;
 
 #[cfg(not(unix))]
 pub(super) use self::other::{end_if_signalled, listen, stop_requested};
-pub(super) use self::stop::Stop;
 #[cfg(unix)]
 pub(super) use self::unix::{end_if_signalled, listen, stop_requested};
+
+/// Shells report a death by signal as this plus its number.
+const SIGNALLED: i32 = 128;
+
+/// What a command needs when it is asked to stop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stop {
+    AtOnce,
+    /// The signal only makes `stop_requested` true, so that the work can save its progress.
+    WhenReady,
+}
+
+/// Where signals do not tell who sent them, each ends the program with its exit code.
+#[cfg(not(unix))]
+mod other {
+    use std::process;
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
+    use std::sync::{Arc, LazyLock};
+
+    use signal_hook::consts::SIGINT;
+    use signal_hook::flag;
+
+    use super::{SIGNALLED, Stop};
+
+    static RECEIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+    pub(in crate::cli) fn listen(stop: Stop) {
+        let armed = match stop {
+            Stop::AtOnce => Arc::new(AtomicBool::new(true)),
+            // The first Ctrl-C sets this, and so the second ends the program.
+            Stop::WhenReady => Arc::clone(&RECEIVED),
+        };
+        let _ = flag::register_conditional_shutdown(SIGINT, SIGNALLED + SIGINT, armed);
+        let _ = flag::register(SIGINT, Arc::clone(&RECEIVED));
+    }
+
+    pub(in crate::cli) fn stop_requested() -> bool {
+        RECEIVED.load(Relaxed)
+    }
+
+    pub(in crate::cli) fn end_if_signalled(interrupted: bool) {
+        if interrupted {
+            process::exit(SIGNALLED + SIGINT);
+        }
+    }
+}

@@ -7,18 +7,19 @@
 //! A job in the background of a script starts with
 //! SIGINT ignored, and so ignores the terminal's, but still obeys one that is sent.
 
-use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::io::IsTerminal;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{fs, io, thread};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 use signal_hook::{flag, low_level};
 
-use super::stop::{SIGNALLED, Stop};
+use super::{SIGNALLED, Stop};
 
 /// `timeout` and its kin send each signal twice in a row. Within this time that is one request.
 const ECHO: Duration = Duration::from_millis(50);

@@ -8,29 +8,30 @@
 //! None of this shares code with the solver, so that no one mistake can both make a wrong value and
 //! pass it.
 
-mod periods;
 mod rare;
 mod sets;
 mod walk;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use self::sets::Stored;
 use self::walk::Proof;
 use super::code::Code;
-use super::flaw::{Cause, Flaw};
 use super::period::Period;
-use super::values::{Values, width_for};
+use super::values::{Cause, Flaw, Values, width_for};
 use crate::error::{Error, Result};
-use crate::job::{Event, Job};
+use crate::job::{Event, Job, locked};
 
 /// About how many splits a task visits: some tens of milliseconds' worth.
 const TASK_WORK: usize = 1 << 26;
-
 /// The fewest heaps in a task, beside those that make up for going over the K totals before it.
 const SHORTEST_TASK: usize = 256;
+/// The base of the rolling hash. Any odd number with well-mixed bits serves; this is 2^64 divided
+/// by the golden ratio.
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The first flaw in `values`, or in the `period` that is stated for them. With a period, they must
 /// reach the end of its proof. Progress is reported for `table`, counted in `unit`.
@@ -101,10 +102,8 @@ impl Claim<'_> {
             return Ok(Some(Flaw::Value { heap, value, repeated, cause }));
         }
         Ok(match self.period {
-            Some(period) => {
-                (!periods::is_smallest(period, &values)).then_some(Flaw::PeriodNotSmallest)
-            }
-            None => periods::prove_one(self.code, &values).then_some(Flaw::PeriodLeftOut),
+            Some(period) => (!is_smallest(period, &values)).then_some(Flaw::PeriodNotSmallest),
+            None => prove_a_period(self.code, &values).then_some(Flaw::PeriodLeftOut),
         })
     }
 }
@@ -128,7 +127,7 @@ fn first_wrong<T: Stored>(
     let (all_work, work_done) = (tasks.iter().map(work).sum::<u64>(), AtomicU64::new(0));
 
     let lowest = Mutex::new(None);
-    let lowest = || lowest.lock().unwrap_or_else(PoisonError::into_inner);
+    let lowest = || locked(&lowest);
     job.for_each(tasks.len(), |index| {
         let task = &tasks[index];
         if lowest().is_some_and(|(heap, _)| heap < task.start) {
@@ -146,6 +145,42 @@ fn first_wrong<T: Stored>(
         report(task.end as u64 - 1, done as f64 / all_work as f64)
     })?;
     Ok(*lowest())
+}
+
+/// Whether a period that holds, and that `values` prove, has the least length and start. A shorter
+/// period would divide it.
+fn is_smallest<T: Eq>(period: Period, values: &[T]) -> bool {
+    let (length, from) = (period.length as usize, period.from as usize);
+    let holds = |shorter: usize| values[from..][..length] == values[from + shorter..][..length];
+    let mut divisors = (1..=length.isqrt())
+        .filter(|divisor| length % divisor == 0)
+        .flat_map(|divisor| [divisor, length / divisor]);
+    let starts_earlier = from > 0 && values[from - 1] == values[from - 1 + length];
+    !starts_earlier && !divisors.any(|shorter| shorter < length && holds(shorter))
+}
+
+/// Whether `values` prove some period.
+///
+/// With N the last heap, they prove a period p from v ≥ 1 on if 2v + 2p + K ≤ N. The latest such v
+/// asks for the least, and it has v + p = (N − K) / 2. So the values from that heap on must also
+/// occur earlier, starting at some v ≥ 1. A rolling hash picks the starts that are worth comparing.
+fn prove_a_period<T: Copy + Eq + Into<u32>>(code: &Code, values: &[T]) -> bool {
+    let middle = values.len().saturating_sub(code.digits().len()) / 2;
+    if middle < 2 {
+        return false;
+    }
+    let tail = &values[middle..];
+    let push = |hash: u64, &value: &T| hash.wrapping_mul(BASE).wrapping_add(value.into().into());
+    let wanted = tail.iter().fold(0, push);
+    let mut hash = values[..tail.len()].iter().fold(0, push);
+    let oldest_weight = BASE.wrapping_pow(tail.len() as u32);
+    (1..middle).any(|start| {
+        let (dropped, stretch) =
+            (u64::from(values[start - 1].into()), &values[start..][..tail.len()]);
+        hash =
+            push(hash, &stretch[tail.len() - 1]).wrapping_sub(dropped.wrapping_mul(oldest_weight));
+        hash == wanted && stretch == tail
+    })
 }
 
 #[cfg(test)]

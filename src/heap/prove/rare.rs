@@ -60,7 +60,7 @@ impl Classes {
 
 /// The parts whose splits are gathered: the rare heaps, and some that searches have found. A part
 /// that gave a scarce option once tends to give it again.
-pub(super) struct Parts {
+pub(super) struct Gathered {
     all: Vec<u32>,
     /// How many of them are rare, and how many the current tile was gathered with.
     rare: usize,
@@ -70,7 +70,7 @@ pub(super) struct Parts {
     gathering: usize,
 }
 
-impl Parts {
+impl Gathered {
     pub(super) fn new(rare: &[u32]) -> Self {
         Self { all: rare.to_vec(), rare: rare.len(), gathered: 0, searching: 0, gathering: 0 }
     }

@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::rare::{Classes, Parts};
+use super::rare::{Classes, Gathered};
 use super::sets::{Sets, Stored, TILE};
 use crate::heap::code::Code;
-use crate::heap::flaw::Cause;
+use crate::heap::values::Cause;
 
 /// The rare heaps are used if at most one heap in this many is rare. With the parts that searches
 /// add, that is about where they stop being fewer than all splits.
@@ -70,13 +70,13 @@ impl<'a, T: Stored> Proof<'a, T> {
     /// Gives the first of `heaps` whose value is wrong, and why.
     #[inline(always)]
     pub(super) fn check(&self, heaps: Range<usize>) -> Result<(), (usize, Cause)> {
-        let mut parts = self.few_rare(heaps.end).map(Parts::new);
+        let mut parts = self.few_rare(heaps.end).map(Gathered::new);
         let mut sets = Sets::new(self.most_taken + TILE, self.bound);
         let mut options = vec![0; self.bound / 64];
         for first in (heaps.start.saturating_sub(self.most_taken)..heaps.end).step_by(TILE) {
             let tile = first..heaps.end.min(first + TILE);
             if !self.splitting.is_empty() {
-                sets.gather(self.values, tile.clone(), parts.as_mut().map(Parts::for_next_tile));
+                sets.gather(self.values, tile.clone(), parts.as_mut().map(Gathered::for_next_tile));
             }
             for heap in tile.start.max(heaps.start)..tile.end {
                 let stated = self.values[heap].into();

@@ -13,7 +13,8 @@
 //! The choice affects only the time that a run takes. Every method gives the same values.
 
 use super::exact::Exact;
-use super::guess::{self, Guesser, Outcome};
+use super::guess;
+use super::guess::{Guesser, Pause};
 use super::sequence::{Sequence, at_any_width};
 use super::setup::{Plan, Setup};
 use super::sheets::Probe;
@@ -146,8 +147,8 @@ impl Stage {
                 }
             }
             Method::Guessing(mut guesser) => {
-                let outcome = guesser.run(&self.setup, &mut self.sequence, count)?;
-                match (self.goes_on_guessing(outcome, start), self.plan) {
+                let pause = guesser.run(&self.setup, &mut self.sequence, count)?;
+                match (self.goes_on_guessing(pause, start), self.plan) {
                     (false, Plan::Guess(mask)) => self.begin_stint(Plan::Sparse(mask), None),
                     _ => Method::Guessing(guesser),
                 }
@@ -157,16 +158,16 @@ impl Stage {
     }
 
     /// Whether guessing still pays after a run from the heap `start`.
-    fn goes_on_guessing(&mut self, outcome: Outcome, start: usize) -> bool {
+    fn goes_on_guessing(&mut self, pause: Pause, start: usize) -> bool {
         let earned = self.goodwill + self.sequence.len() - start;
         self.goodwill = earned.min(PATIENCE * HEAPS_A_SETBACK);
-        match outcome {
-            Outcome::Paused => true,
-            Outcome::Setback => {
+        match pause {
+            Pause::Done => true,
+            Pause::Setback => {
                 self.goodwill = self.goodwill.saturating_sub(HEAPS_A_SETBACK);
                 self.goodwill > 0
             }
-            Outcome::TooLarge => false,
+            Pause::TooLarge => false,
         }
     }
 

@@ -3,7 +3,8 @@ use super::sequence::Sequence;
 use super::setup::Plan;
 use super::*;
 use crate::heap::mask::{Census, Mask};
-use crate::heap::{prove::prove, stats::Stats};
+use crate::heap::prove::prove;
+use crate::heap::stats::Stats;
 use crate::kernel::Kernel;
 use crate::octal;
 
@@ -204,14 +205,26 @@ fn changes_the_mask_when_another_overtakes_it() {
     assert_ne!(early, late);
 }
 
+/// A dense step tries every split of its heap, and a step of a game that never splits tries none.
 #[test]
-fn a_dense_run_expects_its_second_half_to_cost_three_times_its_first() {
-    let mut solver = solver("take:1-20", 20_000);
-    while solver.values().count() < 10_000 {
-        solver.advance().unwrap();
+fn the_share_that_a_run_reports_follows_the_moves_that_it_has_tried() {
+    for code in ["0.007", "subtract:2,5,77,201,255"] {
+        let text = code.parse::<Code>().unwrap().to_string();
+        let tried: Vec<_> =
+            (0..=1500).map(|heap| octal::moves(&octal::digits(&text), &[heap]).len()).collect();
+        let (mut solver, mut reports) = (solver(code, 1500), 0);
+        while !solver.advance().unwrap() {
+            let done: usize = tried[..solver.values().count()].iter().sum();
+            let truth = done as f64 / tried.iter().sum::<usize>() as f64;
+            assert!(
+                (solver.share() - truth).abs() < 0.07,
+                "{code}: {} for {truth}",
+                solver.share()
+            );
+            reports += 1;
+        }
+        assert!(reports > 5, "{code}");
     }
-    let heaps = solver.values().count() as f64 / 20_000.0;
-    assert!((solver.share() - heaps * heaps).abs() < 0.01, "{} at {heaps}", solver.share());
 }
 
 /// Checks a published period and largest value, and proves the values as far as the period needs.

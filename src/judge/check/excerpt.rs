@@ -28,12 +28,12 @@ pub(super) fn excerpts(
     // A place in a line of JSON is no place in the row.
     let place = if expected.iter().any(|line| line.starts_with('{')) { 0 } else { centre };
     let input = match case {
-        Some(Case::Board(_, board) | Case::Decided(board, _)) => {
+        Some(Case::Board(_, &board) | Case::Decided(board, _)) => {
             board.to_string().split('/').map(String::from).collect()
         }
-        Some(Case::Row(table, row) | Case::Mary(table, row, _) | Case::Skittles(table, row)) => {
+        Some(Case::Row(table, row) | Case::Mary(table, row, _) | Case::HackerRank(table, row)) => {
             let mut digits = row.to_string();
-            if let Some(Case::Skittles(..)) = case {
+            if let Some(Case::HackerRank(..)) = case {
                 digits = digits.replace('1', "I").replace('0', "X");
             }
             let mut title = format!("N = {}, K = {}", digits.len(), table.k());

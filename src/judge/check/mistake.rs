@@ -14,7 +14,7 @@ pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<St
     let words = match case {
         _ if json => [r#""outcome":"winning""#, r#""outcome":"losing""#],
         Case::Mary(..) => ["Mary wins", "Johnny wins"],
-        Case::Skittles(..) => ["WIN", "LOSE"],
+        Case::HackerRank(..) => ["WIN", "LOSE"],
         _ => ["winning", "losing"],
     };
     let says = |word: &str| first == word || json && first.contains(word);

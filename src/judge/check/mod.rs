@@ -2,17 +2,14 @@
 
 mod excerpt;
 mod mistake;
-mod report;
 
 use std::cell::RefCell;
 
 use self::excerpt::excerpts;
 use self::mistake::mistake;
-pub use self::report::{Difference, Report};
 use super::case::{Case, Sink};
-use super::format::Format;
 use super::lexer::Lexer;
-use super::lines;
+use super::{Format, lines};
 use crate::error::Result;
 
 /// Reads the solution's answer to each case that it is given.
@@ -35,9 +32,7 @@ impl Solution<'_> {
         if let Some(line) = self.ahead.take() {
             return Ok(Some(line));
         }
-        let mut line = Vec::new();
-        let found = lines::next(&mut self.lexer, &mut line, &[])?;
-        Ok(found.then(|| String::from_utf8_lossy(&line).into_owned()))
+        Ok(lines::next(&mut self.lexer, &mut String::new(), &[])?.map(String::from))
     }
 
     /// The lines of the next answer; none at the end. They are told apart by what the solution
@@ -97,4 +92,35 @@ impl Sink for Checker<'_> {
         }
         Ok(())
     }
+}
+
+/// How a solution's output compares with the right one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The cases in the input.
+    pub cases: u64,
+    /// Those whose answer is wrong or missing.
+    pub wrong: u64,
+    /// The answers past the last case.
+    pub surplus: u64,
+    /// The first difference, or `None` if the output is right.
+    pub first: Option<Difference>,
+}
+
+/// One answer that differs, in lines that are safe to print. Long ones are cut to the place that
+/// matters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The number of the case, from 1.
+    pub case: u64,
+    /// The position; nothing for an answer past the last case.
+    pub input: Vec<String>,
+    /// The right answer.
+    pub expected: Vec<String>,
+    /// The solution's answer; nothing if its output has ended.
+    pub found: Vec<String>,
+    /// What is wrong, in the game's terms.
+    pub why: String,
 }

@@ -10,17 +10,10 @@ from datetime import timedelta
 
 from distributed import Client, KilledWorker, LocalCluster
 
-from .._brom import read_rule, read_shape
+from .._brom import read_game, read_shape
 from .._errors import BadTableError, Error, MissingTableError
 from .._job import Progress, ProgressCallback, new_job
 from ._driver import generate_brom
-
-# The package's remedies name its keywords, and here those are flags.
-_FLAGS = {
-    "memory=": "--memory",
-    "tables=": "--tables",
-    "pass check_resources=False": "add --no-resource-check",
-}
 
 
 def _arguments() -> argparse.Namespace:
@@ -49,8 +42,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     arguments = parser.parse_args()
     try:
-        read_shape(arguments.board)
-        read_rule(arguments.rule)
+        read_game(read_shape(arguments.board), arguments.rule)
         new_job(arguments.threads, None, arguments.memory)
     except Error as error:
         parser.error(str(error).replace("\n", "; "))
@@ -128,10 +120,8 @@ def main() -> int:
                 progress=None if arguments.quiet else _reporter(),
             )
     except (Error, OSError, KilledWorker) as error:
-        text = str(error).replace("\n", "\n       ")
-        for keyword, flag in _FLAGS.items():
-            text = text.replace(keyword, flag)
-        print("error:", text, file=sys.stderr)
+        text = (isinstance(error, Error) and error._for_shell) or str(error)
+        print("error:", text.replace("\n", "\n       "), file=sys.stderr)
         return 3 if isinstance(error, MissingTableError | BadTableError) else 1
     except KeyboardInterrupt:
         print(

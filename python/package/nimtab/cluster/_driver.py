@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import _native
-from .._brom import Shape, read_rule, read_shape
+from .._brom import Shape, read_game, read_shape
 from .._job import PathName, Progress, ProgressCallback, Size, named_folder, new_job, read_size
 from . import _tasks
 
@@ -46,7 +46,8 @@ def generate_brom(
     """
     # Checks the arguments here, where a mistake is easiest to trace.
     new_job(threads, progress, memory)
-    board, rule = "x".join(map(str, read_shape(shape).sides)), read_rule(rule)
+    sides = read_shape(shape)
+    board, rule = "x".join(map(str, sides.sides)), read_game(sides, rule).rule
     folder = os.path.abspath(named_folder(tables) or _native.DEFAULT_FOLDER)
     # Dask would take a task of an earlier call for done, although its file may be gone.
     call = uuid.uuid4().hex

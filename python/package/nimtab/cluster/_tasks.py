@@ -21,8 +21,8 @@ class Request:
     def generator(self) -> _native.Generator:
         return _native.Generator(self.folder, False, self.check_resources)
 
-    def arguments(self) -> tuple[_native.Shape, str]:
-        return _native.Shape(self.shape), self.rule
+    def game(self) -> _native.GridGame:
+        return _native.GridGame(_native.Shape(self.shape), self.rule)
 
     def job(self) -> _native.Job:
         return new_job(self.threads, None, self.memory)
@@ -30,14 +30,14 @@ class Request:
 
 def plan(request: Request) -> list[tuple[str, list[str], bool]]:
     """Each part's ID, those of the parts that it needs, and whether it is finished."""
-    return request.generator().plan(*request.arguments(), request.job())
+    return request.generator().plan(request.game(), request.job())
 
 
 def solve(request: Request, part: str, _after: list[None]) -> None:
     """Solve one part. The last argument only makes Dask finish those that it needs first."""
-    request.generator().part(*request.arguments(), part, request.job())
+    request.generator().part(request.game(), part, request.job())
 
 
 def join(request: Request) -> Path:
     """Join the parts into the table."""
-    return request.generator().brom(*request.arguments(), True, request.job())
+    return request.generator().grid(request.game(), True, request.job())

@@ -7,19 +7,20 @@
 //! common. If it is rare, a search of all splits decides. This is right for any mask; a bad one
 //! only takes longer.
 
-mod parts;
 mod rows;
+mod splits;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use self::parts::{Parts, Probes};
 use self::rows::{BUNDLE, CHUNK, Rows, insert, is_full};
+use self::splits::{Probes, Splits};
 use super::search;
 use super::sequence::{Sequence, at_any_width};
 use super::setup::{Setup, WORK_A_CALL};
 use super::sheets::{Probe, Sheets, TOTALS};
 use crate::error::Result;
 use crate::heap::mask::Mask;
+use crate::job::locked;
 
 /// The totals in a batch for each thread, and for all. A longer batch starts threads less often,
 /// but has more near parts, which one thread must mark alone.
@@ -43,7 +44,7 @@ const HEAP_WORK: usize = 64;
 const GRACE_STEPS: usize = 256;
 
 pub(super) struct Exact {
-    parts: Parts,
+    splits: Splits,
     rows: Rows,
     /// The most totals in a batch.
     longest: usize,
@@ -73,8 +74,8 @@ impl Exact {
         let longest = longest_batch(setup, sparse.is_none(), bound);
         Self {
             longest,
-            parts: sparse.map_or(Parts::All { near: 0 }, |(mask, rare)| {
-                Parts::Probes(Probes::new(mask, rare, heap))
+            splits: sparse.map_or(Splits::All { near: 0 }, |(mask, rare)| {
+                Splits::Probes(Probes::new(mask, rare, heap))
             }),
             rows: Rows::new(k + longest, bound),
             bound,
@@ -130,12 +131,12 @@ impl Exact {
     fn step(&mut self, setup: &Setup, sequence: &mut Sequence) -> Result<usize> {
         let (heap, mut work) = (sequence.len(), 0);
         while setup.splitting.first().is_some_and(|least| self.finished + least <= heap) {
-            work += self.parts.work(self.finished);
+            work += self.splits.work(self.finished);
             self.finish_row(setup, sequence)?;
         }
         let value = self.mex(setup, sequence, &mut work);
         sequence.extend(&[value])?;
-        if let Parts::Probes(probes) = &mut self.parts {
+        if let Splits::Probes(probes) = &mut self.splits {
             self.debt = (self.debt + work).saturating_sub(heap / 2);
             if heap > 0 && probes.mask.is_rare(heap, value) {
                 probes.add(Probe { part: heap as u32, value });
@@ -152,7 +153,7 @@ impl Exact {
             self.prepare_batch(setup, sequence)?;
         }
         let row = self.rows.row(total);
-        at_any_width!(sequence.held(), values => self.parts.mark_near(values, total, row));
+        at_any_width!(sequence.held(), values => self.splits.mark_near(values, total, row));
         if setup.empty_parts && total > 0 {
             insert(row, sequence.get(total));
         }
@@ -167,20 +168,20 @@ impl Exact {
     #[inline(never)]
     fn prepare_batch(&mut self, setup: &Setup, sequence: &Sequence) -> Result<()> {
         let (first, longest) = (self.prepared, self.longest);
-        let work = self.parts.work(first) + 1;
+        let work = self.splits.work(first) + 1;
         let threads = setup.threads_for(work * longest);
         let affordable = (threads * WORK_A_CALL / work + 1).next_multiple_of(TOTALS);
         let length = if threads == 1 { TOTALS } else { longest.min(affordable) };
-        self.parts.begin_batch(first, length, longest);
+        self.splits.begin_batch(first, length, longest);
         self.prepared += length;
 
-        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = || locked(&self.spare);
         setup.share(threads, &mut self.rows.lots(first..first + length, TOTALS), |(first, rows)| {
             let used = spare().pop();
             let mut sheets = used.unwrap_or_else(|| Sheets::new(self.bound));
             at_any_width!(sequence.held(), values => setup.kernel.run(
                 #[inline(always)]
-                || self.parts.mark_far(values, *first, rows, &mut sheets),
+                || self.splits.mark_far(values, *first, rows, &mut sheets),
             ));
             spare().push(sheets);
         })
@@ -228,7 +229,7 @@ impl Exact {
         work: &mut usize,
     ) -> bool {
         let heap = sequence.len();
-        let Parts::Probes(probes) = &mut self.parts else { return false };
+        let Splits::Probes(probes) = &mut self.splits else { return false };
         if !probes.mask.is_rare(heap, value) {
             return false;
         }

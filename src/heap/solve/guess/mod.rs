@@ -10,25 +10,22 @@
 //! | --- | --- |
 //! | [`labels`], [`window`] | the values, rewritten so that each class can be marked by itself |
 //! | [`span`] | marking the splits of 32 totals at once |
-//! | [`forward`], [`row`] | the guesses |
-//! | [`check`], [`witnesses`] | their check |
+//! | [`forward`] | the guesses |
+//! | [`check`] | their check |
 //! | [`round`] | sharing all that among threads |
 
 mod check;
 mod forward;
 mod labels;
 mod round;
-mod row;
 mod span;
 mod window;
-mod witnesses;
 
-use self::check::Check;
+use self::check::{Check, Witnesses};
 use self::forward::{Forward, Prepared};
 use self::labels::{Label, Labels};
 use self::round::{Round, SHORTEST_BATCH};
 use self::span::{SLICE, price};
-use self::witnesses::Witnesses;
 use super::sequence::Sequence;
 use super::setup::{Setup, WORK_A_CALL};
 use super::sheets::Probe;
@@ -67,9 +64,9 @@ const SLOW_MARK: usize = 3;
 
 /// Why a run of the guesser ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum Pause {
     /// It has done one call's work, or reached its count.
-    Paused,
+    Done,
     /// It had to drop guesses.
     Setback,
     /// The next value may be too large to have a label.
@@ -118,11 +115,11 @@ impl Guesser {
         setup: &Setup,
         sequence: &mut Sequence,
         count: usize,
-    ) -> Result<Outcome> {
+    ) -> Result<Pause> {
         let mut checked = sequence.len();
-        let outcome = self.rounds(setup, sequence, &mut checked, count);
+        let pause = self.rounds(setup, sequence, &mut checked, count);
         sequence.truncate(checked);
-        outcome
+        pause
     }
 
     /// Plays rounds, and keeps `checked` at the count of values that have passed their check.
@@ -132,12 +129,12 @@ impl Guesser {
         sequence: &mut Sequence,
         checked: &mut usize,
         count: usize,
-    ) -> Result<Outcome> {
+    ) -> Result<Pause> {
         let marked = worth_marking(setup, sequence, self.labels);
         let (heap_work, longest) = self.sizes(setup, marked);
         let heaps = setup.threads.min(BUSY_THREADS) * WORK_A_CALL / heap_work;
         let mut end = count.min(*checked + heaps.max(SHORTEST_BATCH));
-        let (mut this, mut prepared, mut outcome) = (0..0, Prepared::default(), Outcome::Paused);
+        let (mut this, mut prepared, mut pause) = (0..0, Prepared::default(), Pause::Done);
         while *checked < end {
             // A setback wastes the batches in hand, so they grow with the distance from the last.
             let length = ((*checked - self.setback) / 4).clamp(SHORTEST_BATCH, longest);
@@ -160,17 +157,17 @@ impl Guesser {
                     sequence.extend(verdict.rare.as_slice())?;
                     self.rare.extend(verdict.rare.map(|value| Probe { part: heap as u32, value }));
                     (self.setback, *checked) = (heap, sequence.len());
-                    return Ok(Outcome::Setback);
+                    return Ok(Pause::Setback);
                 }
             }
             *checked = round.last.end;
             sequence.extend(&guesses)?;
             if guesses.len() < round.this.len() {
-                (end, outcome) = (sequence.len(), Outcome::TooLarge);
+                (end, pause) = (sequence.len(), Pause::TooLarge);
             }
             this = round.next.start..round.next.end.min(end);
         }
-        Ok(outcome)
+        Ok(pause)
     }
 
     /// The estimated work for a heap, and the most heaps in a batch.

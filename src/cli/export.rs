@@ -1,0 +1,119 @@
+//! `nimtab export`.
+
+use std::io::Write;
+
+use nimtab::grid::Ruleset;
+
+use super::context::Context;
+use super::failure::{Done, Failure};
+use super::games::{BowlingLength, ForEach, Game, GameCommand, HeapLength, Sequence};
+use super::plot::Plot;
+use super::streams::print;
+use super::values;
+
+const EXAMPLES: &str = "\
+Examples:
+  nimtab export bowling -k 2 --pins 200 > b002186.txt
+  nimtab export bowling -k 3 --format svg > k3.svg
+  nimtab export heap 0.156 --from 3000 --up-to 5000 --format svg > period.svg";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    pub(super) game: Game<Self>,
+    /// The first n
+    #[arg(long, global = true, value_name = "M", default_value_t = 0, value_parser = values::last_n)]
+    from: u32,
+    /// bfile is the OEIS's `n g(n)` lines; svg is a plot
+    #[arg(long, global = true, value_enum, default_value_t = Format::Bfile, ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Bfile,
+    Csv,
+    Svg,
+}
+
+// Takes whatever follows a game on a grid, only to say that it has no sequence.
+#[derive(clap::Args)]
+pub(super) struct Ignored {
+    #[arg(hide = true, allow_hyphen_values = true)]
+    rest: Vec<String>,
+}
+
+impl GameCommand for Args {
+    type Grid = Ignored;
+    type Bowling = BowlingLength;
+    type Heap = HeapLength;
+
+    const ABOUT: ForEach = ForEach {
+        grid: "",
+        bowling: "Write the Grundy values of runs of pins",
+        heap: "Write the Grundy values of an octal game's heaps",
+    };
+    const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
+
+    fn grid(&self, _: &Ruleset, _: &Ignored, _: &Context) -> Done {
+        Err(Failure::misuse("a board has no sequence to write; nimtab stats counts its positions"))
+    }
+
+    fn bowling(&self, options: &BowlingLength, context: &Context) -> Done {
+        self.write(options.find(context)?, "--pins")
+    }
+
+    fn heap(&self, options: &HeapLength, context: &Context) -> Done {
+        self.write(options.find(context)?, "--up-to")
+    }
+}
+
+impl Args {
+    /// `flag` sets the last n.
+    fn write(&self, sequence: Sequence, flag: &str) -> Done {
+        if self.from > sequence.last {
+            let (from, last) = (self.from, sequence.last);
+            let cause =
+                format!("--from {from} is past the last n, {last}; lower it, or raise {flag}");
+            return Err(Failure::misuse(cause));
+        }
+        // This pass also meets any damage before a line is written.
+        let mut largest = 0;
+        self.each_value(&sequence, |_, value| {
+            largest = largest.max(value);
+            Ok(())
+        })?;
+        print(|out| match self.format {
+            Format::Bfile => self.each_value(&sequence, |n, value| writeln!(out, "{n} {value}")),
+            Format::Csv => {
+                writeln!(out, "n,grundy")?;
+                self.each_value(&sequence, |n, value| writeln!(out, "{n},{value}"))
+            }
+            Format::Svg => {
+                let mut plot = Plot::new(&sequence, self.from, largest);
+                self.each_value(&sequence, |n, value| {
+                    plot.add(n, value);
+                    Ok(())
+                })?;
+                Ok(plot.write(out)?)
+            }
+        })
+    }
+
+    /// Visits each n that was asked for, with g(n).
+    fn each_value(
+        &self,
+        Sequence { table, last }: &Sequence,
+        mut visit: impl FnMut(u32, u32) -> std::io::Result<()>,
+    ) -> Result<(), Failure> {
+        const BATCH: usize = 1 << 16;
+        let mut buffer = vec![0; BATCH];
+        for start in (self.from..=*last).step_by(BATCH) {
+            let values = &mut buffer[..BATCH.min((last - start) as usize + 1)];
+            table.grundy_from(start.into(), values)?;
+            (start..).zip(values).try_for_each(|(n, value)| visit(n, *value))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,290 @@
+//! The words that name a game on the command line, and the options that several commands take for one.
+
+use std::ffi::OsString;
+use std::num::NonZeroU8;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use nimtab::bowling::Row;
+use nimtab::grid::{self, Ruleset, Shape};
+use nimtab::heap::{Code, parse_heaps};
+use nimtab::{Rule, bowling, heap};
+
+use super::context::Context;
+use super::failure::{Done, Failure};
+use super::values;
+
+/// A longer code would push the rest of a title off a plot.
+const LONGEST_IN_TITLE: usize = 24;
+
+pub(super) const BOARD_HELP: &str =
+    "Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]";
+
+pub(super) const CODE_HELP: &str = "An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4; or \
+                                    kayles, dawsons-kayles, dawsons-chess or officers";
+
+/// A command that takes a game: its options for each family, and what it does with them.
+pub(super) trait GameCommand {
+    type Grid: clap::Args;
+    type Bowling: clap::Args;
+    type Heap: clap::Args;
+
+    /// What it does for each, in a line. One that has no line is not listed.
+    const ABOUT: ForEach;
+    /// The end of the help for each.
+    const EXAMPLES: ForEach;
+
+    fn grid(&self, ruleset: &Ruleset, options: &Self::Grid, context: &Context) -> Done;
+    fn bowling(&self, options: &Self::Bowling, context: &Context) -> Done;
+    fn heap(&self, options: &Self::Heap, context: &Context) -> Done;
+}
+
+pub(super) struct ForEach {
+    pub(super) grid: &'static str,
+    pub(super) bowling: &'static str,
+    pub(super) heap: &'static str,
+}
+
+impl ForEach {
+    pub(super) const fn alike(text: &'static str) -> Self {
+        Self { grid: text, bowling: text, heap: text }
+    }
+}
+
+#[derive(clap::Subcommand)]
+#[command(defer = true)]
+#[command(subcommand_value_name = "brom|bowling|grid|heap", subcommand_help_heading = "Games")]
+pub(super) enum Game<C: GameCommand> {
+    #[command(visible_alias = "tactix", hide = C::ABOUT.grid.is_empty())]
+    #[command(about = C::ABOUT.grid, after_help = C::EXAMPLES.grid)]
+    Brom(C::Grid),
+    #[command(about = C::ABOUT.bowling, after_help = C::EXAMPLES.bowling)]
+    Bowling(C::Bowling),
+    #[command(hide = C::ABOUT.grid.is_empty())]
+    #[command(about = "As brom, for any game on a grid: `grid tactix` is brom", after_help = C::EXAMPLES.grid)]
+    Grid {
+        /// Which moves there are: tactix
+        #[arg(value_name = "GAME", value_parser = values::parsed::<Ruleset>)]
+        ruleset: Ruleset,
+        #[command(flatten)]
+        options: C::Grid,
+    },
+    #[command(visible_alias = "octal", about = C::ABOUT.heap, after_help = C::EXAMPLES.heap)]
+    Heap(C::Heap),
+}
+
+impl<C: GameCommand> Game<C> {
+    pub(super) fn run(&self, command: &C, context: &Context) -> Done {
+        match self {
+            Self::Brom(options) => command.grid(&Ruleset::TACTIX, options, context),
+            Self::Grid { ruleset, options } => command.grid(ruleset, options, context),
+            Self::Bowling(options) => command.bowling(options, context),
+            Self::Heap(options) => command.heap(options, context),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BoardOptions {
+    /// Rows and columns: up to 49 cells, with sides of up to 26
+    #[arg(long, value_name = "RxC", default_value = "5x5", value_parser = values::parsed::<Shape>)]
+    pub(super) board: Shape,
+    #[command(flatten)]
+    pub(super) play: RuleOption,
+}
+
+impl BoardOptions {
+    pub(super) fn game(&self, ruleset: &Ruleset) -> nimtab::Result<grid::Game> {
+        self.play.game(ruleset, self.board)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct RuleOption {
+    /// Whoever moves last loses (misere) or wins (normal) [default: misere for brom and tactix]
+    #[arg(long, ignore_case = true, value_parser = rule())]
+    rule: Option<Rule>,
+}
+
+impl RuleOption {
+    pub(super) fn rule(&self, ruleset: &Ruleset) -> Rule {
+        self.rule.unwrap_or(ruleset.usual_rule())
+    }
+
+    pub(super) fn game(&self, ruleset: &Ruleset, shape: Shape) -> nimtab::Result<grid::Game> {
+        grid::Game::new(ruleset.clone(), shape, self.rule(ruleset))
+    }
+}
+
+/// Lists its values, so that shells can complete them.
+fn rule() -> impl TypedValueParser<Value = Rule> {
+    let misere = PossibleValue::new("misere").aliases(["misère", "mise\u{300}re"]);
+    PossibleValuesParser::new([misere, "normal".into()])
+        .try_map(|text| values::parsed::<Rule>(&text))
+}
+
+// Takes `--rule` only to say that heaps have no choice of it.
+#[derive(clap::Args)]
+pub(super) struct NormalPlay {
+    #[arg(long, hide = true, value_parser = normal_rule)]
+    rule: Option<Rule>,
+}
+
+fn normal_rule(text: &str) -> Result<Rule, String> {
+    match values::parsed(text)? {
+        Rule::Normal => Ok(Rule::Normal),
+        Rule::Misere => Err("misère play is not offered for heaps, since Grundy values do not \
+                             decide it; whoever moves last wins, so leave --rule out"
+            .into()),
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct CodeArgument {
+    #[arg(value_parser = values::parsed::<Code>, help = CODE_HELP)]
+    pub(super) code: Code,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+/// A position may start with a gap, like `-oo`, and would then be taken for flags. A blank before it
+/// prevents that, and means nothing to the reader of positions.
+pub(super) fn with_positions_unlike_flags(
+    arguments: impl Iterator<Item = OsString>,
+) -> Vec<OsString> {
+    let is_position = |text: &str| {
+        let is_in_one = |character: char| "-.oO,/".contains(character) || character.is_whitespace();
+        text.starts_with('-') && text != "--" && text.chars().all(is_in_one)
+    };
+    let mut arguments: Vec<_> = arguments.collect();
+    let command = arguments.iter().position(|word| word == "explain" || word == "play");
+    for at in command.map_or(0..0, |command| command + 1..arguments.len()) {
+        if let Some(text) = arguments[at].to_str().filter(|text| is_position(text) && *text != "-")
+            && arguments[at - 1] != "--tables"
+        {
+            arguments[at] = format!(" {text}").into();
+        }
+    }
+    arguments
+}
+
+#[derive(clap::Args)]
+pub(super) struct Pins {
+    /// The most pins that a move takes, 1 to 255
+    #[arg(short, value_parser = values::k)]
+    k: NonZeroU8,
+    /// The pins and the empty places, like 1101, oo.o or IIXI
+    row: String,
+    /// Taken only to tell someone who gives the lengths of runs where to give them.
+    #[arg(hide = true)]
+    more: Vec<String>,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Heaps {
+    #[command(flatten)]
+    game: CodeArgument,
+    /// The size of each heap, up to 1e18
+    #[arg(value_name = "HEAP", required = true, allow_negative_numbers = true)]
+    heaps: Vec<String>,
+}
+
+impl Pins {
+    pub(super) fn find(&self, context: &Context) -> Result<(bowling::Table, Row), Failure> {
+        let row = match (self.row.parse::<Row>(), self.as_lengths()) {
+            (Ok(row), _) if self.more.is_empty() => row,
+            (read, Some(command)) => {
+                let cause =
+                    read.as_ref().err().map_or("a row is one argument", nimtab::Error::message);
+                return Err(Failure::Other(format!(
+                    "{cause}\nwrite 1 for each pin; or, for runs of these lengths, use `{command}`"
+                )));
+            }
+            (Err(error), _) if self.more.is_empty() => return Err(error.into()),
+            _ => return Err(Failure::misuse("give one row, in quotes if it has blanks")),
+        };
+        let table = context.heap(&Code::bowling(self.k), Some(row.longest_run().into()))?;
+        Ok((table.try_into()?, row))
+    }
+
+    /// Someone who types `13` may mean a run of that many pins. This is the command for that.
+    fn as_lengths(&self) -> Option<String> {
+        let typed = [std::slice::from_ref(&self.row), &self.more].concat().join(" ");
+        let lengths =
+            parse_heaps(&typed).ok().filter(|_| typed.contains(|it| matches!(it, '2'..='9')))?;
+        let lengths: Vec<_> = lengths.iter().map(u64::to_string).collect();
+        let game = if self.k.get() == 2 { "kayles".into() } else { format!("take:1-{}", self.k) };
+        Some(format!("nimtab explain heap {game} {}", lengths.join(" ")))
+    }
+}
+
+impl Heaps {
+    pub(super) fn find(&self, context: &Context) -> Result<(heap::Table, Vec<u64>), Failure> {
+        let heaps = parse_heaps(&self.heaps.join(" "))?;
+        let Some(&largest) = heaps.iter().max() else {
+            return Err(Failure::Other(
+                "the position has no heap\nwrite their sizes, like 3 7".into(),
+            ));
+        };
+        Ok((context.heap(&self.game.code, Some(largest))?, heaps))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BowlingLength {
+    /// The most pins that a move takes, 1 to 255
+    #[arg(short, value_parser = values::k)]
+    k: NonZeroU8,
+    /// The last n [default: the length of the longest table, else 2000]
+    #[arg(long, value_name = "N", value_parser = values::last_n)]
+    pins: Option<u32>,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+#[derive(clap::Args)]
+pub(super) struct HeapLength {
+    #[command(flatten)]
+    game: CodeArgument,
+    /// The last heap [default: the length of the longest table, else 10000, or 2000 for bowling]
+    #[arg(long, value_name = "N", value_parser = values::last_n)]
+    up_to: Option<u32>,
+}
+
+/// The heaps 0 to `last` of a table that reaches them.
+pub(super) struct Sequence {
+    pub(super) table: heap::Table,
+    pub(super) last: u32,
+}
+
+impl BowlingLength {
+    pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
+        Sequence::find(&Code::bowling(self.k), self.pins, context)
+    }
+}
+
+impl HeapLength {
+    pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
+        Sequence::find(&self.game.code, self.up_to, context)
+    }
+}
+
+impl Sequence {
+    fn find(code: &Code, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
+        let table = context.heap(code, last.map(u64::from))?;
+        Ok(Self { last: last.unwrap_or(table.up_to()), table })
+    }
+
+    /// The game, as a title names it.
+    pub(super) fn game(&self) -> String {
+        match self.table.code().as_bowling() {
+            Some(k) => format!("bowling with K = {k}"),
+            None => {
+                let code = self.table.code();
+                let rest = if code.to_string().len() > LONGEST_IN_TITLE { "…" } else { "" };
+                format!("the octal game {code:.LONGEST_IN_TITLE$}{rest}")
+            }
+        }
+    }
+}

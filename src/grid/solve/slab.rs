@@ -1,0 +1,182 @@
+//! The two steps that solve a slab: the moves that leave it, and then the moves within it.
+//!
+//! A slab starts as the seed. Until one of its blocks is finished, that block holds the positions
+//! known to be winning; afterwards it holds the losing ones.
+
+use super::finish::{BATCH_BLOCKS, Batch, Schedule};
+use super::pull::{HEADS, MOST_MIDDLE_CELLS, Sums, Sweep};
+use super::vector::{Vector, Work, load_all, store_all};
+use super::{BLOCK_BYTES, BLOCK_CELLS, Block, Moves, vector, wavefronts};
+use crate::kernel::Kernel;
+
+/// A slab of 22 cells has 512 KiB, which is about what a core's second-level cache holds.
+pub(in crate::grid) const SLAB_CELLS: u32 = 22;
+const _: () = assert!(SLAB_CELLS - BLOCK_CELLS <= MOST_MIDDLE_CELLS);
+
+/// The moves that lead from a slab to an earlier one.
+pub(in crate::grid) struct Leaving {
+    /// The outer cells of these moves, ascending and without repeats.
+    outers: Vec<u64>,
+    /// Each sweep, and for each entry of `outers`, the sweep's heads that have those outer cells.
+    sweeps: Vec<(Sweep, Vec<u64>)>,
+}
+
+/// A finished slab, and the place in [`Leaving::outers`] of the cells whose removal leads to it.
+pub(in crate::grid) type Source<'a> = (usize, &'a [u8]);
+
+/// The memory that one thread works in, apart from its slab.
+pub(in crate::grid) struct Scratch {
+    sums: Sums,
+    batch: Batch,
+}
+
+impl Scratch {
+    pub(in crate::grid) fn new() -> Self {
+        Self { sums: Sums::new(), batch: Batch::new() }
+    }
+}
+
+impl Leaving {
+    /// For slabs of the lowest `slab_cells` cells, from [`BLOCK_CELLS`] to [`SLAB_CELLS`].
+    pub(in crate::grid) fn new(moves: &Moves, slab_cells: u32) -> Self {
+        let moves = moves.masks.iter().copied().filter(|mask| mask >> slab_cells != 0);
+        let sweeps = Sweep::cover(moves, slab_cells - BLOCK_CELLS);
+        let mut outers: Vec<u64> = sweeps.iter().flat_map(Sweep::outers).copied().collect();
+        outers.dedup();
+        let with_heads = |sweep: Sweep| {
+            let heads_of = |outer| {
+                let heads = (0..).zip(sweep.outers());
+                heads.map(|(head, own)| u64::from(own == outer) << head).sum()
+            };
+            let heads = outers.iter().map(heads_of).collect();
+            (sweep, heads)
+        };
+        Self { sweeps: sweeps.into_iter().map(with_heads).collect(), outers }
+    }
+
+    /// Every set of cells that some move takes from a slab's index, ascending.
+    pub(in crate::grid) fn outers(&self) -> &[u64] {
+        &self.outers
+    }
+
+    /// Marks the positions of `slab` from which a move leads to a losing one in any of `sources`.
+    pub(in crate::grid) fn pull(
+        &self,
+        kernel: Kernel,
+        slab: &mut [u8],
+        sources: &[Source<'_>],
+        scratch: &mut Scratch,
+    ) {
+        for (sweep, heads_by_outer) in &self.sweeps {
+            let (mut heads, mut slabs) = (0, [&[][..]; HEADS]);
+            for &(outer, source) in sources {
+                let mut own = heads_by_outer[outer];
+                heads |= own;
+                while own != 0 {
+                    slabs[own.trailing_zeros() as usize] = source.as_chunks().0;
+                    own &= own - 1;
+                }
+            }
+            if heads != 0 {
+                let (slab, sums) = (slab.as_chunks_mut().0, &mut scratch.sums);
+                vector::run(kernel, Pull { sweep, heads, slabs: &slabs, slab, sums });
+            }
+        }
+    }
+}
+
+/// One sweep over a slab, with the source slab of each of `heads`.
+struct Pull<'a> {
+    sweep: &'a Sweep,
+    heads: u64,
+    slabs: &'a [&'a [Block]; HEADS],
+    slab: &'a mut [Block],
+    sums: &'a mut Sums,
+}
+
+impl Work for Pull<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
+        let Self { sweep, heads, slabs, slab, sums } = self;
+        for (block, winning) in slab.iter_mut().enumerate() {
+            let heads = heads & sweep.heads_in(block);
+            if heads != 0 {
+                let source = |head: usize| &slabs[head][sweep.source_of(block, head)];
+                store_all(sweep.pull::<V, BLOCK>(winning, heads, source, sums), winning);
+            }
+        }
+    }
+}
+
+/// The moves that stay within a slab.
+pub(in crate::grid) struct Staying {
+    between_blocks: Vec<Sweep>,
+    within_block: Schedule,
+    /// The indices of a slab's blocks, in the order of solving.
+    wavefronts: Vec<Vec<usize>>,
+}
+
+impl Staying {
+    /// For slabs of the lowest `slab_cells` cells, from [`BLOCK_CELLS`] to [`SLAB_CELLS`]. Those
+    /// may be more than the game has. The slab is then many copies of the game, which are solved
+    /// side by side, each from its own positions known to be winning.
+    pub(in crate::grid) fn new(moves: &Moves, slab_cells: u32) -> Self {
+        let moves = moves.masks.iter().copied().filter(|mask| mask >> slab_cells == 0);
+        let (within, between): (Vec<_>, Vec<_>) = moves.partition(|mask| mask >> BLOCK_CELLS == 0);
+        let middle_cells = slab_cells - BLOCK_CELLS;
+        let taken = between.iter().fold(0, |cells, mask| cells | mask >> BLOCK_CELLS);
+        Self {
+            between_blocks: Sweep::cover(between.into_iter(), middle_cells),
+            within_block: Schedule::new(&within),
+            wavefronts: wavefronts(1 << middle_cells, taken as usize),
+        }
+    }
+
+    /// Changes `slab` from the positions that win by leaving it into its losing positions. It may
+    /// be cut short after any whole block.
+    pub(in crate::grid) fn finish(&self, kernel: Kernel, slab: &mut [u8], scratch: &mut Scratch) {
+        let slab = slab.as_chunks_mut::<BLOCK_BYTES>().0;
+        vector::run(kernel, Finish { moves: self, slab, scratch });
+    }
+}
+
+struct Finish<'a> {
+    moves: &'a Staying,
+    slab: &'a mut [Block],
+    scratch: &'a mut Scratch,
+}
+
+impl Work for Finish<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
+        let Self { moves, slab, scratch: Scratch { sums, batch } } = self;
+        for front in &moves.wavefronts {
+            let front = &front[..front.partition_point(|&block| block < slab.len())];
+            for blocks in front.chunks(BATCH_BLOCKS) {
+                // Each vector of a stripe serves as many blocks as it has bytes.
+                for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
+                    for (&block, winning) in blocks.iter().zip(batch.staging()) {
+                        let mut known = &slab[block];
+                        for sweep in &moves.between_blocks {
+                            let source = |head| &slab[sweep.source_of(block, head)];
+                            let heads = sweep.heads_in(block);
+                            store_all(sweep.pull::<V, BLOCK>(known, heads, source, sums), winning);
+                            known = winning;
+                        }
+                        if moves.between_blocks.is_empty() {
+                            *winning = slab[block];
+                        }
+                    }
+                    batch.transpose_in::<V>(vector);
+                }
+                moves.within_block.finish::<V, STRIPE>(batch);
+                for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
+                    batch.transpose_out::<V>(vector);
+                    for (&block, losing) in blocks.iter().zip(batch.staging()) {
+                        store_all(load_all::<V, BLOCK>(losing), &mut slab[block]);
+                    }
+                }
+            }
+        }
+    }
+}

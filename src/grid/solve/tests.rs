@@ -1,0 +1,122 @@
+//! Small slabs, so that games within a brute force's reach use every level of the solver.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+
+use fastrand::Rng;
+
+use super::whole::{solve, solve_in_slabs};
+use super::{Moves, Seed};
+use crate::brute;
+use crate::grid::{Board, Game, Shape};
+use crate::job::Job;
+use crate::kernel::Kernel;
+use crate::outcome::Rule;
+
+const RULES: [Rule; 2] = [Rule::Misere, Rule::Normal];
+
+/// Checks the bits that are kept, those that the sink gets, and their count.
+fn assert_solves(moves: &Moves, seed: &Seed<'_>, truth: &[bool]) {
+    let (bits, losing) = (brute::packed(truth), truth.iter().filter(|&&losing| losing).count());
+    for kernel in Kernel::tested() {
+        for (slab_cells, threads) in [(11, 5), (14, 2), (18, 1)] {
+            let job = Job::default().kernel(kernel).threads(NonZeroUsize::new(threads).unwrap());
+            let mut sunk = vec![0; bits.len()];
+            let sink = |offset, bytes: &[u8]| {
+                sunk[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+                Ok(())
+            };
+            let mut solved = solve_in_slabs(moves, seed, slab_cells, "", &job, sink).unwrap();
+            assert!(
+                sunk == bits && solved.bits.bytes() == bits && solved.losing == losing as u64,
+                "{kernel}, slabs of {slab_cells}, {moves:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_slab_size_kernel_and_thread_count_agrees_with_brute_force() {
+    let shapes = [(1, 19), (19, 1), (2, 9), (9, 2), (3, 6), (6, 3), (4, 5), (5, 4), (1, 2), (3, 3)];
+    for ((rows, columns), rule) in shapes.into_iter().zip(RULES.into_iter().cycle()) {
+        let shape = Shape::new(rows, columns).unwrap();
+        let moves = Moves::among(&Game::tactix(shape, rule), Board::full(shape));
+        assert_solves(
+            &moves,
+            &moves.seed(rule),
+            &brute::brom_losing(rows, columns, rule == Rule::Misere),
+        );
+    }
+}
+
+/// Random masks have heads that are no moves by themselves, and as many families as heads.
+#[test]
+fn any_list_of_moves_agrees_with_brute_force() {
+    let mut rng = Rng::with_seed(1);
+    let sizes = [(0, 3), (2, 0), (7, 20), (11, 4000), (13, 5), (15, 600), (18, 40), (19, 200)];
+    for ((cells, count), rule) in sizes.into_iter().zip(RULES.into_iter().cycle()) {
+        // Some masks are empty, repeated, or off the board.
+        let mut cell_or_none = || (1u64 << rng.u32(..=cells)) * u64::from(rng.bool());
+        let masks: Vec<u64> = (0..count)
+            .map(|index| (0..3 + index % 19).fold(0, |mask, _| mask | cell_or_none()))
+            .collect();
+        let moves = Moves::new(cells, masks.clone());
+        assert_solves(
+            &moves,
+            &moves.seed(rule),
+            &brute::losing(cells, &masks, rule == Rule::Misere),
+        );
+    }
+}
+
+/// The positions of one nim-value are the losing ones, once those of the lower values are the seed.
+#[test]
+fn any_seed_is_taken_as_known_to_be_winning() {
+    let masks: Vec<_> = brute::brom_moves(3, 5).iter().map(|(_, mask)| *mask).collect();
+    let (moves, values) = (Moves::new(15, masks.clone()), brute::nim_values(15, &masks));
+    for value in [1, 2, 7] {
+        let having =
+            |test: fn(&u32, &u32) -> bool| Vec::from_iter(values.iter().map(|it| test(it, &value)));
+        let lower = brute::packed(&having(u32::lt));
+        let seed = |first: u64, bits: &mut [u8]| {
+            bits.copy_from_slice(&lower[first as usize / 8..][..bits.len()]);
+        };
+        assert!(values.contains(&value));
+        assert_solves(&moves, &seed, &having(u32::eq));
+    }
+}
+
+#[test]
+fn the_pieces_of_a_large_board_agree_with_a_search() {
+    let mut rng = Rng::with_seed(2);
+    for (rows, columns) in [(6, 6), (3, 12), (2, 18), (18, 2)] {
+        let masks: Vec<_> = brute::brom_moves(rows, columns).iter().map(|(_, m)| *m).collect();
+        for (count, rule) in [0, 5, 14, 17, 24, 28].into_iter().zip(RULES.into_iter().cycle()) {
+            let mut cells: Vec<u32> = (0..rows * columns).collect();
+            let mut choose = |from: usize, count: usize| -> u64 {
+                rng.shuffle(&mut cells[..from]);
+                cells[..count].iter().map(|cell| 1 << cell).sum()
+            };
+            let pieces = choose(36, count);
+            let board = Board::new(Shape::new(rows, columns).unwrap(), pieces).unwrap();
+            let moves = Moves::among(&Game::tactix(board.shape(), rule), board);
+            let mut solved =
+                solve(&moves, &moves.seed(rule), "", &Job::default(), |_, _| Ok(())).unwrap();
+            let mut known = HashMap::new();
+            // The search cannot reach the fullest positions, but these cover all the cells.
+            for _ in 0..8 {
+                brute::loses(
+                    choose(count, count.min(14)),
+                    &masks,
+                    rule == Rule::Misere,
+                    &mut known,
+                );
+            }
+            for (position, losing) in known {
+                let number = Moves::renumber(position, pieces) as usize;
+                let found = solved.bits.bytes()[number / 8] >> (number % 8) & 1 == 1;
+                assert_eq!(found, losing, "{position:#x} after {board}, {rule}");
+            }
+        }
+    }
+}

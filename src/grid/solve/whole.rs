@@ -1,0 +1,100 @@
+//! Solves a whole game in memory, with one slab for each task of the job's threads.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock, mpsc};
+
+use super::count::count_ones;
+use super::slab::{Leaving, SLAB_CELLS, Scratch, Staying};
+use super::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, Moves, Seed, wavefronts};
+use crate::arena::Arena;
+use crate::error::Result;
+use crate::job::{Job, locked};
+
+/// The outcomes of all positions of a game.
+pub(crate) struct Solved {
+    /// Bit `p % 8` of byte `p / 8` is set if position `p` is losing. This is a raw table's payload.
+    pub(crate) bits: Arena,
+    /// How many positions are losing.
+    pub(crate) losing: u64,
+}
+
+/// Solves a game, and reports its progress under `label`. `sink` gets each slab as soon as it is
+/// finished, with its offset in bytes, in any order and on any thread.
+pub(in crate::grid) fn solve(
+    moves: &Moves,
+    seed: &Seed<'_>,
+    label: &str,
+    job: &Job<'_>,
+    sink: impl FnMut(u64, &[u8]) -> Result<()> + Send,
+) -> Result<Solved> {
+    solve_in_slabs(moves, seed, SLAB_CELLS, label, job, sink)
+}
+
+pub(super) fn solve_in_slabs(
+    moves: &Moves,
+    seed: &Seed<'_>,
+    most_slab_cells: u32,
+    label: &str,
+    job: &Job<'_>,
+    sink: impl FnMut(u64, &[u8]) -> Result<()> + Send,
+) -> Result<Solved> {
+    let slab_cells = moves.cells.clamp(BLOCK_CELLS, most_slab_cells);
+    let (leaving, staying) = (Leaving::new(moves, slab_cells), Staying::new(moves, slab_cells));
+    let positions = 1u64 << moves.cells;
+    let len = positions.div_ceil(8);
+    let mut bits = Arena::new(len)?;
+    // A game of under eleven cells is solved as the start of one whole block.
+    let mut lone_block = [0; BLOCK_BYTES];
+    let is_tiny = moves.cells < BLOCK_CELLS;
+    let table = if is_tiny { &mut lone_block } else { bits.bytes() };
+
+    // A task takes its slab out of `unsolved`, and shares it through `solved` when it is finished.
+    let slabs = table.chunks_mut(1 << (slab_cells - BYTE_CELLS));
+    let unsolved: Vec<Mutex<&mut [u8]>> = slabs.map(Mutex::new).collect();
+    let solved: Vec<OnceLock<&[u8]>> = unsolved.iter().map(|_| OnceLock::new()).collect();
+    let order = wavefronts(solved.len(), usize::MAX).concat();
+
+    let (finished, backlog) = mpsc::channel::<(u64, &[u8])>();
+    let outlet = Mutex::new((sink, backlog, 0));
+    // Only one thread can write to a file at a time anyway. A thread that finds another at it
+    // leaves its slab to that one, and goes on solving.
+    let drain = || {
+        let Ok(mut outlet) = outlet.try_lock() else { return Ok(()) };
+        let (sink, backlog, done) = &mut *outlet;
+        backlog.try_iter().try_for_each(|(offset, bytes)| {
+            sink(offset, bytes)?;
+            *done += positions / order.len() as u64;
+            job.advance(label, *done, positions, "positions")
+        })
+    };
+    let losing = AtomicU64::new(0);
+    job.for_each(order.len(), |task| {
+        let index = order[task];
+        let slab = std::mem::take(&mut *locked(&unsolved[index]));
+        let sources: Vec<_> = (leaving.outers().iter().map(|&outer| outer as usize).enumerate())
+            .filter(|&(_, outer)| index & outer == outer)
+            .map(|(place, outer)| (place, *solved[index - outer].wait()))
+            .collect();
+        let mut scratch = Scratch::new();
+        seed((index as u64) << slab_cells, slab);
+        leaving.pull(job.kernel, slab, &sources, &mut scratch);
+        staying.finish(job.kernel, slab, &mut scratch);
+        if positions < 8 {
+            slab[0] &= (1 << positions) - 1;
+        }
+        let slab = *solved[index].get_or_init(|| slab);
+        let bytes = &slab[..len.min(slab.len() as u64) as usize];
+        losing.fetch_add(count_ones(job.kernel, bytes), Relaxed);
+        finished
+            .send((index as u64 * slab.len() as u64, bytes))
+            .expect("the backlog outlives the tasks");
+        drain()
+    })?;
+    drain()?;
+    drop((outlet, finished));
+    if is_tiny {
+        bits.bytes().copy_from_slice(&lone_block[..len as usize]);
+    }
+    Ok(Solved { bits, losing: losing.into_inner() })
+}

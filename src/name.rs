@@ -1,0 +1,84 @@
+//! What a file name says that a table is.
+
+use std::fmt;
+use std::num::NonZeroU8;
+
+use crate::error::Named;
+use crate::grid::{self, Shape};
+use crate::heap;
+use crate::heap::Code;
+use crate::outcome::Rule;
+
+/// Which table is meant. It prints as that table's file name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum TableName {
+    /// A solved board.
+    #[non_exhaustive]
+    Brom {
+        /// Its rows and columns.
+        shape: Shape,
+        /// The rule that it is solved under.
+        rule: Rule,
+        /// Whether it is [packed](grid::Table::is_packed).
+        packed: bool,
+    },
+    /// A Grundy sequence of bowling.
+    #[non_exhaustive]
+    Bowling {
+        /// The most pins that a move takes.
+        k: NonZeroU8,
+        /// The longest run.
+        pins: u32,
+    },
+    /// The Grundy sequence of another octal game, or of bowling past 100,000,000 pins.
+    #[non_exhaustive]
+    Octal {
+        /// The rules.
+        code: Code,
+        /// The last heap.
+        up_to: u32,
+    },
+}
+
+impl TableName {
+    pub(crate) fn parse(file_name: &str) -> Option<Self> {
+        let brom = grid::Name::parse(file_name).map(Self::from);
+        brom.or_else(|| heap::Name::parse(file_name).map(Self::from))
+    }
+
+    /// `None` for a board.
+    pub(crate) fn sequence(&self) -> Option<heap::Name> {
+        match *self {
+            Self::Brom { .. } => None,
+            Self::Bowling { k, pins } => Some(heap::Name { code: Code::bowling(k), up_to: pins }),
+            Self::Octal { ref code, up_to } => Some(heap::Name { code: code.clone(), up_to }),
+        }
+    }
+}
+
+impl From<grid::Name> for TableName {
+    fn from(grid::Name { shape, rule, packed }: grid::Name) -> Self {
+        Self::Brom { shape, rule, packed }
+    }
+}
+
+impl From<heap::Name> for TableName {
+    fn from(name: heap::Name) -> Self {
+        match name.bowling_k() {
+            Some(k) => Self::Bowling { k, pins: name.up_to },
+            None => Self::Octal { code: name.code, up_to: name.up_to },
+        }
+    }
+}
+
+impl fmt::Display for TableName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Brom { shape, rule, packed } => grid::Name { shape, rule, packed }.fmt(f),
+            _ => self.sequence().iter().try_for_each(|name| name.fmt(f)),
+        }
+    }
+}
+
+impl Named for TableName {}
