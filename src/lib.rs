@@ -71,7 +71,7 @@
 //! from a missing table and from a damaged one, and [`Error::remedy`] says what would mend it.
 
 // What writes and finds files has no caller there.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+#![cfg_attr(target_family = "wasm", allow(unused))]
 
 pub mod bowling;
 pub mod brom;
