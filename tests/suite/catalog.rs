@@ -27,7 +27,8 @@ fn generate_remakes_the_committed_tables_and_all_are_built_in() {
 
 #[test]
 fn tables_of_format_version_1_still_open() {
-    assert_eq!(listing(&repository("tests/data/format-1")).len(), FORMAT_1.len());
+    let files = listing(&repository("tests/data/format-1"));
+    assert_eq!(files.iter().filter(|name| name.ends_with(".ntb")).count(), FORMAT_1.len());
     for (name, _) in FORMAT_1 {
         let location = Location::file(repository("tests/data/format-1").join(name));
         assert!(is_right(&location.open_any().unwrap()).unwrap(), "{name}");

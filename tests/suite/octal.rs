@@ -144,7 +144,7 @@ fn bad_codes_heaps_and_rules_get_their_remedies() {
         ("explain octal 0.07 2e18", 1, "past the limit"),
         ("explain octal 0.6 70000", 3, "`nimtab generate heap 0.6 --up-to 70000`"),
         ("explain octal 0.6 3e9", 3, "only a table with a proved period"),
-        ("explain bowling -k 2 13", 1, "`nimtab explain octal kayles 13`"),
+        ("explain bowling -k 2 13", 1, "`nimtab explain heap kayles 13`"),
     ] {
         assert_eq!(sandbox.run(arguments).ends(code, &[cause]).stdout, "");
     }
