@@ -30,6 +30,8 @@ pub struct Table {
     game: Game,
     losing: u64,
     payload: Payload,
+    /// The moves of the full board, sorted, and the cells of each as a position's number.
+    moves: Arc<(Vec<Move>, Vec<u64>)>,
 }
 
 /// How the payload tells of a position.
@@ -69,7 +71,7 @@ impl Table {
         let reader = Arc::new(Reader::solved(&Header::new(game, solved.losing), solved.bits)?);
         let is_full = board == Board::full(game.shape());
         let payload = if is_full { Payload::Raw } else { Payload::Pieces(board.number()) };
-        Ok(Self { reader, game: game.clone(), losing: solved.losing, payload })
+        Ok(Self::new(reader, game.clone(), solved.losing, payload))
     }
 
     /// The table in `reader`, or `None` if that holds another kind.
@@ -85,7 +87,12 @@ impl Table {
             return Ok(None);
         };
         reader.origin.expect_name(&name.to_string())?;
-        Ok(Some(Self { reader: Arc::clone(reader), game: name.game(), losing, payload }))
+        Ok(Some(Self::new(Arc::clone(reader), name.game(), losing, payload)))
+    }
+
+    fn new(reader: Arc<Reader>, game: Game, losing: u64, payload: Payload) -> Self {
+        let moves = Arc::new(game.ruleset().moves(Board::full(game.shape())).into_iter().unzip());
+        Self { reader, game, losing, payload, moves }
     }
 
     /// The game that was solved.
@@ -313,10 +320,24 @@ impl SolvedGame for Table {
     }
 
     fn winning_moves(&self, board: &Board, limit: usize) -> Result<WinningMoves<Move>> {
-        let legal = self.game.ruleset().moves(*board);
-        let left: Vec<_> = legal.iter().map(|(_, mask)| board.number() - mask).collect();
-        let outcomes = legal.iter().zip(self.outcomes(board.shape(), &left)?);
-        let mut winning = outcomes.filter(|(_, left)| *left == Outcome::Losing).map(|it| it.0.0);
+        let own;
+        let (moves, masks) = match board.shape() == self.game.shape() {
+            true => &*self.moves,
+            false => {
+                own = self.game.ruleset().moves(*board).into_iter().unzip();
+                &own
+            }
+        };
+        // Each move is written down, and kept only if it is legal. A branch on that would be
+        // mispredicted so often that it would cost more than the look-ups.
+        let (mut left, mut legal, mut count) = (vec![0; masks.len()], vec![0; masks.len()], 0);
+        for (index, mask) in masks.iter().enumerate() {
+            (left[count], legal[count]) = (board.number() ^ mask, index);
+            count += usize::from(mask & !board.number() == 0);
+        }
+        let outcomes = legal.into_iter().zip(self.outcomes(board.shape(), &left[..count])?);
+        let winning = outcomes.filter(|(_, left)| *left == Outcome::Losing);
+        let mut winning = winning.map(|(index, _)| moves[index]);
         let moves = winning.by_ref().take(limit).collect();
         Ok(WinningMoves { moves, complete: winning.next().is_none() })
     }
