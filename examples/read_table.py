@@ -11,6 +11,7 @@ import sys
 import zlib
 
 PAGE = 4096
+LONGEST_FOLDED_BLOCK = 8242
 BROM, BOWLING, OCTAL = 1, 2, 4
 RAW, PACKED = 0, 1
 KNOWN = [(BROM, RAW), (BROM, PACKED), (BOWLING, RAW), (OCTAL, RAW)]
@@ -87,11 +88,15 @@ def decompressed(frame: bytes) -> bytes:
     try:
         if sys.version_info >= (3, 14):
             from compression.zstd import decompress
+
+            return decompress(frame)
         else:
             from zstandard import decompress
+
+            # A frame need not say how long its content is.
+            return decompress(frame, max_output_size=LONGEST_FOLDED_BLOCK)
     except ImportError:
         sys.exit("a packed table needs Python 3.14, or the zstandard package")
-    return decompress(frame)
 
 
 def bit_of_folded_block(folded: bytes, place: int) -> bool:

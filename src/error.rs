@@ -88,6 +88,8 @@ pub enum Reason {
     OtherPlan,
     /// A table is still in parts, in the folder at [`Error::path`].
     Unfinished,
+    /// A table's file is only the pointer that Git LFS leaves until the table is fetched.
+    Unfetched,
 }
 
 /// A failure. It prints as the place and the cause, then any remedy on a second line, and holds

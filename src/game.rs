@@ -34,6 +34,11 @@ pub trait SolvedGame: Backed {
     /// Every legal move, in the game's own order.
     fn moves(&self, position: &Self::Position) -> impl Iterator<Item = Self::Move>;
 
+    /// Whether no move is left.
+    fn is_over(&self, position: &Self::Position) -> bool {
+        self.moves(position).next().is_none()
+    }
+
     /// The position that a move leaves, or the reason why the move is not legal.
     fn after(&self, position: &Self::Position, taken: &Self::Move) -> Result<Self::Position>;
 
@@ -66,8 +71,8 @@ pub trait SolvedGame: Backed {
 pub(crate) trait Backed {
     fn reader(&self) -> &Arc<Reader>;
 
-    /// Whether it answers positions whose largest heap has this size.
-    fn reaches_heap(&self, heap: u64) -> bool;
+    /// Whether it answers a position of this *extent*: its largest heap or run, or on a grid its number.
+    fn reaches_extent(&self, extent: u64) -> bool;
 }
 
 /// The first winning moves of a position.

@@ -153,7 +153,9 @@ impl Error {
             Reason::ProgressSaved => Remedy::AskAgain,
             Reason::OtherShape => Remedy::OtherShape,
             Reason::OtherGame => Remedy::OtherGame,
-            Reason::Overwritten | Reason::MemoryBound | Reason::OtherPlan => return None,
+            Reason::Overwritten | Reason::Unfetched | Reason::MemoryBound | Reason::OtherPlan => {
+                return None;
+            }
         })
     }
 }

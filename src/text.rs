@@ -45,6 +45,11 @@ pub(crate) fn size(bytes: u64) -> String {
 
 /// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`. A huge count saturates.
 pub(crate) fn count(text: &str) -> Option<u64> {
+    /// No count needs more, and what follows makes copies.
+    const LONGEST: usize = 1000;
+    if text.len() > LONGEST {
+        return text.bytes().all(|byte| byte.is_ascii_digit()).then_some(u64::MAX);
+    }
     let digits = |text: &str| {
         let number = text.bytes().try_fold(0u64, |number, digit| {
             digit
@@ -53,6 +58,9 @@ pub(crate) fn count(text: &str) -> Option<u64> {
         });
         number.filter(|_| !text.is_empty())
     };
+    if let Some(plain) = digits(text) {
+        return Some(plain);
+    }
     if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let fraction = fraction.trim_end_matches('0');

@@ -47,7 +47,7 @@ impl BoardShape {
         let board: Board = text.parse().or_raise()?;
         let (rows, columns) = (board.shape().rows(), board.shape().columns());
         if rows > self.0.rows() || columns > self.0.columns() {
-            return Err(self.misfit(format_args!("this board is {}", board.shape())));
+            return Err(self.misfit(2, format_args!("this board is {}", board.shape())));
         }
         let row = |row| board.number() >> (row * columns) & ((1 << columns) - 1);
         Ok((0..rows).map(|index| row(index) << (index * self.0.columns())).sum())
@@ -69,7 +69,9 @@ impl BoardShape {
     fn read_lists(&self, rows: &Bound<'_, PyAny>) -> PyResult<u64> {
         let (height, width) = (self.0.rows() as usize, self.0.columns() as usize);
         if rows.len()? != height {
-            return Err(self.misfit(format_args!("this list has a length of {}", rows.len()?)));
+            return Err(
+                self.misfit(depth(rows), format_args!("this list has a length of {}", rows.len()?))
+            );
         }
         let (zero, one) = (PyInt::new(rows.py(), 0), PyInt::new(rows.py(), 1));
         let mut number = 0;
@@ -78,9 +80,10 @@ impl BoardShape {
             if !is_list(&row) && !row.is_instance_of::<PyUntypedArray>() {
                 return Err(wrong_type("a row of a board is a list of 0 and 1", &row));
             } else if row.len()? != width {
-                return Err(
-                    self.misfit(format_args!("board[{index}] has a length of {}", row.len()?))
-                );
+                return Err(self.misfit(
+                    depth(rows),
+                    format_args!("board[{index}] has a length of {}", row.len()?),
+                ));
             }
             for (place, cell) in (index * width..(index + 1) * width).zip(row.try_iter()?) {
                 let cell = cell?;
@@ -95,6 +98,10 @@ impl BoardShape {
     }
 
     fn piece(&self, cell: &Bound<'_, PyAny>, place: usize) -> PyResult<bool> {
+        expect_unmasked(cell)?;
+        if is_nested(cell) {
+            return Err(self.misfit(3, "this has three levels of lists"));
+        }
         // numpy's bool is no integer to Python.
         match cell.extract::<u64>() {
             Ok(value @ 0..=1) => Ok(value == 1),
@@ -114,13 +121,9 @@ impl BoardShape {
         }
         if array.shape() != [self.0.rows() as usize, self.0.columns() as usize] {
             let shape = array.getattr("shape")?;
-            return Err(self.misfit(format_args!("this array has the shape {shape}")));
+            return Err(self.misfit(array.ndim(), format_args!("this array has the shape {shape}")));
         }
-        if !array.is_exact_instance_of::<PyUntypedArray>()
-            && py.import("numpy.ma")?.call_method1("is_masked", (array,))?.is_truthy()?
-        {
-            return Err(input_error("this board has masked cells\nfill them in"));
-        }
+        expect_unmasked(array)?;
         let (width, copy) = (dtype.itemsize(), array.call_method0(intern!(py, "tobytes"))?);
         let is_native = dtype.is_native_byteorder().unwrap_or(true);
         let lowest = if is_native == cfg!(target_endian = "little") { 0 } else { width - 1 };
@@ -134,17 +137,40 @@ impl BoardShape {
         })
     }
 
-    fn misfit(&self, complaint: impl Display) -> PyErr {
-        input_error(format_args!(
-            "{complaint}, but the table is for {} boards\nopen one of another shape with nimtab.brom",
-            self.0
-        ))
+    /// The error for a board of another shape, or with another `depth` than 2, for what may be many.
+    fn misfit(&self, depth: usize, complaint: impl Display) -> PyErr {
+        let remedy = match depth {
+            2 => "open one of another shape with nimtab.brom",
+            _ => "pass one board as rows of cells; only are_winning takes many",
+        };
+        input_error(format_args!("{complaint}, but the table is for {} boards\n{remedy}", self.0))
     }
 
     fn bad_cell(&self, place: usize) -> PyErr {
         let width = self.0.columns() as usize;
         input_error(format_args!("board[{}][{}] is neither 0 nor 1", place / width, place % width))
     }
+}
+
+/// Under a mask lie values that mean nothing.
+fn expect_unmasked(given: &Bound<'_, PyAny>) -> PyResult<()> {
+    if given.is_instance_of::<PyUntypedArray>()
+        && !given.is_exact_instance_of::<PyUntypedArray>()
+        && given.py().import("numpy.ma")?.call_method1("is_masked", (given,))?.is_truthy()?
+    {
+        return Err(input_error("this board has masked cells\nfill them in"));
+    }
+    Ok(())
+}
+
+/// How many levels of lists `given` has, by its first items. A board has two.
+fn depth(given: &Bound<'_, PyAny>) -> usize {
+    let firsts = std::iter::successors(Some(given.clone()), |it| it.get_item(0).ok());
+    firsts.take_while(is_nested).take(4).count()
+}
+
+fn is_nested(given: &Bound<'_, PyAny>) -> bool {
+    is_list(given) || given.cast::<PyUntypedArray>().is_ok_and(|array| array.ndim() > 0)
 }
 
 fn is_list(given: &Bound<'_, PyAny>) -> bool {

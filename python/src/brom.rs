@@ -1,5 +1,7 @@
 //! Look-ups in a solved board.
 
+use std::path::{Path, PathBuf};
+
 use nimtab::grid::{self, Board, Move, Table};
 use nimtab::{Outcome, SolvedGame};
 use numpy::{PyArray1, PyArrayMethods};
@@ -78,6 +80,18 @@ impl BoardTable {
 
 #[pymethods]
 impl BoardTable {
+    /// The table of `game` that is in this file.
+    #[new]
+    fn new(game: &GridGame, file: PathBuf) -> PyResult<Self> {
+        let catalog = nimtab::Catalog::of_table(nimtab::Location::file(file)).or_raise()?;
+        Ok(Self { table: catalog.grid(&game.0).or_raise()?, shape: game.0.shape() })
+    }
+
+    #[getter]
+    fn file(&self) -> Option<&Path> {
+        self.table.path()
+    }
+
     #[getter]
     fn is_packed(&self) -> bool {
         self.table.is_packed()

@@ -61,7 +61,7 @@ impl Catalog {
         up_to: Option<u32>,
         job: &Job,
     ) -> PyResult<HeapTable> {
-        job.run(py, |job| self.0.values_or_solve(&code.0, up_to, &job)).map(HeapTable)
+        job.run(py, |job| self.0.values_or_solve(&code.0, up_to, &job)).and_then(HeapTable::new)
     }
 
     fn folders(&self) -> Vec<&Path> {

@@ -1,14 +1,19 @@
 //! Making tables in a folder.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::slice;
 
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::brom::GridGame;
 use crate::heap::Code;
 use crate::job::Job;
+
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+type Plan<'py> = (Vec<String>, Array<'py, bool>, Array<'py, u32>, Array<'py, u32>);
 
 /// The folder to write into, and how to treat what is there.
 #[pyclass(frozen, module = "nimtab._native")]
@@ -33,17 +38,22 @@ impl Generator {
         Ok(table.path)
     }
 
-    /// Each part's ID, those of the parts that it needs, and whether it is finished.
-    fn plan(
-        &self,
-        py: Python<'_>,
-        game: &GridGame,
-        job: &Job,
-    ) -> PyResult<Vec<(String, Vec<String>, bool)>> {
+    /// Each part's ID, whether it is finished, and how many parts it needs; and then the places of all
+    /// those in the plan. There may be millions, so they are arrays.
+    fn plan<'py>(&self, py: Python<'py>, game: &GridGame, job: &Job) -> PyResult<Plan<'py>> {
+        let (mut ids, mut done, mut counts, mut needs) = (vec![], vec![], vec![], vec![]);
         job.run(py, |job| {
-            let parts = self.with(job).grid_plan(&game.0)?;
-            Ok(parts.map(|part| (part.id, part.needs, part.done)).collect())
-        })
+            let mut places = HashMap::<String, u32>::new();
+            for (place, part) in (0..).zip(self.with(job).grid_plan(&game.0)?) {
+                needs.extend(part.needs.iter().map(|need| places[need]));
+                counts.push(part.needs.len() as u32);
+                done.push(part.done);
+                places.insert(part.id.clone(), place);
+                ids.push(part.id);
+            }
+            Ok(())
+        })?;
+        Ok((ids, done.into_pyarray(py), counts.into_pyarray(py), needs.into_pyarray(py)))
     }
 
     fn part(&self, py: Python<'_>, game: &GridGame, id: &str, job: &Job) -> PyResult<()> {

@@ -1,12 +1,18 @@
 //! Look-ups in a Grundy sequence, for heaps and for rows of pins.
 
+use std::ffi::OsString;
 use std::num::NonZeroU8;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use nimtab::{SolvedGame, bowling, heap};
+use nimtab::{Location, OpenTable, SolvedGame, bowling, heap};
 use numpy::PyArray1;
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyType};
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, input_error};
+use crate::job::Job;
 
 /// The index of the heap, how many are taken, and the heaps that are left.
 type HeapMove = (usize, u64, Vec<u64>);
@@ -47,16 +53,43 @@ impl Row {
 
     /// The lengths of its runs, which are the heaps of the same position.
     fn runs(&self) -> Vec<u32> {
-        self.0.runs().iter().map(|run| run.pins).collect()
+        self.0.iter_runs().map(|run| run.pins).collect()
     }
 }
 
 /// The Grundy values of one game.
 #[pyclass(frozen, module = "nimtab._native")]
-pub(crate) struct HeapTable(pub(crate) heap::Table);
+pub(crate) struct HeapTable(heap::Table, Option<PathBuf>);
+
+/// What a table travels as: a reference to its file if it has one, and otherwise its bytes.
+#[derive(FromPyObject, IntoPyObject)]
+enum Stored<'py> {
+    Bytes(Bound<'py, PyBytes>),
+    File(OsString),
+}
 
 #[pymethods]
 impl HeapTable {
+    #[new]
+    fn unpickled(stored: Stored<'_>) -> PyResult<Self> {
+        let location = match stored {
+            Stored::Bytes(bytes) => Location::from_bytes(bytes.as_bytes().to_vec()),
+            Stored::File(path) => Location::file(path),
+        };
+        match location.open_any().or_raise()? {
+            OpenTable::Heaps(table) => Self::new(table),
+            _ => Err(input_error(format_args!("{location} holds no Grundy sequence"))),
+        }
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Stored<'py>,))> {
+        let stored = match &self.1 {
+            Some(path) => Stored::File(path.into()),
+            None => Stored::Bytes(PyBytes::new(py, &self.0.to_bytes().or_raise()?)),
+        };
+        Ok((py.get_type::<Self>(), (stored,)))
+    }
+
     #[getter]
     fn code(&self) -> String {
         self.0.code().to_string()
@@ -99,12 +132,12 @@ impl HeapTable {
         heaps: Vec<u64>,
         limit: usize,
     ) -> PyResult<(Vec<HeapMove>, bool)> {
-        let found = py.detach(|| self.0.winning_moves(&heaps, limit)).or_raise()?;
+        let found = self.search(py, total(&heaps), |table| table.winning_moves(&heaps, limit))?;
         Ok((found.moves.into_iter().map(heap_move).collect(), found.complete))
     }
 
     fn strongest_move(&self, py: Python<'_>, heaps: Vec<u64>) -> PyResult<Option<HeapMove>> {
-        Ok(py.detach(|| self.0.strongest_move(&heaps)).or_raise()?.map(heap_move))
+        Ok(self.search(py, total(&heaps), |table| table.strongest_move(&heaps))?.map(heap_move))
     }
 
     fn row_winning_moves(
@@ -113,20 +146,44 @@ impl HeapTable {
         row: &Row,
         limit: usize,
     ) -> PyResult<(Vec<RowMove>, bool)> {
-        let found =
-            py.detach(|| SolvedGame::winning_moves(&self.bowling()?, &row.0, limit)).or_raise()?;
+        let found = self.search(py, row.0.places().into(), |table| {
+            SolvedGame::winning_moves(&bowling::Table::try_from(table)?, &row.0, limit)
+        })?;
         Ok((found.moves.into_iter().map(row_move).collect(), found.complete))
     }
 
     fn row_strongest_move(&self, py: Python<'_>, row: &Row) -> PyResult<Option<RowMove>> {
-        Ok(py.detach(|| self.bowling()?.strongest_move(&row.0)).or_raise()?.map(row_move))
+        let strongest = |table| bowling::Table::try_from(table)?.strongest_move(&row.0);
+        Ok(self.search(py, row.0.places().into(), strongest)?.map(row_move))
     }
 }
 
 impl HeapTable {
-    fn bowling(&self) -> nimtab::Result<bowling::Table> {
-        self.0.clone().try_into()
+    /// The path is made absolute now, since the working directory may change.
+    pub(crate) fn new(table: heap::Table) -> PyResult<Self> {
+        let file = table.path().map(std::path::absolute).transpose()?;
+        Ok(Self(table, file))
     }
+
+    /// Looks for moves in a position that has so many `things`, so that Ctrl-C can end a long search.
+    fn search<T: Send>(
+        &self,
+        py: Python<'_>,
+        things: u64,
+        work: impl FnOnce(heap::Table) -> nimtab::Result<T> + Send,
+    ) -> PyResult<T> {
+        /// Up to here a search ends at once, and a thread for it would cost more than it does.
+        const FEW: u64 = 1 << 16;
+        if things <= FEW {
+            return py.detach(|| work(self.0.clone())).or_raise();
+        }
+        let stop = Arc::new(AtomicBool::new(false));
+        Job::run_silent(py, &stop, || work(self.0.stopped_by(Arc::clone(&stop))))
+    }
+}
+
+fn total(heaps: &[u64]) -> u64 {
+    heaps.iter().copied().fold(0, u64::saturating_add)
 }
 
 fn heap_move(found: heap::Move) -> HeapMove {

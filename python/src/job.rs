@@ -6,7 +6,8 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -38,7 +39,7 @@ pub(crate) struct Job {
     threads: Option<NonZeroUsize>,
     memory: Option<u64>,
     progress: Option<Py<PyAny>>,
-    warn: Py<PyAny>,
+    warn: Option<Py<PyAny>>,
 }
 
 #[pymethods]
@@ -50,7 +51,12 @@ impl Job {
         progress: Option<Py<PyAny>>,
         warn: Py<PyAny>,
     ) -> Self {
-        Self { threads, memory, progress, warn }
+        Self { threads, memory, progress, warn: Some(warn) }
+    }
+
+    #[getter]
+    fn given_threads(&self) -> Option<NonZeroUsize> {
+        self.threads
     }
 
     /// By default, all the cores that the process may use.
@@ -68,7 +74,25 @@ impl Job {
         py: Python<'_>,
         work: impl FnOnce(nimtab::Job<'_>) -> nimtab::Result<T> + Send,
     ) -> PyResult<T> {
-        let stop = &AtomicBool::new(false);
+        self.run_until(py, &AtomicBool::new(false), work)
+    }
+
+    /// Runs `work`, which reports nothing, and sets `stop` at Ctrl-C.
+    pub(crate) fn run_silent<T: Send>(
+        py: Python<'_>,
+        stop: &AtomicBool,
+        work: impl FnOnce() -> nimtab::Result<T> + Send,
+    ) -> PyResult<T> {
+        Self { threads: None, memory: None, progress: None, warn: None }
+            .run_until(py, stop, |_| work())
+    }
+
+    fn run_until<T: Send>(
+        &self,
+        py: Python<'_>,
+        stop: &AtomicBool,
+        work: impl FnOnce(nimtab::Job<'_>) -> nimtab::Result<T> + Send,
+    ) -> PyResult<T> {
         let outcome = py.detach(|| {
             let (sender, letters) = mpsc::channel();
             let worker = move || {
@@ -137,9 +161,13 @@ impl Job {
             };
             let heard = Python::attach(|py| {
                 py.check_signals()?;
-                match (report, &self.progress) {
-                    (Some(Report::Progress(facts)), Some(hear)) => hear.call1(py, facts).map(drop),
-                    (Some(Report::Warning(text)), _) => self.warn.call1(py, (text,)).map(drop),
+                match (report, &self.progress, &self.warn) {
+                    (Some(Report::Progress(facts)), Some(hear), _) => {
+                        hear.call1(py, facts).map(drop)
+                    }
+                    (Some(Report::Warning(text)), _, Some(warn)) => {
+                        warn.call1(py, (text,)).map(drop)
+                    }
                     _ => Ok(()),
                 }
             });

@@ -163,3 +163,27 @@ def test_moves_are_values():
     assert pickle.loads(pickle.dumps(move)) in {move}
     assert nimtab.BromMove("A1") < move
     assert move in nimtab.brom().winning_moves("111")
+
+
+def test_a_mask_is_refused_however_deep_it_lies():
+    table, ones = nimtab.brom("2x2"), np.ones((2, 2), int)
+    board, cell = np.ma.array(ones, mask=[[0, 1], [0, 0]]), np.ma.array(1, mask=True)
+    for boards in [[board], (ones, board), [list(board)], [[[1, cell], [1, 1]]], [3, cell]]:
+        with pytest.raises(nimtab.InputError, match="masked"):
+            table.are_winning(boards)
+    for one in [list(board), [[1, cell], [1, 1]]]:
+        with pytest.raises(nimtab.InputError, match="masked"):
+            table.is_winning(one)
+    with pytest.raises(nimtab.InputError, match="masked"):
+        nimtab.bowling(2).grundy([3, cell])
+    assert table.are_winning([np.ma.array(ones, mask=False)]).tolist() == [False]
+
+
+def test_ragged_lists_and_batches_are_called_what_they_are():
+    table, board = nimtab.brom("2x2"), [[1, 1], [1, 0]]
+    for boards in [[board, [[1, 1], [1]]], [board, 3], [np.ones((2, 2), int), [[1], [1, 1]]]]:
+        with pytest.raises(nimtab.InputError, match="differ in length"):
+            table.are_winning(boards)
+    for batch in [[board] * 2, [board] * 3, np.array([board] * 2), np.arange(5), [1, 2, 3]]:
+        with pytest.raises(nimtab.InputError, match="are_winning"):
+            table.winning_moves(batch)

@@ -4,14 +4,16 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import nimtab
 import nimtab.cluster
+from nimtab.cluster import _driver, _tasks
 
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -31,7 +33,7 @@ def cluster(tmp_path):
             time.sleep(0.1)
         with Client(scheduler_file=file[1]) as client:
             client.wait_for_workers(3, timeout=60)
-            yield file[1], client, processes[1:]
+            yield file[1], client, processes
     finally:
         for process in processes:
             process.kill()
@@ -43,7 +45,7 @@ def in_memory(shape, rule):
 
 
 def test_the_bytes_are_the_same_although_a_worker_is_killed_midway(cluster):
-    _, client, workers = cluster
+    _, client, (_, *workers) = cluster
     seen = []
 
     def kill_one(progress):
@@ -110,3 +112,66 @@ def test_the_command_words_its_errors_for_a_shell(flags, phrase):
     run = subprocess.run(command, capture_output=True, text=True)
     assert (run.returncode, phrase in run.stderr) == (1, True), run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_a_lost_scheduler_is_an_error_that_says_the_parts_are_kept(cluster):
+    _, client, (scheduler, *_) = cluster
+    with pytest.raises(nimtab.Error, match="parts are kept"):
+        nimtab.cluster.generate_brom(
+            client, "5x6", tables="shared", memory="16MiB", progress=lambda _: scheduler.kill()
+        )
+    assert "p8-0.part" in os.listdir("shared/brom-5x6-misere-packed.parts")
+
+
+@pytest.fixture
+def no_workers():
+    """A client whose workers, once there are any, are threads of this process."""
+    local = {
+        "processes": False,
+        "dashboard_address": "127.0.0.1:0",
+        "host": "127.0.0.1",
+        "protocol": "tcp",
+    }
+    with (
+        LocalCluster(n_workers=0, threads_per_worker=1, memory_limit="64GiB", **local) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_dask_holds_few_tasks_at_once_and_none_before_its_needs(no_workers, monkeypatch):
+    no_workers.cluster.scale(2)
+    monkeypatch.setattr(_driver, "_MOST_FLYING", 3)
+    held = []
+    table = nimtab.cluster.generate_brom(
+        no_workers,
+        "5x5",
+        tables="shared",
+        progress=lambda _: held.append(sum(no_workers.refcount[key] for key in no_workers.futures)),
+    )
+    assert len(held) == 55
+    assert max(held) <= 2 * 3
+    assert table.read_bytes() == in_memory("5x5", "misere")
+
+
+def test_the_plan_is_cut_for_a_worker_that_comes_late(no_workers, monkeypatch):
+    bounds, default_bound = [], _driver._default_bound
+    monkeypatch.setattr(_driver, "_default_bound", lambda *it: bounds.append(default_bound(*it)))
+    threading.Timer(0.5, no_workers.cluster.scale, [1]).start()
+    nimtab.cluster.generate_brom(no_workers, "3x6", tables="shared")
+    (worker,) = no_workers.cluster.workers.values()
+    assert bounds == [worker.memory_manager.memory_limit // 2]
+
+
+def test_a_task_waits_for_a_part_that_shows_late(monkeypatch):
+    request, pauses = _tasks.Request("3x6", "misere", "shared", None, 1, True), []
+
+    def pause(seconds):
+        pauses.append(seconds)
+        if sum(pauses) > 20:
+            _tasks.solve("p2-0", request)
+
+    monkeypatch.setattr(_tasks.time, "sleep", pause)
+    _tasks.solve("p2-1", request)
+    assert pauses == [1, 2, 4, 8, 16]
+    assert "p2-1.part" in os.listdir("shared/brom-3x6-misere-packed.parts")

@@ -92,3 +92,21 @@ def test_what_would_not_fit_in_memory_is_refused():
 def test_an_array_that_only_seems_huge_is_refused():
     with pytest.raises(nimtab.ResourceError):
         nimtab.brom().are_winning(np.broadcast_to(0, 10**15))
+
+
+def test_ctrl_c_stops_a_search_for_moves_that_would_take_long():
+    script = """
+import nimtab, signal, threading
+game, heaps = nimtab.octal("0.6", 400_000), list(range(100_000, 400_000))
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+game.winning_moves(heaps, limit=10**6)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=30)
+    assert (run.returncode, run.stderr.splitlines()[-1]) == (-signal.SIGINT, "KeyboardInterrupt")
+
+
+def test_a_limit_serves_a_row_that_has_too_many_moves_to_list():
+    assert nimtab.bowling(2).winning_moves("10" * 1_000_000 + "1", limit=1) == [
+        nimtab.RowMove(0, 1)
+    ]

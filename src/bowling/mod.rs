@@ -9,6 +9,7 @@
 mod row;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZeroU8;
@@ -17,10 +18,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde::ser::{self, SerializeSeq, Serializer};
 
 pub use self::row::{MAX_PINS, Move, Row, Run};
 use crate::error::{Error, Result};
-use crate::game::{Backed, Printed, SolvedGame, WinningMoves, write_json};
+use crate::game::{Backed, Printed, SolvedGame, WinningMoves, unwritten, write_json};
 use crate::heap;
 pub use crate::heap::Period;
 use crate::heap::{Code, Flaw, Values};
@@ -116,10 +118,47 @@ impl Table {
         // The right half of a run mirrors the left, so it cannot hold the leftmost move.
         let leftmost_starts = |rest: u32| rest / 2 + 1;
         let xor = self.xor(survey)?;
-        match self.search(&survey.firsts, xor, leftmost_starts, ControlFlow::Break)? {
+        match self.search(
+            survey.firsts.iter().copied(),
+            xor,
+            leftmost_starts,
+            ControlFlow::Break,
+        )? {
             None if xor != 0 => Err(self.heaps.reject(Flaw::NoWinningMove)),
             best => Ok(best),
         }
+    }
+
+    /// A row may have tens of millions of moves and runs, so each is written as it is found.
+    fn stream_json(&self, row: &Row, out: impl Write) -> Result<()> {
+        #[derive(Serialize)]
+        struct Object<'a> {
+            outcome: Printed<Outcome>,
+            grundy: u32,
+            moves: Streamed<'a>,
+            runs: Streamed<'a>,
+        }
+        let (grundy, failure) = (self.row_grundy(row)?, &Cell::new(None));
+        let moves = |put: Put<'_>| {
+            let visit = |found: Move| put(found.into()).map_break(|()| found);
+            self.search(row.iter_runs(), grundy, |rest| rest + 1, visit).map(drop)
+        };
+        let runs = |put: Put<'_>| {
+            for Run { start, pins } in row.iter_runs() {
+                if put(Span { first: start + 1, pins, grundy: Some(self.grundy(pins)?) }).is_break()
+                {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let object = Object {
+            outcome: Printed(Outcome::losing_if(grundy == 0)),
+            grundy,
+            moves: Streamed { list: &moves, failure },
+            runs: Streamed { list: &runs, failure },
+        };
+        write_json(out, &object).map_err(|error| failure.take().unwrap_or(error))
     }
 
     fn xor(&self, survey: &Survey) -> Result<u32> {
@@ -131,7 +170,7 @@ impl Table {
     /// many starts to try in a run, from the number of pins that the move leaves of it.
     fn search(
         &self,
-        runs: &[Run],
+        runs: impl Iterator<Item = Run> + Clone,
         xor: u32,
         starts: impl Fn(u32) -> u32,
         mut visit: impl FnMut(Move) -> ControlFlow<Move>,
@@ -141,7 +180,7 @@ impl Table {
         }
         let strategy = self.heaps.strategy();
         for pins in (1..=u32::from(self.k().get())).rev() {
-            for run in runs.iter().filter(|run| run.pins >= pins) {
+            for run in runs.clone().filter(|run| run.pins >= pins) {
                 let (wanted, rest) = (xor ^ self.grundy(run.pins)?, run.pins - pins);
                 let at = |left: u64| visit(Move { start: run.start + left as u32, pins });
                 let flow = strategy.each_split(rest.into(), wanted, 0..starts(rest).into(), at)?;
@@ -159,7 +198,7 @@ impl Backed for Table {
         self.heaps.reader()
     }
 
-    fn reaches_heap(&self, pins: u64) -> bool {
+    fn reaches_extent(&self, pins: u64) -> bool {
         self.heaps.reaches(pins)
     }
 }
@@ -188,6 +227,10 @@ impl SolvedGame for Table {
         row.moves(self.k)
     }
 
+    fn is_over(&self, row: &Row) -> bool {
+        row.iter_runs().next().is_none()
+    }
+
     fn after(&self, row: &Row, taken: &Move) -> Result<Row> {
         let places = taken.start..taken.start.saturating_add(taken.pins);
         let cause = if taken.pins > self.k.get().into() {
@@ -208,7 +251,7 @@ impl SolvedGame for Table {
 
     fn winning_moves(&self, row: &Row, limit: usize) -> Result<WinningMoves<Move>> {
         let (mut moves, every_start) = (Vec::new(), |rest| rest + 1);
-        let beyond = self.search(&row.runs(), self.row_grundy(row)?, every_start, |found| {
+        let beyond = self.search(row.iter_runs(), self.row_grundy(row)?, every_start, |found| {
             if moves.len() == limit {
                 return ControlFlow::Break(found);
             }
@@ -225,20 +268,14 @@ impl SolvedGame for Table {
     }
 
     fn write_json(&self, row: &Row, out: &mut dyn Write) -> Result<()> {
-        #[derive(Serialize)]
-        struct Object {
-            outcome: Printed<Outcome>,
-            grundy: u32,
-            moves: Vec<Span>,
-            runs: Vec<Span>,
+        /// The object of a shorter row is finished first, so that a damaged table leaves none of it.
+        const STREAMED_FROM: u32 = 1 << 16;
+        if row.places() >= STREAMED_FROM {
+            return self.stream_json(row, out);
         }
-        let (outcome, grundy) = (Printed(self.outcome(row)?), self.row_grundy(row)?);
-        let moves = self.winning_moves(row)?.into_iter().map(Span::from).collect();
-        let run = |Run { start, pins }| {
-            Ok(Span { first: start + 1, pins, grundy: Some(self.grundy(pins)?) })
-        };
-        let runs = row.runs().into_iter().map(run).collect::<Result<_>>()?;
-        write_json(out, &Object { outcome, grundy, moves, runs })
+        let mut text = Vec::new();
+        self.stream_json(row, &mut text)?;
+        out.write_all(&text).map_err(unwritten)
     }
 }
 
@@ -254,6 +291,31 @@ pub(crate) struct Span {
 impl From<Move> for Span {
     fn from(Move { start, pins }: Move) -> Self {
         Self { first: start + 1, pins, grundy: None }
+    }
+}
+
+/// Takes the next item of a list, and breaks if no more are wanted.
+type Put<'a> = &'a mut dyn FnMut(Span) -> ControlFlow<()>;
+
+/// A JSON array whose items are made as it is written.
+struct Streamed<'a> {
+    list: &'a dyn Fn(Put<'_>) -> Result<()>,
+    /// Why `list` failed, which serde's own error cannot carry.
+    failure: &'a Cell<Option<Error>>,
+}
+
+impl Serialize for Streamed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut array, mut written) = (serializer.serialize_seq(None)?, Ok(()));
+        let listed = (self.list)(&mut |span| {
+            written = array.serialize_element(&span);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        if let Err(error) = listed {
+            self.failure.set(Some(error));
+            return Err(ser::Error::custom("a look-up failed"));
+        }
+        written.and_then(|()| array.end())
     }
 }
 

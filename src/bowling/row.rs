@@ -7,7 +7,6 @@ use std::str::FromStr;
 use crate::bits::Bits;
 use crate::error::{Error, Result};
 use crate::heap::LONGEST_BOWLING;
-use crate::text::grouped;
 use crate::typed;
 
 /// The most places in a row, and the most pins in a table of bowling's own kind.
@@ -54,7 +53,7 @@ pub struct Run {
 }
 
 /// A position. It is printed as digits, `1` for a pin, like `10110111`. It is read from that, or
-/// from `o.oo.ooo`, `IXIIXIII` or `[1, 0, 1]`, with any blanks or commas between the places.
+/// from `o.oo.ooo`, `IXIIXIII` or `[1, 0, 1]`, with blanks or commas between the places.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row(pub(crate) Bits);
 
@@ -66,9 +65,34 @@ impl Row {
 
     /// The runs, from the left.
     pub fn runs(&self) -> Vec<Run> {
-        let mut runs = Vec::new();
-        self.each_run(|run| runs.push(run));
-        runs
+        self.iter_runs().collect()
+    }
+
+    /// As [`runs`](Self::runs), one at a time. A long row has more than are worth holding.
+    pub fn iter_runs(&self) -> impl Iterator<Item = Run> + Clone {
+        let (words, mut end) = (self.0.words(), 0);
+        // The first place from `from` on whose bit is not that of `skipped`.
+        let next = move |from: u32, skipped: u64| {
+            let mut index = from as usize / 64;
+            let mut others = (words.get(index)? ^ skipped) >> (from % 64) << (from % 64);
+            while others == 0 {
+                index += 1;
+                others = words.get(index)? ^ skipped;
+            }
+            Some(64 * index as u32 + others.trailing_zeros())
+        };
+        std::iter::from_fn(move || {
+            let start = next(end, 0)?;
+            end = next(start, u64::MAX).unwrap_or(self.places());
+            Some(Run { start, pins: end - start })
+        })
+    }
+
+    /// How many runs there are.
+    pub fn run_count(&self) -> u32 {
+        let mut carry = 0;
+        let starts = |&word: &u64| word & !(word << 1 | std::mem::replace(&mut carry, word >> 63));
+        self.0.words().iter().map(starts).map(u64::count_ones).sum()
     }
 
     /// The length of the longest run, which a table must reach to answer this row.
@@ -143,13 +167,6 @@ impl FromStr for Row {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let bits = typed::pins(text)?;
-        if bits.len() > MAX_PINS as usize {
-            return Err(Error::input(format!(
-                "a row may have at most {} places",
-                grouped(MAX_PINS)
-            )));
-        }
-        Ok(Self(bits))
+        typed::pins(text, MAX_PINS as usize).map(Self)
     }
 }

@@ -100,6 +100,11 @@ impl Catalog {
         Ok(self.or(Holds::Table(location.open_any()?.name().to_string(), location)))
     }
 
+    /// One table, and no others. Its header is checked now.
+    pub fn of_table(location: Location) -> Result<Self> {
+        Self::empty().or_table(location)
+    }
+
     /// Reads files through memory maps, as [`Location::mapped`] does.
     ///
     /// # Safety
@@ -325,7 +330,7 @@ impl Catalog {
         }
     }
 
-    /// As [`octal`](Self::heap), or with `None` as [`longest_octal`](Self::longest_heap). If there
+    /// As [`heap`](Self::heap), or with `None` as [`longest_heap`](Self::longest_heap). If there
     /// is no such table, the sequence is solved in memory as far as [`SMALL_SEQUENCE`]. That serves a larger
     /// heap too where it proves a period.
     pub fn heap_or_solve(
@@ -369,7 +374,7 @@ impl Catalog {
         match self.sequence(code, up_to.map(u64::from)) {
             Err(error) if self.solves_for(&error) => {
                 let up_to = up_to.unwrap_or(STANDARD_UP_TO);
-                let purpose = format!("{code} up to {}", grouped(up_to));
+                let purpose = format!("{} up to {}", code.name(), grouped(up_to));
                 let Err(error) = expect_room(SOLVING_BYTES * u64::from(up_to), purpose) else {
                     return heap::Table::solve(code, up_to, job);
                 };
@@ -385,13 +390,13 @@ impl Catalog {
     }
 
     /// Only a missing table is made up for. A damaged one stays an error.
-    fn solves_for(&self, error: &Error) -> bool {
+    pub(crate) fn solves_for(&self, error: &Error) -> bool {
         self.may_solve() && error.kind() == ErrorKind::MissingTable
     }
 
     fn open_sequence(&self, shelf: &Shelf, code: &Code, up_to: u32) -> Result<Option<heap::Table>> {
         match self.open(shelf, &heap::Name { code: code.clone(), up_to }.to_string())? {
-            OpenTable::Heaps(table) => Ok(Some(table)),
+            OpenTable::Heaps(table) => Ok(Some(table.asked_as(code))),
             OpenTable::Brom(_) => Ok(None),
         }
     }
@@ -399,15 +404,21 @@ impl Catalog {
     /// `reach` is the length of the longest table that there is.
     fn missing_sequence(&self, code: &Code, heap: u64, reach: Option<u32>) -> Error {
         let mut question = match code.as_bowling() {
-            Some(k) => format!("K = {k} and a run of {}", counted(heap, "pin")),
-            None => format!("{code} and a heap of {}", grouped(heap)),
+            Some(k) if !code.is_named() => format!("K = {k} and a run of {}", counted(heap, "pin")),
+            _ => format!("{} and a heap of {}", code.name(), grouped(heap)),
         };
         question.extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
-        let within_limit = u32::try_from(heap).ok().filter(|&heap| heap <= MAX_UP_TO);
+        // A short table that proves a period is as good as a long one, and takes no time to try.
+        let standard = standard_length(code);
+        let is_short_enough = heap > standard.into()
+            && reach < Some(standard)
+            && heap::Table::solve(code, standard, &Job::default()).is_ok_and(|it| it.reaches(heap));
+        let needed = if is_short_enough { standard.into() } else { heap };
+        let within_limit = u32::try_from(needed).ok().filter(|&heap| heap <= MAX_UP_TO);
         // Past the limit only a period can answer, and nobody knows how far off that lies.
         let up_to =
             within_limit.unwrap_or(reach.unwrap_or(0).saturating_mul(FURTHER).min(MAX_UP_TO));
-        let wanted = heap::Name { code: code.clone(), up_to: up_to.max(standard_length(code)) };
+        let wanted = heap::Name { code: code.clone(), up_to: up_to.max(standard) };
         let error = self.missing(question, wanted.into(), |name| {
             // A shorter one may have a period, unless a table of this game has been found without.
             let may_reach = |name: &heap::Name| reach.is_none() || heap <= name.up_to.into();

@@ -3,13 +3,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use nimtab::{Difference, Format, Judge, Report};
+use nimtab::{Difference, Format, Report};
 
 use super::context::Context;
 use super::draw::wrapped;
 use super::failure::{Done, Failure};
 use super::games::{ForEach, Game};
-use super::input::{Input, Judging};
+use super::input::{Input, Judging, SolveOption, warn};
 use super::streams::print_line;
 use crate::text::{counted, grouped};
 
@@ -32,6 +32,8 @@ pub(super) struct Args {
     /// OUTPUT has a JSON object on a line for each case, as query --json prints
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    solve: SolveOption,
 }
 
 #[derive(clap::Args)]
@@ -58,12 +60,12 @@ impl Judging for Args {
         }
         let input = Input::open(Some(&files.input), context)?;
         let output = Input::open(Some(&files.output), context)?;
-        let report = context.consult(context.catalog(), |catalog| {
+        let report = self.solve.judge(context.catalog(), context, |judge| {
             // Nobody waits for answers here, so even a pipe may be read to its end.
-            let judge =
-                Judge::new(catalog).source(&input.source).json(self.json).input_is_file(true);
+            let judge = judge.source(&input.source).json(self.json).input_is_file(true);
             judge.check(format, input.bytes, output.bytes, &output.source)
         })?;
+        report.warnings.iter().for_each(|warning| warn(warning, context));
         let Some(first) = &report.first else {
             return Ok(print_line(format_args!("{} right", counted(report.cases, "answer")))?);
         };

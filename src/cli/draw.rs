@@ -89,6 +89,11 @@ pub(super) fn board_title(game: &grid::Game, shape: Shape) -> String {
     }
 }
 
+/// A game on heaps by the name that was typed, or else as an octal code.
+pub(super) fn heap_title(code: &heap::Code) -> String {
+    if code.is_named() { code.name() } else { format!("octal {}", code.name()) }
+}
+
 /// How the positions and the moves of a family look.
 pub(super) trait Drawn: SolvedGame {
     /// How to type a move, in whole lines.
@@ -141,12 +146,14 @@ impl Drawn for bowling::Table {
             let lines = [tens, units, picture].map(|line| format!("  {line}"));
             return lines[usize::from(row.places() < 10)..].join("\n");
         }
-        let runs = taken.and_then(|&taken| row.after(taken)).as_ref().unwrap_or(row).runs();
-        let places = |&Run { start, pins }: &Run| bowling::Move { start, pins }.to_string();
-        let names: Vec<_> = runs.iter().take(MOST_RUNS).map(places).collect();
-        let mut lines = vec![format!("{} of pins", counted(runs.len() as u64, "run"))];
+        let left = taken.and_then(|&taken| row.after(taken));
+        let (row, places) = (left.as_ref().unwrap_or(row), |Run { start, pins }| {
+            bowling::Move { start, pins }.to_string()
+        });
+        let (count, names) = (row.run_count(), row.iter_runs().take(MOST_RUNS).map(places));
+        let mut lines = vec![format!("{} of pins", counted(count, "run"))];
         lines.extend(wrapped(names, 76).iter().map(|line| format!("  {line}")));
-        lines.extend((runs.len() > MOST_RUNS).then(|| "  …".into()));
+        lines.extend((count as usize > MOST_RUNS).then(|| "  …".into()));
         lines.join("\n")
     }
 
@@ -163,7 +170,7 @@ With nothing to leave named, the rest stays one heap.";
     const RENUMBERS: bool = true;
 
     fn title(&self, _: &Vec<u64>) -> String {
-        format!("octal {}: whoever moves last wins", self.code())
+        format!("{}: whoever moves last wins", heap_title(self.code()))
     }
 
     fn draw(&self, heaps: &Vec<u64>, taken: Option<&heap::Move>) -> String {
@@ -200,4 +207,16 @@ pub(super) fn wrapped(parts: impl IntoIterator<Item: AsRef<str>>, width: usize) 
         }
     }
     lines
+}
+
+/// A line for each row, with the cells aligned at their left.
+pub(super) fn columns(rows: Vec<&[String]>) -> Vec<String> {
+    let width = |at: usize| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, |row| row.len())).map(width).collect();
+    let line = |row: &&[String]| {
+        let cells: Vec<_> =
+            row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
 }

@@ -97,7 +97,7 @@ pub(super) fn board(table: &grid::Table, board: &Board) -> Result<String> {
     lines.extend(paint.board(*board, None));
     let reason = match (board.number().count_ones(), outcome) {
         (0, _) => "the board is empty, so the other player took the last piece.".to_owned(),
-        _ if table.moves(board).next().is_none() => "no move is left.".to_owned(),
+        _ if table.is_over(board) => "no move is left.".to_owned(),
         (1, Outcome::Losing) => "the only move takes the last piece.".to_owned(),
         (_, Outcome::Losing) => "every move lets the other player win.".to_owned(),
         (_, Outcome::Winning) => {
@@ -184,7 +184,7 @@ fn heaps(table: &heap::Table, heaps: &Vec<u64>) -> Result<String> {
 
     let count = winning.moves.len();
     let reason = match (outcome, count) {
-        _ if table.moves(heaps).next().is_none() => "no move is left.".into(),
+        _ if table.is_over(heaps) => "no move is left.".into(),
         (Outcome::Losing, _) => "the xor is 0, so every move lets the other player win.".into(),
         (_, 1) => "1 winning move brings the xor to 0.".into(),
         _ => {

@@ -12,9 +12,10 @@ use nimtab::{Rule, bowling, heap};
 use super::context::Context;
 use super::failure::{Done, Failure};
 use super::values;
+use crate::text::grouped;
 
-/// A longer code would push the rest of a title off a plot.
-const LONGEST_IN_TITLE: usize = 24;
+/// So many values are more than anyone means to ask for by default, if they only repeat.
+const LONG: u32 = 10_000_000;
 
 pub(super) const BOARD_HELP: &str =
     "Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]";
@@ -237,7 +238,7 @@ pub(super) struct BowlingLength {
     #[arg(short, value_parser = values::k)]
     k: NonZeroU8,
     /// The last n [default: the length of the longest table, else 2000]
-    #[arg(long, value_name = "N", value_parser = values::last_n)]
+    #[arg(long, alias = "up-to", value_name = "N", value_parser = values::last_n)]
     pins: Option<u32>,
     #[command(flatten)]
     play: NormalPlay,
@@ -248,7 +249,7 @@ pub(super) struct HeapLength {
     #[command(flatten)]
     game: CodeArgument,
     /// The last heap [default: the length of the longest table, else 10000, or 2000 for bowling]
-    #[arg(long, value_name = "N", value_parser = values::last_n)]
+    #[arg(long, alias = "pins", value_name = "N", value_parser = values::last_n)]
     up_to: Option<u32>,
 }
 
@@ -273,18 +274,23 @@ impl HeapLength {
 impl Sequence {
     fn find(code: &Code, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
         let table = context.heap(code, last.map(u64::from))?;
+        if let (None, Some(period), LONG..) = (last, table.period(), table.up_to()) {
+            context.note(format_args!(
+                "going to n = {}, the length of the table; --up-to {} would show all of its period",
+                grouped(table.up_to()),
+                period.from + period.length
+            ));
+        }
         Ok(Self { last: last.unwrap_or(table.up_to()), table })
     }
 
     /// The game, as a title names it.
     pub(super) fn game(&self) -> String {
-        match self.table.code().as_bowling() {
+        let code = self.table.code();
+        match code.as_bowling() {
+            _ if code.is_named() => code.name(),
             Some(k) => format!("bowling with K = {k}"),
-            None => {
-                let code = self.table.code();
-                let rest = if code.to_string().len() > LONGEST_IN_TITLE { "…" } else { "" };
-                format!("the octal game {code:.LONGEST_IN_TITLE$}{rest}")
-            }
+            None => format!("the octal game {}", code.name()),
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Instant;
 
 use nimtab::bowling::STANDARD_PINS;
 use nimtab::grid::{MOST_RAW_CELLS, Ruleset};
 use nimtab::heap::{Code, STANDARD_UP_TO};
 use nimtab::{
-    ErrorKind, Generated, Generator, Location, OpenTable, Part, Reason, grid, user_folder,
+    ErrorKind, Event, Generated, Generator, Location, OpenTable, Part, Reason, grid, user_folder,
 };
 use serde_json::json;
 
@@ -22,6 +24,8 @@ use super::values;
 use super::values::{KList, MemoryOption};
 use crate::text::{counted, grouped, size};
 
+/// Among many games, the needs of one are told only if they are this many bytes.
+const WORTH_TELLING: u64 = 256 << 20;
 const SHORT_OF_DISK: (ErrorKind, Option<Reason>) = (ErrorKind::Resources, Some(Reason::DiskSpace));
 
 #[derive(clap::Args)]
@@ -65,7 +69,7 @@ pub(super) struct BowlingArgs {
     #[arg(short, value_name = "LIST", default_value = "1-20", value_parser = values::k_list)]
     k: KList,
     /// The longest run, up to 2e9
-    #[arg(long, value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::length)]
+    #[arg(long, alias = "up-to", value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::length)]
     pins: u32,
     #[command(flatten)]
     play: NormalPlay,
@@ -76,7 +80,7 @@ pub(super) struct HeapArgs {
     #[arg(value_name = "CODE", required = true, value_parser = values::parsed::<Code>, help = CODE_HELP)]
     codes: Vec<Code>,
     /// The last heap, up to 2e9
-    #[arg(long, value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
+    #[arg(long, alias = "pins", value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
     up_to: u32,
     #[command(flatten)]
     play: NormalPlay,
@@ -108,7 +112,7 @@ Examples:
 
     fn grid(&self, ruleset: &Ruleset, board: &BoardArgs, context: &Context) -> Done {
         let game = &board.options.game(ruleset)?;
-        self.generate(board.bound.memory, context, |generator| {
+        self.generate(1, board.bound.memory, context, |generator| {
             if !board.packed && game.shape().cells() <= MOST_RAW_CELLS {
                 if board.plan || board.part.is_some() {
                     return Err(Failure::misuse("only a packed table has parts; add --packed"));
@@ -128,13 +132,15 @@ Examples:
     }
 
     fn bowling(&self, BowlingArgs { k, pins, .. }: &BowlingArgs, context: &Context) -> Done {
-        self.generate(None, context, |generator| Ok(generator.bowling(&k.0, *pins)?))
+        self.generate(k.0.len(), None, context, |generator| Ok(generator.bowling(&k.0, *pins)?))
     }
 
     fn heap(&self, HeapArgs { codes, up_to, .. }: &HeapArgs, context: &Context) -> Done {
         let mut seen = BTreeSet::new();
         let each_once: Vec<_> = codes.iter().filter(|&code| seen.insert(code)).cloned().collect();
-        self.generate(None, context, |generator| Ok(generator.heap(&each_once, *up_to)?))
+        self.generate(each_once.len(), None, context, |generator| {
+            Ok(generator.heap(&each_once, *up_to)?)
+        })
     }
 }
 
@@ -142,13 +148,14 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Done {
         match &self.game {
             Some(game) => game.run(&self, context),
-            None => self.generate(None, context, |generator| Ok(generator.standard()?)),
+            None => self.generate(1, None, context, |generator| Ok(generator.standard()?)),
         }
     }
 
-    /// Runs `make` within `memory`, and tells of the tables that it gives.
+    /// Runs `make` within `memory`, and tells of each table as it is finished. `games` is how many were named.
     fn generate(
         &self,
+        games: usize,
         memory: Option<u64>,
         context: &Context,
         make: impl FnOnce(Generator<'_>) -> Result<Vec<Generated>, Failure>,
@@ -165,7 +172,21 @@ impl Args {
         };
         let tables = {
             let progress = Progress::new(context);
-            let observer = |event: nimtab::Event<'_>| progress.observe(event);
+            let observer = |event: Event<'_>| match event {
+                Event::Planned { memory, disk, .. }
+                    if games > 1 && !context.verbose && memory + disk < WORTH_TELLING =>
+                {
+                    ControlFlow::Continue(())
+                }
+                Event::Finished { table, kept, .. } if !context.quiet => {
+                    let flow = progress.observe(event);
+                    if kept || self.game.is_some() || context.verbose {
+                        progress.note(&finished(&folder.join(table), kept, context));
+                    }
+                    flow
+                }
+                _ => progress.observe(event),
+            };
             let mut job = context.job()?.observer(&observer);
             if let Some(bytes) = memory {
                 job = job.memory(bytes);
@@ -178,24 +199,9 @@ impl Args {
             return Ok(());
         }
 
-        let (mut written, mut bytes) = (0u64, 0);
-        for Generated { path, kept, .. } in &tables {
-            if *kept {
-                let why = match context.force {
-                    true => "from the run that was interrupted",
-                    false => "and sound; --force makes it anew",
-                };
-                context.note(format_args!("{} is already there {why}", shown(path)));
-                continue;
-            }
-            let table = Location::file(path).open_any()?;
-            (written, bytes) = (written + 1, bytes + table.size());
-            let mut line = format!("{}: {}", shown(path), describe(&table).join(", "));
-            if let OpenTable::Heaps(table) = &table {
-                line += &format!(", largest value {}", grouped(table.largest_value()?));
-            }
-            if self.game.is_some() { context.note(line) } else { context.detail(line) }
-        }
+        let made = tables.iter().filter(|table| !table.kept);
+        let written = made.clone().count() as u64;
+        let bytes = made.filter_map(|table| Some(table.path.metadata().ok()?.len())).sum();
         if written > 0 {
             let what = if self.game.is_none() {
                 " (brom 5×5, and bowling K = 1 to 20 for 2,000 pins)"
@@ -211,6 +217,25 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// The line that tells of a table which is in place.
+fn finished(path: &Path, kept: bool, context: &Context) -> String {
+    if kept {
+        let why = match context.force {
+            true => "from the run that was interrupted",
+            false => "and sound; --force makes it anew",
+        };
+        return format!("{} is already there {why}", shown(path));
+    }
+    let summary = Location::file(path).open_any().and_then(|table| {
+        let mut facts = Vec::from(describe(&table));
+        if let OpenTable::Heaps(table) = &table {
+            facts.push(format!("largest value {}", grouped(table.largest_value()?)));
+        }
+        Ok(format!("{}: {}", shown(path), facts.join(", ")))
+    });
+    summary.unwrap_or_else(|error| format!("warning: {}", error.message()))
 }
 
 fn solve_part(generator: Generator<'_>, game: &grid::Game, id: &str, context: &Context) -> Done {

@@ -7,11 +7,11 @@ use nimtab::{Location, OpenTable};
 use serde_json::{Value, json};
 
 use super::context::Context;
-use super::draw::wrapped;
+use super::draw::{columns, heap_title, wrapped};
 use super::failure::{Failure, complain};
 use super::remedy::worded;
 use super::selection::Selection;
-use super::streams::print;
+use super::streams::{print, shown};
 use crate::text::{counted, grouped, size};
 
 #[derive(clap::Args)]
@@ -37,7 +37,8 @@ impl Args {
                 tables.map(|(location, table)| object(location, &table)).collect();
             (objects.len(), format!("{}\n", Value::from(objects)))
         } else {
-            let rows: Vec<_> = tables.map(|(location, table)| row(location, &table)).collect();
+            let rows: Vec<_> =
+                tables.map(|(location, table)| (location, row(location, &table))).collect();
             (rows.len(), fitted(rows))
         };
         let printed = print(|out| Ok(out.write_all(text.as_bytes())?));
@@ -67,10 +68,7 @@ pub(super) fn describe(table: &OpenTable) -> [String; 3] {
         OpenTable::Heaps(table) => {
             let (game, reach) = match table.code().as_bowling() {
                 Some(k) => (format!("bowling K = {k}"), counted(table.up_to(), "pin")),
-                None => (
-                    format!("octal {}", table.code()),
-                    format!("heaps to {}", grouped(table.up_to())),
-                ),
+                None => (heap_title(table.code()), format!("heaps to {}", grouped(table.up_to()))),
             };
             match table.period() {
                 Some(period) => [
@@ -97,34 +95,53 @@ fn row(location: &Location, table: &OpenTable) -> [String; 6] {
     ]
 }
 
-/// A table in columns, or where a terminal is too narrow for that, a paragraph for each row.
-fn fitted(rows: Vec<[String; 6]>) -> String {
-    let text = columns(rows.clone());
+/// A table in columns. Where a terminal is too narrow for that, each folder is a heading in place of
+/// the paths, or failing that each row is a paragraph.
+fn fitted(rows: Vec<(&Location, [String; 6])>) -> String {
     let terminal = terminal_size::terminal_size_of(std::io::stdout());
     let width = terminal.map_or(usize::MAX, |(width, _)| width.0.into());
-    if text.lines().all(|line| line.chars().count() <= width) {
-        return text;
+    let fits = |lines: &[String], width| lines.iter().all(|line| line.chars().count() <= width);
+    let titles = ["game", "reach", "result", "size", "format", "table"].map(String::from);
+    let titled = || [&titles].into_iter().chain(rows.iter().map(|(_, row)| row));
+    let mut lines = columns(titled().map(|row| &row[..]).collect());
+    if !fits(&lines, width) {
+        let short = columns(titled().map(|row| &row[..4]).collect());
+        lines = match fits(&short, width.saturating_sub(2)) {
+            true => under_folders(short, rows.iter().map(|(location, _)| *location)),
+            false => rows.iter().flat_map(|(_, row)| paragraph(row, width)).collect(),
+        };
     }
-    let paragraph = |[game, reach, result, size, version, table]: [String; 6]| {
-        let parts =
-            [game + ",", reach + ",", result + ",", size + ",", format!("format {version}")];
-        format!("{table}\n  {}\n", wrapped(parts, width.saturating_sub(2)).join("\n  "))
-    };
-    rows.into_iter().map(paragraph).collect()
+    lines.iter().filter(|_| !rows.is_empty()).map(|line| format!("{line}\n")).collect()
 }
 
-fn columns(mut rows: Vec<[String; 6]>) -> String {
-    if !rows.is_empty() {
-        rows.insert(0, ["game", "reach", "result", "size", "format", "table"].map(String::from));
+/// `lines` are the titles, and then a line for each location.
+fn under_folders<'a>(
+    lines: Vec<String>,
+    locations: impl Iterator<Item = &'a Location>,
+) -> Vec<String> {
+    let (mut all, mut last) = (vec![format!("  {}", lines[0])], None);
+    for (line, location) in lines[1..].iter().zip(locations) {
+        let folder = location.path().map(|path| path.parent().unwrap_or(path));
+        if last.replace(folder) != Some(folder) {
+            all.push(match folder {
+                Some(folder) if folder.as_os_str().is_empty() => ".".into(),
+                Some(folder) => shown(folder),
+                None => "built in".into(),
+            });
+        }
+        all.push(format!("  {line}"));
     }
-    let widths: [usize; 6] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; 6]| {
-        let cells: Vec<_> =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        cells.join("  ").trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    all
+}
+
+fn paragraph(
+    [game, reach, result, size, version, table]: &[String; 6],
+    width: usize,
+) -> Vec<String> {
+    let facts = [game, reach, result, size].map(|fact| format!("{fact},"));
+    let lines =
+        wrapped(facts.into_iter().chain([format!("format {version}")]), width.saturating_sub(2));
+    [table.clone()].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
 }
 
 fn object(location: &Location, table: &OpenTable) -> Value {
@@ -140,11 +157,13 @@ fn object(location: &Location, table: &OpenTable) -> Value {
             let mut object = match table.code().as_bowling() {
                 Some(k) => json!({ "game": "bowling", "k": k, "pins": table.up_to() }),
                 None => {
-                    json!({ "game": "octal", "code": table.code().to_string(), "up_to": table.up_to() })
+                    json!({ "game": "octal", "code": null, "up_to": null })
                 }
             };
             object["period"] = json!(table.period().map(|period| period.length));
             object["period_from"] = json!(table.period().map(|period| period.from));
+            object["code"] = json!(table.code().to_string());
+            object["up_to"] = json!(table.up_to());
             object
         }
         _ => json!({}),

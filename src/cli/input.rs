@@ -6,12 +6,14 @@ use std::io::{IsTerminal, Read};
 use std::num::NonZeroU8;
 use std::path::Path;
 
-use nimtab::Format;
 use nimtab::grid::Ruleset;
+use nimtab::heap::SMALL_SEQUENCE;
+use nimtab::{Catalog, Format, Judge, Remedy, TableName, Warning};
 
 use super::context::Context;
-use super::failure::{Done, Failure};
+use super::failure::{Done, Failure, complain};
 use super::games::{BoardOptions, CodeArgument, ForEach, GameCommand, NormalPlay};
+use super::remedy::worded;
 use super::streams::shown;
 use super::{streams, values};
 
@@ -127,5 +129,58 @@ impl Input {
             context.note(format_args!("waiting for typed input; {end} ends it"));
         }
         Ok(Self { source, bytes, is_file })
+    }
+}
+
+/// What both `query` and `check` may do where no table answers.
+#[derive(clap::Args)]
+pub(super) struct SolveOption {
+    /// Solve in memory what is small and has no table, as explain does
+    #[arg(long, global = true)]
+    solve: bool,
+}
+
+impl SolveOption {
+    /// Runs `ask` on a judge of `catalog`.
+    pub(super) fn judge<T>(
+        &self,
+        catalog: Catalog,
+        context: &Context,
+        ask: impl FnOnce(Judge<'_>) -> nimtab::Result<T>,
+    ) -> Result<T, Failure> {
+        let (job, may_solve) =
+            (self.solve.then(|| context.job()).transpose()?, catalog.may_solve());
+        let asked = context.consult(catalog, |catalog| {
+            ask(job.map_or(Judge::new(catalog), |job| Judge::new(catalog).solving(&job)))
+        });
+        asked.map_err(|error| match error.remedy() {
+            Some(Remedy::Generate(wanted))
+                if may_solve && !self.solve && wanted.tables.iter().all(may_be_small) =>
+            {
+                let or = "or add --solve, which solves what is small in memory";
+                Failure::Tables(format!("{}\n{or}", worded(&error)))
+            }
+            _ => error.into(),
+        })
+    }
+}
+
+/// A position on any board may have few pieces.
+fn may_be_small(table: &TableName) -> bool {
+    match *table {
+        TableName::Bowling { pins: up_to, .. } | TableName::Octal { up_to, .. } => {
+            up_to <= SMALL_SEQUENCE
+        }
+        _ => true,
+    }
+}
+
+pub(super) fn warn(warning: &Warning, context: &Context) {
+    match warning {
+        Warning::Unanswered { .. } => complain(warning),
+        Warning::LooksCounted { .. } => {
+            context.note(format_args!("warning: {warning}; if so, the answers are out of step"))
+        }
+        _ => context.note(format_args!("warning: {warning}")),
     }
 }

@@ -1,17 +1,19 @@
 //! `nimtab play`: the turns of a game between a person and the table.
 
 use std::fmt::Display;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, BufReader, IsTerminal, Read, Write};
 
-use nimtab::Outcome;
 use nimtab::grid::{Board, Ruleset};
+use nimtab::{Outcome, SolvedGame};
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
 
 use super::context::Context;
 use super::draw::Drawn;
 use super::failure::{Done, Failure};
 use super::games::{BOARD_HELP, BoardOptions, ForEach, Game, GameCommand, Heaps, Pins};
-use super::streams;
-use crate::decode::Text;
+use super::{signals, streams};
+use crate::decode::{CTRL_Z, Text};
 
 const COMMANDS: &str = "Or type hint, undo, help or quit.";
 const HELP: &str = "\
@@ -19,7 +21,7 @@ hint  the move that nimtab would make for you
 undo  take back your last move, and nimtab's reply
 quit  stop";
 /// No move is longer than this many bytes.
-const LONGEST_LINE: u64 = 256;
+const LONGEST_LINE: usize = 256;
 
 const EXAMPLES: &str = "\
 Type a move as explain names it, or hint, undo, help or quit. Moves can also come from a pipe.
@@ -80,85 +82,124 @@ impl GameCommand for Args {
 
 impl Args {
     fn play<G: Drawn>(&self, (game, start): (G, G::Position)) -> Done {
-        let input = &mut BufReader::new(Text::new(streams::stdin().map_err(unreadable)?.0));
-        let (output, is_typed) = (&mut streams::stdout()?, io::stdin().is_terminal());
-        Dialogue { input, output, is_typed }.play(&game, start, self.second)
+        let output = &mut streams::stdout()?;
+        let mut next_line: Box<NextLine<'_>> = match io::stdin().is_terminal() {
+            true => Box::new(typed_lines()?),
+            false => Box::new(piped_lines(streams::stdin().map_err(unreadable)?.0)),
+        };
+        Dialogue { next_line: &mut next_line, output }.play(&game, start, self.second)
+    }
+}
+
+/// Gives the person's next line, or `None` at the end of the input.
+type NextLine<'a> = dyn FnMut() -> Result<Option<String>, Failure> + 'a;
+
+/// Lines from a terminal, with a prompt, editing and history.
+fn typed_lines() -> Result<impl FnMut() -> Result<Option<String>, Failure>, Failure> {
+    let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
+    let mut editor = DefaultEditor::with_config(config.build()).map_err(unreadable)?;
+    Ok(move || match editor.readline("your move: ") {
+        Ok(line) => Ok(Some(line)),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => signals::end_by_ctrl_c(),
+        Err(error) => Err(unreadable(error)),
+    })
+}
+
+/// Lines from a file or another program, in the encodings and with the line ends that `query` takes.
+fn piped_lines(input: impl Read) -> impl FnMut() -> Result<Option<String>, Failure> {
+    let mut bytes = BufReader::new(Text::new(input)).bytes();
+    move || {
+        let mut line = Vec::new();
+        loop {
+            match bytes.next().transpose().map_err(unreadable)? {
+                None if line.is_empty() => return Ok(None),
+                None | Some(b'\n' | b'\r' | CTRL_Z) => break,
+                Some(byte) if line.len() < LONGEST_LINE => line.push(byte),
+                // The start of an endless line must not pass for a move.
+                Some(_) if line.len() == LONGEST_LINE => line.extend("…".bytes()),
+                Some(_) => {}
+            }
+        }
+        Ok(Some(String::from_utf8_lossy(&line).into()))
     }
 }
 
 /// What the person did with a turn.
-enum Turn<P> {
-    Moved(P),
+enum Turn<G: SolvedGame> {
+    Moved(G::Move, G::Position),
     Undo,
     Quit,
 }
 
-pub(super) struct Dialogue<'a> {
-    pub(super) input: &'a mut dyn BufRead,
-    pub(super) output: &'a mut dyn Write,
-    /// Whether a person is typing, and wants a prompt.
-    pub(super) is_typed: bool,
+struct Dialogue<'a> {
+    next_line: &'a mut NextLine<'a>,
+    output: &'a mut dyn Write,
 }
 
 impl Dialogue<'_> {
-    pub(super) fn play<G: Drawn>(&mut self, game: &G, start: G::Position, second: bool) -> Done {
+    fn play<G: Drawn>(&mut self, game: &G, start: G::Position, second: bool) -> Done {
         let (title, picture) = (game.title(&start), game.draw(&start, None));
         self.say(format_args!("{title}\n{}\n{COMMANDS}\n\n{picture}\n", G::MOVES))?;
-        // The positions from which the person has moved.
-        let mut history = Vec::new();
-        let (mut position, mut persons_turn) = (start, !second);
-        while let Some(chosen) = game.strongest_move(&position)? {
-            if !persons_turn {
+        // The moves so far. A position can be large, so an earlier one is found by playing them again.
+        let (mut position, mut moves) = (start.clone(), Vec::new());
+        let is_persons_turn = |moves: &[G::Move]| moves.len() % 2 == usize::from(second);
+        while !game.is_over(&position) {
+            if !is_persons_turn(&moves) {
+                let Some(chosen) = game.strongest_move(&position)? else { break };
                 let picture = game.draw(&position, Some(&chosen));
-                self.say(format_args!("nimtab plays {}\n\n{picture}\n", G::name(&chosen)))?;
-                (position, persons_turn) = (game.after(&position, &chosen)?, true);
+                self.say(format_args!("nimtab plays {chosen}\n\n{picture}\n"))?;
+                position = game.after(&position, &chosen)?;
+                moves.push(chosen);
                 continue;
             }
-            match self.ask(game, &position, &chosen)? {
-                Turn::Moved(after) => {
+            match self.ask(game, &position)? {
+                Turn::Moved(taken, after) => {
                     if G::RENUMBERS {
                         self.say(format_args!("\n{}\n", game.draw(&after, None)))?;
                     }
-                    history.push(std::mem::replace(&mut position, after));
-                    persons_turn = false;
+                    position = after;
+                    moves.push(taken);
                 }
-                Turn::Undo => match history.pop() {
-                    Some(earlier) => {
-                        self.say(format_args!("\n{}\n", game.draw(&earlier, None)))?;
-                        position = earlier;
-                    }
-                    None => self.say("there is no move of yours to take back")?,
-                },
+                Turn::Undo if moves.len() < 2 => {
+                    self.say("there is no move of yours to take back")?
+                }
+                Turn::Undo => {
+                    moves.truncate(moves.len() - 2);
+                    position =
+                        moves.iter().try_fold(start.clone(), |at, taken| game.after(&at, taken))?;
+                    self.say(format_args!("\n{}\n", game.draw(&position, None)))?;
+                }
                 Turn::Quit => return Ok(()),
             }
         }
-        let person_wins = persons_turn == (game.outcome(&position)? == Outcome::Winning);
+        let person_wins = is_persons_turn(&moves) == (game.outcome(&position)? == Outcome::Winning);
         self.say(if person_wins { "you win" } else { "nimtab wins" })
     }
 
     /// Asks until the person has done something with the turn.
-    fn ask<G: Drawn>(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        hint: &G::Move,
-    ) -> Result<Turn<G::Position>, Failure> {
+    fn ask<G: Drawn>(&mut self, game: &G, position: &G::Position) -> Result<Turn<G>, Failure> {
         loop {
-            let Some(line) = self.next_line()? else { return Ok(Turn::Quit) };
+            let Some(line) = (self.next_line)()? else { return Ok(Turn::Quit) };
+            let line = line.trim().to_lowercase();
             let reply = match line.as_str() {
                 "" => continue,
                 "quit" | "q" | "exit" => return Ok(Turn::Quit),
                 "undo" => return Ok(Turn::Undo),
                 "help" | "?" => format!("{}\n{HELP}", G::MOVES),
-                "hint" => match game.outcome(position)? {
-                    Outcome::Winning => format!("you can win: {}", G::name(hint)),
-                    Outcome::Losing => {
-                        format!("no move wins against best play; try {}", G::name(hint))
+                "hint" => {
+                    let hint =
+                        game.strongest_move(position)?.as_ref().map(G::name).unwrap_or_default();
+                    match game.outcome(position)? {
+                        Outcome::Winning => format!("you can win: {hint}"),
+                        Outcome::Losing => format!("no move wins against best play; try {hint}"),
                     }
-                },
-                _ => match game.read_move(position, &line).map(|it| game.after(position, &it)) {
-                    Ok(Ok(after)) => return Ok(Turn::Moved(after)),
-                    Ok(Err(illegal)) => illegal.to_string(),
+                }
+                _ => match game.read_move(position, &line) {
+                    Ok(taken) => match game.after(position, &taken) {
+                        Ok(after) => return Ok(Turn::Moved(taken, after)),
+                        Err(illegal) => illegal.to_string(),
+                    },
                     Err(error) => G::unread(&error),
                 },
             };
@@ -166,30 +207,12 @@ impl Dialogue<'_> {
         }
     }
 
-    /// The next line in lower case, or `None` at the end of the input.
-    fn next_line(&mut self) -> Result<Option<String>, Failure> {
-        if self.is_typed {
-            self.output.write_all(b"your move: ")?;
-        }
-        let mut line = Vec::new();
-        if self.input.take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
-            // Ctrl-D leaves the cursor after the prompt.
-            return if self.is_typed { self.say("") } else { Ok(()) }.map(|()| None);
-        }
-        if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
-            self.input.skip_until(b'\n').map_err(unreadable)?;
-            // The start of an endless line must not pass for a move.
-            line.extend("…".bytes());
-        }
-        Ok(Some(String::from_utf8_lossy(&line).trim().to_lowercase()))
-    }
-
     fn say(&mut self, text: impl Display) -> Done {
         Ok(self.output.write_all(format!("{text}\n").as_bytes())?)
     }
 }
 
-fn unreadable(error: io::Error) -> Failure {
+fn unreadable(error: impl Display) -> Failure {
     Failure::Other(format!("cannot read standard input: {error}"))
 }
 
@@ -200,7 +223,7 @@ mod brute;
 #[cfg(test)]
 mod tests {
     use nimtab::grid::{Game, Move, Table};
-    use nimtab::{Job, Rule, SolvedGame};
+    use nimtab::{Job, Rule};
 
     use super::*;
     use crate::cli::explain;
@@ -248,8 +271,8 @@ mod tests {
 
                 // The person offers every move in turn, and a single piece, which is never legal.
                 let script = format!("A1\n{}\n", names.join("\n")).repeat(4);
-                let (input, mut output) = (&mut script.as_bytes(), Vec::new());
-                let mut dialogue = Dialogue { input, output: &mut output, is_typed: false };
+                let (next_line, mut output) = (&mut piped_lines(script.as_bytes()), Vec::new());
+                let mut dialogue = Dialogue { next_line, output: &mut output };
                 assert!(dialogue.play(&table, board, !losing[number as usize]).is_ok());
                 assert!(output.ends_with(b"nimtab wins\n"), "{board}, {rule}");
             }

@@ -105,7 +105,8 @@ impl<'a> Progress<'a> {
         self.meters.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
-    fn note(&self, message: &str) {
+    /// Tells the user something, above any bars.
+    pub(super) fn note(&self, message: &str) {
         match &self.screen {
             Some(screen) => screen.suspend(|| self.context.note(message)),
             None => self.context.note(message),

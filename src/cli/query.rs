@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use nimtab::{Format, Judge};
+use nimtab::Format;
 
 use super::context::Context;
-use super::failure::Done;
+use super::failure::{Done, Failure};
 use super::games::{ForEach, Game};
-use super::input::{Input, Judging};
+use super::input::{Input, Judging, SolveOption, warn};
 use super::mapping::mapped_catalog;
 use super::signals::{self, Stop};
 use super::streams;
@@ -25,6 +25,11 @@ pub(super) struct Args {
     /// Print a JSON object on a line for each case
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    solve: SolveOption,
+    /// With a position on each line: answer a bad line with `error`, and exit 1 only at the end
+    #[arg(long, global = true)]
+    keep_going: bool,
 }
 
 #[derive(clap::Args)]
@@ -64,6 +69,13 @@ Examples:
     };
 
     fn run(&self, format: &Format, Files { file }: &Files, context: &Context) -> Done {
+        let has_lines =
+            matches!(format, Format::GridLines(..) | Format::RowLines(_) | Format::HeapLines(_));
+        if self.keep_going && !has_lines {
+            return Err(Failure::misuse(
+                "--keep-going needs a position on each line, as with --lines",
+            ));
+        }
         // A short file is answered in a millisecond or two, before any program could aim a signal at
         // this one, and a thread to listen for one would add a sixth to the time.
         let metadata = file.as_ref().and_then(|file| file.metadata().ok());
@@ -72,9 +84,11 @@ Examples:
         }
         let Input { source, bytes, is_file } = Input::open(file.as_deref(), context)?;
         let output = streams::stdout()?;
-        Ok(context.consult(mapped_catalog(context.catalog()), |catalog| {
-            let judge = Judge::new(catalog).source(&source).json(self.json).input_is_file(is_file);
-            judge.answer(format, bytes, output)
-        })?)
+        self.solve.judge(mapped_catalog(context.catalog()), context, |judge| {
+            let judge = judge.source(&source).json(self.json).keep_going(self.keep_going);
+            judge
+                .input_is_file(is_file)
+                .answer_and_warn(format, bytes, output, |it| warn(it, context))
+        })
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Destination<'a> {
         if !kept {
             make(&path)?;
         }
-        job.tell(Event::Finished { table: file_name })?;
+        job.tell(Event::Finished { table: file_name, kept })?;
         Ok(Generated { path, kept })
     }
 

@@ -113,7 +113,7 @@ impl<'a> Generator<'a> {
         Request::new(&Destination::new(self.settings), game, &self.job)?.part(id)
     }
 
-    /// As [`octal`](Self::heap), for bowling with each K.
+    /// As [`heap`](Self::heap), for bowling with each K.
     pub fn bowling(&self, ks: &[NonZeroU8], pins: u32) -> Result<Vec<Generated>> {
         self.heap(&ks.iter().copied().map(Code::bowling).collect::<Vec<_>>(), pins)
     }

@@ -133,7 +133,7 @@ impl<'a> Request<'a> {
                 return Ok(());
             }
             parts.expect_needs(top)?;
-            self.folder.clear_long_abandoned();
+            self.folder.sweep();
             self.admit_part(&parts, top)?;
             if planned.is_none() {
                 expect_own(self.folder.propose(&parts.cut)?)?;

@@ -29,8 +29,10 @@ impl<'a> Run<'a> {
         let (mut parts, folder) = (request.parts(cut), &request.folder);
         request.admit_all(&parts)?;
         parts.cut = folder.propose(&parts.cut)?;
-        let _lock = folder.lock(request.job)?;
+        // The lock is closed before it is removed. NFS would keep it, and so the folder.
+        let lock = folder.lock(request.job)?;
         if request.is_overtaken() {
+            drop(lock);
             return request.clear();
         }
         folder.tidy(&parts.cut, request.job)?;
@@ -38,6 +40,7 @@ impl<'a> Run<'a> {
         run.solve_missing()
             .and_then(|()| run.join())
             .map_err(|error| run.noting_kept_parts(error))?;
+        drop(lock);
         folder.clear();
         Ok(())
     }

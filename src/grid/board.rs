@@ -128,7 +128,8 @@ impl FromStr for Move {
                 (is_line.then(|| Self::line(first, last)), "lies in no one row or column")
             }
             None => {
-                let cells: Option<_> = text.split('+').map(cell).collect();
+                let words = text.split(['+', ' ', '\t', ',']).filter(|word| !word.is_empty());
+                let cells: Option<_> = words.map(cell).collect();
                 (cells.and_then(Self::of_cells), "is not a move")
             }
         };

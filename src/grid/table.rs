@@ -280,8 +280,8 @@ impl Backed for Table {
         &self.reader
     }
 
-    fn reaches_heap(&self, _: u64) -> bool {
-        true
+    fn reaches_extent(&self, number: u64) -> bool {
+        !matches!(self.payload, Payload::Pieces(pieces) if number & !pieces != 0)
     }
 }
 

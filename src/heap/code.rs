@@ -1,23 +1,19 @@
 //! The rules of an octal game as its code, and the moves that it allows.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU8;
 use std::ops::Range;
-use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::text::{count, counted, grouped};
 
 /// The most digits after the point, so that the number that a move takes fits a byte.
-const MOST_DIGITS: usize = u8::MAX as usize;
-
-/// The games that have a name, and their digits.
-const NAMES: [(&str, &[u8]); 4] = [
-    ("kayles", &[0, 7, 7]),
-    ("dawsons-kayles", &[0, 0, 7]),
-    ("dawsons-chess", &[0, 1, 3, 7]),
-    ("officers", &[0, 6]),
-];
+pub(super) const MOST_DIGITS: usize = u8::MAX as usize;
+/// A longer name would push the rest of a title off the page.
+const LONGEST_NAME: usize = 24;
 
 /// The rules of an octal game.
 ///
@@ -37,13 +33,60 @@ const NAMES: [(&str, &[u8]); 4] = [
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code {
     /// The digit for each number taken, from 0. The last is not 0.
-    digits: Box<[u8]>,
+    digits: Arc<[u8]>,
+    typed: Typed,
+}
+
+/// The name that a game was asked for by, if it was not its code. It is no part of the rules, so
+/// all are equal.
+#[derive(Clone, Debug, Default)]
+struct Typed(Option<Arc<str>>);
+
+impl PartialEq for Typed {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Typed {}
+
+impl PartialOrd for Typed {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Typed {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl Hash for Typed {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Code {
     /// The game in which a move takes 1 to `k` adjacent pins: `k` sevens.
     pub fn bowling(k: NonZeroU8) -> Self {
-        Self { digits: (0..=k.get()).map(|take| if take == 0 { 0 } else { 7 }).collect() }
+        let digits = (0..=k.get()).map(|take| if take == 0 { 0 } else { 7 }).collect();
+        Self { digits, typed: Typed::default() }
+    }
+
+    /// What titles and messages call the game: the name that it was read from, like `dawsons-chess`,
+    /// or else its plain form. A long one is cut short.
+    pub fn name(&self) -> String {
+        let name = self.typed.0.as_deref().map_or_else(|| self.to_string(), String::from);
+        if name.len() > LONGEST_NAME { format!("{name:.LONGEST_NAME$}…") } else { name }
+    }
+
+    /// Whether it was read from a name or a list, and not from its digits.
+    pub fn is_named(&self) -> bool {
+        self.typed.0.is_some()
+    }
+
+    pub(super) fn named(self, name: &str) -> Self {
+        Self { typed: Typed(Some(name.into())), ..self }
     }
 
     /// The K of bowling, if this code is sevens alone.
@@ -76,7 +119,7 @@ impl Code {
             return Err(Error::input(format!("this code has {last} digits after its point"))
                 .advise(format!("give at most {MOST_DIGITS}")));
         }
-        Ok(Self { digits: digits[..=last].into() })
+        Ok(Self { digits: digits[..=last].into(), typed: Typed::default() })
     }
 
     /// K, the most that a move takes: the place of the last digit that is not 0.
@@ -112,7 +155,7 @@ impl Code {
         };
         let Some(rest) = size.checked_sub(take) else {
             return Err(Error::input(format!("heap {number} has only {}", grouped(size)))
-                .advise(format!("take fewer than {taken}, or choose another heap")));
+                .advise(format!("take at most {}, or choose another heap", grouped(size))));
         };
         let place = usize::try_from(take).unwrap_or(usize::MAX);
         let ways: Vec<_> = (0..)
@@ -122,7 +165,7 @@ impl Code {
         if ways.is_empty() {
             let takes = (0..).zip(self.digits()).filter(|(_, digit)| **digit != 0);
             let takes: Vec<_> = takes.map(|(take, _): (u32, _)| take.to_string()).collect();
-            return Err(Error::input(format!("no move of {self} takes {taken}"))
+            return Err(Error::input(format!("no move of {} takes {taken}", self.name()))
                 .advise(format!("take one of: {}", takes.join(", "))));
         }
         if leave.iter().map(|&size| u128::from(size)).sum::<u128>() != rest.into() {
@@ -132,8 +175,11 @@ impl Code {
         }
         if !self.allows(place, leave.len()) {
             let left = counted(leave.len() as u64, "heap");
-            return Err(Error::input(format!("in {self}, taking {taken} cannot leave {left}"))
-                .advise(format!("it must leave {}", ways.join(" or "))));
+            return Err(Error::input(format!(
+                "in {}, taking {taken} cannot leave {left}",
+                self.name()
+            ))
+            .advise(format!("it must leave {}", ways.join(" or "))));
         }
         Ok([&heaps[..heap], &leave, &heaps[heap + 1..]].concat())
     }
@@ -162,61 +208,6 @@ impl Code {
             })
         })
     }
-}
-
-impl FromStr for Code {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let lower = text.trim().to_ascii_lowercase();
-        if let Some((_, digits)) = NAMES.iter().find(|(name, _)| *name == lower) {
-            return Self::from_digits(digits);
-        }
-        let digits = match lower.split_once(':') {
-            Some(("take", list)) => listed_digits(list, 7)?,
-            Some(("subtract", list)) => listed_digits(list, 3)?,
-            _ => plain_digits(&lower).ok_or_else(|| {
-                let names = NAMES.map(|(name, _)| name).join(", ");
-                Error::input(format!("`{text}` is not the code of an octal game")).advise(format!(
-                    "write it like 0.137, 4.07, take:2,3 or subtract:1,3-4, or name one of: {names}"
-                ))
-            })?,
-        };
-        Self::from_digits(&digits)
-    }
-}
-
-/// The decimal digits of `0.137` or `.137`.
-fn plain_digits(text: &str) -> Option<Vec<u8>> {
-    let (before, after) = text.split_once('.')?;
-    let before = if before.is_empty() { "0" } else { before };
-    if before.len() > 1 || after.is_empty() {
-        return None;
-    }
-    before.chars().chain(after.chars()).map(|digit| Some(digit.to_digit(10)? as u8)).collect()
-}
-
-/// A code that has `digit` at each place in a list like `1,3-4`.
-fn listed_digits(list: &str, digit: u8) -> Result<Vec<u8>> {
-    let mut digits = vec![0; MOST_DIGITS + 1];
-    for item in list.split(',') {
-        let (first, last) = item.split_once('-').unwrap_or((item, item));
-        match [first, last].map(|take| take.trim().parse::<NonZeroU8>()) {
-            [Ok(first), Ok(last)] if first <= last => {
-                digits[first.get().into()..=last.get().into()].fill(digit);
-            }
-            _ => {
-                let cause = match item.trim() {
-                    "" => "the list of what a move may take lacks a number".into(),
-                    item => format!("a move cannot take `{item}`"),
-                };
-                return Err(Error::input(cause).advise(format!(
-                    "list numbers from 1 to {MOST_DIGITS}, or rising ranges of them, like 1,3-4"
-                )));
-            }
-        }
-    }
-    Ok(digits)
 }
 
 impl fmt::Display for Code {
@@ -293,51 +284,6 @@ impl fmt::Display for Move {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_spelling_prints_in_the_plain_form() {
-        for (text, plain) in [
-            ("0.137", "0.137"),
-            (".137", "0.137"),
-            ("4.0700", "4.07"),
-            ("4.000", "4.0"),
-            ("Kayles", "0.77"),
-            ("dawsons-kayles", "0.07"),
-            ("dawsons-chess", "0.137"),
-            ("officers", "0.6"),
-            ("take:2,3", "0.077"),
-            ("subtract:3-4,1,3", "0.3033"),
-        ] {
-            let code: Code = text.parse().unwrap();
-            assert_eq!(code.to_string(), plain);
-            assert_eq!(Code::from_digits(code.digits()).unwrap(), plain.parse().unwrap());
-        }
-    }
-
-    #[test]
-    fn what_is_no_code_gets_its_cause_and_a_remedy() {
-        let too_long = format!("0.{}", "1".repeat(256));
-        for (text, cause) in [
-            ("0.8", "the digit 8"),
-            ("1.3", "1 before its point"),
-            ("0.0", "no move"),
-            (&too_long, "256 digits"),
-            ("", "not the code"),
-            ("137", "not the code"),
-            ("4.", "not the code"),
-            ("44.1", "not the code"),
-            ("0.1.2", "not the code"),
-            ("é.é", "not the code"),
-            ("nim:1", "not the code"),
-            ("take:", "lacks a number"),
-            ("take:0", "take `0`"),
-            ("take:256", "take `256`"),
-            ("subtract:4-3", "take `4-3`"),
-        ] {
-            let message = text.parse::<Code>().unwrap_err().to_string();
-            assert!(message.contains(cause) && message.lines().count() == 2, "{message}");
-        }
-    }
 
     #[test]
     fn only_sevens_alone_are_bowling() {

@@ -19,6 +19,7 @@ mod period;
 mod position;
 mod prove;
 mod solve;
+mod spelling;
 mod stats;
 mod strategy;
 mod table;

@@ -19,6 +19,8 @@ pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
 /// Splits are tried this many at a time: enough to run in vectors, and few enough that a search
 /// which ends early wastes little.
 const BATCH: usize = 128;
+/// So many sizes that have no winning move are remembered, which takes some 20 MiB.
+const MOST_REMEMBERED: usize = 1 << 20;
 
 /// Some values, and the period that carries them on to any heap.
 pub(crate) struct Strategy<'a, V: ?Sized> {
@@ -93,7 +95,7 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
             if flow.is_break() {
                 return Ok(WinningMoves { moves, complete: false });
             }
-            if moves.len() == before {
+            if moves.len() == before && fruitless.len() < MOST_REMEMBERED {
                 fruitless.insert(size);
             }
         }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Serialize;
 
@@ -34,6 +36,7 @@ pub struct Table(Stored);
 pub(crate) struct Stored {
     reader: Arc<Reader>,
     contents: Arc<Contents>,
+    stop: Option<Arc<AtomicBool>>,
 }
 
 impl Table {
@@ -65,7 +68,25 @@ impl Table {
     }
 
     pub(super) fn new(reader: Arc<Reader>, contents: Contents) -> Self {
-        Self(Stored { reader, contents: Arc::new(contents) })
+        Self(Stored { reader, contents: Arc::new(contents), stop: None })
+    }
+
+    /// The bytes of its file, which [`from_bytes`](Self::from_bytes) takes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.reader().to_bytes()
+    }
+
+    /// The same table, but once `stop` is set its look-ups fail with
+    /// [`Interrupted`](ErrorKind::Interrupted). That lets another thread end a long search for moves.
+    #[must_use]
+    pub fn stopped_by(&self, stop: Arc<AtomicBool>) -> Self {
+        Self(Stored { stop: Some(stop), ..self.0.clone() })
+    }
+
+    /// The same table under the [name](Code::name) of `code`, which is its game.
+    pub(crate) fn asked_as(mut self, code: &Code) -> Self {
+        Arc::make_mut(&mut self.0.contents).name.code = code.clone();
+        self
     }
 
     /// The table in `reader`, or `None` if that holds another kind.
@@ -192,7 +213,7 @@ impl Backed for Table {
         &self.0.reader
     }
 
-    fn reaches_heap(&self, heap: u64) -> bool {
+    fn reaches_extent(&self, heap: u64) -> bool {
         self.reaches(heap)
     }
 }
@@ -273,6 +294,9 @@ impl Values for Stored {
     fn fill(&self, start: usize, out: &mut [u32]) -> Result<()> {
         match start.checked_add(out.len()) {
             _ if out.is_empty() => Ok(()),
+            _ if self.stop.as_ref().is_some_and(|stop| stop.load(Relaxed)) => {
+                Err(Error::interrupted())
+            }
             Some(end) if end <= self.count() => self.contents.read(&self.reader, start, out),
             _ => Err(self.too_short()),
         }

@@ -108,6 +108,8 @@ pub enum Event<'a> {
     Finished {
         /// The table.
         table: &'a str,
+        /// Whether it was there already.
+        kept: bool,
     },
 }
 

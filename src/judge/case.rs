@@ -6,8 +6,9 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
+use super::Warning;
 use crate::bowling::{Move, Row, Span};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Printed, SolvedGame, unwritten, write_json};
 use crate::grid::{Board, Shape};
 use crate::outcome::Outcome;
@@ -37,6 +38,13 @@ pub(super) trait Sink {
             self.case(Case::Decided(Board::new(shape, number)?, outcome))
         })
     }
+
+    /// Stands in for the answer to a line that has this fault.
+    fn unanswered(&self, error: &Error) -> Result<()> {
+        Err(error.clone())
+    }
+
+    fn warn(&self, warning: Warning);
 
     /// Called before each wait for input.
     fn flush(&self) -> Result<()> {
@@ -134,11 +142,12 @@ impl fmt::Display for RowAfter<'_> {
 pub(super) struct Answers<'a> {
     output: RefCell<BufWriter<&'a mut dyn Write>>,
     json: bool,
+    warn: &'a dyn Fn(&Warning),
 }
 
 impl<'a> Answers<'a> {
-    pub(super) fn new(output: &'a mut dyn Write, json: bool) -> Self {
-        Self { output: RefCell::new(BufWriter::with_capacity(1 << 16, output)), json }
+    pub(super) fn new(output: &'a mut dyn Write, json: bool, warn: &'a dyn Fn(&Warning)) -> Self {
+        Self { output: RefCell::new(BufWriter::with_capacity(1 << 16, output)), json, warn }
     }
 }
 
@@ -155,6 +164,25 @@ impl Sink for Answers<'_> {
         // Without a branch, which could not be foreseen.
         let mut chosen = outcomes.iter().map(|&it| &lines[usize::from(it == Outcome::Losing)]);
         chosen.try_for_each(|line| out.write_all(line)).map_err(unwritten)
+    }
+
+    fn unanswered(&self, error: &Error) -> Result<()> {
+        #[derive(Serialize)]
+        struct Object {
+            error: String,
+            line: Option<u64>,
+        }
+        let out = &mut *self.output.borrow_mut();
+        let object = Object { error: error.to_string().replace('\n', "; "), line: error.line() };
+        match self.json {
+            true => write_json(&mut *out, &object)?,
+            false => out.write_all(b"error").map_err(unwritten)?,
+        }
+        out.write_all(b"\n").map_err(unwritten)
+    }
+
+    fn warn(&self, warning: Warning) {
+        (self.warn)(&warning)
     }
 
     fn flush(&self) -> Result<()> {

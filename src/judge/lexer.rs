@@ -90,6 +90,11 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// The input's name in messages.
+    pub(super) fn source(&self) -> &str {
+        self.source
+    }
+
     /// An error on the current line.
     pub(super) fn fault(&self, cause: impl fmt::Display) -> Error {
         self.placed(Error::input(cause))
@@ -208,6 +213,15 @@ impl<'a> Lexer<'a> {
             self.at += length;
         }
         Ok(true)
+    }
+
+    /// Drops the text up to the end of the line.
+    pub(super) fn skip_rest_of_line(&mut self) -> Result<()> {
+        while self.peek()?.is_some_and(|byte| byte != b'\n' && byte != b'\r') {
+            let text = self.buffered();
+            self.at += memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+        }
+        Ok(())
     }
 
     /// Takes the line end that `token` showed. Returns `false` at the end of the input.

@@ -1,14 +1,19 @@
 //! Input that is taken a line at a time.
 
+use super::Warning;
+use super::case::Sink;
 use super::lexer::Lexer;
 use super::supply::Supply;
 use crate::bowling::MAX_PINS;
 use crate::decode::CTRL_Z;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::SolvedGame;
+use crate::text::{counted, grouped};
 
 /// Room for the longest row of pins, with a separator after each place.
-const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
+pub(super) const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
+/// Room for a board, and for all the empty fields that a spreadsheet can add to it.
+pub(super) const LONGEST_BOARD: usize = 1 << 20;
 
 /// Spreadsheets fill up a line with these.
 const SEPARATORS: &[char] = &[',', ';'];
@@ -19,16 +24,24 @@ pub(super) fn next<'a>(
     lexer: &mut Lexer<'_>,
     line: &'a mut String,
     fillers: &[char],
+    limit: usize,
 ) -> Result<Option<&'a str>> {
     let is_filler = |it: char| it.is_whitespace() || it == CTRL_Z.into() || fillers.contains(&it);
     loop {
         line.clear();
-        if !lexer.rest_of_line(line, LONGEST_LINE)? {
-            let error = lexer.fault("this line is longer than any position");
-            return Err(error.advise("put one position on each line"));
+        if !lexer.rest_of_line(line, limit).map_err(|error| placed_if_own(lexer, error))? {
+            let cause = format!("this line is past the limit of {} bytes", grouped(limit as u64));
+            return Err(lexer.fault(cause).advise("put one position on each line"));
         }
         if !line.chars().all(is_filler) {
-            return Ok(Some(line.trim_matches(is_filler)));
+            // Where a cell has a field to itself, an empty field before the first may be a gap.
+            let rest = line.trim_start_matches(is_filler);
+            let after_first = rest.chars().skip(1).find(|&it| it != ' ');
+            let in_fields =
+                !fillers.is_empty() && after_first.is_some_and(|it| ",;\t/".contains(it));
+            return Ok(Some(
+                if in_fields { line.as_str() } else { rest }.trim_end_matches(is_filler),
+            ));
         }
         if !lexer.end_line()? {
             return Ok(None);
@@ -36,23 +49,66 @@ pub(super) fn next<'a>(
     }
 }
 
-/// Hands the position on each line to `answer`, with its table. `need` gives the game and the size
-/// that a position needs a table for.
-pub(super) fn answer<G: Copy + Ord, T: SolvedGame>(
-    lexer: &mut Lexer<'_>,
-    supply: Supply<'_, G, T>,
-    need: impl Fn(&T::Position) -> (G, u64),
-    answer: impl Fn(&T, &T::Position) -> Result<()>,
-) -> Result<()> {
-    let mut line = String::new();
-    supply.serve(|supply| {
-        while let Some(text) = next(lexer, &mut line, SEPARATORS)? {
-            let position = T::read_position(text).map_err(|error| lexer.placed(error))?;
-            let (game, size) = need(&position);
-            if let Some(table) = supply.table(game, size)? {
-                answer(table, &position)?;
+/// A lack of memory is the line's doing, and a failure to read is not.
+fn placed_if_own(lexer: &Lexer<'_>, error: Error) -> Error {
+    if error.kind() == ErrorKind::Resources { lexer.placed(error) } else { error }
+}
+
+/// Input with a position on each line.
+pub(super) struct Lines<'a, 'b> {
+    pub(super) lexer: &'a mut Lexer<'b>,
+    pub(super) sink: &'a dyn Sink,
+    /// The most bytes of a line.
+    pub(super) limit: usize,
+    /// Whether a line that cannot be answered only gets a note in place of its answer.
+    pub(super) keeps_going: bool,
+}
+
+impl Lines<'_, '_> {
+    /// Hands the position on each line to `answer`, with its table. `need` gives the game and the extent
+    /// that a position needs a table for.
+    pub(super) fn answer<G: Copy + Ord, T: SolvedGame>(
+        self,
+        supply: Supply<'_, G, T>,
+        need: impl Fn(&T::Position) -> (G, u64),
+        mut answer: impl FnMut(&T, &T::Position) -> Result<()>,
+    ) -> Result<()> {
+        let (lexer, mut line, mut unanswered) = (self.lexer, String::new(), 0u64);
+        supply.serve(|supply| {
+            loop {
+                let mut answer_next = || {
+                    let Some(text) = next(lexer, &mut line, SEPARATORS, self.limit)? else {
+                        return Ok(false);
+                    };
+                    let position = T::read_position(text).map_err(|error| lexer.placed(error))?;
+                    let (game, extent) = need(&position);
+                    let table = supply.table(game, extent)?;
+                    table.map_or(Ok(()), |table| answer(table, &position)).map(|()| true)
+                };
+                match answer_next() {
+                    Ok(true) => {}
+                    Ok(false) => return Ok(()),
+                    Err(error) if self.keeps_going && is_of_one_line(&error) => {
+                        let error =
+                            if error.line().is_some() { error } else { lexer.placed(error) };
+                        self.sink.unanswered(&error)?;
+                        self.sink.warn(Warning::Unanswered { text: error.to_string() });
+                        unanswered += 1;
+                        lexer.skip_rest_of_line()?;
+                    }
+                    Err(error) => return Err(error),
+                }
             }
+        })?;
+        if unanswered == 0 {
+            return Ok(());
         }
-        Ok(())
-    })
+        let lines = counted(unanswered, "line");
+        Err(Error::input(format!("{}: {lines} could not be answered", lexer.source())))
+    }
+}
+
+/// Whether the lines after the one that failed may yet be answered.
+fn is_of_one_line(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Input | ErrorKind::MissingTable)
 }

@@ -11,6 +11,7 @@ mod rows;
 mod supply;
 mod template;
 
+use std::fmt;
 use std::io::{Read, Write};
 use std::num::NonZeroU8;
 use std::sync::Arc;
@@ -19,15 +20,18 @@ use self::case::{Answers, Case, Sink};
 use self::check::Checker;
 pub use self::check::{Difference, Report};
 use self::lexer::Lexer;
+use self::lines::{LONGEST_BOARD, LONGEST_LINE, Lines};
 use self::supply::{InUse, Supply};
 use crate::bowling::{Row, Survey};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::game::Backed;
-use crate::grid::{Board, Game, Ruleset, Shape};
-use crate::heap::Code;
+use crate::grid::{Board, Game, Ruleset, SMALL_POSITION, Shape};
+use crate::heap::{Code, SMALL_SEQUENCE};
+use crate::job::Job;
 use crate::kernel::Kernel;
 use crate::outcome::Rule;
+use crate::{bowling, grid, heap};
 
 /// HackerRank's game is Kayles.
 const KAYLES: NonZeroU8 = NonZeroU8::new(2).expect("two is not zero");
@@ -51,12 +55,22 @@ pub struct Judge<'a> {
     source: &'a str,
     input_is_file: bool,
     json: bool,
+    keeps_going: bool,
+    /// The threads and the kernel for what no table answers, if that is to be solved.
+    solving: Option<(usize, Kernel)>,
 }
 
 impl<'a> Judge<'a> {
     /// A judge that writes what the contest judges expect.
     pub fn new(catalog: &'a Catalog) -> Self {
-        Self { catalog, source: "input", input_is_file: false, json: false }
+        Self {
+            catalog,
+            source: "input",
+            input_is_file: false,
+            json: false,
+            keeps_going: false,
+            solving: None,
+        }
     }
 
     /// Names the input in error messages.
@@ -79,14 +93,34 @@ impl<'a> Judge<'a> {
         Self { input_is_file, ..self }
     }
 
+    /// With `true`, a line of a format that has a position on each may be bad, or lack its table. In
+    /// place of its answer it gets `error`, or `{"error":"…","line":N}`, and the failure comes at the end.
+    #[must_use]
+    pub fn keep_going(self, keeps_going: bool) -> Self {
+        Self { keeps_going, ..self }
+    }
+
+    /// Solves in memory what no table answers, as far as the catalog's `_or_solve` methods would, on
+    /// the threads and the kernel of `job`.
+    #[must_use]
+    pub fn solving(self, job: &Job<'_>) -> Self {
+        Self { solving: Some((job.threads, job.kernel)), ..self }
+    }
+
     /// Reads input of any format, and writes the answer to each case.
-    pub fn answer(
+    pub fn answer(&self, format: &Format, input: impl Read, output: impl Write) -> Result<()> {
+        self.answer_and_warn(format, input, output, |_| ())
+    }
+
+    /// As [`answer`](Self::answer), and tells `warn` what a person should hear of.
+    pub fn answer_and_warn(
         &self,
         format: &Format,
         mut input: impl Read,
         mut output: impl Write,
+        warn: impl Fn(&Warning),
     ) -> Result<()> {
-        self.run(format, &mut input, &Answers::new(&mut output, self.json))
+        self.run(format, &mut input, &Answers::new(&mut output, self.json, &warn))
     }
 
     /// Compares the `output` that a solution printed for `input` with the right one, ignoring blank
@@ -139,8 +173,9 @@ impl<'a> Judge<'a> {
         in_use: &InUse,
         sink: &dyn Sink,
     ) -> Result<()> {
-        let bowling = |k, pins| self.catalog.bowling(k, pins as u32);
-        let sequences = || Supply::new(&bowling, in_use, self.input_is_file);
+        let bowling = |k, pins| self.sequence(&Code::bowling(k), pins)?.try_into();
+        let sequences = || Supply::<_, bowling::Table>::new(&bowling, in_use, self.input_is_file);
+        let (keeps_going, reads_on) = (self.keeps_going, self.input_is_file && !self.keeps_going);
         match *format {
             Format::Boards(shape, rule) => {
                 self.boards(&Game::tactix(shape, rule), lexer, in_use, sink)
@@ -167,7 +202,8 @@ impl<'a> Judge<'a> {
             }),
             Format::RowLines(k) => {
                 let need = |row: &Row| (k, row.longest_run().into());
-                lines::answer(lexer, sequences(), need, |table, row| {
+                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going };
+                lines.answer(Supply::new(&bowling, in_use, reads_on), need, |table, row| {
                     sink.case(Case::Row(table, row))
                 })
             }
@@ -175,21 +211,62 @@ impl<'a> Judge<'a> {
                 self.cases(&Format::GridLines(Ruleset::TACTIX, rule), lexer, in_use, sink)
             }
             Format::GridLines(ref ruleset, rule) => {
-                let find = |shape, _| self.catalog.grid(&Game::new(ruleset.clone(), shape, rule)?);
-                let supply = Supply::new(&find, in_use, self.input_is_file);
-                let need = |board: &Board| (board.shape(), 0);
-                lines::answer(lexer, supply, need, |table, board| {
+                let find =
+                    |shape, number| self.grid(&Game::new(ruleset.clone(), shape, rule)?, number);
+                let need = |board: &Board| (board.shape(), board.number());
+                let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going };
+                lines.answer(Supply::new(&find, in_use, reads_on), need, |table, board| {
                     sink.case(Case::Board(table, board))
                 })
             }
             Format::HeapLines(ref code) => {
-                let find = |(), heap| self.catalog.heap(code, heap);
-                let supply = Supply::new(&find, in_use, self.input_is_file);
+                let find = |(), heap| self.sequence(code, heap);
                 let need = |heaps: &Vec<u64>| ((), heaps.iter().copied().max().unwrap_or(0));
-                lines::answer(lexer, supply, need, |table, heaps| {
+                // The first line if it is one number, and how many lines follow it.
+                let (mut first, mut others) = (None, 0);
+                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going };
+                lines.answer(Supply::new(&find, in_use, reads_on), need, |table, heaps| {
+                    others += u64::from(first.is_some());
+                    first.get_or_insert(if let [count] = heaps[..] { count } else { 0 });
                     sink.case(Case::Heaps(table, heaps))
-                })
+                })?;
+                if let Some(count @ 1..) = first
+                    && [count, 2 * count].contains(&others)
+                {
+                    sink.warn(Warning::LooksCounted { count, in_pairs: others > count });
+                }
+                Ok(())
             }
+        }
+    }
+
+    fn solving_job(&self) -> Option<Job<'static>> {
+        let (threads, kernel) = self.solving?;
+        Some(Job::default().threads(threads.try_into().ok()?).kernel(kernel))
+    }
+
+    /// A table for the position with this number. A small board is solved whole, for the cases to come.
+    fn grid(&self, game: &Game, number: u64) -> Result<grid::Table> {
+        let Some(job) = self.solving_job() else { return self.catalog.grid(game) };
+        let board = match game.shape().cells() <= SMALL_POSITION {
+            true => Board::full(game.shape()),
+            false => Board::new(game.shape(), number)?,
+        };
+        self.catalog.grid_or_solve(game, board, &job)
+    }
+
+    /// A table that reaches `heap`. One that is solved goes further, so that rising heaps need few.
+    fn sequence(&self, code: &Code, heap: u64) -> Result<heap::Table> {
+        match (self.catalog.heap(code, heap), self.solving) {
+            (Err(error), Some(_)) if self.catalog.solves_for(&error) => {
+                let further = heap.next_power_of_two().min(SMALL_SEQUENCE.into()).max(heap);
+                self.catalog.heap_or_solve(
+                    code,
+                    Some(further),
+                    &self.solving_job().unwrap_or_default(),
+                )
+            }
+            (found, _) => found,
         }
     }
 
@@ -200,7 +277,14 @@ impl<'a> Judge<'a> {
         in_use: &InUse,
         sink: &dyn Sink,
     ) -> Result<()> {
-        let (table, shape, mut outcomes) = (self.catalog.grid(game)?, game.shape(), Vec::new());
+        let (shape, mut outcomes) = (game.shape(), Vec::new());
+        let table = self.grid(game, 0)?;
+        if !table.covers(Board::full(shape)) {
+            let job = self.solving_job().unwrap_or_default();
+            return boards::read(lexer, shape, &mut |numbers| {
+                sink.boards(shape, numbers, &self.catalog.outcomes_or_solve(game, numbers, &job)?)
+            });
+        }
         in_use.borrow_mut().push(Arc::clone(table.reader()));
         let mut answer = |numbers: &[u64]| {
             outcomes.clear();
@@ -243,4 +327,42 @@ pub enum Format {
     Grid(Game),
     /// As [`BoardLines`](Self::BoardLines), likewise.
     GridLines(Ruleset, Rule),
+}
+
+/// What a person should hear of, although it changes no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The first line was answered as a heap, but it may be a contest's count of cases.
+    #[non_exhaustive]
+    LooksCounted {
+        /// The number on that line.
+        count: u64,
+        /// Whether it counts pairs of lines, and not lines.
+        in_pairs: bool,
+    },
+    /// A line got no answer, and the judge [kept going](Judge::keep_going).
+    #[non_exhaustive]
+    Unanswered {
+        /// The error, as it prints.
+        text: String,
+    },
+    /// A check passed because it had nothing to compare.
+    NoCases,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LooksCounted { count, in_pairs } => write!(
+                f,
+                "the first line was answered as a heap of {count}, but it may count the {}lines after it",
+                if *in_pairs { "pairs of " } else { "" }
+            ),
+            Self::Unanswered { text } => f.write_str(text),
+            Self::NoCases => f.write_str(
+                "the input has no case and the output no answer, so nothing was checked",
+            ),
+        }
+    }
 }

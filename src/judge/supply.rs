@@ -17,37 +17,39 @@ pub(super) struct Supply<'a, G, T> {
     find: &'a dyn Fn(G, u64) -> Result<T>,
     in_use: &'a InUse,
     kept: BTreeMap<G, T>,
-    input_is_file: bool,
-    /// The first missing table, and from there on the largest case of each game.
-    missing: Option<(Error, BTreeMap<G, u64>)>,
+    /// Whether to read on after a missing table, to learn of all that are needed.
+    reads_on: bool,
+    /// The first missing table and its game, and from there on the largest case of each game.
+    missing: Option<(Error, G, BTreeMap<G, u64>)>,
 }
 
 impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
     pub(super) fn new(
         find: &'a dyn Fn(G, u64) -> Result<T>,
         in_use: &'a InUse,
-        input_is_file: bool,
+        reads_on: bool,
     ) -> Self {
-        Self { find, in_use, kept: BTreeMap::new(), input_is_file, missing: None }
+        Self { find, in_use, kept: BTreeMap::new(), reads_on, missing: None }
     }
 
     /// The table for a case, or `None` once the input is read only to learn what it needs.
     pub(super) fn table(&mut self, game: G, size: u64) -> Result<Option<&T>> {
         if self.missing.is_none()
-            && !self.kept.get(&game).is_some_and(|table| table.reaches_heap(size))
+            && !self.kept.get(&game).is_some_and(|table| table.reaches_extent(size))
         {
             match (self.find)(game, size) {
                 Ok(table) => {
-                    self.in_use.borrow_mut().push(Arc::clone(table.reader()));
+                    let file = Some(table.reader()).filter(|reader| !reader.is_solved());
+                    self.in_use.borrow_mut().extend(file.map(Arc::clone));
                     self.kept.insert(game, table);
                 }
-                Err(error) if self.input_is_file && error.kind() == ErrorKind::MissingTable => {
-                    self.missing = Some((error, BTreeMap::new()));
+                Err(error) if self.reads_on && error.kind() == ErrorKind::MissingTable => {
+                    self.missing = Some((error, game, BTreeMap::new()));
                 }
                 Err(error) => return Err(error),
             }
         }
-        let Some((_, largest)) = &mut self.missing else { return Ok(self.kept.get(&game)) };
+        let Some((.., largest)) = &mut self.missing else { return Ok(self.kept.get(&game)) };
         // No length of table would serve a heap past the limit, so it must not hide one within it.
         let size = if size > heap::MAX_UP_TO.into() { 0 } else { size };
         largest.entry(game).and_modify(|so_far| *so_far = size.max(*so_far)).or_insert(size);
@@ -57,10 +59,19 @@ impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
     /// Runs `read`, and gives how it ended, unless a table was missing before that.
     pub(super) fn serve(mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let ended = read(&mut self);
-        let Some((first, largest)) = self.missing else { return ended };
-        let failures = largest.into_iter().filter_map(|(game, size)| (self.find)(game, size).err());
-        let missing = failures.filter(|error| error.kind() == ErrorKind::MissingTable);
-        let wanted: Vec<_> = missing.flat_map(|error| error.wanted()).collect();
-        Err(if wanted.is_empty() { first } else { first.wanting(wanted) })
+        let Some((mut error, first_game, largest)) = self.missing else { return ended };
+        let mut wanted = Vec::new();
+        for (game, size) in largest {
+            let failure = (self.find)(game, size).err();
+            let Some(failure) = failure.filter(|it| it.kind() == ErrorKind::MissingTable) else {
+                continue;
+            };
+            wanted.extend(failure.wanted());
+            // The complaint names the case that the remedy is sized for.
+            if game == first_game && size > 0 {
+                error = failure;
+            }
+        }
+        Err(if wanted.is_empty() { error } else { error.wanting(wanted) })
     }
 }

@@ -1,6 +1,8 @@
 //! The checked pages that a table keeps when its file is read by plain reads.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::format::PAGE;
 
@@ -11,25 +13,33 @@ pub(super) type Page = [u8; PAGE];
 
 /// Page i can live only in slot i modulo the number of slots, and the first page to come stays.
 /// Since no page ever leaves, threads read without a lock. A page that finds its slot taken is read
-/// from the file each time.
+/// from the file each time. Nobody waits for a slot that is being filled, since after a fork the
+/// thread that was filling it is gone.
 pub(super) struct PageCache(Box<[Slot]>);
 
-/// A page's index, and its bytes.
-type Slot = OnceLock<(usize, Box<Page>)>;
+#[derive(Default)]
+struct Slot {
+    is_claimed: AtomicBool,
+    /// A page's index, and its bytes.
+    page: OnceLock<(usize, Box<Page>)>,
+}
 
 impl PageCache {
     pub(super) fn new(pages: usize) -> Self {
-        Self((0..pages.min(MOST_SLOTS)).map(|_| OnceLock::new()).collect())
+        Self((0..pages.min(MOST_SLOTS)).map(|_| Slot::default()).collect())
     }
 
     #[inline]
     pub(super) fn get(&self, page: usize) -> Option<&Page> {
-        let (kept, bytes) = self.0[page % MOST_SLOTS].get()?;
+        let (kept, bytes) = self.0[page % MOST_SLOTS].page.get()?;
         (*kept == page).then_some(bytes)
     }
 
     pub(super) fn offer(&self, page: usize, bytes: &Page) {
-        self.0[page % MOST_SLOTS].get_or_init(|| (page, Box::new(*bytes)));
+        let slot = &self.0[page % MOST_SLOTS];
+        if !slot.is_claimed.swap(true, Relaxed) {
+            slot.page.get_or_init(|| (page, Box::new(*bytes)));
+        }
     }
 }
 

@@ -61,6 +61,8 @@ pub(super) enum Flaw {
     Foreign,
     /// The named program has compressed it.
     Compressed(&'static str),
+    /// It is the text that Git LFS checks out in place of a file that it has not fetched.
+    Unfetched,
     Damaged(String),
     NewerVersion(u32),
 }
@@ -98,6 +100,9 @@ impl Header {
         let cut_short = || damaged(format!("it is cut short at {len} bytes, inside its header"));
         if start.is_empty() {
             return damaged("it is empty".into());
+        }
+        if start.starts_with(b"version https://git-lfs.") {
+            return Err(Flaw::Unfetched);
         }
         if !start.iter().zip(&MAGIC).all(|(found, expected)| found == expected) {
             let compressor = COMPRESSORS.iter().find(|(magic, _)| start.starts_with(magic));

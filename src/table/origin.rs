@@ -74,6 +74,9 @@ impl Origin {
             Flaw::Compressed(program) => self
                 .error(Reason::Compressed { program }, format_args!("is compressed with {program}"))
                 .advise("decompress it, so that its name ends in .ntb"),
+            Flaw::Unfetched => self
+                .error(Reason::Unfetched, "is only a pointer of Git LFS")
+                .advise("fetch the table with `git lfs pull` in its repository"),
             Flaw::Damaged(cause) => self.damaged(cause),
             Flaw::NewerVersion(version) => self.unsupported(format_args!(
                 "format version {version}, which is newer than this program"

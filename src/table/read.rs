@@ -376,6 +376,18 @@ impl Reader {
         work(&self.in_place()[..self.payload_len() as usize])
     }
 
+    /// The whole file, from bytes whose checksums have held.
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
+        let (len, mut bytes) = (format::file_len(self.payload_len()), Vec::new());
+        bytes.try_reserve_exact(len as usize).map_err(|_| Error::out_of_memory(len))?;
+        bytes.extend(self.header.bytes());
+        self.read_once(0..self.payload_len() as usize, |piece| bytes.extend(piece))?;
+        let seal = |(page, bytes)| self.header.seal(crc32fast::hash(bytes), page);
+        let sums: Vec<_> = bytes[HEADER..].chunks(PAGE).enumerate().map(seal).collect();
+        bytes.extend(sums.as_flattened());
+        Ok(bytes)
+    }
+
     /// Shares the pages among the job's threads, and reports progress.
     fn each_task(
         &self,

@@ -110,3 +110,13 @@ fn a_catalog_follows_tables_that_come_and_go() {
     fs::remove_file(sandbox.path("tables/bowling-k03-300.ntb")).unwrap();
     assert_eq!([reach(3), reach(5)], [500, 500]);
 }
+
+#[test]
+fn a_pointer_of_git_lfs_is_called_that() {
+    let sandbox = Sandbox::new();
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 4202496\n";
+    sandbox.write("tables/brom-5x5-misere.ntb", pointer);
+    for arguments in ["explain brom 11", "verify tables", "info tables"] {
+        assert!(!sandbox.run(arguments).ends(3, &["`git lfs pull`"]).stderr.contains("generate"));
+    }
+}

@@ -114,3 +114,26 @@ fn takes_the_flags_of_query() {
         assert!(check(flags, input, wrong).ends(4, &[]).stdout.contains("wrong winner"), "{flags}");
     }
 }
+
+#[test]
+fn json_is_compared_by_its_values() {
+    let checked = |object: &str| check("heap 0.07 --json --solve", "4", object);
+    let right = r#"{ "complete": true, "moves": [{"take": 2, "leave": [1, 1], "heap": 1}],
+        "grundy": 2, "outcome": "\u0077inning" }"#
+        .replace('\n', "");
+    checked(&right).out();
+    for (from, to, why) in [
+        (r"\u0077inning", "win ning", "no answer"),
+        ("[1, 1]", "[1 1]", "not JSON"),
+        ("[1, 1]", "[1, 2]", "the rest of the object"),
+        (r"\u0077inning", "losing", "wrong winner"),
+    ] {
+        assert!(checked(&right.replace(from, to)).ends(4, &[]).stdout.contains(why), "{to}");
+    }
+}
+
+#[test]
+fn two_empty_files_pass_with_a_warning() {
+    check("brom --lines", "", "\n").ends(0, &["warning", "nothing was checked"]);
+    assert_eq!(check("brom --lines", "1", "losing").ends(0, &[]).stderr, "");
+}

@@ -31,7 +31,7 @@ fn info_describes_files_and_built_in_tables() {
     let path = std::path::Path::new("tables").join("bowling-k02-2000.ntb");
     assert_eq!(
         info[0],
-        json!({"game": "bowling", "k": 2, "pins": 2000, "period": 12, "period_from": 71, "path": path, "bytes": 4183, "format_version": 1})
+        json!({"game": "bowling", "k": 2, "pins": 2000, "period": 12, "period_from": 71, "code": "0.77", "up_to": 2000, "path": path, "bytes": 4183, "format_version": 1})
     );
     assert_eq!(
         info[1],

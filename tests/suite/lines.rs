@@ -129,3 +129,102 @@ fn sloppy_input_for_hackerrank_is_refused() {
         assert_eq!(refusal.ends(1, &[cause]).stdout, answers);
     }
 }
+
+#[test]
+fn an_empty_field_at_the_start_of_a_line_is_dropped_only_if_it_can_be_no_gap() {
+    let sandbox = Sandbox::new();
+    let answers =
+        sandbox.feed("query brom --lines", ",110/100,,\n\t11/11\n,1,1/,1,1\n;[[1]]").out();
+    assert_eq!(answers, "winning\nlosing\nlosing\nlosing\n");
+    for line in [",1/1,", "\t1\t1/1\t1\t", "1,,1/,1,1"] {
+        sandbox.feed("query brom --lines", line).ends(1, &["line 1", "empty field"]);
+    }
+    sandbox.feed("query bowling --lines -k 2", "1,1,,1,1").ends(1, &["11011"]);
+}
+
+#[test]
+fn a_first_line_that_counts_the_others_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    for (input, counted) in [
+        (data("heap/counted.in"), "count the lines"),
+        ("2\n2\n3 4\n1\n5\n".into(), "count the pairs of lines"),
+    ] {
+        let lines = input.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).count();
+        let ended = sandbox.feed("query heap kayles", input).ends(0, &["warning", counted]);
+        assert_eq!(ended.stdout.lines().count(), lines);
+    }
+    for input in ["2 2\n1\n1\n", "3\n1\n1\n", "0\n"] {
+        assert_eq!(sandbox.feed("query heap kayles", input).ends(0, &[]).stderr, "");
+    }
+}
+
+#[test]
+fn with_keep_going_each_bad_line_gets_an_answer_of_its_own() {
+    let (sandbox, long) = (Sandbox::new(), "1 ".repeat(1 << 20));
+    let input = format!("11\n1x\n\n{}\n{long}\n1\n", "1".repeat(26));
+    let plain = sandbox.feed("query brom --lines --keep-going", &input);
+    let plain = plain.ends(1, &["line 2", "line 4: no table", "3 lines could not be answered"]);
+    assert_eq!(plain.stdout, "winning\nerror\nerror\nerror\nlosing\n");
+    let objects =
+        sandbox.feed("query brom --lines --keep-going --json", &input).ends(1, &[]).stdout;
+    let objects: Vec<Value> = objects.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    assert_eq!(
+        Value::from_iter(objects.iter().map(|it| it["line"].clone())),
+        json!([null, 2, 4, 5, null])
+    );
+    assert!(objects[1]["error"].as_str().unwrap().contains("`x` is neither 0 nor 1"));
+    assert_eq!(sandbox.feed("query heap kayles --keep-going", "3\n").out(), "winning\n");
+    sandbox.run("query brom --keep-going").ends(2, &["--lines"]);
+}
+
+#[test]
+fn solve_answers_what_is_small_and_is_named_in_the_remedy() {
+    let (sandbox, wide) = (Sandbox::new(), format!("111{}", "0".repeat(33)));
+    for (arguments, input, answers) in [
+        (
+            "brom --rule normal --lines",
+            "11/11\n1\n1000000/0000000/0000000/0000000/0000001\n1100000/0000000/0000000/0000000/0000001",
+            "losing\nwinning\nlosing\nwinning\n",
+        ),
+        ("brom --board 6x6", &format!("2\n{wide}\n{}1\n", "0".repeat(35)), "winning\nlosing\n"),
+        ("brom --board 1x2 --rule normal", "1\n11\n", "winning\n"),
+        ("bowling", "1\n3 30\n111\n", "Mary wins\n000\n\n"),
+        ("heap 0.07", "4\n1e18 1e18\n", "winning\nlosing\n"),
+    ] {
+        sandbox.feed(&format!("query {arguments}"), input).ends(3, &["add --solve"]);
+        assert_eq!(sandbox.feed(&format!("query {arguments} --solve"), input).out(), answers);
+        let named = sandbox.feed(&format!("query {arguments} --tables none"), input).ends(3, &[]);
+        assert!(!named.stderr.contains("--solve"));
+    }
+    sandbox.feed("query heap 0.6 --solve", "1e6").ends(3, &["--up-to 1000000`"]);
+    assert_eq!(sandbox.tables(), [""; 0]);
+}
+
+/// Each input is a tenth of one that once took all memory, and so is the limit on data.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_huge_line_is_answered_or_refused_in_little_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wrong", "neither\n");
+    for (arguments, piece, count, code, phrase) in [
+        ("query brom --lines input", "1", 2_000_000, 1, "past the limit"),
+        ("query brom --lines input", "1", 500_000, 1, "over 1,000 cells"),
+        ("query bowling --lines -k 2 --json input", "1", 10_000_001, 0, ""),
+        ("query bowling --lines -k 2 --json input", "10", 2_000_001, 0, ""),
+        ("query heap kayles input", "1 ", 5_000_000, 1, "cannot get"),
+        ("query heap kayles input", "1,", 1_000_000, 0, ""),
+        ("check heap kayles input wrong", "1 ", 1_000_000, 4, ""),
+    ] {
+        sandbox.write("input", piece.repeat(count));
+        sandbox
+            .shell(&format!("ulimit -d 50000; nimtab {arguments} >/dev/null"))
+            .ends(code, &[phrase]);
+    }
+    sandbox
+        .write("input", (1..=10_000).map(|turn| format!("{}\n", 4 * turn - 1)).collect::<String>());
+    let game = format!(
+        "ulimit -d 20000; nimtab play bowling -k 1 {} <input | tail -n 1",
+        "10".repeat(20_000)
+    );
+    assert_eq!(sandbox.shell(&game.replace("-k 1", "-k 1 --second")).out(), "you win\n");
+}

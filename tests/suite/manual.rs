@@ -91,6 +91,11 @@ fn the_python_reader_reads_packed_boards() {
         let sandbox = Sandbox::generated(&format!("brom --board {rows}x{columns} --packed"));
         python_reads_the_board(&sandbox, &sandbox.tables()[0], rows, columns);
     }
+    // A frame of one raw block, whose header has a window in place of the content's size.
+    let frame = r"b'\x28\xb5\x2f\xfd\x00\x20\x19\x00\x00abc'";
+    let script = format!("import read_table; print(read_table.decompressed({frame}))");
+    let command = format!("cd '{}'; python3 -B -c \"{script}\"", repository("examples").display());
+    assert_eq!(Sandbox::new().shell(&command).out(), "b'abc'\n");
 }
 
 #[test]

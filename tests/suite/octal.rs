@@ -1,5 +1,6 @@
 //! Octal games through the program: their tables, answers and figures.
 
+use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 
 use nimtab::{ErrorKind, Event, Generator, Job, Location, Reason};
@@ -239,4 +240,40 @@ fn the_released_way_of_opening_refuses_an_octal_table_clearly() {
     let error = location.open().unwrap_err();
     assert_eq!((error.kind(), error.reason()), (ErrorKind::BadTable, Some(Reason::Unsupported)));
     assert_eq!(location.open_any().unwrap().format_version(), 1);
+}
+
+#[test]
+fn a_missing_table_is_sized_by_the_largest_heap_or_by_the_period() {
+    let sandbox = Sandbox::new();
+    sandbox.write("heaps", "7\n1e9\n3\n");
+    sandbox
+        .run("query heap subtract:1-3 heaps")
+        .ends(3, &["subtract:1-3 and a heap of 1,000,000,000", "--up-to 10000`"]);
+    sandbox.run("query heap 0.6 heaps").ends(3, &["heap of 1,000,000,000", "--up-to 1000000000`"]);
+    sandbox.run("generate heap subtract:1-3 --up-to 1e9").out();
+    sandbox.run("export heap subtract:1-3 --from 999999999").ends(0, &["--up-to 4 would show"]);
+}
+
+#[test]
+fn titles_keep_the_name_that_was_typed() {
+    let sandbox = Sandbox::generated("heap 0.137");
+    for name in ["subtract:1,254,255", "dawsons-chess", "kayles"] {
+        assert!(
+            sandbox.run(&format!("explain heap {name} 5")).out().starts_with(&format!("{name}: "))
+        );
+        let plot = sandbox.run(&format!("export heap {name} --pins 9 --format svg")).out();
+        assert!(plot.contains(&format!("<title>Grundy values of {name},")), "{plot}");
+    }
+    assert_eq!(sandbox.run("export bowling -k 2 --up-to 1").out(), "0 0\n1 1\n");
+}
+
+#[test]
+fn many_games_are_told_of_one_by_one() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.spawn("generate heap 0.07 0.007 --up-to 1e7 --threads 1");
+    let first = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    child.kill().unwrap();
+    assert!(first.contains("period 34") && !child.wait().unwrap().success(), "{first}");
+    let news = sandbox.run("generate heap 0.6 0.161 --up-to 9000").ends(0, &[]).stderr;
+    assert!(!news.contains("needs"), "{news}");
 }

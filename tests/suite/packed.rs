@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::reference::brute;
 use crate::reference::forge::{self, PAYLOAD};
-use crate::sandbox::{Sandbox, data};
+use crate::sandbox::{Sandbox, data, sha256};
 
 const STANDARD: &str = "tables/brom-5x5-misere-packed.ntb";
 
@@ -16,6 +16,8 @@ const STANDARD: &str = "tables/brom-5x5-misere-packed.ntb";
 fn the_standard_board_packs_to_the_same_bytes_everywhere_and_equals_the_raw_table() {
     let sandbox = Sandbox::generated("brom --packed");
     let bytes = sandbox.read(STANDARD);
+    // As the releases wrote it. A version of zstd that compresses otherwise would fail here.
+    assert_eq!(sha256(&bytes), "d89cd6558ea691168c0ca5ddea9a3ad59d0c17b1f73efa097176e7fc2b4fdf74");
     for kernel in Kernel::available() {
         for threads in [1, 5] {
             let arguments = format!("generate brom --packed --force --threads {threads}");

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use nimtab::brom::{Rule, Shape};
@@ -16,7 +16,7 @@ use nimtab::{ErrorKind, Event, Generator, Job, Kernel, Reason};
 
 use crate::reference::brute;
 use crate::reference::forge::{self, PAYLOAD};
-use crate::sandbox::{Sandbox, listing};
+use crate::sandbox::{Finished, Sandbox, listing};
 
 /// This board has 256 keys. Four top cells cut it into 7 parts, and eight into 76.
 const SMALL: &str = "generate brom --board 4x6 --packed";
@@ -426,5 +426,33 @@ fn every_request_is_safe_to_run_many_times_at_once() {
             }
         });
         assert_only_table(sandbox, &expected);
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn four_runs_at_once_succeed_in_a_folder_that_shares_no_locks_and_keeps_open_files() {
+    let (library, source) =
+        (Sandbox::new(), crate::sandbox::repository("tests/suite/shared_folder.c"));
+    library.shell(&format!("cc -shared -fPIC -o shared.so '{}' -ldl", source.display())).out();
+    let start = |sandbox: &Sandbox, arguments: &str| {
+        sandbox.command(arguments).env("LD_PRELOAD", library.path("shared.so")).spawn().unwrap()
+    };
+    let in_parts = "generate brom --board 5x6 --packed --memory 16MiB";
+    for (arguments, runs) in [
+        (in_parts, 1),
+        (in_parts, 4),
+        ("generate brom --board 5x6", 4),
+        ("generate brom --board 5x6 --packed", 4),
+        ("generate heap 0.6 --up-to 100000", 4),
+    ] {
+        let (sandbox, expected) = (Sandbox::new(), in_memory(arguments));
+        // Each starts while the one before it has a temporary file.
+        let staggered =
+            |_| (start(&sandbox, arguments), std::thread::sleep(Duration::from_millis(40))).0;
+        for child in Vec::from_iter((0..runs).map(staggered)) {
+            Finished::from(child.wait_with_output().unwrap()).out();
+        }
+        assert_only_table(&sandbox, &expected);
     }
 }

@@ -51,8 +51,8 @@ fn from_a_winning_position_nimtab_beats_a_random_opponent_in_each_kind_of_game()
         let all = (1..=3)
             .flat_map(|pins| (0..20).map(move |start| (start, pins, ((1 << pins) - 1) << start)));
         let name = |start: u32, pins: u32| match pins {
-            1 => format!("take 1 pin at {}", start + 1),
-            _ => format!("take {pins} pins at {}-{}", start + 1, start + pins),
+            1 => format!("{}", start + 1),
+            _ => format!("{}-{}", start + 1, start + pins),
         };
         all.filter(|it| row & it.2 == it.2)
             .map(|(start, pins, mask)| (name(start, pins), row - mask))
@@ -93,7 +93,7 @@ fn from_a_losing_position_it_leaves_the_fewest_winning_replies_or_takes_the_leas
     let toughest = &moves.iter().min_by_key(|(_, mask)| replies(0xffff - mask)).unwrap().0;
     for (arguments, played) in [
         ("brom --board 4x4", &**toughest),
-        ("bowling -k 3 01110111", "take 1 pin at 2"),
+        ("bowling -k 3 01110111", "2"),
         ("octal take:2,3 5 5", "heap 1: take 2, leave 1 and 2"),
     ] {
         let shown = Sandbox::new().run(&format!("play {arguments} --second")).out();
@@ -144,6 +144,18 @@ fn mistakes_are_explained_and_the_commands_work() {
             "you win",
         ],
     );
+    in_turn("brom 111", "a1 a2\r", &["nimtab plays A3", "you win"]);
+    in_turn("brom 1111", "a1, a2, a3\x1a", &["nimtab plays A4", "you win"]);
+    in_turn("bowling -k 2 111", "1\rundo\r2\r1\r", &["nimtab plays 2-3", "nimtab wins"]);
+    in_turn("heap kayles 7", "1 9\n", &["take at most 7", "another heap"]);
     in_turn("brom 00", "", &["you win"]);
     in_turn("brom 1", &format!("a1{}x\n", " ".repeat(999)), &["is not a move", "like A1-A3"]);
+}
+
+#[test]
+fn moves_may_come_in_utf_16() {
+    let typed = "\u{feff}A1-A2\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    assert!(
+        Sandbox::new().feed("play brom 111", Vec::from_iter(typed)).out().ends_with("you win\n")
+    );
 }

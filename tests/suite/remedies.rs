@@ -50,7 +50,12 @@ fn a_missing_table_is_made_in_the_folder_that_was_searched() {
     mends(&Sandbox::new(), "", QUERY, "no table");
     mends(&Sandbox::new(), "export NIMTAB_TABLES=other", QUERY, "no table");
     mends(&Sandbox::new(), "", "nimtab export bowling -k 3 --pins 70000", "stops at 2,000");
-    mends(&Sandbox::new(), "printf '9\\n20000\\n' >in", "nimtab query octal 0.6 in", "heap of 9");
+    mends(
+        &Sandbox::new(),
+        "printf '9\\n20000\\n' >in",
+        "nimtab query octal 0.6 in",
+        "heap of 20,000",
+    );
     mends(&Sandbox::new(), "", "echo 1e18 | nimtab query octal 0.07", "proved period");
     mends(&Sandbox::new(), "mkdir -p empty", "nimtab info empty", "no table in empty");
 }
@@ -74,7 +79,7 @@ fn one_command_makes_all_the_tables_that_a_file_needs() {
         sandbox
             .write("rows", input(&[(2, 9), (3, 2001), (21, 5), (2, 9000), (3, 2500), (5, 2100)]));
         assert_eq!(sandbox.shell(failing).stdout.lines().count(), 3);
-        let command = mends(&sandbox, "", failing, "K = 3 and a run of 2,001");
+        let command = mends(&sandbox, "", failing, "K = 3 and a run of 2,500");
         assert_eq!(command, "nimtab generate bowling -k 3,5,21 --pins 2500");
     }
     // K = 20 would take ten seconds to reach the length that K = 3 needs.

@@ -2,7 +2,8 @@
 
 Usage: python3 terminal.py SCRIPT [PATTERN]
 With PATTERN, it types Ctrl-C as soon as some file matches it. It exits as a shell would report the
-script's end.
+script's end. The variable KEYS may name a file of lines to type, with | between them. Each is typed
+once a line editor has started to read.
 """
 
 import glob
@@ -12,8 +13,10 @@ import select
 import signal
 import sys
 import time
+from pathlib import Path
 
 script, *pattern = sys.argv[1:]
+keys = Path(os.environ["KEYS"]).read_bytes().split(b"|") if "KEYS" in os.environ else []
 pid, terminal = pty.fork()
 if pid == 0:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -32,6 +35,9 @@ while time.monotonic() < deadline:
             break
         if not shown:
             break
+        # The editor turns bracketed paste on.
+        if keys and b"\x1b[?2004h" in shown:
+            os.write(terminal, keys.pop(0))
         sys.stdout.buffer.write(shown.replace(b"\r\n", b"\n"))
 else:
     os.killpg(pid, signal.SIGKILL)

@@ -37,9 +37,28 @@ fn info_breaks_no_word_on_80_columns() {
     let shown = on_terminal(&Sandbox::new(), "nimtab info", "").out();
     assert!(shown.lines().all(|line| line.chars().count() <= 80), "{shown}");
     assert!(
+        shown.contains("\nbuilt in\n  brom 5×5 misere") && shown.lines().count() == 23,
+        "{shown}"
+    );
+    let shown = on_terminal(&Sandbox::new(), "stty cols 50; nimtab info", "").out();
+    assert!(
         shown.contains("built-in bowling-k02-2000.ntb\n  bowling K = 2, any length"),
         "{shown}"
     );
+}
+
+#[test]
+fn play_obeys_the_arrow_keys_and_ctrl_c() {
+    let typed = |script: &str, keys: &str| {
+        let (sandbox, driver) = (Sandbox::new(), repository("tests/suite/terminal.py"));
+        sandbox.write("keys", keys);
+        sandbox.shell(&format!("KEYS=keys python3 '{}' '{script}'", driver.display()))
+    };
+    // The second line is the first one again, with its last character changed.
+    let shown = typed("nimtab play brom 111", "A1-A4\r|\x1b[A\x7f2\r").out();
+    assert!(shown.contains("off the 1×3 board") && shown.contains("you win"), "{shown}");
+    let ended = typed("for _ in 1 2; do nimtab play brom 111; done", "\x03").ends(130, &[]);
+    assert_eq!(ended.stdout.matches("whoever takes").count(), 1);
 }
 
 #[test]

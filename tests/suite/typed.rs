@@ -50,7 +50,17 @@ fn a_refusal_names_its_cause() {
         ("1O1/111", "`1` and `O` belong to two alphabets"),
         ("oOo", "`o` and `O`"),
         ("[[1. 0.]]", "`1` and `.`"),
-        ("1 1;1 0", "`;` is neither"),
+        ("1 1;1 0", "write 11/10 for rows"),
+        ("11 11", "or 11011 if a blank is a gap"),
+        ("1,,1/,1,1", "write 101/011 if so, or 11/11 if not"),
+        ("1\t\t1\n1\t1\t1", "if so, write 101/111"),
+        ("\t1\n1\t", "write 01/10 if so, or 1/1 if not"),
+        ("1,1,1\n,,\n1,1,1", "write 111/000/111 if so, or 111/111 if not"),
+        ("1\r\n\r\n1", "write 1/0/1 if so"),
+        ("o o\noo", "write 101/110 if so"),
+        (" o\no", "write 01/10 if so"),
+        ("[[1,1],,[1,1]]", "write 11/00/11 if so"),
+        (&"1".repeat(1001), "over 1,000 cells"),
         ("[[1,1],[1,0]", "brackets"),
         ("[[1,1]],[[1,0]]", "brackets"),
         ("[[[1]]]", "brackets"),
@@ -63,9 +73,16 @@ fn a_refusal_names_its_cause() {
         let error = text.parse::<Board>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?}: {error}");
     }
-    for (text, cause) in
-        [("XXX", "`X` may be"), ("11/11", "one row"), ("[[1],[1]]", "one row"), ("[]", "no places")]
-    {
+    for (text, cause) in [
+        ("XXX", "`X` may be"),
+        ("11/11", "one row"),
+        ("[[1],[1]]", "one row"),
+        ("[]", "no places"),
+        ("1,1,,1,1", "write 11011 if so, or 1111 if not"),
+        ("oo oo", "write 11011 if so"),
+        ("o o   o", "write 1101 if so"),
+        ("1; ;0", "write 100 if so"),
+    ] {
         let error = text.parse::<Row>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?}: {error}");
     }
@@ -89,8 +106,9 @@ fn spelled(rows: &[String], pins: bool, rng: &mut Rng) -> String {
     let alphabets = [["0", "1"], [".", "o"], ["-", "o"], [".", "O"], ["-", "O"]];
     let alphabet = rng.choice(alphabets.into_iter().chain(skittles).collect::<Vec<_>>()).unwrap();
     let gaps = ["", " ", ",", ", ", "\t", "\u{a0}", "  "];
-    // Uneven gaps make groups, which only a board of one row cannot have.
-    let even = rng.choice(gaps).filter(|_| rng.bool() || !pins && rows.len() == 1);
+    // Uneven spacing may be gaps where none is written, and on a board of one row it may be rows.
+    let is_full = !rows.concat().contains('0');
+    let even = rng.choice(gaps).filter(|_| rng.bool() || is_full || !pins && rows.len() == 1);
     let mut row = |row: &String| {
         let cells = row.bytes().enumerate().map(|(at, digit)| {
             let gap = if at == 0 { "" } else { even.or(rng.choice(gaps)).unwrap() };
@@ -104,15 +122,36 @@ fn spelled(rows: &[String], pins: bool, rng: &mut Rng) -> String {
         1 => format!("array([[{}]], dtype=uint8)", rows.join("],\n       [")),
         2 => format!("[{}]", rows.join("]\n[")),
         _ => {
-            rows.join(rng.choice(["/", " / ", "\n", "\r\n", "\r", "/\n", "\n/", "\n \n"]).unwrap())
+            let ends = ["\n \n", "/", " / ", "\n", "\r\n", "\r", "/\n", "\n/"];
+            rows.join(rng.choice(&ends[usize::from(is_full)..]).unwrap())
         }
     };
-    let mut margin = || rng.choice(["", " ", "\n", "\r\n\r\n"]).unwrap();
+    let mut margin = || *rng.choice(&[" ", "", "\n", "\r\n\r\n"][usize::from(is_full)..]).unwrap();
     format!("{}{text}{}", margin(), margin())
 }
 
 fn digits(count: usize, rng: &mut Rng) -> String {
     (0..count).map(|_| rng.digit(2)).collect()
+}
+
+/// `rows` of digits as a spreadsheet saves them, perhaps among empty cells.
+fn saved(rows: &[String], gap: &str, end: &str, rng: &mut Rng) -> String {
+    let (separator, is_padded) = (rng.choice([",", ";", "\t", ", "]).unwrap(), rng.bool());
+    let (left, right) = (vec![""; rng.usize(..3)], vec![""; rng.usize(..3)]);
+    let row = |row: &String| {
+        let cells = Vec::from_iter(row.chars().map(|cell| if cell == '1' { "1" } else { gap }));
+        let line = [&left[..], &cells, &right].concat().join(separator);
+        if is_padded { line } else { line.trim_end_matches(separator).into() }
+    };
+    rows.iter().map(row).collect::<Vec<_>>().join(end)
+}
+
+/// The pieces of a position, from the first row and the first column that have any.
+fn pieces(digits: &str) -> Vec<(usize, usize)> {
+    let rows = digits.split('/').enumerate();
+    let all = rows.flat_map(|(row, cells)| cells.match_indices('1').map(move |it| (row, it.0)));
+    let (top, left) = (all.clone().map(|it| it.0).min(), all.clone().map(|it| it.1).min());
+    all.map(|(row, column)| (row - top.unwrap(), column - left.unwrap())).collect()
 }
 
 proptest! {
@@ -125,6 +164,22 @@ proptest! {
         prop_assert_eq!(spelled(&board, false, rng).parse::<Board>()?.to_string(), board.join("/"));
         let row = [digits(rows * columns * 3, rng)];
         prop_assert_eq!(&spelled(&row, true, rng).parse::<Row>()?.to_string(), &row[0]);
+    }
+
+    #[test]
+    fn a_spreadsheet_reads_back_as_itself_or_is_refused(seed: u64, rows in 1..=5usize, columns in 1..=5usize) {
+        let rng = &mut Rng::with_seed(seed);
+        let board: Vec<_> = (0..rows).map(|_| digits(columns, rng)).collect();
+        let (end, whole) = (rng.choice(["\n", "\r\n", "\r", "/"]).unwrap(), board.join("/"));
+        prop_assert_eq!(&saved(&board, "0", end, rng).parse::<Board>()?.to_string(), &whole);
+        prop_assert_eq!(&saved(&board[..1], "0", end, rng).parse::<Row>()?.to_string(), &board[0]);
+        let text = saved(&board, "", end, rng);
+        if let Ok(read) = text.parse::<Board>() {
+            prop_assert_eq!(pieces(&read.to_string()), pieces(&whole), "{:?}", text);
+        }
+        if let Ok(read) = saved(&board[..1], "", end, rng).parse::<Row>() {
+            prop_assert_eq!(pieces(&read.to_string()), pieces(&board[0]));
+        }
     }
 
     /// Whatever is accepted has the rows that a person sees: what stands between slashes and line

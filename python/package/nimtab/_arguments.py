@@ -1,6 +1,8 @@
 """Checking numbers and arrays. Nothing is rounded, wrapped or reshaped to make it fit."""
 
 import operator
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -14,6 +16,8 @@ def whole_number(given: SupportsIndex, name: str, least: int, most: int) -> int:
     """`given` as an int from `least` to `most`."""
     if isinstance(given, bool | np.bool_) or not hasattr(given, "__index__"):
         raise TypeError(f"{name} must be an int, not {type(given).__name__}")
+    if isinstance(given, np.ndarray):
+        _expect_plain(given, name)
     number = operator.index(given)
     if not least <= number <= most:
         # Python refuses to print an int of thousands of digits.
@@ -43,8 +47,7 @@ def integers(given: object, name: str, most: int) -> NDArray[Any]:
     """
     if isinstance(given, str | bytes):
         raise TypeError(f"{name} must be a list or an array, not {type(given).__name__}")
-    if isinstance(given, np.ndarray) and type(given) is not np.ndarray and np.ma.is_masked(given):
-        raise InputError(f"{name} has masked values\nfill them in, or leave them out")
+    _expect_plain(given, name)
     if isinstance(given, range):
         count = max((given.stop - given.start) // given.step, 0)
         # numpy first makes a list of Python's ints, which take some 40 bytes each.
@@ -62,6 +65,35 @@ def integers(given: object, name: str, most: int) -> NDArray[Any]:
     items = np.asarray(given, dtype=object)
     numbers = [whole_number(item, f"an item of {name}", 0, most) for item in items.flat]
     return np.array(numbers, np.uint64).reshape(items.shape)
+
+
+def _expect_plain(given: object, name: str) -> None:
+    """Raise if `given` is ragged, or has masked values at any depth. numpy would drop the masks."""
+    level: list[Any] = [given]
+    # A batch of boards has three levels of lists, and then its cells.
+    for _ in range(4):
+        kinds = set(map(type, level))
+        arrays = [kind for kind in kinds if issubclass(kind, np.ndarray)]
+        if set(arrays) - {np.ndarray} and any(map(np.ma.is_masked, level)):
+            raise InputError(f"{name} has masked values\nfill them in, or leave them out")
+        if not any(map(_is_nested, kinds)) or kinds == {range}:
+            return
+        if len(set(map(_length, level))) > 1:
+            raise InputError(f"the lists in {name} differ in length")
+        if len(arrays) == len(kinds):
+            return
+        level = [item for items in level if _length(items) for item in items]
+
+
+@cache
+def _is_nested(kind: type) -> bool:
+    return issubclass(kind, Sequence | np.ndarray) and not issubclass(kind, str | bytes)
+
+
+def _length(item: Any) -> int | None:
+    kind: type = type(item)
+    is_scalar = not _is_nested(kind) or getattr(item, "ndim", None) == 0
+    return None if is_scalar else len(item)
 
 
 def unsigned(array: NDArray[Any], name: str, most: int, first: int = 0) -> NDArray[np.uint64]:

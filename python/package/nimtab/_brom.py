@@ -1,5 +1,6 @@
 """brom, Piet Hein's TacTix: a move takes adjacent pieces from one row or column of a board."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, SupportsIndex, TypeAlias
@@ -45,20 +46,40 @@ class BromTable:
     """
 
     def __init__(
-        self, shape: _native.Shape, rule: str, folder: str | None, job: _native.Job
+        self,
+        shape: _native.Shape,
+        rule: str,
+        folder: str | None,
+        job: _native.Job,
+        file: str | None = None,
     ) -> None:
         self._shape, self._game, self._job = shape, read_game(shape, rule), job
         self._cells = shape.sides[0] * shape.sides[1]
-        self._catalog = _native.Catalog(folder)
         # The table for every position, if there is one.
         self._whole: _native.BoardTable | None = None
         # Else that of the last position that was solved, which serves the rest of that game.
         self._solved: _native.BoardTable | None = None
+        # No catalog is kept, since a fork could leave its locks taken.
+        catalog = _native.Catalog(folder)
         try:
-            self._whole = self._catalog.grid(self._game, None, job)
+            game = self._game
+            self._whole = _native.BoardTable(game, file) if file else catalog.grid(game, None, job)
         except MissingTableError:
-            if not self._catalog.may_solve:
+            if not catalog.may_solve:
                 raise
+        found = self._whole.file if self._whole else None
+        self._file = os.path.abspath(found) if found else None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (self.shape, self.rule, self._file, self._job.given_threads)
+
+    def __deepcopy__(self, _: object) -> "BromTable":
+        return self
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it answers every position. If not, it solves those of up to 28 pieces."""
+        return self._whole is not None
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -134,13 +155,17 @@ class BromTable:
     def _look_up(self, numbers: NDArray[np.uint64]) -> NDArray[np.bool_]:
         if self._whole:
             return self._whole.are_winning(numbers)
-        return self._catalog.are_winning(self._game, numbers.tolist(), self._job)
+        return _native.Catalog(None).are_winning(self._game, numbers.tolist(), self._job)
 
     def _table_for(self, number: int) -> _native.BoardTable:
         solved = self._solved
         if solved is None or not solved.covers(number):
-            self._solved = solved = self._catalog.grid(self._game, number, self._job)
+            self._solved = solved = _native.Catalog(None).grid(self._game, number, self._job)
         return solved
+
+
+def _unpickled(shape: Shape, rule: str, file: str | None, threads: int | None) -> BromTable:
+    return BromTable(read_shape(shape), rule, None, new_job(threads, None), file)
 
 
 def brom(

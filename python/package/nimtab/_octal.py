@@ -57,6 +57,9 @@ class OctalGame:
         self._table = table
         self._up_to = table.up_to if up_to is None else operator.index(up_to)
 
+    def __deepcopy__(self, _: object) -> "OctalGame":
+        return self
+
     @property
     def code(self) -> str:
         """The rules in their plain form, like "0.137"."""

@@ -5,9 +5,9 @@
 mod unix;
 
 #[cfg(not(unix))]
-pub(super) use self::other::{end_if_signalled, listen, stop_requested};
+pub(super) use self::other::{end_by_ctrl_c, end_if_signalled, listen, stop_requested};
 #[cfg(unix)]
-pub(super) use self::unix::{end_if_signalled, listen, stop_requested};
+pub(super) use self::unix::{end_by_ctrl_c, end_if_signalled, listen, stop_requested};
 
 /// Shells report a death by signal as this plus its number.
 const SIGNALLED: i32 = 128;
@@ -47,6 +47,10 @@ mod other {
 
     pub(in crate::cli) fn stop_requested() -> bool {
         RECEIVED.load(Relaxed)
+    }
+
+    pub(in crate::cli) fn end_by_ctrl_c() -> ! {
+        process::exit(SIGNALLED + SIGINT)
     }
 
     pub(in crate::cli) fn end_if_signalled(interrupted: bool) {

@@ -83,7 +83,8 @@ pub(in crate::cli) fn listen(stop: Stop) {
 fn obey(request: Request, stop: Stop) {
     let is_second = REQUEST.get().is_some_and(|(_, first)| first.elapsed() > ECHO);
     if stop == Stop::AtOnce || is_second && request.signal == SIGINT {
-        request.end_program();
+        // After `end_by_ctrl_c`, the signal that the program sent itself counts as typed.
+        REQUEST.get().filter(|_| stop == Stop::AtOnce).map_or(request, |it| it.0).end_program();
     }
     REQUEST.get_or_init(|| (request, Instant::now()));
 }
@@ -108,4 +109,12 @@ pub(in crate::cli) fn end_if_signalled(interrupted: bool) {
     if let Some((request, _)) = REQUEST.get().filter(|(it, _)| interrupted || it.from_terminal) {
         request.end_program();
     }
+}
+
+/// Does what the terminal would have done for a Ctrl-C that a line editor has read as a key.
+pub(in crate::cli) fn end_by_ctrl_c() -> ! {
+    let request = Request { signal: SIGINT, from_terminal: true };
+    REQUEST.get_or_init(|| (request, Instant::now()));
+    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::INT);
+    request.end_program()
 }

@@ -1,7 +1,7 @@
 //! Look-ups in a packed table.
 
 use std::fmt;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::frame::Unpacker;
 use super::index::{Index, RECORD_KEYS};
@@ -21,11 +21,13 @@ const CACHED_BLOCKS: u64 = 1021;
 type Cached = Mutex<Option<(u64, Box<PackedBlock>)>>;
 
 /// An open packed table, which threads can share. Every call must be given the same payload.
+///
+/// A look-up never waits for a lock, but does without what it guards. In a child that was forked
+/// while another thread held one, it would wait for ever.
 pub(crate) struct Packed {
     layout: Layout,
     index: Index,
-    /// It is made at the first use, so that opening a table does not pay for it.
-    cache: OnceLock<Vec<Cached>>,
+    cache: Vec<Cached>,
     /// Those that no thread is using now. Making one costs more than unpacking a block.
     unpackers: Mutex<Vec<Unpacker>>,
 }
@@ -42,16 +44,17 @@ impl Packed {
         let layout = Layout::new(shape, &fields.order(shape, payload)?)
             .ok_or_else(|| payload.wrong("its block cells are not symmetric".into()))?;
         let index = Index::new(shape, payload)?;
-        Ok(Self { layout, index, cache: OnceLock::new(), unpackers: Mutex::default() })
+        let cache = (0..CACHED_BLOCKS).map(|_| Cached::default()).collect();
+        Ok(Self { layout, index, cache, unpackers: Mutex::default() })
     }
 
     /// Whether the position with this number on the table's board is losing.
     pub(crate) fn is_losing(&self, payload: &impl Payload, position: u64) -> Result<bool> {
         let number = self.locate(position)?;
         let key = number >> PACKED_CELLS;
-        let cache =
-            self.cache.get_or_init(|| (0..CACHED_BLOCKS).map(|_| Cached::default()).collect());
-        let mut cached = locked(&cache[(key % CACHED_BLOCKS) as usize]);
+        let Ok(mut cached) = self.cache[(key % CACHED_BLOCKS) as usize].try_lock() else {
+            return Ok(self.are_losing(payload, &[position])?[0]);
+        };
         // The place stays empty if unpacking fails, so half a block is never kept.
         let block = match cached.take() {
             Some((held, block)) if held == key => block,
@@ -125,10 +128,12 @@ impl Packed {
 
     fn unpack(&self, payload: &impl Payload, key: u64, block: &mut PackedBlock) -> Result<()> {
         let extent = self.index.find(payload, key)?;
-        let idle = locked(&self.unpackers).pop();
+        let idle = self.unpackers.try_lock().ok().and_then(|mut idle| idle.pop());
         let mut unpacker = idle.map_or_else(Unpacker::new, Ok)?;
         unpacker.unpack(payload, extent, block)?;
-        locked(&self.unpackers).push(unpacker);
+        if let Ok(mut idle) = self.unpackers.try_lock() {
+            idle.push(unpacker);
+        }
         Ok(())
     }
 }

@@ -93,6 +93,11 @@ impl PartFile {
         Ok(part)
     }
 
+    /// Closes the file, since Windows replaces none that is open.
+    pub(super) fn close(self) -> PartHeader {
+        self.header
+    }
+
     /// The error for frames that are not as they were when they were joined.
     pub(super) fn lost(&self, cause: impl std::fmt::Display) -> Error {
         self.reader.origin.damaged(format_args!("its frames in the joined file are lost: {cause}"))

@@ -16,7 +16,8 @@ const PLAN: &str = "plan";
 const LOCK: &str = "lock";
 /// The time between two tries for the lock.
 const PAUSE: Duration = Duration::from_millis(100);
-const LONG_AGO: Duration = Duration::from_secs(600);
+/// Each part looks at so many names for abandoned files. Where there are more, the parts are small.
+const MOST_SWEPT: usize = 600;
 
 #[derive(Clone)]
 pub(crate) struct PartFolder {
@@ -133,14 +134,10 @@ impl PartFolder {
         })
     }
 
-    /// Frees the room of parts whose jobs were killed long ago. Some shared file systems show no
-    /// machine the locks of another, so a file must also have stopped growing.
-    pub(crate) fn clear_long_abandoned(&self) {
-        for entry in self.entries().filter(|it| is_temporary(&it.file_name().to_string_lossy())) {
-            let held = entry.metadata().ok().filter(|it| it.len() > 0);
-            if held.and_then(|it| it.modified().ok()?.elapsed().ok()) > Some(LONG_AGO) {
-                clear_if_abandoned(&self.path, &entry.file_name().to_string_lossy());
-            }
+    /// Frees the room of parts whose jobs were killed, at a cost that does not grow with the folder.
+    pub(crate) fn sweep(&self) {
+        for entry in self.entries().take(MOST_SWEPT) {
+            clear_if_abandoned(&self.path, &entry.file_name().to_string_lossy());
         }
     }
 

@@ -128,7 +128,7 @@ impl BoardInParts {
                 })?;
                 // The part gives its frames up only once the disk has the copy.
                 joined.sync()?;
-                let header = PartHeader { joined_at: Some(start), ..part.header };
+                let header = PartHeader { joined_at: Some(start), ..part.close() };
                 finish_part(Writer::create(&self.path(top))?, &lens, &header)?;
             }
         }

@@ -32,20 +32,25 @@ pub(super) fn excerpts(
             board.to_string().split('/').map(String::from).collect()
         }
         Some(Case::Row(table, row) | Case::Mary(table, row, _) | Case::HackerRank(table, row)) => {
-            let mut digits = row.to_string();
-            if let Some(Case::HackerRank(..)) = case {
-                digits = digits.replace('1', "I").replace('0', "X");
-            }
-            let mut title = format!("N = {}, K = {}", digits.len(), table.k());
-            if digits.len() > WIDTH {
-                let Range { start, end } = window(digits.len(), place);
+            let (places, letters) =
+                (row.places() as usize, matches!(case, Some(Case::HackerRank(..))));
+            let Range { start, end } = window(places, place);
+            let mut title = format!("N = {places}, K = {}", table.k());
+            if places > WIDTH {
                 title +=
                     &format!(", places {} to {}", grouped(start as u64 + 1), grouped(end as u64));
             }
-            vec![title, cut(&digits, place)]
+            let symbols = if letters { ['X', 'I'] } else { ['0', '1'] };
+            vec![
+                title,
+                cut_from((0..places).map(|at| symbols[row.0.field(at, 1) as usize]), places, place),
+            ]
         }
         Some(Case::Heaps(_, heaps)) => {
-            vec![cut(&heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" "), 0)]
+            vec![cut(
+                &heaps.iter().take(WIDTH).map(u64::to_string).collect::<Vec<_>>().join(" "),
+                0,
+            )]
         }
         None => Vec::new(),
     };
@@ -63,9 +68,12 @@ fn window(length: usize, centre: usize) -> Range<usize> {
 }
 
 fn cut(line: &str, centre: usize) -> String {
-    let length = line.chars().count();
+    cut_from(line.chars(), line.chars().count(), centre)
+}
+
+fn cut_from(line: impl Iterator<Item = char>, length: usize, centre: usize) -> String {
     let shown = window(length, centre);
     let (before, after) = ((shown.start > 0).then_some('…'), (shown.end < length).then_some('…'));
-    let characters = line.chars().skip(shown.start).take(shown.len());
+    let characters = line.skip(shown.start).take(shown.len());
     printable(&before.into_iter().chain(characters).chain(after).collect::<String>())
 }

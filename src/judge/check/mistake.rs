@@ -1,5 +1,7 @@
 //! Why an answer is wrong, in the game's terms.
 
+use serde_json::Value;
+
 use crate::bowling::{Move, Row, Table};
 use crate::error::Result;
 use crate::judge::case::Case;
@@ -11,24 +13,31 @@ pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<St
     let Some(first) = found.first() else {
         return Ok("too few answers: the output ends before this case".into());
     };
+    let object = match json.then(|| serde_json::from_str::<Value>(first)).transpose() {
+        Ok(object) => object,
+        Err(error) => {
+            return Ok(format!("no answer: this is not JSON, at column {}", error.column()));
+        }
+    };
     let words = match case {
-        _ if json => [r#""outcome":"winning""#, r#""outcome":"losing""#],
+        _ if json => ["winning", "losing"],
         Case::Mary(..) => ["Mary wins", "Johnny wins"],
         Case::HackerRank(..) => ["WIN", "LOSE"],
         _ => ["winning", "losing"],
     };
-    let says = |word: &str| first == word || json && first.contains(word);
+    let says = |word: &str| object.as_ref().map_or(first == word, |it| it["outcome"] == word);
     let outcome = case.outcome()?;
     let [right, wrong] = if outcome == Outcome::Winning { words } else { [words[1], words[0]] };
     if says(wrong) {
         return Ok(format!("wrong winner: the player to move is {outcome}"));
     }
     if !says(right) {
-        return Ok(format!("no answer: the judge takes only {} or {}", words[0], words[1]));
+        let field = if json { " as the \"outcome\"" } else { "" };
+        return Ok(format!("no answer: the judge takes only {} or {}{field}", words[0], words[1]));
     }
-    let after = match json {
-        true => first.split_once(r#""row":""#).and_then(|(_, rest)| rest.split('"').next()),
-        false => found.get(1).map(String::as_str),
+    let after = match &object {
+        Some(object) => object["row"].as_str(),
+        None => found.get(1).map(String::as_str),
     };
     match (case, after) {
         (Case::Mary(table, row, Some(best)), Some(after)) => wrong_move(table, row, best, after),

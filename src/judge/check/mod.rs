@@ -4,13 +4,18 @@ mod excerpt;
 mod mistake;
 
 use std::cell::RefCell;
+use std::io;
+
+use serde_json::Value;
 
 use self::excerpt::excerpts;
 use self::mistake::mistake;
 use super::case::{Case, Sink};
 use super::lexer::Lexer;
-use super::{Format, lines};
+use super::lines::LONGEST_LINE;
+use super::{Format, Warning, lines};
 use crate::error::Result;
+use crate::system::{expect_room, fits_in_memory};
 
 /// Reads the solution's answer to each case that it is given.
 pub(super) struct Checker<'a> {
@@ -25,6 +30,29 @@ struct Solution<'a> {
     ahead: Option<String>,
     /// Whether a winner's name may be followed by a row.
     has_rows: bool,
+    /// How many times its own length an answer may take in memory while it is compared.
+    copies: u64,
+}
+
+/// A right answer, which fails to grow past what can be compared in the free memory.
+struct Expected {
+    text: Vec<u8>,
+    copies: u64,
+}
+
+impl io::Write for Expected {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let len = self.text.len() + bytes.len();
+        if len > self.text.capacity() && !fits_in_memory(2 * self.copies * len as u64) {
+            let cause = "one is too long to be checked in the memory that is free";
+            return Err(io::Error::new(io::ErrorKind::OutOfMemory, cause));
+        }
+        self.text.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl Solution<'_> {
@@ -32,7 +60,13 @@ impl Solution<'_> {
         if let Some(line) = self.ahead.take() {
             return Ok(Some(line));
         }
-        Ok(lines::next(&mut self.lexer, &mut String::new(), &[])?.map(String::from))
+        let mut line = String::new();
+        let Some(text) = lines::next(&mut self.lexer, &mut line, &[], LONGEST_LINE)? else {
+            return Ok(None);
+        };
+        expect_room(self.copies * text.len() as u64, "checking this answer")
+            .map_err(|error| self.lexer.placed(error))?;
+        Ok(Some(text.into()))
     }
 
     /// The lines of the next answer; none at the end. They are told apart by what the solution
@@ -52,7 +86,9 @@ impl Solution<'_> {
 impl<'a> Checker<'a> {
     pub(super) fn new(solution: Lexer<'a>, format: &Format, json: bool) -> Self {
         let has_rows = *format == Format::Rows && !json;
-        let solution = RefCell::new(Solution { lexer: solution, ahead: None, has_rows });
+        // Parsed JSON is many times as large as its text.
+        let copies = if json { 40 } else { 3 };
+        let solution = RefCell::new(Solution { lexer: solution, ahead: None, has_rows, copies });
         Self { solution, report: RefCell::default(), json }
     }
 
@@ -67,30 +103,34 @@ impl<'a> Checker<'a> {
                 Difference { case: report.cases + 1, input, expected, found, why }
             });
         }
+        report.warnings.extend((report.cases + report.surplus == 0).then_some(Warning::NoCases));
         Ok(report)
     }
 }
 
 impl Sink for Checker<'_> {
     fn case(&self, case: Case<'_>) -> Result<()> {
-        let mut text = Vec::new();
-        case.answer(self.json, &mut text)?;
-        let text = String::from_utf8_lossy(&text);
+        let mut right = Expected { text: Vec::new(), copies: self.solution.borrow().copies };
+        case.answer(self.json, &mut right)?;
+        let text = String::from_utf8_lossy(&right.text);
         let expected: Vec<_> = text.trim_end().lines().map(String::from).collect();
-        let mut found = self.solution.borrow_mut().answer()?;
-        if self.json {
-            // Blanks mean nothing in JSON, and none of these strings has one.
-            found.iter_mut().for_each(|line| line.retain(|character| !character.is_whitespace()));
-        }
+        let found = self.solution.borrow_mut().answer()?;
+        // In JSON, neither blanks between tokens nor the order of the fields mean anything.
+        let parsed = |lines: &[String]| serde_json::from_str::<Value>(lines.first()?).ok();
+        let is_right = found == expected || self.json && parsed(&found) == parsed(&expected);
         let report = &mut *self.report.borrow_mut();
         report.cases += 1;
-        report.wrong += u64::from(found != expected);
-        if found != expected && report.first.is_none() {
+        report.wrong += u64::from(!is_right);
+        if !is_right && report.first.is_none() {
             let why = mistake(case, &found, self.json)?;
             let [input, expected, found] = excerpts(Some(case), &expected, &found);
             report.first = Some(Difference { case: report.cases, input, expected, found, why });
         }
         Ok(())
+    }
+
+    fn warn(&self, warning: Warning) {
+        self.report.borrow_mut().warnings.push(warning);
     }
 }
 
@@ -106,6 +146,8 @@ pub struct Report {
     pub surplus: u64,
     /// The first difference, or `None` if the output is right.
     pub first: Option<Difference>,
+    /// What a person should hear of besides.
+    pub warnings: Vec<Warning>,
 }
 
 /// One answer that differs, in lines that are safe to print. Long ones are cut to the place that

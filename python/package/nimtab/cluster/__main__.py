@@ -13,7 +13,10 @@ from distributed import Client, KilledWorker, LocalCluster
 from .._brom import read_game, read_shape
 from .._errors import BadTableError, Error, MissingTableError
 from .._job import Progress, ProgressCallback, new_job
-from ._driver import generate_brom
+from ._driver import KEPT, generate_brom
+
+# A line of progress comes for each hundredth of the parts, or after this many seconds.
+_LONGEST_SILENCE = 10
 
 
 def _arguments() -> argparse.Namespace:
@@ -88,16 +91,17 @@ def _local_cluster(workers: int | None) -> LocalCluster:
 
 
 def _reporter() -> ProgressCallback:
-    """Prints a line for each hundredth of the parts, with the time left at the pace so far."""
-    started, solved = time.monotonic(), 0
+    """Prints the parts that are done, with the time left at the pace so far."""
+    started, solved, due = time.monotonic(), 0, 0.0
 
     def report(progress: Progress) -> None:
-        nonlocal solved
+        nonlocal solved, due
         solved += 1
-        done, total = progress.done, progress.total
-        if 100 * done // total > 100 * (done - 1) // total:
-            left = timedelta(seconds=round((time.monotonic() - started) / solved * (total - done)))
+        done, total, now = progress.done, progress.total, time.monotonic()
+        if 100 * done // total > 100 * (done - 1) // total or now >= due:
+            left = timedelta(seconds=round((now - started) / solved * (total - done)))
             print(f"{done:,} of {total:,} parts, {left} left", file=sys.stderr)
+            due = now + _LONGEST_SILENCE
         if done == total:
             print("joining the parts", file=sys.stderr)
 
@@ -121,13 +125,12 @@ def main() -> int:
             )
     except (Error, OSError, KilledWorker) as error:
         text = (isinstance(error, Error) and error._for_shell) or str(error)
+        if isinstance(error, KilledWorker):
+            text += f"\n{KEPT}"
         print("error:", text.replace("\n", "\n       "), file=sys.stderr)
         return 3 if isinstance(error, MissingTableError | BadTableError) else 1
     except KeyboardInterrupt:
-        print(
-            "interrupted\nany finished parts are kept: run the same command to go on",
-            file=sys.stderr,
-        )
+        print(f"interrupted\n{KEPT}", file=sys.stderr)
         return 130
     print(table)
     return 0

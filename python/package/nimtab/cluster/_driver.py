@@ -2,23 +2,32 @@
 
 import os
 import uuid
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .. import _native
 from .._brom import Shape, read_game, read_shape
+from .._errors import Error
 from .._job import PathName, Progress, ProgressCallback, Size, named_folder, new_job, read_size
 from . import _tasks
+from ._plan import Plan
 
 try:
     from distributed import Client, Future, as_completed
+    from distributed.comm.core import CommClosedError
 except ImportError as error:
     raise ImportError(
         "nimtab.cluster needs Dask\ninstall nimtab with its cluster extra, as nimtab[cluster]"
     ) from error
 
-# A shared folder may show a new file late, or fail for a moment.
+KEPT = "any finished parts are kept: ask for the same table to go on"
+# A task that has failed on one worker may succeed on another.
 _RETRIES = 2
+# The most tasks that Dask has at once: more than a cluster has threads, and little to a scheduler.
+_MOST_FLYING = 2048
 
 
 def generate_brom(
@@ -42,41 +51,78 @@ def generate_brom(
     threads. By default the parts are cut to half of what a worker has for each thread. Each
     task uses `threads`, or with None, all its machine's cores. Without `check_resources`, the work
     goes on although the memory or the disk seems short. `progress` is called with a `Progress` for
-    each finished part.
+    each finished part. With no `memory`, the call first waits for a worker.
     """
     # Checks the arguments here, where a mistake is easiest to trace.
     new_job(threads, progress, memory)
     sides = read_shape(shape)
     board, rule = "x".join(map(str, sides.sides)), read_game(sides, rule).rule
     folder = os.path.abspath(named_folder(tables) or _native.DEFAULT_FOLDER)
+    bound = read_size(memory)
+    request = _tasks.Request(board, rule, folder, bound, threads, check_resources)
     # Dask would take a task of an earlier call for done, although its file may be gone.
     call = uuid.uuid4().hex
 
-    def submit(task: Any, name: str, bound: int | None, *more: object, priority: int = 0) -> Any:
-        request = _tasks.Request(board, rule, folder, bound, threads, check_resources)
-        key = (f"nimtab-{task.__name__}", name, call)
-        return client.submit(task, request, *more, key=key, retries=_RETRIES, priority=priority)
+    def run(task: Any, *arguments: object) -> Any:
+        key = (f"nimtab-{task.__name__}", board, call)
+        return client.submit(task, *arguments, key=key, retries=_RETRIES).result()
 
-    bound = read_size(memory)
-    plan = submit(_tasks.plan, board, bound or _default_bound(client)).result()
-    solving: dict[str, Future[None]] = {}
+    def report(done: int, total: int) -> None:
+        if progress is not None:
+            table = f"brom-{board}-{rule}-packed.ntb"
+            progress(Progress(table, done, total, "parts", done / total))
+
     try:
-        for place, (part, needs, done) in enumerate(plan):
-            if not done:
-                after = [solving[need] for need in needs if need in solving]
-                solving[part] = submit(_tasks.solve, part, bound, part, after, priority=-place)
-        table, before = f"brom-{board}-{rule}-packed.ntb", len(plan) - len(solving)
-        for count, future in enumerate(as_completed(solving.values()), before + 1):
-            future.result()
-            if progress is not None:
-                progress(Progress(table, count, len(plan), "parts", count / len(plan)))
+        # The first task makes an adaptive cluster start a worker, and ends once one is there.
+        bound = bound or _default_bound(client, run(_tasks.memory_share))
+        _solve_parts(
+            client, run(_tasks.plan, replace(request, memory=bound)), request, call, report
+        )
+        return Path(run(_tasks.join, request))
+    except Exception as error:
+        if isinstance(error, Error) or not _is_cut_off(client, error):
+            raise
+        raise Error(f"the scheduler was lost, or cancelled the work\n{KEPT}") from error
+
+
+def _solve_parts(
+    client: Client,
+    plan: Plan,
+    request: _tasks.Request,
+    call: str,
+    report: Callable[[int, int], None],
+) -> None:
+    """Submit each part once those that it needs are finished. Dask knows nothing of the needs."""
+    flying: dict[Future[None], int] = {}
+    landings = as_completed()
+    try:
+        while True:
+            if parts := plan.take(_MOST_FLYING - len(flying)):
+                ids = [plan.ids[part] for part in parts]
+                keys = [("nimtab-solve", name, call) for name in ids]
+                futures = client.map(_tasks.solve, ids, request=request, key=keys, retries=_RETRIES)
+                flying.update(zip(futures, parts, strict=True))
+                landings.update(futures)
+            if not flying:
+                return
+            for future in landings.next_batch():
+                if future.status not in ("finished", "lost"):
+                    future.result()
+                plan.finish(flying.pop(future))
+                future.release()
+                report(plan.finished, len(plan.ids))
     finally:
-        client.cancel(list(solving.values()))
-    return Path(submit(_tasks.join, board, bound).result())
+        # Dask drops a task that nobody holds. Unlike cancelling, this waits for no scheduler.
+        for future in flying:
+            future.release()
 
 
-def _default_bound(client: Client) -> int | None:
+def _default_bound(client: Client, first: int | None) -> int | None:
     """Half of the least memory that a worker has for each thread. Dask stops one that nears all."""
-    workers = client.scheduler_info()["workers"].values()
-    shares = [each["memory_limit"] // each["nthreads"] for each in workers if each["memory_limit"]]
+    answers: Any = client.run(_tasks.memory_share, on_error="ignore")
+    shares = [share for share in [first, *answers.values()] if share]
     return min(shares) // 2 if shares else None
+
+
+def _is_cut_off(client: Client, error: Exception) -> bool:
+    return isinstance(error, CancelledError | CommClosedError) or client.status != "running"

@@ -1,10 +1,21 @@
 """What the workers run. Dask may run any of it twice, even at once, and that is harmless."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from .. import _native
+from .._errors import FileError, MissingTableError
 from .._job import new_job
+from ._plan import Plan
+
+_Result = TypeVar("_Result")
+
+# A shared folder may show a new file late, or fail for a moment. These are the seconds between two
+# tries. With Dask's own retries they outlast the minute for which NFS may remember a folder.
+_PAUSES = (1, 2, 4, 8, 16)
 
 
 @dataclass(frozen=True)
@@ -28,16 +39,34 @@ class Request:
         return new_job(self.threads, None, self.memory)
 
 
-def plan(request: Request) -> list[tuple[str, list[str], bool]]:
-    """Each part's ID, those of the parts that it needs, and whether it is finished."""
-    return request.generator().plan(request.game(), request.job())
+def memory_share(dask_worker: Any = None) -> int | None:
+    """The bytes that a worker has for each of its threads, if it has a limit."""
+    from distributed import get_worker
+
+    worker = dask_worker or get_worker()
+    limit: int | None = worker.memory_manager.memory_limit
+    return limit // worker.state.nthreads if limit else None
 
 
-def solve(request: Request, part: str, _after: list[None]) -> None:
-    """Solve one part. The last argument only makes Dask finish those that it needs first."""
-    request.generator().part(request.game(), part, request.job())
+def plan(request: Request) -> Plan:
+    """Write the plan unless there is one, and give it."""
+    return Plan(*request.generator().plan(request.game(), request.job()))
+
+
+def solve(part: str, request: Request) -> None:
+    """Solve one part."""
+    _patiently(lambda: request.generator().part(request.game(), part, request.job()))
 
 
 def join(request: Request) -> Path:
     """Join the parts into the table."""
-    return request.generator().grid(request.game(), True, request.job())
+    return _patiently(lambda: request.generator().grid(request.game(), True, request.job()))
+
+
+def _patiently(work: Callable[[], _Result]) -> _Result:
+    for pause in _PAUSES:
+        try:
+            return work()
+        except (FileError, MissingTableError):
+            time.sleep(pause)
+    return work()
