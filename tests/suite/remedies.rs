@@ -56,7 +56,7 @@ fn a_missing_table_is_made_in_the_folder_that_was_searched() {
         "nimtab query octal 0.6 in",
         "heap of 20,000",
     );
-    mends(&Sandbox::new(), "", "echo 1e18 | nimtab query octal 0.07", "proved period");
+    mends(&Sandbox::new(), "", "echo 1e18 | nimtab query octal 0.07", "--up-to 10000");
     mends(&Sandbox::new(), "mkdir -p empty", "nimtab info empty", "no table in empty");
 }
 
