@@ -90,6 +90,8 @@ pub enum Reason {
     Unfinished,
     /// A table's file is only the pointer that Git LFS leaves until the table is fetched.
     Unfetched,
+    /// A ruleset is well formed, but allows no move, like the octal code 0.0.
+    NoMove,
 }
 
 /// A failure. It prints as the place and the cause, then any remedy on a second line, and holds

@@ -45,6 +45,12 @@ pub trait SolvedGame: Backed {
     /// Who wins from `position`.
     fn outcome(&self, position: &Self::Position) -> Result<Outcome>;
 
+    /// The nim-value of `position`, which is also called its Grundy value; or `None` if the table tells
+    /// only who wins.
+    fn nim_value(&self, _position: &Self::Position) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
     /// The first `limit` moves that leave the other player losing, in the game's own order.
     fn winning_moves(
         &self,

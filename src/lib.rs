@@ -115,7 +115,7 @@ pub use system::fits_in_memory;
 pub use {
     catalog::{Catalog, DEFAULT_FOLDER, Location, OpenTable, named_folder, user_folder},
     generate::{Generated, Generator, Part},
-    judge::{Difference, Format, Judge, Report, Warning},
+    judge::{Cases, Difference, Format, HeapFormat, Judge, Report, Warning},
     released::{AnyTable, json},
     verify::{Depth, verify, verify_sums},
 };

@@ -31,7 +31,7 @@ pub enum TableName {
         /// The longest run.
         pins: u32,
     },
-    /// The Grundy sequence of another octal game, or of bowling past 100,000,000 pins.
+    /// The Grundy sequence of any other game on heaps, or of bowling past 100,000,000 pins.
     #[non_exhaustive]
     Octal {
         /// The rules.

@@ -153,7 +153,11 @@ impl Error {
             Reason::ProgressSaved => Remedy::AskAgain,
             Reason::OtherShape => Remedy::OtherShape,
             Reason::OtherGame => Remedy::OtherGame,
-            Reason::Overwritten | Reason::Unfetched | Reason::MemoryBound | Reason::OtherPlan => {
+            Reason::Overwritten
+            | Reason::Unfetched
+            | Reason::MemoryBound
+            | Reason::OtherPlan
+            | Reason::NoMove => {
                 return None;
             }
         })

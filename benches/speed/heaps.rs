@@ -1,6 +1,8 @@
 //! Sequences: beside the fastest method of ogsolve, on two threads, and proved.
 
-use crate::measure::{Shell, Target, median, race, report, report_peak};
+use std::hint::black_box;
+
+use crate::measure::{Shell, Target, median, race, report, report_peak, timed};
 
 /// Every method of ogsolve. The likely winners come first, so that the others are cut off early.
 const METHODS: [&str; 5] = ["rc2s", "rc", "rcs", "rc2", "naive"];
@@ -56,6 +58,61 @@ pub fn threads_and_memory(shell: &Shell<'_>) {
     shell.remove("tables");
     println!("0.106 to 100000000");
     report_peak(shell.peak("nimtab generate -q octal 0.106 --up-to 100000000"), 2.0 * table + 64.0);
+}
+
+/// The games that have no octal code.
+pub fn other_games(shell: &Shell<'_>) {
+    let is_prime = |n: &usize| (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
+    let (primes, squares) = ((2..500_000).filter(is_prime), (1..=2000).map(|root| root * root));
+    for (set, takes, up_to, least) in [
+        ("primes", Vec::from_iter(primes), 500_000, 20.0),
+        ("squares", Vec::from_iter(squares), 4_000_000, 3.0),
+    ] {
+        let job = format!("{set} to {up_to}");
+        let ours =
+            generate_and_verify(shell, &job, &format!("heap subtract:{set} --up-to {up_to}"));
+        let plain = timed(|| drop(black_box(subtraction_values(&takes, up_to))));
+        report(&format!("{job}, one thread"), ours, "the definition", plain, Target::Faster(least));
+    }
+
+    let one = |game: &str, up_to: u32| {
+        shell.generate(&format!("heap {game} --up-to {up_to} --threads 1"))
+    };
+    let [grundy, officers] = race(3, [&|| one("grundys-game", 1 << 21), &|| one("0.6", 1 << 21)]);
+    report("Grundy's game to 2^21", grundy, "0.6", officers, Target::Within(2.0));
+    generate_and_verify(shell, "Grundy's game to 2^21", "heap grundys-game --up-to 2097152");
+
+    // The last take lies past the table, so no period ends a run early.
+    let ranged = |last: u32| format!("subtract:2-{last},1000000000");
+    let [wide, narrow] =
+        race(5, [&|| one(&ranged(130_000), 20_000_000), &|| one(&ranged(600), 20_000_000)]);
+    report("a range of 130,000 takes", wide, "one of 600", narrow, Target::Within(1.5));
+
+    for (game, up_to, width) in [
+        (ranged(130_000).as_str(), 50_000_000, 2),
+        ("subtract:1,3-", 50_000_000, 4),
+        ("laskers-nim", 50_000_000, 4),
+        ("subtract:fibonacci", 100_000_000, 1),
+        ("take:3,7,400", 50_000, 2),
+    ] {
+        let arguments = format!("heap {game} --up-to {up_to}");
+        generate_and_verify(shell, &format!("{game} to {up_to}"), &arguments);
+        shell.remove("tables");
+        let table = f64::from(up_to * width) / f64::from(1 << 20);
+        report_peak(shell.peak(&format!("nimtab generate -q {arguments}")), 2.0 * table + 64.0);
+    }
+}
+
+/// The values of a subtraction game by the definition, with no more work than that asks for.
+fn subtraction_values(takes: &[usize], up_to: usize) -> Vec<u16> {
+    let (mut values, mut marked_for) = (vec![0u16; up_to + 1], vec![u32::MAX; 1 << 16]);
+    for heap in 0..=up_to {
+        for take in &takes[..takes.partition_point(|&take| take <= heap)] {
+            marked_for[usize::from(values[heap - take])] = heap as u32;
+        }
+        values[heap] = marked_for.iter().take_while(|&&mark| mark == heap as u32).count() as u16;
+    }
+    values
 }
 
 /// Reports `verify` beside `generate`, both on one thread, and gives the seconds of `generate`.

@@ -22,7 +22,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 12] = [
+const GROUPS: [(&str, Group); 13] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("query", queries::queries),
@@ -30,6 +30,7 @@ const GROUPS: [(&str, Group); 12] = [
     ("library", queries::library),
     ("crowd", queries::crowded_folder),
     ("sequence", heaps::sequences),
+    ("heaps", heaps::other_games),
     ("threads", heaps::threads_and_memory),
     ("parts", parts::bounded),
     ("6x6", boards::largest),

@@ -109,9 +109,9 @@ fn generate(Wanted { tables, folder, force, .. }: &Wanted) -> Option<String> {
             format!("brom('{shape:#}'{rule}{}", if *packed { ", packed=True" } else { "" })
         }
         TableName::Bowling { k, pins, .. } => {
-            format!("octal('{}', up_to={pins}", nimtab::heap::Code::bowling(*k))
+            format!("heap('{}', up_to={pins}", nimtab::heap::Code::bowling(*k))
         }
-        TableName::Octal { code, up_to, .. } => format!("octal('{code}', up_to={up_to}"),
+        TableName::Octal { code, up_to, .. } => format!("heap('{code:#}', up_to={up_to}"),
         _ => return None,
     };
     let folder = folder.to_str().map(|folder| if folder.is_empty() { "." } else { folder })?;

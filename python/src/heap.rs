@@ -19,7 +19,7 @@ type HeapMove = (usize, u64, Vec<u64>);
 /// The place of the leftmost pin taken, and how many are taken.
 type RowMove = (u32, u32);
 
-/// The rules of an octal game.
+/// The rules of a game on heaps.
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct Code(pub(crate) heap::Code);
 
@@ -52,8 +52,8 @@ impl Row {
     }
 
     /// The lengths of its runs, which are the heaps of the same position.
-    fn runs(&self) -> Vec<u32> {
-        self.0.iter_runs().map(|run| run.pins).collect()
+    fn runs(&self) -> PyResult<Vec<u64>> {
+        self.0.heaps().or_raise()
     }
 }
 
@@ -71,23 +71,28 @@ enum Stored<'py> {
 #[pymethods]
 impl HeapTable {
     #[new]
-    fn unpickled(stored: Stored<'_>) -> PyResult<Self> {
+    fn unpickled(stored: Stored<'_>, has_formula: bool) -> PyResult<Self> {
         let location = match stored {
             Stored::Bytes(bytes) => Location::from_bytes(bytes.as_bytes().to_vec()),
             Stored::File(path) => Location::file(path),
         };
         match location.open_any().or_raise()? {
-            OpenTable::Heaps(table) => Self::new(table),
+            OpenTable::Heaps(table) => {
+                Self::new(if has_formula { table.with_formula() } else { table })
+            }
             _ => Err(input_error(format_args!("{location} holds no Grundy sequence"))),
         }
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Stored<'py>,))> {
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, (Stored<'py>, bool))> {
         let stored = match &self.1 {
             Some(path) => Stored::File(path.into()),
             None => Stored::Bytes(PyBytes::new(py, &self.0.to_bytes().or_raise()?)),
         };
-        Ok((py.get_type::<Self>(), (stored,)))
+        Ok((py.get_type::<Self>(), (stored, self.0.has_formula())))
     }
 
     #[getter]
@@ -106,6 +111,11 @@ impl HeapTable {
         self.0.period().map(|period| (period.from, period.length))
     }
 
+    #[getter]
+    fn may_have_period(&self) -> bool {
+        self.0.code().may_have_period()
+    }
+
     fn reaches(&self, heap: u64) -> bool {
         self.0.reaches(heap)
     }
@@ -121,8 +131,8 @@ impl HeapTable {
         Ok(PyArray1::from_vec(py, values))
     }
 
-    fn grundy(&self, heaps: Vec<u64>) -> PyResult<u32> {
-        self.0.position_grundy(&heaps).or_raise()
+    fn grundy(&self, heaps: Vec<u64>) -> PyResult<u64> {
+        self.0.value(&heaps).or_raise()
     }
 
     /// The first `limit` of them, and whether that is all.

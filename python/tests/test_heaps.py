@@ -1,3 +1,4 @@
+import pickle
 import random
 from dataclasses import astuple
 
@@ -106,3 +107,24 @@ def test_bad_heaps_are_refused(position, error):
 def test_bad_arguments_are_refused(call, error):
     with pytest.raises(error):
         call()
+
+
+def test_games_without_a_code_are_answered_and_stored(tmp_path):
+    values = []
+    for n in range(300):
+        options = {values[a] ^ values[n - a] for a in range(1, (n + 1) // 2)}
+        values.append(min(set(range(n + 1)) - options))
+    path = nimtab.generate_heap("grundys-game", 299, tables=tmp_path)
+    assert path.name == "heap-grundys-game-299.ntb"
+    for game in nimtab.heap("Grundy's game", 299), nimtab.heap("grundys-game", tables=tmp_path):
+        assert (game.code, game.period, game.values().tolist()) == ("grundys-game", None, values)
+        assert game.winning_moves(6) == [nimtab.HeapMove(0, 0, (2, 4))]
+    with pytest.raises(nimtab.MissingTableError, match="generate_heap\\('subtract:primes'"):
+        nimtab.heap("subtract:primes", tables=tmp_path)
+
+
+def test_a_formula_answers_in_64_bits_and_travels():
+    nim = pickle.loads(pickle.dumps(nimtab.heap("nim")))
+    assert nim.grundy([10**18, 1]) == 10**18 + 1
+    assert nim.best_move([10**18, 1]) == nimtab.HeapMove(0, 10**18 - 1, (1,))
+    assert nimtab.heap("laskers-nim", 20_004).values()[-3:].tolist() == [20_002, 20_004, 20_003]

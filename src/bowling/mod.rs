@@ -249,6 +249,10 @@ impl SolvedGame for Table {
         self.outcome(row)
     }
 
+    fn nim_value(&self, row: &Row) -> Result<Option<u64>> {
+        Ok(Some(self.row_grundy(row)?.into()))
+    }
+
     fn winning_moves(&self, row: &Row, limit: usize) -> Result<WinningMoves<Move>> {
         let (mut moves, every_start) = (Vec::new(), |rest| rest + 1);
         let beyond = self.search(row.iter_runs(), self.row_grundy(row)?, every_start, |found| {

@@ -88,6 +88,17 @@ impl Row {
         })
     }
 
+    /// The lengths of the runs, which are the heaps of the same position. It fails if they do not fit in
+    /// memory.
+    pub fn heaps(&self) -> Result<Vec<u64>> {
+        let (mut heaps, count) = (Vec::new(), self.run_count());
+        heaps
+            .try_reserve_exact(count as usize)
+            .map_err(|_| Error::out_of_memory(8 * u64::from(count)))?;
+        self.each_run(|run| heaps.push(run.pins.into()));
+        Ok(heaps)
+    }
+
     /// How many runs there are.
     pub fn run_count(&self) -> u32 {
         let mut carry = 0;

@@ -117,7 +117,7 @@ impl fmt::Debug for Location {
 pub enum OpenTable {
     /// A solved board.
     Brom(brom::Table),
-    /// The Grundy sequence of an octal game, which may be bowling.
+    /// The Grundy sequence of a game on heaps, which may be bowling.
     Heaps(heap::Table),
 }
 

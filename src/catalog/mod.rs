@@ -300,7 +300,8 @@ impl Catalog {
         self.longest_heap(&Code::bowling(k))?.try_into()
     }
 
-    /// A table of this game that reaches `heap`.
+    /// A table of this game that reaches `heap`. The built-in set includes the games that have a
+    /// [formula](heap::Table::by_formula).
     pub fn heap(&self, code: &Code, heap: u64) -> Result<heap::Table> {
         let mut reach = None;
         let found = self.find(|shelf, listing| {
@@ -311,7 +312,15 @@ impl Catalog {
             reach = reach.max(Some(length));
             Ok(self.open_sequence(shelf, code, length)?.filter(|table| table.reaches(heap)))
         })?;
-        found.ok_or_else(|| self.missing_sequence(code, heap, reach))
+        match found {
+            None if self.has_formulas() => heap::Table::by_formula(code)?,
+            found => found,
+        }
+        .ok_or_else(|| self.missing_sequence(code, heap, reach))
+    }
+
+    fn has_formulas(&self) -> bool {
+        self.shelves.iter().any(|shelf| shelf.holds == Holds::BuiltIn)
     }
 
     /// The table of this game that was generated for the largest heap.
@@ -342,6 +351,9 @@ impl Catalog {
         match self.sequence(code, heap) {
             Err(error) if self.solves_for(&error) => {
                 let heap = heap.unwrap_or(0);
+                if heap > SMALL_SEQUENCE.into() && !code.may_have_period() {
+                    return Err(error);
+                }
                 let up_to = heap.clamp(standard_length(code).into(), SMALL_SEQUENCE.into());
                 let table = heap::Table::solve(code, up_to as u32, job)?;
                 match error.wanted().pop().and_then(|wanted| wanted.sequence()) {
@@ -386,7 +398,10 @@ impl Catalog {
     }
 
     fn sequence(&self, code: &Code, heap: Option<u64>) -> Result<heap::Table> {
-        heap.map_or_else(|| self.longest_heap(code), |heap| self.heap(code, heap))
+        match heap.map_or_else(|| self.longest_heap(code), |heap| self.heap(code, heap)) {
+            Err(error) if self.solves_for(&error) => heap::Table::by_formula(code)?.ok_or(error),
+            found => found,
+        }
     }
 
     /// Only a missing table is made up for. A damaged one stays an error.
@@ -395,7 +410,16 @@ impl Catalog {
     }
 
     fn open_sequence(&self, shelf: &Shelf, code: &Code, up_to: u32) -> Result<Option<heap::Table>> {
-        match self.open(shelf, &heap::Name { code: code.clone(), up_to }.to_string())? {
+        let name = heap::Name { code: code.clone(), up_to };
+        let opened = self.open(shelf, &name.to_string()).map_err(|error| {
+            // The name of a file that has only a digest of its rules cannot tell what to make again.
+            let is_unnamed = error.kind() == ErrorKind::BadTable && error.wanted().is_empty();
+            if is_unnamed { error.wanting([TableName::from(name)]) } else { error }
+        });
+        match opened? {
+            OpenTable::Heaps(table) if self.has_formulas() => {
+                Ok(Some(table.asked_as(code).with_formula()))
+            }
             OpenTable::Heaps(table) => Ok(Some(table.asked_as(code))),
             OpenTable::Brom(_) => Ok(None),
         }
@@ -408,10 +432,20 @@ impl Catalog {
             _ => format!("{} and a heap of {}", code.name(), grouped(heap)),
         };
         question.extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
+        if heap > MAX_UP_TO.into() && !code.may_have_period() {
+            let message = format!("no table in {} answers {question}", self.sources());
+            let or = match heap::Table::by_formula(code) {
+                Ok(Some(_)) => "its formula answers where no folder is named",
+                _ => "no theorem could prove a period of this game",
+            };
+            let advice = format!("a table reaches at most {}, and {or}", grouped(MAX_UP_TO));
+            return Error::new(ErrorKind::MissingTable, message).advise(advice);
+        }
         // A short table that proves a period is as good as a long one, and takes no time to try.
         let standard = standard_length(code);
         let is_short_enough = heap > standard.into()
             && reach < Some(standard)
+            && code.may_have_period()
             && heap::Table::solve(code, standard, &Job::default()).is_ok_and(|it| it.reaches(heap));
         let needed = if is_short_enough { standard.into() } else { heap };
         let within_limit = u32::try_from(needed).ok().filter(|&heap| heap <= MAX_UP_TO);

@@ -50,7 +50,7 @@ impl Judging for Args {
     const ABOUT: ForEach = ForEach {
         grid: "Check the outcome of each board",
         bowling: "Check the winner of each row, and the move",
-        heap: "Check the outcome of the heaps on each line",
+        heap: "Check the outcome of each position of heaps",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 

@@ -91,7 +91,7 @@ pub(super) fn board_title(game: &grid::Game, shape: Shape) -> String {
 
 /// A game on heaps by the name that was typed, or else as an octal code.
 pub(super) fn heap_title(code: &heap::Code) -> String {
-    if code.is_named() { code.name() } else { format!("octal {}", code.name()) }
+    if code.is_named() || !code.is_octal() { code.name() } else { format!("octal {}", code.name()) }
 }
 
 /// How the positions and the moves of a family look.

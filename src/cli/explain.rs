@@ -170,13 +170,13 @@ fn row(table: &bowling::Table, row: &Row) -> Result<String> {
 }
 
 fn heaps(table: &heap::Table, heaps: &Vec<u64>) -> Result<String> {
-    let (outcome, grundy) = (table.outcome(heaps)?, table.position_grundy(heaps)?);
+    let (outcome, grundy) = (table.outcome(heaps)?, table.value(heaps)?);
     let winning = table.winning_moves(heaps, heap::MOST_JSON_MOVES)?;
     let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
     let mut lines = vec![table.title(heaps), String::new()];
     lines.push(format!("  heap  {:>width$}  Grundy value", "size"));
     for (number, &heap) in (1..).zip(heaps).take(MOST_LISTED) {
-        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), table.grundy(heap)?));
+        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), table.value(&[heap])?));
     }
     let hidden = heaps.len().saturating_sub(MOST_LISTED) as u64;
     lines.extend((hidden > 0).then(|| format!("  … and {} more", grouped(hidden))));

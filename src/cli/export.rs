@@ -6,7 +6,7 @@ use nimtab::grid::Ruleset;
 
 use super::context::Context;
 use super::failure::{Done, Failure};
-use super::games::{BowlingLength, ForEach, Game, GameCommand, HeapLength, Sequence};
+use super::games::{BowlingLength, CodeArgument, ForEach, Game, GameCommand, HeapLength, Sequence};
 use super::plot::Plot;
 use super::streams::print;
 use super::values;
@@ -15,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   nimtab export bowling -k 2 --pins 200 > b002186.txt
   nimtab export bowling -k 3 --format svg > k3.svg
+  nimtab export heap grundys-game --only-value 0
   nimtab export heap 0.156 --from 3000 --up-to 5000 --format svg > period.svg";
 
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub(super) struct Args {
     /// bfile is the OEIS's `n g(n)` lines; svg is a plot
     #[arg(long, global = true, value_enum, default_value_t = Format::Bfile, ignore_case = true)]
     format: Format,
+    /// Only the heaps of this Grundy value; 0 gives the losing ones
+    #[arg(long, global = true, value_name = "V", value_parser = values::last_n)]
+    only_value: Option<u32>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,12 +51,12 @@ pub(super) struct Ignored {
 impl GameCommand for Args {
     type Grid = Ignored;
     type Bowling = BowlingLength;
-    type Heap = HeapLength;
+    type Heap = HeapLength<CodeArgument>;
 
     const ABOUT: ForEach = ForEach {
         grid: "",
         bowling: "Write the Grundy values of runs of pins",
-        heap: "Write the Grundy values of an octal game's heaps",
+        heap: "Write the Grundy values of a game's heaps",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 
@@ -64,7 +68,7 @@ impl GameCommand for Args {
         self.write(options.find(context)?, "--pins")
     }
 
-    fn heap(&self, options: &HeapLength, context: &Context) -> Done {
+    fn heap(&self, options: &Self::Heap, context: &Context) -> Done {
         self.write(options.find(context)?, "--up-to")
     }
 }
@@ -112,7 +116,9 @@ impl Args {
         for start in (self.from..=*last).step_by(BATCH) {
             let values = &mut buffer[..BATCH.min((last - start) as usize + 1)];
             table.grundy_from(start.into(), values)?;
-            (start..).zip(values).try_for_each(|(n, value)| visit(n, *value))?;
+            let all = (start..).zip(values.iter().copied());
+            all.filter(|(_, value)| self.only_value.is_none_or(|only| only == *value))
+                .try_for_each(|(n, value)| visit(n, value))?;
         }
         Ok(())
     }

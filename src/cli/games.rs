@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nimtab::bowling::Row;
 use nimtab::grid::{self, Ruleset, Shape};
 use nimtab::heap::{Code, parse_heaps};
-use nimtab::{Rule, bowling, heap};
+use nimtab::{Reason, Rule, bowling, heap};
 
 use super::context::Context;
 use super::failure::{Done, Failure};
@@ -20,8 +20,10 @@ const LONG: u32 = 10_000_000;
 pub(super) const BOARD_HELP: &str =
     "Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]";
 
-pub(super) const CODE_HELP: &str = "An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4; or \
-                                    kayles, dawsons-kayles, dawsons-chess or officers";
+pub(super) const CODE_HELP: &str = "\
+An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4 or subtract:5-; subtract:squares, \
+subtract:primes or subtract:fibonacci; or nim, laskers-nim, grundys-game, kayles, dawsons-kayles, \
+dawsons-chess or officers";
 
 /// A command that takes a game: its options for each family, and what it does with them.
 pub(super) trait GameCommand {
@@ -141,10 +143,47 @@ fn normal_rule(text: &str) -> Result<Rule, String> {
 
 #[derive(clap::Args)]
 pub(super) struct CodeArgument {
-    #[arg(value_parser = values::parsed::<Code>, help = CODE_HELP)]
+    #[arg(value_name = "GAME", value_parser = values::parsed::<Code>, help = CODE_HELP)]
     pub(super) code: Code,
     #[command(flatten)]
     play: NormalPlay,
+}
+
+#[derive(clap::Args)]
+pub(super) struct CodeList {
+    #[arg(value_name = "GAME", required = true, value_parser = listed_code, help = CODE_HELP)]
+    codes: Vec<Result<Code, String>>,
+    #[command(flatten)]
+    play: NormalPlay,
+}
+
+/// A game that has no move gives its complaint, and is no fault of the command.
+fn listed_code(text: &str) -> Result<Result<Code, String>, String> {
+    match text.parse::<Code>() {
+        Err(error) if error.reason() == Some(Reason::NoMove) => {
+            Ok(Err(format!("{}: {}", text.trim(), values::on_one_line(error))))
+        }
+        parsed => parsed.map(Ok).map_err(values::on_one_line),
+    }
+}
+
+impl CodeList {
+    /// How many games were named.
+    pub(super) fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// The games that have a move, of which there must be one. The others are told of.
+    pub(super) fn playable(&self, context: &Context) -> Result<Vec<Code>, Failure> {
+        let codes: Vec<_> = self.codes.iter().flatten().cloned().collect();
+        for complaint in self.codes.iter().filter_map(|code| code.as_ref().err()) {
+            if codes.is_empty() {
+                return Err(Failure::misuse(complaint));
+            }
+            context.note(format_args!("warning: left out {complaint}"));
+        }
+        Ok(codes)
+    }
 }
 
 /// A position may start with a gap, like `-oo`, and would then be taken for flags. A blank before it
@@ -189,6 +228,9 @@ pub(super) struct Heaps {
     /// The size of each heap, up to 1e18
     #[arg(value_name = "HEAP", required = true, allow_negative_numbers = true)]
     heaps: Vec<String>,
+    /// Give a row of pins like 1101, oo.o or IIXI in place of the heaps, which are its runs
+    #[arg(long)]
+    rows: bool,
 }
 
 impl Pins {
@@ -222,8 +264,9 @@ impl Pins {
 
 impl Heaps {
     pub(super) fn find(&self, context: &Context) -> Result<(heap::Table, Vec<u64>), Failure> {
-        let heaps = parse_heaps(&self.heaps.join(" "))?;
-        let Some(&largest) = heaps.iter().max() else {
+        let text = self.heaps.join(" ");
+        let heaps = if self.rows { text.parse::<Row>()?.heaps() } else { parse_heaps(&text) }?;
+        let Some(&largest) = heaps.iter().max().or(self.rows.then_some(&0)) else {
             return Err(Failure::Other(
                 "the position has no heap\nwrite their sizes, like 3 7".into(),
             ));
@@ -245,12 +288,12 @@ pub(super) struct BowlingLength {
 }
 
 #[derive(clap::Args)]
-pub(super) struct HeapLength {
+pub(super) struct HeapLength<G: clap::Args> {
     #[command(flatten)]
-    game: CodeArgument,
+    pub(super) game: G,
     /// The last heap [default: the length of the longest table, else 10000, or 2000 for bowling]
     #[arg(long, alias = "pins", value_name = "N", value_parser = values::last_n)]
-    up_to: Option<u32>,
+    pub(super) up_to: Option<u32>,
 }
 
 /// The heaps 0 to `last` of a table that reaches them.
@@ -265,14 +308,14 @@ impl BowlingLength {
     }
 }
 
-impl HeapLength {
+impl HeapLength<CodeArgument> {
     pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
         Sequence::find(&self.game.code, self.up_to, context)
     }
 }
 
 impl Sequence {
-    fn find(code: &Code, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
+    pub(super) fn find(code: &Code, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
         let table = context.heap(code, last.map(u64::from))?;
         if let (None, Some(period), LONG..) = (last, table.period(), table.up_to()) {
             context.note(format_args!(
@@ -288,7 +331,7 @@ impl Sequence {
     pub(super) fn game(&self) -> String {
         let code = self.table.code();
         match code.as_bowling() {
-            _ if code.is_named() => code.name(),
+            _ if code.is_named() || !code.is_octal() => code.name(),
             Some(k) => format!("bowling with K = {k}"),
             None => format!("the octal game {}", code.name()),
         }

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use nimtab::bowling::STANDARD_PINS;
 use nimtab::grid::{MOST_RAW_CELLS, Ruleset};
-use nimtab::heap::{Code, STANDARD_UP_TO};
+use nimtab::heap::STANDARD_UP_TO;
 use nimtab::{
     ErrorKind, Event, Generated, Generator, Location, OpenTable, Part, Reason, grid, user_folder,
 };
@@ -16,7 +16,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::failure::{Done, Failure};
-use super::games::{BoardOptions, CODE_HELP, ForEach, Game, GameCommand, NormalPlay};
+use super::games::{BoardOptions, CodeList, ForEach, Game, GameCommand, NormalPlay};
 use super::info::describe;
 use super::progress::{Progress, duration};
 use super::streams::{print, shown};
@@ -77,13 +77,11 @@ pub(super) struct BowlingArgs {
 
 #[derive(clap::Args)]
 pub(super) struct HeapArgs {
-    #[arg(value_name = "CODE", required = true, value_parser = values::parsed::<Code>, help = CODE_HELP)]
-    codes: Vec<Code>,
+    #[command(flatten)]
+    codes: CodeList,
     /// The last heap, up to 2e9
     #[arg(long, alias = "pins", value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
     up_to: u32,
-    #[command(flatten)]
-    play: NormalPlay,
 }
 
 impl GameCommand for Args {
@@ -94,7 +92,7 @@ impl GameCommand for Args {
     const ABOUT: ForEach = ForEach {
         grid: "Decide every position of a board",
         bowling: "Compute Grundy sequences; an interrupted run goes on where it stopped",
-        heap: "Compute the Grundy sequences of octal games, likewise",
+        heap: "Compute the Grundy sequences of games on heaps, likewise",
     };
     const EXAMPLES: ForEach = ForEach {
         grid: "\
@@ -137,7 +135,8 @@ Examples:
 
     fn heap(&self, HeapArgs { codes, up_to, .. }: &HeapArgs, context: &Context) -> Done {
         let mut seen = BTreeSet::new();
-        let each_once: Vec<_> = codes.iter().filter(|&code| seen.insert(code)).cloned().collect();
+        let mut each_once = codes.playable(context)?;
+        each_once.retain(|code| seen.insert(code.clone()));
         self.generate(each_once.len(), None, context, |generator| {
             Ok(generator.heap(&each_once, *up_to)?)
         })

@@ -157,7 +157,8 @@ fn object(location: &Location, table: &OpenTable) -> Value {
             let mut object = match table.code().as_bowling() {
                 Some(k) => json!({ "game": "bowling", "k": k, "pins": table.up_to() }),
                 None => {
-                    json!({ "game": "octal", "code": null, "up_to": null })
+                    let game = if table.code().is_octal() { "octal" } else { "heap" };
+                    json!({ "game": game, "code": null, "up_to": null })
                 }
             };
             object["period"] = json!(table.period().map(|period| period.length));

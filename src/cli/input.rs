@@ -8,7 +8,7 @@ use std::path::Path;
 
 use nimtab::grid::Ruleset;
 use nimtab::heap::SMALL_SEQUENCE;
-use nimtab::{Catalog, Format, Judge, Remedy, TableName, Warning};
+use nimtab::{Cases, Catalog, Format, HeapFormat, Judge, Remedy, TableName, Warning};
 
 use super::context::Context;
 use super::failure::{Done, Failure, complain};
@@ -47,6 +47,29 @@ enum Contest {
     Hackerrank,
 }
 
+#[derive(clap::Args)]
+pub(super) struct HeapInput {
+    #[command(flatten)]
+    game: CodeArgument,
+    /// The layout of a contest's file, which starts with a count [default: a position on each line, and no count]
+    #[arg(long, value_enum, ignore_case = true)]
+    judge: Option<Layout>,
+    /// A position is a row of pins like 1101, oo.o or IIXI, and its runs are the heaps
+    #[arg(long)]
+    rows: bool,
+    /// The words for a winning and a losing position, like first,second
+    #[arg(long, value_name = "WIN,LOSE", conflicts_with = "json", allow_hyphen_values = true)]
+    answers: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Layout {
+    /// Then a position on each line
+    Counted,
+    /// Then for each case the number of heaps and the heaps, over any lines
+    Sized,
+}
+
 // A game's format, and the files of a command.
 #[derive(clap::Args)]
 pub(super) struct WithFiles<G: clap::Args, F: clap::Args> {
@@ -69,7 +92,7 @@ pub(super) trait Judging {
 impl<C: Judging> GameCommand for C {
     type Grid = WithFiles<GridFormat, C::Files>;
     type Bowling = WithFiles<BowlingFormat, C::Files>;
-    type Heap = WithFiles<CodeArgument, C::Files>;
+    type Heap = WithFiles<HeapInput, C::Files>;
 
     const ABOUT: ForEach = C::ABOUT;
     const EXAMPLES: ForEach = C::EXAMPLES;
@@ -97,7 +120,23 @@ impl<C: Judging> GameCommand for C {
     }
 
     fn heap(&self, WithFiles { game, files }: &Self::Heap, context: &Context) -> Done {
-        self.run(&Format::HeapLines(game.code.clone()), files, context)
+        let cases = match game.judge {
+            None => Cases::Lines,
+            Some(Layout::Counted) => Cases::Counted,
+            Some(Layout::Sized) => Cases::Sized,
+        };
+        let format = HeapFormat::new(game.game.code.clone()).cases(cases).rows(game.rows);
+        let format = match game
+            .answers
+            .as_ref()
+            .map(|words| Vec::from_iter(words.split(',')))
+            .as_deref()
+        {
+            None => format,
+            Some([winning, losing]) => format.answers(winning, losing).map_err(Failure::misuse)?,
+            Some(_) => return Err(Failure::misuse("--answers takes two words, like first,second")),
+        };
+        self.run(&Format::Heaps(format), files, context)
     }
 }
 
@@ -178,8 +217,9 @@ fn may_be_small(table: &TableName) -> bool {
 pub(super) fn warn(warning: &Warning, context: &Context) {
     match warning {
         Warning::Unanswered { .. } => complain(warning),
-        Warning::LooksCounted { .. } => {
-            context.note(format_args!("warning: {warning}; if so, the answers are out of step"))
+        Warning::LooksCounted { in_pairs, .. } => {
+            let layout = if *in_pairs { "sized" } else { "counted" };
+            context.note(format_args!("warning: {warning}; if so, add --judge {layout}"))
         }
         _ => context.note(format_args!("warning: {warning}")),
     }

@@ -43,8 +43,8 @@ Games:
   bowling  Kayles and its kin. Take 1 to K adjacent pins from a row.
            Whoever takes the last one wins.
   grid     Any game on a board, by its name: so far tactix.
-  heap     Any game on heaps that has an octal code, like Dawson's chess,
-           0.137; also called octal here. Whoever moves last wins.
+  heap     Any game on heaps: Nim, a subtraction game, Grundy's game or an
+           octal code like 0.137; also called octal. The last mover wins.
 
 Examples:
   nimtab query brom boards.txt        answer judge input

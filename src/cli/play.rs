@@ -57,7 +57,7 @@ impl GameCommand for Args {
     const ABOUT: ForEach = ForEach {
         grid: "Play on a board, which is full unless a position is given",
         bowling: "Play on a row of pins",
-        heap: "Play an octal game on some heaps",
+        heap: "Play on some heaps",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 

@@ -44,7 +44,7 @@ impl Judging for Args {
     const ABOUT: ForEach = ForEach {
         grid: "Say `winning` or `losing` for each board",
         bowling: "Say who wins each row, and show the first player's move",
-        heap: "Say `winning` or `losing` for the heaps on each line",
+        heap: "Say `winning` or `losing` for each position of heaps",
     };
     const EXAMPLES: ForEach = ForEach {
         grid: "\
@@ -65,12 +65,18 @@ Examples:
   printf '1\\n3 2\\n111\\n' | nimtab query bowling --json
   printf '1\\n4\\nIIXI\\n' | nimtab query bowling --judge hackerrank
   echo 11101111 | nimtab query bowling --lines -k 3",
-        heap: "Example:\n  printf '3 7\\n1e18\\n' | nimtab query heap kayles",
+        heap: "\
+Examples:
+  printf '3 7\\n1e18\\n' | nimtab query heap kayles
+  printf '1\\n3\\n5 7 2\\n' | nimtab query heap nim --judge sized --answers first,second
+  echo oo.ooo | nimtab query heap dawsons-kayles --rows --solve",
     };
 
     fn run(&self, format: &Format, Files { file }: &Files, context: &Context) -> Done {
-        let has_lines =
-            matches!(format, Format::GridLines(..) | Format::RowLines(_) | Format::HeapLines(_));
+        let has_lines = match format {
+            Format::Heaps(format) => format.has_lines(),
+            _ => matches!(format, Format::GridLines(..) | Format::RowLines(_)),
+        };
         if self.keep_going && !has_lines {
             return Err(Failure::misuse(
                 "--keep-going needs a position on each line, as with --lines",

@@ -141,7 +141,7 @@ fn generate(wanted: &Wanted) -> Option<String> {
                 ks.push(k.to_string());
             }
             TableName::Octal { ref code, up_to: up_to @ 1.., .. } => {
-                games.push(format!("heap {code} --up-to {up_to}"));
+                games.push(format!("heap {code:#} --up-to {up_to}"));
             }
             _ => return None,
         }

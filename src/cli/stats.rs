@@ -1,15 +1,18 @@
 //! `nimtab stats`.
 
-use nimtab::grid;
 use nimtab::grid::Ruleset;
 use nimtab::heap::Stats;
+use nimtab::{ErrorKind, grid};
 use serde_json::json;
 
 use super::context::Context;
-use super::draw::board_title;
-use super::failure::{Done, Failure};
-use super::games::{BoardOptions, BowlingLength, ForEach, Game, GameCommand, HeapLength, Sequence};
+use super::draw::{board_title, columns};
+use super::failure::{Done, Failure, complain};
+use super::games::{
+    BoardOptions, BowlingLength, CodeList, ForEach, Game, GameCommand, HeapLength, Sequence,
+};
 use super::progress::Progress;
+use super::remedy::worded;
 use super::streams::print_line;
 use crate::text::{counted, grouped};
 
@@ -20,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   nimtab stats brom --board 4x4
   nimtab stats heap officers --up-to 30000
+  nimtab stats heap 0.07 0.137 grundys-game subtract:primes --csv
   nimtab stats bowling -k 3 --json";
 
 #[derive(clap::Args)]
@@ -27,20 +31,29 @@ Examples:
 pub(super) struct Args {
     #[command(subcommand)]
     pub(super) game: Game<Self>,
-    /// Print one JSON object, with every count
+    /// Print a JSON object on a line for each game, with every count
     #[arg(long, global = true)]
     json: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Survey {
+    #[command(flatten)]
+    length: HeapLength<CodeList>,
+    /// Print a line of CSV for each game
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
 }
 
 impl GameCommand for Args {
     type Grid = BoardOptions;
     type Bowling = BowlingLength;
-    type Heap = HeapLength;
+    type Heap = Survey;
 
     const ABOUT: ForEach = ForEach {
         grid: "Count a board's losing positions by their number of pieces",
         bowling: "Describe the Grundy values of runs of pins",
-        heap: "Describe the Grundy values of an octal game's heaps",
+        heap: "Describe the Grundy values of a game's heaps, or compare those of many games",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 
@@ -52,8 +65,33 @@ impl GameCommand for Args {
         Ok(print_line(self.sequence(&options.find(context)?)?)?)
     }
 
-    fn heap(&self, options: &HeapLength, context: &Context) -> Done {
-        Ok(print_line(self.sequence(&options.find(context)?)?)?)
+    fn heap(&self, Survey { length, csv }: &Survey, context: &Context) -> Done {
+        let is_alone = length.game.len() == 1;
+        let (mut rows, mut failures) = (vec![TITLES.map(String::from)], 0u64);
+        if *csv {
+            print_line("game,up_to,period,period_from,largest,largest_at,losing,last_losing")?;
+        }
+        for code in length.game.playable(context)? {
+            match Sequence::find(&code, length.up_to, context) {
+                Ok(sequence) if *csv => print_line(csv_line(&sequence)?)?,
+                Ok(sequence) if self.json || is_alone => print_line(self.sequence(&sequence)?)?,
+                Ok(sequence) => rows.push(table_row(&sequence)?),
+                Err(Failure::Library(error))
+                    if !is_alone && error.kind() == ErrorKind::MissingTable =>
+                {
+                    complain(worded(&error));
+                    failures += 1;
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        if rows.len() > 1 {
+            print_line(columns(rows.iter().map(|row| &row[..]).collect()).join("\n"))?;
+        }
+        match failures {
+            0 => Ok(()),
+            _ => Err(Failure::Tables(format!("{} had no table", counted(failures, "game")))),
+        }
     }
 }
 
@@ -108,6 +146,9 @@ impl Args {
                 "code": sequence.table.code().to_string(),
                 "period": period.map(|period| period.length),
                 "period_from": period.map(|period| period.from),
+                "game": format!("{:#}", sequence.table.code()),
+                "losing": stats.counts[0],
+                "last_losing": stats.last_losing,
             });
             return Ok(object.to_string());
         }
@@ -139,6 +180,38 @@ impl Args {
         ];
         Ok(lines.join("\n"))
     }
+}
+
+const TITLES: [&str; 8] =
+    ["game", "up to", "period", "from", "largest", "first at", "losing", "the last"];
+
+/// What follows a game's name in its line of a survey.
+fn figures(Sequence { table, last }: &Sequence) -> nimtab::Result<[Option<u32>; 7]> {
+    let (stats, period) = (table.stats(*last)?, table.period());
+    Ok([
+        Some(stats.up_to),
+        period.map(|period| period.length),
+        period.map(|period| period.from),
+        Some(stats.largest),
+        Some(stats.largest_at),
+        Some(stats.counts[0]),
+        Some(stats.last_losing),
+    ])
+}
+
+fn table_row(sequence: &Sequence) -> nimtab::Result<[String; 8]> {
+    let figures = figures(sequence)?;
+    Ok(std::array::from_fn(|at| match at {
+        0 => sequence.table.code().name(),
+        _ => figures[at - 1].map_or("-".into(), grouped),
+    }))
+}
+
+/// The name is in quotes, since it may have commas. It has no quote of its own.
+fn csv_line(sequence: &Sequence) -> nimtab::Result<String> {
+    let figures =
+        figures(sequence)?.map(|figure| figure.map(|it| it.to_string()).unwrap_or_default());
+    Ok(format!("\"{:#}\",{}", sequence.table.code(), figures.join(",")))
 }
 
 fn records(stats: &Stats) -> String {

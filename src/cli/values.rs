@@ -21,7 +21,7 @@ pub(super) fn parsed<T: FromStr<Err = nimtab::Error>>(text: &str) -> Result<T, S
     text.parse().map_err(on_one_line)
 }
 
-fn on_one_line(error: nimtab::Error) -> String {
+pub(super) fn on_one_line(error: nimtab::Error) -> String {
     error.to_string().replace('\n', "; ")
 }
 

@@ -1,29 +1,40 @@
-//! The rules of an octal game as its code, and the moves that it allows.
+//! The rules of a game on heaps, and the moves that they allow.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU8;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use super::takes::{OPEN, Takes};
+use crate::error::{Error, Reason, Result};
 use crate::text::{count, counted, grouped};
 
-/// The most digits after the point, so that the number that a move takes fits a byte.
+/// The most digits after the point of an octal code, so that the number that a move takes fits a byte.
 pub(super) const MOST_DIGITS: usize = u8::MAX as usize;
 /// A longer name would push the rest of a title off the page.
 const LONGEST_NAME: usize = 24;
 
-/// The rules of an octal game.
+/// The rules of a game on heaps: an octal code, or one of a few that no such code can spell.
 ///
-/// The t-th digit after the point says what may be left of a heap when t are taken from it: add 1
+/// In an octal code, the t-th digit after the point says what may be left of a heap when t are taken from it: add 1
 /// for nothing, 2 for one heap, and 4 for two heaps, which are never empty. A 4 before the point
 /// allows splitting a heap in two without taking any.
 ///
-/// It is read from `0.137`, `.137` or `4.07`; from `kayles`, `dawsons-kayles`, `dawsons-chess` or
-/// `officers`; from `take:2,3` (adjacent ones from anywhere in a row); or from `subtract:1,3-4`
-/// (from the end of a row). It prints in the plain form.
+/// | it is read from | a move |
+/// | --- | --- |
+/// | `0.137`, `.137` or `4.07` | is as the digits say |
+/// | `kayles`, `dawsons-kayles`, `dawsons-chess` or `officers` | is that of 0.77, 0.07, 0.137 or 0.6 |
+/// | `take:2,3` | takes up to 10,000 adjacent ones from anywhere in a row |
+/// | `subtract:1,3-4` or `subtract:5-` | takes up to 10^9 from a heap, or with an open end any number |
+/// | `subtract:squares`, `subtract:primes` or `subtract:fibonacci` | takes such a number from a heap |
+/// | `nim` | takes any number from a heap |
+/// | `laskers-nim` | does that, or splits a heap in two |
+/// | `grundys-game` | splits a heap into two of different sizes |
+///
+/// It prints in its *plain form*, which is the octal code if there is one. Under `{:#}` it prints as it
+/// was named.
 ///
 /// ```
 /// let code: nimtab::heap::Code = "subtract:1,3-4".parse()?;
@@ -32,8 +43,13 @@ const LONGEST_NAME: usize = 24;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code {
-    /// The digit for each number taken, from 0. The last is not 0.
+    /// The digit for each number taken, from 0. The last is not 0, unless it is the only one.
     digits: Arc<[u8]>,
+    /// A subtraction set that no octal code holds, with the digit 3 for each of its numbers. Then
+    /// `digits` has only the one before the point.
+    takes: Option<Takes>,
+    /// Whether the two parts of a split must differ.
+    unequal: bool,
     typed: Typed,
 }
 
@@ -70,13 +86,66 @@ impl Code {
     /// The game in which a move takes 1 to `k` adjacent pins: `k` sevens.
     pub fn bowling(k: NonZeroU8) -> Self {
         let digits = (0..=k.get()).map(|take| if take == 0 { 0 } else { 7 }).collect();
-        Self { digits, typed: Typed::default() }
+        Self::with(digits)
+    }
+
+    fn with(digits: Arc<[u8]>) -> Self {
+        Self { digits, takes: None, unequal: false, typed: Typed::default() }
+    }
+
+    /// The game that has `digit` at each of `takes`, which must have a largest.
+    pub(super) fn taking(takes: &Takes, digit: u8) -> Self {
+        let last = takes.largest().unwrap_or(0);
+        let mut digits = vec![0; last as usize + 1];
+        takes.within(1, last).flatten().for_each(|take| digits[take as usize] = digit);
+        Self::with(digits.into())
+    }
+
+    pub(super) fn subtracting(takes: Takes) -> Self {
+        match takes.largest() {
+            Some(last) if last <= MOST_DIGITS as u64 => Self::taking(&takes, 3),
+            _ => Self { takes: Some(takes), ..Self::with([0].into()) },
+        }
+    }
+
+    pub(super) fn nim() -> Self {
+        Self::subtracting(Takes::union([(1, OPEN)]))
+    }
+
+    pub(super) fn laskers_nim() -> Self {
+        Self { digits: [4].into(), ..Self::nim() }
+    }
+
+    pub(super) fn grundys_game() -> Self {
+        Self { unequal: true, ..Self::with([4].into()) }
+    }
+
+    /// Whether an octal code of up to 255 digits spells it.
+    pub fn is_octal(&self) -> bool {
+        self.takes.is_none() && !self.unequal && self.most_taken() <= MOST_DIGITS
+    }
+
+    /// Whether it allows a split into equal parts wherever it allows a split.
+    pub(super) fn allows_equal_parts(&self) -> bool {
+        !self.unequal
+    }
+
+    /// What a move may take, in a subtraction game and in Lasker's Nim.
+    pub(super) fn subtraction_set(&self) -> Option<Takes> {
+        let is_threes = || self.digits.iter().all(|digit| matches!(digit, 0 | 3));
+        self.takes.clone().or_else(|| is_threes().then(|| self.places()))
+    }
+
+    /// The places of the digits after the point that are not 0.
+    fn places(&self) -> Takes {
+        let places = (1..).zip(&self.digits[1..]).filter(|(_, digit)| **digit != 0);
+        Takes::union(places.map(|(take, _)| (take, take)))
     }
 
     /// What titles and messages call the game: the name that it was read from, like `dawsons-chess`,
     /// or else its plain form. A long one is cut short.
     pub fn name(&self) -> String {
-        let name = self.typed.0.as_deref().map_or_else(|| self.to_string(), String::from);
+        let name = format!("{self:#}");
         if name.len() > LONGEST_NAME { format!("{name:.LONGEST_NAME$}…") } else { name }
     }
 
@@ -92,7 +161,7 @@ impl Code {
     /// The K of bowling, if this code is sevens alone.
     pub fn as_bowling(&self) -> Option<NonZeroU8> {
         let sevens = self.digits[0] == 0 && self.digits[1..].iter().all(|&digit| digit == 7);
-        NonZeroU8::new(self.most_taken() as u8).filter(|_| sevens)
+        NonZeroU8::new(self.most_taken().try_into().ok()?).filter(|_| sevens)
     }
 
     /// The digit for each number taken. The first is the 0 or 4 before the point, and the last is
@@ -105,6 +174,7 @@ impl Code {
     pub(crate) fn from_digits(digits: &[u8]) -> Result<Self> {
         let Some(last) = digits.iter().rposition(|&digit| digit != 0) else {
             return Err(Error::input("a code of zeros alone allows no move")
+                .because(Reason::NoMove)
                 .advise("give at least one digit from 1 to 7, as in 0.07"));
         };
         if !matches!(digits[0], 0 | 4) {
@@ -119,15 +189,15 @@ impl Code {
             return Err(Error::input(format!("this code has {last} digits after its point"))
                 .advise(format!("give at most {MOST_DIGITS}")));
         }
-        Ok(Self { digits: digits[..=last].into(), typed: Typed::default() })
+        Ok(Self::with(digits[..=last].into()))
     }
 
-    /// K, the most that a move takes: the place of the last digit that is not 0.
+    /// K, the place of the last digit. It is the most that a move takes, unless a set has larger takes.
     pub(crate) fn most_taken(&self) -> usize {
         self.digits.len() - 1
     }
 
-    /// Whether a move may take `take` and leave `heaps` heaps, none of them empty.
+    /// Whether a digit lets a move take `take` and leave `heaps` heaps, none of them empty.
     pub(crate) fn allows(&self, take: usize, heaps: usize) -> bool {
         heaps <= 2 && self.digits.get(take).is_some_and(|digit| digit >> heaps & 1 == 1)
     }
@@ -158,22 +228,24 @@ impl Code {
                 .advise(format!("take at most {}, or choose another heap", grouped(size))));
         };
         let place = usize::try_from(take).unwrap_or(usize::MAX);
+        let is_in_set = self.takes.as_ref().is_some_and(|takes| takes.contains(take));
+        let allows = |heaps| self.allows(place, heaps) || is_in_set && heaps < 2;
         let ways: Vec<_> = (0..)
             .zip(["nothing", "one heap", "two heaps"])
-            .filter_map(|(heaps, way)| self.allows(place, heaps).then_some(way))
+            .filter_map(|(heaps, way)| allows(heaps).then_some(way))
             .collect();
         if ways.is_empty() {
-            let takes = (0..).zip(self.digits()).filter(|(_, digit)| **digit != 0);
-            let takes: Vec<_> = takes.map(|(take, _): (u32, _)| take.to_string()).collect();
+            let set = self.takes.clone().unwrap_or_else(|| self.places()).to_string();
+            let takes = [if self.allows(0, 2) { "0" } else { "" }, &set].join(",");
             return Err(Error::input(format!("no move of {} takes {taken}", self.name()))
-                .advise(format!("take one of: {}", takes.join(", "))));
+                .advise(format!("take one of: {}", takes.trim_matches(',').replace(',', ", "))));
         }
         if leave.iter().map(|&size| u128::from(size)).sum::<u128>() != rest.into() {
             let rest = grouped(rest);
             return Err(Error::input(format!("taking {taken} from heap {number} leaves {rest}"))
                 .advise(format!("the heaps that are left must add up to {rest}")));
         }
-        if !self.allows(place, leave.len()) {
+        if !allows(leave.len()) {
             let left = counted(leave.len() as u64, "heap");
             return Err(Error::input(format!(
                 "in {}, taking {taken} cannot leave {left}",
@@ -181,39 +253,61 @@ impl Code {
             ))
             .advise(format!("it must leave {}", ways.join(" or "))));
         }
+        if self.unequal && leave.first() == leave.last() {
+            return Err(Error::input(format!("in {}, the two heaps must differ", self.name()))
+                .advise("leave two of different sizes"));
+        }
         Ok([&heaps[..heap], &leave, &heaps[heap + 1..]].concat())
     }
 
-    /// Each number that a move may take from a heap of `size`, with a range of the smaller parts that
+    /// Each number that a digit lets a move take from a heap of `size`, with a range of the smaller parts that
     /// it may leave, in the order of moves. Leaving one heap, or nothing, is the split whose smaller
     /// part is empty.
     pub(super) fn splits(&self, size: u64) -> impl Iterator<Item = (u64, Range<u64>)> {
         (0..=size.min(self.most_taken() as u64)).flat_map(move |take| {
             let rest = size - take;
-            let ways = [(2, 1..rest / 2 + 1), (usize::from(rest > 0), 0..1)].into_iter();
+            let largest_left = rest.saturating_sub(self.unequal.into()) / 2;
+            let ways = [(2, 1..largest_left + 1), (usize::from(rest > 0), 0..1)].into_iter();
             ways.filter(move |(heaps, _)| self.allows(take as usize, *heaps))
                 .map(move |(_, lefts)| (take, lefts))
         })
     }
 
+    /// The ranges of what the subtraction set lets a move take from a heap of `size`. Its moves come
+    /// after those of the digits.
+    pub(super) fn subtractions(&self, size: u64) -> impl Iterator<Item = RangeInclusive<u64>> {
+        self.takes.iter().flat_map(move |takes| takes.within(1, size))
+    }
+
+    /// The legal moves from a heap of `size` at the index `heap`, in their order.
+    pub(super) fn moves(&self, heap: usize, size: u64) -> impl Iterator<Item = Move> {
+        let splits =
+            self.splits(size).flat_map(|(take, lefts)| lefts.map(move |left| (take, left)));
+        let all = splits.chain(self.subtractions(size).flatten().map(|take| (take, 0)));
+        all.map(move |(take, left)| Move::new(heap, take, &[left, size - take - left]))
+    }
+
     /// The first of the legal moves that take the fewest, or `None` when the game is over.
     pub fn smallest_move(&self, heaps: &[u64]) -> Option<Move> {
-        (0..=self.most_taken()).find_map(|take| {
-            heaps.iter().enumerate().find_map(|(heap, size)| {
-                let rest = size.checked_sub(take as u64)?;
-                let leaving = |leave: &[u64]| Move::new(heap, take as u64, leave);
-                [leaving(&[rest.min(1), rest.saturating_sub(1)]), leaving(&[rest])]
-                    .into_iter()
-                    .find(|candidate| self.allows(take, candidate.leave.len()))
-            })
-        })
+        let firsts = (0..).zip(heaps).filter_map(|(heap, &size)| self.moves(heap, size).next());
+        firsts.min_by_key(|first| first.take)
     }
 }
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let after: String = self.digits[1..].iter().map(u8::to_string).collect();
-        f.pad(&format!("{}.{after:0<1}", self.digits[0]))
+        match (&self.typed.0, &self.takes) {
+            (Some(name), _) if f.alternate() => f.pad(name),
+            _ if self.is_octal() => {
+                let after: String = self.digits[1..].iter().map(u8::to_string).collect();
+                f.pad(&format!("{}.{after:0<1}", self.digits[0]))
+            }
+            _ if self.unequal => f.pad("grundys-game"),
+            (_, None) => f.pad(&format!("take:{}", self.places())),
+            _ if self.allows(0, 2) => f.pad("laskers-nim"),
+            _ if *self == Self::nim() => f.pad("nim"),
+            (_, Some(takes)) => f.pad(&format!("subtract:{takes}")),
+        }
     }
 }
 

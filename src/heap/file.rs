@@ -1,6 +1,7 @@
 //! A sequence as a file: a finished table, or the checkpoint of an unfinished run. bowling has a kind
 //! of its own, whose header needs no digits.
 
+use std::num::NonZeroU8;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,10 +17,10 @@ use crate::arena::Arena;
 use crate::error::Result;
 use crate::table::{Access, Reader, Subject, Writer};
 
-/// The whole header of a bowling table, and the start of an octal one.
+/// The whole header of a bowling table, and the start of the others.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Fields {
-    /// The most that a move takes.
+    /// The place of the last digit of an octal code, and 0 for any other game.
     pub(super) k: u32,
     pub(super) up_to: u32,
     /// Bytes a value.
@@ -34,6 +35,14 @@ pub(super) struct Octal {
     pub(super) fields: Fields,
     /// The code's digits, filled up with zeros to 256. serde takes arrays of at most 32.
     digits: [[u8; 32]; 8],
+}
+
+/// The header of a game that has no octal code.
+#[derive(Serialize, Deserialize)]
+struct Spelled {
+    fields: Fields,
+    /// The plain form of its rules.
+    rules: String,
 }
 
 /// A table's header under another kind, so that no query can take a checkpoint for a table.
@@ -52,28 +61,57 @@ impl Subject for Octal {
     const KIND: u32 = 4;
 }
 
+impl Subject for Spelled {
+    const KIND: u32 = 8;
+}
+
 impl<H: Subject> Subject for Unfinished<H> {
     const KIND: u32 = H::KIND + 1;
 }
 
-impl Fields {
-    /// The code of a bowling table.
-    pub(super) fn code(&self) -> Option<Code> {
-        Some(Code::bowling(u8::try_from(self.k).ok()?.try_into().ok()?))
+/// The header of one kind of sequence.
+trait Header: Subject {
+    /// Its fields, and its game if it describes one.
+    fn read(self) -> (Option<Code>, Fields);
+}
+
+impl Header for Fields {
+    fn read(self) -> (Option<Code>, Fields) {
+        (u8::try_from(self.k).ok().and_then(NonZeroU8::new).map(Code::bowling), self)
     }
 }
 
-impl Octal {
-    pub(super) fn new(fields: Fields, code: &Code) -> Self {
-        let mut digits = [[0; 32]; 8];
-        digits.as_flattened_mut()[..code.digits().len()].copy_from_slice(code.digits());
-        Self { fields, digits }
-    }
-
-    pub(super) fn code(&self) -> Option<Code> {
+impl Header for Octal {
+    fn read(self) -> (Option<Code>, Fields) {
         let code = Code::from_digits(self.digits.as_flattened()).ok();
-        code.filter(|code| code.most_taken() as u32 == self.fields.k)
+        (code.filter(|code| code.most_taken() as u32 == self.fields.k), self.fields)
     }
+}
+
+impl Header for Spelled {
+    fn read(self) -> (Option<Code>, Fields) {
+        let is_plain = |code: &Code| !code.is_octal() && code.to_string() == self.rules;
+        (self.rules.parse().ok().filter(is_plain), self.fields)
+    }
+}
+
+/// Evaluates `$body` with `$header` as the header of some [`Contents`], whichever its kind.
+macro_rules! with_header {
+    ($contents:expr, $header:ident => $body:expr) => {{
+        let (name, fields) = (&$contents.name, $contents.fields());
+        if name.bowling_k().is_some() {
+            let $header = fields;
+            $body
+        } else if name.code.is_octal() {
+            let mut digits = [[0; 32]; 8];
+            digits.as_flattened_mut()[..=fields.k as usize].copy_from_slice(name.code.digits());
+            let $header = Octal { fields, digits };
+            $body
+        } else {
+            let $header = Spelled { fields, rules: name.code.to_string() };
+            $body
+        }
+    }};
 }
 
 /// A header's fields, once they are known to agree with each other and with the payload.
@@ -97,11 +135,13 @@ impl Contents {
 
     /// The contents of a finished table, or `None` if `reader` holds another kind.
     pub(super) fn of_table(reader: &Reader) -> Result<Option<Self>> {
-        let (contents, is_bowling) = match (reader.subject::<Fields>(), reader.subject::<Octal>()) {
-            (Some(fields), _) => (Self::checked(fields.code(), fields, reader)?, true),
-            (_, Some(octal)) => (Self::checked(octal.code(), octal.fields, reader)?, false),
-            _ => return Ok(None),
+        let bowling = reader.subject().map(Fields::read);
+        let is_bowling = bowling.is_some();
+        let header = bowling.or_else(|| reader.subject().map(Octal::read));
+        let Some((code, fields)) = header.or_else(|| reader.subject().map(Spelled::read)) else {
+            return Ok(None);
         };
+        let contents = Self::checked(code, fields, reader)?;
         if contents.name.bowling_k().is_some() != is_bowling {
             return Err(reader.origin.wrong("its sequence belongs in the other kind of table"));
         }
@@ -115,8 +155,10 @@ impl Contents {
             return wrong("its header describes no sequence");
         };
         let period = (period > 0).then_some(Period { length: period, from: period_from });
-        if period.map_or(period_from > 0, |period| period.proof_end(&code) > up_to.into()) {
-            return wrong("it states a period that it is too short to prove");
+        if period.map_or(period_from > 0, |period| {
+            period.proof_end(&code).is_none_or(|end| end > up_to.into())
+        }) {
+            return wrong("it states a period that its values cannot prove");
         }
         let contents = Self { name: Name { code, up_to }, period, width: width as usize };
         if contents.payload_len() != reader.payload_len() {
@@ -127,22 +169,14 @@ impl Contents {
 
     pub(super) fn fields(&self) -> Fields {
         let Period { length, from } = self.period.unwrap_or(Period { length: 0, from: 0 });
-        let (k, up_to, width) =
-            (self.name.code.most_taken() as u32, self.name.up_to, self.width as u32);
-        Fields { k, up_to, width, period: length, period_from: from }
-    }
-
-    /// The header, unless the table is of bowling's own kind, whose header is `fields` alone.
-    fn octal_header(&self) -> Option<Octal> {
-        self.name.bowling_k().is_none().then(|| Octal::new(self.fields(), &self.name.code))
+        let Name { ref code, up_to } = self.name;
+        let k = if code.is_octal() { code.most_taken() as u32 } else { 0 };
+        Fields { k, up_to, width: self.width as u32, period: length, period_from: from }
     }
 
     /// Fails unless the table has exactly the header that these contents would be given.
     pub(super) fn expect_header(&self, reader: &Reader) -> Result<()> {
-        match self.octal_header() {
-            Some(header) => reader.expect_header(&header),
-            None => reader.expect_header(&self.fields()),
-        }
+        with_header!(self, header => reader.expect_header(&header))
     }
 
     /// How many values the payload holds.
@@ -203,10 +237,7 @@ impl Contents {
     /// Writes the table.
     pub(crate) fn save(&self, path: &Path, values: &dyn Values) -> Result<()> {
         let writer = self.write_payload(path, values)?;
-        match self.octal_header() {
-            Some(header) => writer.finish(&header),
-            None => writer.finish(&self.fields()),
-        }
+        with_header!(self, header => writer.finish(&header))
     }
 
     /// Makes the table in memory.
@@ -216,10 +247,7 @@ impl Contents {
             payload.bytes()[offset..][..bytes.len()].copy_from_slice(bytes);
             Ok(())
         })?;
-        match self.octal_header() {
-            Some(header) => Reader::solved(&header, payload),
-            None => Reader::solved(&self.fields(), payload),
-        }
+        with_header!(self, header => Reader::solved(&header, payload))
     }
 }
 
@@ -231,16 +259,15 @@ pub(crate) struct Checkpoint {
 
 impl Checkpoint {
     pub(crate) fn open(path: &Path, code: &Code) -> Result<Self> {
+        fn read<H: Header>(reader: &Reader) -> Option<((Option<Code>, Fields), u32)> {
+            reader.subject().map(|Unfinished::<H> { table, computed }| (table.read(), computed))
+        }
         let reader = Reader::open(path, Access::default())?;
-        let (contents, computed) = match (reader.subject(), reader.subject()) {
-            (Some(Unfinished::<Fields> { table, computed }), _) => {
-                (Contents::checked(table.code(), table, &reader)?, computed)
-            }
-            (_, Some(Unfinished::<Octal> { table, computed })) => {
-                (Contents::checked(table.code(), table.fields, &reader)?, computed)
-            }
-            _ => return Err(reader.origin.wrong("it is no checkpoint")),
+        let kinds = [read::<Fields>, read::<Octal>, read::<Spelled>];
+        let Some(((game, fields), computed)) = kinds.iter().find_map(|read| read(&reader)) else {
+            return Err(reader.origin.wrong("it is no checkpoint"));
         };
+        let contents = Contents::checked(game, fields, &reader)?;
         if contents.name.code != *code || contents.period.is_some() {
             return Err(reader.origin.wrong("it is no checkpoint of this game"));
         }
@@ -256,11 +283,8 @@ impl Checkpoint {
     ) -> Result<()> {
         let name = Name { code: code.clone(), up_to: values.count() as u32 - 1 };
         let contents = Contents::of(name, None, values)?;
-        let (table, computed) = (contents.fields(), (values.count() - inherited) as u32);
+        let computed = (values.count() - inherited) as u32;
         let writer = contents.write_payload(path, values)?;
-        match contents.name.bowling_k() {
-            Some(_) => writer.finish(&Unfinished { table, computed }),
-            None => writer.finish(&Unfinished { table: Octal::new(table, code), computed }),
-        }
+        with_header!(contents, table => writer.finish(&Unfinished { table, computed }))
     }
 }

@@ -1,6 +1,6 @@
 //! Games on heaps: a position is some heaps, and a move takes from one and may split what is left.
 //!
-//! A ruleset is an octal [`Code`], and a [`Table`] holds its Grundy values. Whoever moves last wins.
+//! A ruleset is a [`Code`], and a [`Table`] holds its Grundy values. Whoever moves last wins.
 //!
 //! ```
 //! use nimtab::heap::{Move, Table};
@@ -13,6 +13,7 @@
 
 mod code;
 mod file;
+mod formula;
 mod mask;
 mod name;
 mod period;
@@ -23,6 +24,7 @@ mod spelling;
 mod stats;
 mod strategy;
 mod table;
+mod takes;
 mod values;
 
 pub use self::code::{Code, Move};

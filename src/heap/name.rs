@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use sha2::{Digest, Sha256};
+
 use super::code::Code;
 use super::solve::MAX_UP_TO;
 
 /// The longest sequence that bowling's own kind of table holds. A longer one is an octal table.
 pub(crate) const LONGEST_BOWLING: u32 = 100_000_000;
-/// A code with more digits is spelled in hexadecimal, so that every name fits in 255 bytes.
+/// A code with more digits is spelled in hexadecimal, and a longer list by its digest, so that every name
+/// fits in 255 bytes.
 const MOST_PLAIN_DIGITS: usize = 200;
 
 /// The length is in the name, so that a longer run never replaces a shipped file.
@@ -36,6 +39,15 @@ impl Name {
     pub(crate) fn family(&self) -> String {
         match self.bowling_k() {
             Some(k) => format!("bowling-k{k:02}"),
+            None if !self.code.is_octal() => match self.code.to_string().replace(':', "-") {
+                plain if plain.len() <= MOST_PLAIN_DIGITS => format!("heap-{plain}"),
+                _ => {
+                    let digest = Sha256::digest(self.code.to_string());
+                    digest[..16]
+                        .iter()
+                        .fold("heap-x".into(), |name, byte| format!("{name}{byte:02x}"))
+                }
+            },
             None if self.code.most_taken() <= MOST_PLAIN_DIGITS => format!("octal-{}", self.code),
             None => format!("octal-{}x{}", self.code.digits()[0], to_hex(&self.code.digits()[1..])),
         }
@@ -49,15 +61,19 @@ impl Name {
         digits.parse().ok().filter(|&length| plain && length <= MAX_UP_TO)
     }
 
-    /// Reads exactly what `Display` prints.
+    /// Reads exactly what `Display` prints, unless that has only a digest of the rules.
     pub(crate) fn parse(file_name: &str) -> Option<Self> {
         let (family, _) = file_name.rsplit_once('-')?;
         let code = match (family.strip_prefix("bowling-k"), family.strip_prefix("octal-")) {
             (Some(k), _) => Code::bowling(k.parse().ok()?),
-            (_, spelled) => match spelled?.split_once('x') {
+            (_, Some(spelled)) => match spelled.split_once('x') {
                 Some((first, hex)) => from_hex(first, hex)?,
-                None => spelled?.parse().ok()?,
+                None => spelled.parse().ok()?,
             },
+            _ => {
+                let plain = family.strip_prefix("heap-")?;
+                plain.parse().or_else(|_| plain.replacen('-', ":", 1).parse()).ok()?
+            }
         };
         let name = Self { code, up_to: Self::length_in(file_name, Self::ENDING)? };
         (name.family() == family).then_some(name)
@@ -96,7 +112,11 @@ mod tests {
         let codes = (190..=255).flat_map(|digits| {
             [format!("4.{}", &"1234567".repeat(40)[..digits]), format!("take:1-{digits}")]
         });
-        for code in codes.chain(["4.0".into(), "0.137".into()]) {
+        for code in codes.chain(
+            "4.0 0.137 nim laskers-nim subtract:3- subtract:primes take:3,7-400"
+                .split(' ')
+                .map(String::from),
+        ) {
             for up_to in [0, LONGEST_BOWLING, MAX_UP_TO] {
                 let name = Name { code: code.parse().unwrap(), up_to };
                 assert!(name.checkpoint().len() <= 255, "{name}");
@@ -108,7 +128,8 @@ mod tests {
     #[test]
     fn a_table_has_only_one_name() {
         let names = "bowling-k2-9 bowling-k02-09 bowling-k02-+9 bowling-k02-100000001 octal-0.77-9 \
-                     octal-.137-9 octal-0.1370-9 octal-officers-9 octal-0x2f8-9 octal-0.6-2000000001";
+                     octal-.137-9 octal-0.1370-9 octal-officers-9 octal-0x2f8-9 octal-0.6-2000000001 \
+                     heap-kayles-9 heap-subtract-1--9 heap-subtract-1,3-9 octal-nim-9";
         for name in names.split(' ') {
             assert_eq!(Name::parse(&format!("{name}.ntb")), None, "{name}");
         }

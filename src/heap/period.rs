@@ -15,48 +15,86 @@ pub struct Period {
     pub from: u32,
 }
 
-impl Period {
-    /// The values up to the end of the first period, which tell all others.
-    pub(crate) fn telling_values(self) -> u32 {
-        self.from + self.length
-    }
-
-    /// The last n whose value the proof reads. By Guy and Smith's theorem, a period p from v on
-    /// holds for ever once g(n + p) = g(n) for all n from v to 2·max(v, 1) + p + K.
+/// Why a period p that has held from v on for a while holds for ever. Each has K, the most that a move
+/// takes.
+#[derive(Clone, Copy)]
+pub(super) enum Theorem {
+    /// By Guy and Smith's theorem, it is enough that g(n + p) = g(n) for all n from v to
+    /// 2·max(v, 1) + p + K.
     ///
-    /// That is sound for every code, with K the most that a move takes. Take a larger n, and
+    /// That is sound for every finite code. Take a larger n, and
     /// suppose that the period holds below it. No move takes all of n or of n + p, so the digit 1
     /// plays no part. A move from n + p leaves more than 2·max(v, 1) + 2p, so the largest heap
     /// left exceeds max(v, 1) + p. With p fewer, that heap has the same value and is still not
     /// empty, so the same digit allows the move from n. Adding p to the largest heap leads back.
     /// A leading 4 is no different, since both parts of a split are smaller than the whole. So n
     /// and n + p have the same options.
-    pub(crate) fn proof_end(self, code: &Code) -> u64 {
-        2 * (u64::from(self.from.max(1)) + u64::from(self.length)) + code.most_taken() as u64
+    GuySmith(usize),
+    /// In a subtraction game, the K values before a heap decide its own. So it is enough that the
+    /// stretch of K values from v on repeats.
+    Stretch(usize),
+}
+
+impl Theorem {
+    /// There is none for a set without an end, nor for Grundy's game. A subtraction game that has an octal
+    /// code goes by Guy and Smith, as its stored tables do.
+    pub(super) fn of(code: &Code) -> Option<Self> {
+        match code.subtraction_set().filter(|_| !code.is_octal()) {
+            Some(takes) => takes.largest().map(|k| Self::Stretch(k as usize)),
+            None => code.allows_equal_parts().then(|| Self::GuySmith(code.most_taken())),
+        }
+    }
+}
+
+impl Code {
+    /// Whether a theorem could prove a period of its values, so that a long enough table might answer
+    /// any heap.
+    pub fn may_have_period(&self) -> bool {
+        Theorem::of(self).is_some()
+    }
+}
+
+impl Period {
+    /// The values up to the end of the first period, which tell all others.
+    pub(crate) fn telling_values(self) -> u32 {
+        self.from + self.length
+    }
+
+    /// The last n whose value the proof reads, or `None` if no theorem proves a period of this game.
+    pub(crate) fn proof_end(self, code: &Code) -> Option<u64> {
+        let (from, length) = (u64::from(self.from), u64::from(self.length));
+        Some(match Theorem::of(code)? {
+            Theorem::GuySmith(k) => 2 * (from.max(1) + length) + k as u64,
+            Theorem::Stretch(k) => from + length + k as u64 - 1,
+        })
     }
 
     /// The period whose proof fits within `values`, which are g(0), g(1) and so on.
     ///
-    /// With N the last index and h = (N − K) / 2, the proof fits exactly when max(v, 1) + p ≤ h.
-    /// So g(h..=N) must also occur p places earlier, at index 1 or later, and its last such
-    /// occurrence gives the smallest p. A substring search finds that in linear time.
+    /// With N the last index and h = (N − K) / 2, Guy and Smith's proof fits exactly when
+    /// max(v, 1) + p ≤ h. So g(h..=N) must also occur p places earlier, at index 1 or later, and its last
+    /// such occurrence gives the smallest p. A substring search finds that in linear time. For a stretch it
+    /// is the last K values that must occur earlier.
     pub(crate) fn proved_by<T: Pod + Eq>(values: &[T], code: &Code) -> Option<Self> {
         let last = values.len().checked_sub(1)?;
-        let half = last.checked_sub(code.most_taken())? / 2;
+        let (earliest, tail) = match Theorem::of(code)? {
+            Theorem::GuySmith(k) => (1, last.checked_sub(k)? / 2),
+            Theorem::Stretch(k) => (0, values.len().checked_sub(k)?),
+        };
         let width = size_of::<T>();
-        let needle: &[u8] = bytemuck::cast_slice(&values[half..]);
-        let mut haystack: &[u8] = bytemuck::cast_slice(values.get(1..last)?);
+        let needle: &[u8] = bytemuck::cast_slice(&values[tail..]);
+        let mut haystack: &[u8] = bytemuck::cast_slice(values.get(earliest..last)?);
         // Preparing the whole needle takes a while, and mostly not even its end occurs earlier.
         memmem::find(haystack, &needle[needle.len().saturating_sub(512)..])?;
         let finder = memmem::FinderRev::new(needle);
         let start = loop {
             let at = finder.rfind(haystack)?;
             if at % width == 0 {
-                break 1 + at / width;
+                break earliest + at / width;
             }
             haystack = &haystack[..at + needle.len() - 1];
         };
-        let length = half - start;
+        let length = tail - start;
         let from = (0..start).rfind(|&n| values[n] != values[n + length]).map_or(0, |n| n + 1);
         Some(Self { length: length as u32, from: from as u32 })
     }
@@ -83,7 +121,7 @@ mod tests {
         let period = Period { length: 3, from: 10 };
         for k in [1, 2, 7] {
             let end = 2 * 10 + 2 * 3 + usize::from(k);
-            assert_eq!(period.proof_end(&sevens(k)), end as u64);
+            assert_eq!(period.proof_end(&sevens(k)), Some(end as u64));
             assert_eq!(Period::proved_by(&repeating(end), &sevens(k)), Some(period));
             assert_eq!(Period::proved_by(&repeating(end - 1), &sevens(k)), None);
         }

@@ -1,18 +1,34 @@
 //! The ways in which people, books and other programs write a game on heaps.
 
-use std::num::NonZeroU8;
 use std::str::FromStr;
 
-use super::code::{Code, MOST_DIGITS};
+use super::code::Code;
+use super::takes::{OPEN, Takes};
 use crate::error::{Error, Result};
+use crate::text::{count, grouped};
 
-/// The games that have a name, and their digits.
-const NAMES: [(&str, &[u8]); 4] = [
-    ("kayles", &[0, 7, 7]),
-    ("dawsons-kayles", &[0, 0, 7]),
-    ("dawsons-chess", &[0, 1, 3, 7]),
-    ("officers", &[0, 6]),
+type Rules = fn() -> Result<Code>;
+
+/// The games that have a name, each with its rules.
+const NAMES: [(&str, Rules); 7] = [
+    ("nim", || Ok(Code::nim())),
+    ("laskers-nim", || Ok(Code::laskers_nim())),
+    ("grundys-game", || Ok(Code::grundys_game())),
+    ("kayles", || "0.77".parse()),
+    ("dawsons-kayles", || "0.07".parse()),
+    ("dawsons-chess", || "0.137".parse()),
+    ("officers", || "0.6".parse()),
 ];
+/// Words in the names of well-known games whose heaps are not played one at a time.
+const NOT_OFFERED: [&str; 7] =
+    ["wythoff", "moore", "staircase", "euclid", "chomp", "welter", "fibonaccinim"];
+/// The most that `subtract:` and `take:` may list.
+const MOST_SUBTRACTED: u64 = 1_000_000_000;
+const MOST_TAKEN: u64 = 10_000;
+/// The most characters of a plain form, which must fit a table's header.
+const LONGEST_PLAIN: usize = 4000;
+/// A word is taken for a misspelt name from this similarity on, which clap uses for commands too.
+const LEAST_SIMILARITY: f64 = 0.7;
 /// Books raise the point of a code.
 const POINTS: [char; 5] = ['.', '·', '•', '∙', '⋅'];
 
@@ -21,41 +37,51 @@ impl FromStr for Code {
 
     fn from_str(text: &str) -> Result<Self> {
         let lower = text.trim().to_lowercase();
-        if let Some((name, digits)) = NAMES.iter().find(|(name, _)| is_name(&lower, name)) {
-            return Ok(Self::from_digits(digits)?.named(name));
+        if let Some((name, rules)) = NAMES.iter().find(|(name, _)| is_name(&lower, name)) {
+            return Ok(rules()?.named(name));
         }
-        if let Some((kind, digit, list)) = list_in(&lower) {
+        if let Some((kind, list)) = list_in(&lower) {
             let name = format!("{kind}:{}", list.replace(char::is_whitespace, ""));
-            return Ok(Self::from_digits(&listed_digits(list, digit)?)?.named(&name));
+            return Ok(listed(kind, list.trim())?.named(&name));
         }
-        Self::from_digits(&plain_digits(&lower).ok_or_else(|| refusal(text.trim(), &lower))?)
+        let digits = plain_digits(&lower).ok_or_else(|| refusal(text.trim(), &lower))?;
+        if digits[1..].iter().any(|&digit| digit > 7) {
+            return Err(Error::input(format!(
+                "`{}` is a hexadecimal game, which is not offered",
+                text.trim()
+            ))
+            .advise("a move may leave at most two heaps, so use the digits 0 to 7"));
+        }
+        Self::from_digits(&digits)
     }
 }
 
 /// Only the letters count, so `DawsonsKayles` and `Dawson's Kayles` are `dawsons-kayles`.
 fn is_name(lower: &str, name: &str) -> bool {
-    let letters = |text: &str| text.replace([' ', '-', '_', '\'', '’'], "");
     letters(lower) == letters(name)
 }
 
-/// The kind, its digit and the list of `take:2,3` or `subtract:1,3-4`. The literature writes the latter as
+fn letters(text: &str) -> String {
+    text.replace([' ', '-', '_', '\'', '’'], "")
+}
+
+/// The kind and the list of `take:2,3` or `subtract:1,3-4`. The literature writes the latter as
 /// `S(1,3,4)` or `{1,3,4}`.
-fn list_in(lower: &str) -> Option<(&'static str, u8, &str)> {
+fn list_in(lower: &str) -> Option<(&str, &str)> {
     fn bracketed(text: &str) -> Option<&str> {
         let within = |(open, close)| text.trim().strip_prefix(open)?.strip_suffix(close);
         [('{', '}'), ('(', ')'), ('[', ']')].into_iter().find_map(within)
     }
     match lower.split_once(':') {
-        Some(("take", list)) => Some(("take", 7, bracketed(list).unwrap_or(list))),
-        Some(("subtract", list)) => Some(("subtract", 3, bracketed(list).unwrap_or(list))),
+        Some((kind @ ("take" | "subtract"), list)) => Some((kind, bracketed(list).unwrap_or(list))),
         _ => {
             let set = lower.strip_prefix('s').or(lower.starts_with('{').then_some(lower))?;
-            Some(("subtract", 3, bracketed(set)?))
+            Some(("subtract", bracketed(set)?))
         }
     }
 }
 
-/// The decimal digits of `0.137`, `.137` or `4.`. After a 0, which no list has, a comma is a point too.
+/// The digits of `0.137`, `.137` or `4.`. After a 0, which no list has, a comma is a point too.
 fn plain_digits(text: &str) -> Option<Vec<u8>> {
     let with_comma = || Some(("0", text.strip_prefix("0,")?));
     let (before, after) = text.split_once(POINTS).or_else(with_comma)?;
@@ -63,30 +89,73 @@ fn plain_digits(text: &str) -> Option<Vec<u8>> {
         return None;
     }
     let before = if before.is_empty() { "0" } else { before };
-    before.chars().chain(after.chars()).map(|digit| Some(digit.to_digit(10)? as u8)).collect()
+    before.chars().chain(after.chars()).map(|digit| Some(digit.to_digit(16)? as u8)).collect()
 }
 
-/// A code that has `digit` at each place in a list like `1,3-4`.
-fn listed_digits(list: &str, digit: u8) -> Result<Vec<u8>> {
-    let mut digits = vec![0; MOST_DIGITS + 1];
-    for item in list.split(',') {
-        let (first, last) = item.split_once('-').unwrap_or((item, item));
-        match [first, last].map(|take| take.trim().parse::<NonZeroU8>()) {
-            [Ok(first), Ok(last)] if first <= last => {
-                digits[first.get().into()..=last.get().into()].fill(digit);
-            }
-            _ => {
-                let cause = match item.trim() {
-                    "" => "the list of what a move may take lacks a number".into(),
-                    item => format!("a move cannot take `{item}`"),
-                };
-                return Err(Error::input(cause).advise(format!(
-                    "list numbers from 1 to {MOST_DIGITS}, or rising ranges of them, like 1,3-4"
-                )));
-            }
+/// The game `kind:list`, where the list is like `1,3-4` or is a set's name.
+fn listed(kind: &str, list: &str) -> Result<Code> {
+    let subtracts = kind == "subtract";
+    let most = if subtracts { MOST_SUBTRACTED } else { MOST_TAKEN };
+    let takes = match Takes::NAMED.into_iter().find(|set| set.to_string() == list) {
+        Some(named) => named,
+        None => {
+            Takes::union(list.split(',').map(|it| range(it, most)).collect::<Result<Vec<_>>>()?)
         }
+    };
+    if !subtracts && takes.largest().is_none() {
+        return Err(Error::input(format!("take:{list} is not offered, since its set has no end"))
+            .advise(format!("end it at {MOST_TAKEN} or before; only subtract: may have no end")));
     }
-    Ok(digits)
+    let code = if subtracts { Code::subtracting(takes) } else { Code::taking(&takes, 7) };
+    let (length, most) = (code.to_string().len() as u64, LONGEST_PLAIN as u64);
+    if length > most {
+        return Err(Error::input(format!("this list has {} characters", grouped(length)))
+            .advise(format!("keep it within {}, which a table's header holds", grouped(most))));
+    }
+    Ok(code)
+}
+
+/// The first and the last number of `3`, `3-4` or `3-`. Neither may be written larger than `most`.
+fn range(item: &str, most: u64) -> Result<(u64, u64)> {
+    let item = item.trim();
+    let fault = |cause: String| {
+        Error::input(cause).advise(format!(
+            "list numbers from 1 to {}, or rising ranges of them, like 1,3-4",
+            grouped(most)
+        ))
+    };
+    let number = |text: &str| match count(text.trim().trim_start_matches('+')) {
+        _ if item.is_empty() => {
+            Err(fault("the list of what a move may take lacks a number".into()))
+        }
+        Some(0) => Err(fault(format!("a move cannot take `{item}`: it must take something"))),
+        Some(take) if take > most => Err(fault(format!("`{item}` is past the limit of a take"))),
+        Some(take) => Ok(take),
+        None if item.starts_with(char::is_alphabetic) => {
+            let names = Takes::NAMED.map(|set| set.to_string());
+            let remedy = match nearest(item, names.iter().map(String::as_str)) {
+                Some(name) if name != item => format!("did you mean {name}?"),
+                _ => format!("list its numbers, or name just one of: {}", names.join(", ")),
+            };
+            Err(Error::input(format!("`{item}` is no set that is offered here")).advise(remedy))
+        }
+        None => Err(fault(format!("a move cannot take `{item}`"))),
+    };
+    let (first, last) = item.split_once(['-', '–']).unwrap_or((item, item));
+    match (number(first)?, if last.is_empty() { OPEN } else { number(last)? }) {
+        (first, last) if first > last => {
+            Err(Error::input(format!("the range `{item}` runs backwards"))
+                .advise(format!("write {last}-{first}")))
+        }
+        range => Ok(range),
+    }
+}
+
+/// The name that `word` may be a misspelling of.
+fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let rated = names.into_iter().map(|name| (strsim::jaro_winkler(word, name), name));
+    let (similarity, name) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
+    (similarity > LEAST_SIMILARITY).then_some(name)
 }
 
 /// Why `text` is no game, and what to write instead.
@@ -97,7 +166,17 @@ fn refusal(text: &str, lower: &str) -> Error {
             "write {code} for the octal game, or subtract:{text} to take so many from a heap"
         ))
     };
-    let error = Error::input(format!("`{text}` is not the code of an octal game"));
+    let error = Error::input(format!("`{text}` is not the code or the name of a game on heaps"));
+    let (names, (word, list)) =
+        (NAMES.map(|(name, _)| name), lower.split_at(lower.find(':').unwrap_or(lower.len())));
+    let meant = nearest(
+        word,
+        if list.is_empty() { &names[..] } else { &["subtract", "take"] }.iter().copied(),
+    );
+    let forms = format!(
+        "write a code like 0.137, take:2,3 or subtract:1,3-4, or one of: {}",
+        names.join(", ")
+    );
     match lower.split_once(',') {
         None if is_number(lower) => two_games(format!("0.{text}")),
         Some(("4", after)) if is_number(after) => two_games(format!("4.{after}")),
@@ -107,10 +186,10 @@ fn refusal(text: &str, lower: &str) -> Error {
         _ if is_name(lower, "treblecross") => Error::input("Treblecross is 0.007 with other heaps").advise(
             "write 0.007, and for each stretch of n empty cells the heap n + 2, less 2 for each mark beside it",
         ),
-        _ => error.advise(format!(
-            "write it like 0.137, 4.07, take:2,3 or subtract:1,3-4, or name one of: {}",
-            NAMES.map(|(name, _)| name).join(", ")
-        )),
+        _ if NOT_OFFERED.iter().any(|word| letters(lower).contains(word)) => {
+            Error::input(format!("`{text}` is not offered: it is no sum of single heaps")).advise(forms)
+        }
+        _ => error.advise(meant.map_or(forms, |name| format!("did you mean {name}{list}?"))),
     }
 }
 
@@ -138,18 +217,44 @@ mod tests {
             ("officers", "0.6"),
             ("take:2,3", "0.077"),
             ("subtract:3-4,1,3", "0.3033"),
+            ("subtract:1-", "nim"),
+            ("subtract:3-,1-2,500", "nim"),
+            ("Lasker's Nim", "laskers-nim"),
+            ("Grundy's game", "grundys-game"),
+            ("subtract:Primes", "subtract:primes"),
+            ("S(300, 2, 5, 301)", "subtract:2,5,300-301"),
+            ("subtract:7-1e9", "subtract:7-1000000000"),
+            ("take:400,3-4", "take:3-4,400"),
         ] {
             let code: Code = text.parse().unwrap();
             assert_eq!(code.to_string(), plain);
-            assert_eq!(Code::from_digits(code.digits()).unwrap(), plain.parse().unwrap());
+            assert_eq!(code, plain.parse().unwrap());
+            assert_eq!(
+                (code.is_octal(), code.as_bowling().is_some()),
+                (plain.contains('.'), plain == "0.77")
+            );
         }
     }
 
     #[test]
     fn what_is_no_code_gets_its_cause_and_a_remedy() {
         let too_long = format!("0.{}", "1".repeat(256));
+        let long_list =
+            (1..1000).fold("subtract:1".to_owned(), |list, n| format!("{list},{}", 20 * n));
         for (text, cause) in [
-            ("0.8", "the digit 8"),
+            ("0.8", "hexadecimal game, which is not offered"),
+            ("0.3F", "hexadecimal game, which is not offered"),
+            ("Wythoff's game", "is not offered"),
+            ("grundy", "did you mean grundys-game?"),
+            ("kales", "did you mean kayles?"),
+            ("substract:1,2", "did you mean subtract:1,2?"),
+            ("subtract:prime", "did you mean primes?"),
+            ("subtract:cubes", "no set that is offered"),
+            ("take:3-", "has no end"),
+            ("take:primes", "has no end"),
+            ("subtract:1,1000000001", "past the limit"),
+            ("subtract:-3", "take `-3`"),
+            (&long_list, "within 4,000"),
             ("1.3", "1 before its point"),
             ("0.0", "no move"),
             (&too_long, "256 digits"),
@@ -165,8 +270,8 @@ mod tests {
             ("nim:1", "not the code"),
             ("take:", "lacks a number"),
             ("take:0", "take `0`"),
-            ("take:256", "take `256`"),
-            ("subtract:4-3", "take `4-3`"),
+            ("take:10001", "past the limit"),
+            ("subtract:4-3", "backwards\nwrite 3-4"),
         ] {
             let message = text.parse::<Code>().unwrap_err().to_string();
             assert!(message.contains(cause) && message.lines().count() == 2, "{message}");

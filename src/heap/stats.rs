@@ -4,6 +4,10 @@ use super::code::Code;
 use super::mask::Census;
 use super::values::Values;
 use crate::error::Result;
+use crate::system::expect_room;
+
+/// The census, and beside it a record and a count. In Nim every heap has a value of its own.
+const BYTES_A_VALUE: u64 = Census::BYTES_A_VALUE as u64 + 12;
 
 /// Figures about the values of the heaps 0 to `up_to`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +23,8 @@ pub struct Stats {
     pub records: Vec<(u32, u32)>,
     /// How many heaps have each value from 0 to `largest`.
     pub counts: Vec<u32>,
+    /// The last heap whose value is 0, which is losing. `counts[0]` tells how many are.
+    pub last_losing: u32,
     /// The mask under which the fewest heaps are rare. A heap is *rare* if its value has an even
     /// number of bits under the mask.
     pub mask: u32,
@@ -36,9 +42,16 @@ impl Stats {
     pub(crate) fn of(code: &Code, values: &dyn Values, up_to: u32) -> Result<Self> {
         let count = up_to as usize + 1;
         let (mut census, mut records) = (Census::default(), vec![(0, 0)]);
-        let (mut largest_at, mut largest) = (0, 0);
+        let (mut largest_at, mut largest, mut last_losing) = (0, 0, 0);
         values.each_possible_piece(code, count, &mut |start, piece| {
+            let bound = |value: u32| (u64::from(value) + 1).next_power_of_two();
+            let needed = bound(piece.iter().copied().fold(0, u32::max));
+            if needed > bound(largest) {
+                expect_room(needed * BYTES_A_VALUE, "counting these values")?;
+            }
             census.extend(piece);
+            let losing = piece.iter().rposition(|&value| value == 0);
+            last_losing = losing.map_or(last_losing, |at| (start + at) as u32);
             for (heap, &value) in (start..).zip(piece) {
                 if value > largest {
                     (largest_at, largest) = (heap as u32, value);
@@ -59,6 +72,7 @@ impl Stats {
             largest,
             largest_at,
             records,
+            last_losing,
             counts: census.counts().take(largest as usize + 1).collect(),
             mask: mask.bits,
             mask_parity: mask.parity.map(|parity| parity as u32),
@@ -82,7 +96,7 @@ mod tests {
     fn counts_the_values_and_finds_the_records() {
         // Kayles begins 0 1 2 3 1 4 3 2 1 4 2 6.
         let stats = stats("0.77", 11);
-        assert_eq!((stats.largest, stats.largest_at), (6, 11));
+        assert_eq!((stats.largest, stats.largest_at, stats.last_losing), (6, 11, 0));
         assert_eq!(stats.records, [(0, 0), (1, 1), (2, 2), (3, 3), (5, 4), (11, 6)]);
         assert_eq!(stats.counts, [1, 3, 3, 2, 2, 0, 1]);
     }

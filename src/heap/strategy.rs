@@ -8,12 +8,13 @@ use std::ops::{ControlFlow, Range};
 
 use super::WinningMoves;
 use super::code::{Code, Move};
+use super::formula::Parts;
 use super::period::Period;
 use super::values::{Flaw, Values};
 use crate::error::{Error, Result};
 use crate::text::grouped;
 
-/// The largest heap that a sequence with a proved period answers for.
+/// The largest heap that a proved period or a formula answers for.
 pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
 
 /// Splits are tried this many at a time: enough to run in vectors, and few enough that a search
@@ -21,6 +22,9 @@ pub const MAX_HEAP: u64 = 1_000_000_000_000_000_000;
 const BATCH: usize = 128;
 /// So many sizes that have no winning move are remembered, which takes some 20 MiB.
 const MOST_REMEMBERED: usize = 1 << 20;
+
+/// Hears of a move, and breaks if it wants no more.
+pub(super) type Visitor<'a> = &'a mut dyn FnMut(Parts) -> ControlFlow<()>;
 
 /// Some values, and the period that carries them on to any heap.
 pub(crate) struct Strategy<'a, V: ?Sized> {
@@ -56,9 +60,7 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         let end = self.period.map_or(self.values.count() as u64, |_| MAX_HEAP + 1);
         heaps.iter().try_fold(0, |xor, &heap| {
             if heap >= end {
-                let (heap, last) = (grouped(heap), grouped(end.saturating_sub(1)));
-                return Err(Error::input(format!("a heap of {heap} is too large"))
-                    .advise(format!("the values reach heaps of up to {last}")));
+                return Err(too_large(heap, end.saturating_sub(1)));
             }
             let mut value = [0];
             self.fill(heap, &mut value)?;
@@ -74,6 +76,20 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         limit: usize,
     ) -> Result<WinningMoves> {
         let xor = self.grundy(heaps)?;
+        self.collect(heaps, xor.into(), limit, |size, visit| {
+            self.each_move(code, size, xor ^ self.grundy(&[size])?, visit)
+        })
+    }
+
+    /// The first `limit` winning moves from `heaps`, whose values have this `xor`. `offer` passes those
+    /// from a heap of some size to its visitor, until that breaks.
+    pub(super) fn collect(
+        &self,
+        heaps: &[u64],
+        xor: u64,
+        limit: usize,
+        offer: impl Fn(u64, Visitor<'_>) -> Result<ControlFlow<()>>,
+    ) -> Result<WinningMoves> {
         let mut moves = Vec::new();
         if xor == 0 {
             return Ok(WinningMoves { moves, complete: true });
@@ -84,8 +100,8 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
             if fruitless.contains(&size) {
                 continue;
             }
-            let (before, wanted) = (moves.len(), xor ^ self.grundy(&[size])?);
-            let flow = self.each_move(code, size, wanted, |take, leave| {
+            let before = moves.len();
+            let flow = offer(size, &mut |(take, leave)| {
                 if moves.len() == limit {
                     return ControlFlow::Break(());
                 }
@@ -112,12 +128,24 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         code: &Code,
         size: u64,
         wanted: u32,
-        mut visit: impl FnMut(u64, [u64; 2]) -> ControlFlow<()>,
+        visit: Visitor<'_>,
     ) -> Result<ControlFlow<()>> {
         for (take, lefts) in code.splits(size) {
-            let visit = |left| visit(take, [left, size - take - left]);
+            let visit = |left| visit((take, [left, size - take - left]));
             if self.each_split(size - take, wanted, lefts, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));
+            }
+        }
+        let mut values = [0; BATCH];
+        for takes in code.subtractions(size) {
+            for first in takes.clone().step_by(BATCH) {
+                let last = (*takes.end()).min(first + BATCH as u64 - 1);
+                let values = &mut values[..=(last - first) as usize];
+                self.fill(size - last, values)?;
+                let mut found = (first..).zip(values.iter().rev()).filter(|(_, it)| **it == wanted);
+                if found.try_for_each(|(take, _)| visit((take, [0, size - take]))).is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
             }
         }
         Ok(ControlFlow::Continue(()))
@@ -189,6 +217,12 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         }
         Ok(ControlFlow::Continue(()))
     }
+}
+
+#[cold]
+pub(super) fn too_large(heap: u64, last: u64) -> Error {
+    Error::input(format!("a heap of {} is too large", grouped(heap)))
+        .advise(format!("the values reach heaps of up to {}", grouped(last)))
 }
 
 #[cfg(test)]

@@ -11,15 +11,16 @@ use serde::Serialize;
 
 use super::code::{Code, Move};
 use super::file::Contents;
+use super::formula::Formula;
 use super::name::Name;
 use super::period::Period;
 use super::position::parse_heaps;
 use super::prove::prove as prove_values;
 use super::solve::{MAX_UP_TO, Solver};
 use super::stats::Stats;
-use super::strategy::Strategy;
+use super::strategy::{MAX_HEAP, Strategy, too_large};
 use super::values::{Flaw, Values, width_for};
-use super::{MOST_JSON_MOVES, WinningMoves};
+use super::{MOST_JSON_MOVES, STANDARD_UP_TO, WinningMoves};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Backed, Printed, SolvedGame, write_json};
 use crate::job::{Event, Job};
@@ -29,7 +30,13 @@ use crate::text::grouped;
 
 /// The Grundy values g(n) of heaps of n, for one game. Clones are cheap, and threads can share it.
 #[derive(Clone, Debug)]
-pub struct Table(Stored);
+pub struct Table {
+    stored: Stored,
+    /// The game's formula, if it has one. That finds the moves.
+    formula: Option<Formula>,
+    /// The same, if it may also give the values that are not stored.
+    beyond: Option<Formula>,
+}
 
 /// The values that are in the payload, without those that follow from a period.
 #[derive(Clone, Debug)]
@@ -67,8 +74,32 @@ impl Table {
         Ok(Self::new(Arc::new(contents.hold(solver.values())?), contents))
     }
 
+    /// A table that answers any heap up to [`MAX_HEAP`] by a formula, or `None` if the game has none. Nim,
+    /// Lasker's Nim and a subtraction game with one range of takes have one. It stores the heaps up to
+    /// [`STANDARD_UP_TO`].
+    pub fn by_formula(code: &Code) -> Result<Option<Self>> {
+        let solve = |_| Self::solve(code, STANDARD_UP_TO, &Job::default()).map(Self::with_formula);
+        Formula::of(code).map(solve).transpose()
+    }
+
+    /// The same table, but if its game has a formula, that answers the heaps beyond it.
+    #[must_use]
+    pub fn with_formula(self) -> Self {
+        Self { beyond: self.formula, ..self }
+    }
+
+    /// Whether a formula answers the heaps beyond those that it stores.
+    pub fn has_formula(&self) -> bool {
+        self.beyond.is_some()
+    }
+
     pub(super) fn new(reader: Arc<Reader>, contents: Contents) -> Self {
-        Self(Stored { reader, contents: Arc::new(contents), stop: None })
+        let formula = Formula::of(&contents.name.code);
+        Self {
+            stored: Stored { reader, contents: Arc::new(contents), stop: None },
+            formula,
+            beyond: None,
+        }
     }
 
     /// The bytes of its file, which [`from_bytes`](Self::from_bytes) takes.
@@ -80,12 +111,12 @@ impl Table {
     /// [`Interrupted`](ErrorKind::Interrupted). That lets another thread end a long search for moves.
     #[must_use]
     pub fn stopped_by(&self, stop: Arc<AtomicBool>) -> Self {
-        Self(Stored { stop: Some(stop), ..self.0.clone() })
+        Self { stored: Stored { stop: Some(stop), ..self.stored.clone() }, ..*self }
     }
 
     /// The same table under the [name](Code::name) of `code`, which is its game.
     pub(crate) fn asked_as(mut self, code: &Code) -> Self {
-        Arc::make_mut(&mut self.0.contents).name.code = code.clone();
+        Arc::make_mut(&mut self.stored.contents).name.code = code.clone();
         self
     }
 
@@ -106,14 +137,19 @@ impl Table {
         self.name().up_to
     }
 
-    /// The proved period, with which the table reaches any heap up to [`MAX_HEAP`](super::MAX_HEAP).
+    /// The proved period, with which the table reaches any heap up to [`MAX_HEAP`].
     pub fn period(&self) -> Option<Period> {
-        self.contents().period
+        self.contents().period.or_else(|| self.beyond?.period())
     }
 
     /// Whether the table knows g(`heap`).
     pub fn reaches(&self, heap: u64) -> bool {
-        heap <= self.up_to().into() || self.period().is_some()
+        self.stores(heap) || self.has_formula()
+    }
+
+    #[inline]
+    fn stores(&self, heap: u64) -> bool {
+        heap <= self.up_to().into() || self.contents().period.is_some()
     }
 
     /// The table's file, or `None` for a table that is built in or held in memory.
@@ -121,7 +157,7 @@ impl Table {
         self.reader().origin.path()
     }
 
-    /// g(`heap`), the Grundy value of one heap.
+    /// g(`heap`), the Grundy value of one heap. It fails as [`position_grundy`](Self::position_grundy) does.
     #[inline]
     pub fn grundy(&self, heap: u64) -> Result<u32> {
         self.position_grundy(&[heap])
@@ -129,32 +165,62 @@ impl Table {
 
     /// Fills `out` with g(`start`), g(`start` + 1) and so on.
     pub fn grundy_from(&self, start: u64, out: &mut [u32]) -> Result<()> {
+        if self.has_formula()
+            && !self.stores(start.saturating_add(out.len().saturating_sub(1) as u64))
+        {
+            return out
+                .iter_mut()
+                .zip(start..)
+                .try_for_each(|(out, heap)| self.grundy(heap).map(|it| *out = it));
+        }
         self.strategy().fill(start, out)
+    }
+
+    /// As [`value`](Self::value), in 32 bits. Only a formula gives more, and then this fails.
+    #[inline]
+    pub fn position_grundy(&self, heaps: &[u64]) -> Result<u32> {
+        let value = self.value(heaps)?;
+        value.try_into().map_err(|_| {
+            Error::input(format!("the Grundy value {} does not fit 32 bits", grouped(value)))
+                .advise("ask for it with `value`")
+        })
     }
 
     /// The Grundy value of a position: the xor over its heaps.
     #[inline]
-    pub fn position_grundy(&self, heaps: &[u64]) -> Result<u32> {
-        self.expect_reach(heaps)?;
-        self.strategy().grundy(heaps)
+    pub fn value(&self, heaps: &[u64]) -> Result<u64> {
+        if heaps.iter().all(|&heap| self.stores(heap)) {
+            return self.strategy().grundy(heaps).map(u64::from);
+        }
+        let formula = self.beyond.ok_or_else(|| self.stored.too_short())?;
+        heaps.iter().try_fold(0, |xor, &heap| match heap {
+            ..=MAX_HEAP => Ok(xor ^ formula.value(heap)),
+            _ => Err(too_large(heap, MAX_HEAP)),
+        })
     }
 
     /// Who wins from these heaps.
     pub fn outcome(&self, heaps: &[u64]) -> Result<Outcome> {
-        Ok(Outcome::losing_if(self.position_grundy(heaps)? == 0))
+        Ok(Outcome::losing_if(self.value(heaps)? == 0))
     }
 
-    /// The first `limit` moves that leave the other player losing, in their order. With a period,
-    /// the time does not grow with the heaps.
+    /// The first `limit` moves that leave the other player losing, in their order. With a period or a
+    /// formula, the time does not grow with the heaps.
     pub fn winning_moves(&self, heaps: &[u64], limit: usize) -> Result<WinningMoves> {
         self.expect_reach(heaps)?;
-        self.strategy().winning_moves(self.code(), heaps, limit)
+        let Some(formula) = self.formula else {
+            return self.strategy().winning_moves(self.code(), heaps, limit);
+        };
+        let xor = self.value(heaps)?;
+        self.strategy().collect(heaps, xor, limit, |size, visit| {
+            Ok(formula.moves_to(size, xor ^ formula.value(size)).try_for_each(visit))
+        })
     }
 
-    /// The largest value within the table's reach. This reads all of it.
+    /// The largest value that is stored. This reads all of them.
     pub fn largest_value(&self) -> Result<u32> {
         let mut largest = 0;
-        self.0.each_piece(self.0.count(), &mut |_, piece| {
+        self.stored.each_piece(self.stored.count(), &mut |_, piece| {
             largest = piece.iter().copied().fold(largest, u32::max);
             Ok(())
         })?;
@@ -180,7 +246,7 @@ impl Table {
         let (reader, contents) = (self.reader(), self.contents());
         reader.check_all(job)?;
         contents.expect_header(reader)?;
-        if let Some(flaw) = first_flaw(self, self, self.period(), job)? {
+        if let Some(flaw) = first_flaw(self, self, contents.period, job)? {
             return Err(self.reject(flaw));
         }
         if contents.width != width_for(self.largest_value()?) {
@@ -191,12 +257,16 @@ impl Table {
 
     #[inline]
     fn expect_reach(&self, heaps: &[u64]) -> Result<()> {
-        if heaps.iter().all(|&heap| self.reaches(heap)) { Ok(()) } else { Err(self.0.too_short()) }
+        if heaps.iter().all(|&heap| self.reaches(heap)) {
+            Ok(())
+        } else {
+            Err(self.stored.too_short())
+        }
     }
 
     #[inline]
     pub(crate) fn strategy(&self) -> Strategy<'_, Stored> {
-        Strategy::new(&self.0, self.period())
+        Strategy::new(&self.stored, self.contents().period)
     }
 
     pub(crate) fn name(&self) -> &Name {
@@ -204,13 +274,13 @@ impl Table {
     }
 
     pub(super) fn contents(&self) -> &Contents {
-        &self.0.contents
+        &self.stored.contents
     }
 }
 
 impl Backed for Table {
     fn reader(&self) -> &Arc<Reader> {
-        &self.0.reader
+        &self.stored.reader
     }
 
     fn reaches_extent(&self, heap: u64) -> bool {
@@ -231,11 +301,7 @@ impl SolvedGame for Table {
     }
 
     fn moves(&self, heaps: &Vec<u64>) -> impl Iterator<Item = Move> {
-        heaps.iter().enumerate().flat_map(move |(heap, &size)| {
-            self.code().splits(size).flat_map(move |(take, lefts)| {
-                lefts.map(move |left| Move::new(heap, take, &[left, size - take - left]))
-            })
-        })
+        heaps.iter().enumerate().flat_map(|(heap, &size)| self.code().moves(heap, size))
     }
 
     fn after(&self, heaps: &Vec<u64>, taken: &Move) -> Result<Vec<u64>> {
@@ -244,6 +310,10 @@ impl SolvedGame for Table {
 
     fn outcome(&self, heaps: &Vec<u64>) -> Result<Outcome> {
         self.outcome(heaps)
+    }
+
+    fn nim_value(&self, heaps: &Vec<u64>) -> Result<Option<u64>> {
+        self.value(heaps).map(Some)
     }
 
     fn winning_moves(&self, heaps: &Vec<u64>, limit: usize) -> Result<WinningMoves> {
@@ -258,7 +328,7 @@ impl SolvedGame for Table {
         #[derive(Serialize)]
         struct Object {
             outcome: Printed<Outcome>,
-            grundy: u32,
+            grundy: u64,
             moves: Vec<Taking>,
             complete: bool,
         }
@@ -268,7 +338,7 @@ impl SolvedGame for Table {
             take: u64,
             leave: Vec<u64>,
         }
-        let (outcome, grundy) = (Printed(self.outcome(heaps)?), self.position_grundy(heaps)?);
+        let (outcome, grundy) = (Printed(self.outcome(heaps)?), self.value(heaps)?);
         let WinningMoves { moves, complete } = self.winning_moves(heaps, MOST_JSON_MOVES)?;
         let taking = |Move { heap, take, leave }| Taking { heap: heap + 1, take, leave };
         let moves = moves.into_iter().map(taking).collect();
@@ -310,8 +380,8 @@ impl Values for Stored {
 impl Values for Table {
     /// With a period, those that prove it.
     fn count(&self) -> usize {
-        self.period().map_or(self.up_to().into(), |period| period.proof_end(self.code())) as usize
-            + 1
+        let proof_end = self.contents().period.and_then(|period| period.proof_end(self.code()));
+        proof_end.unwrap_or(self.up_to().into()) as usize + 1
     }
 
     fn fill(&self, start: usize, out: &mut [u32]) -> Result<()> {
@@ -319,7 +389,7 @@ impl Values for Table {
     }
 
     fn reject(&self, flaw: Flaw) -> Error {
-        self.0.reject(flaw)
+        self.stored.reject(flaw)
     }
 }
 

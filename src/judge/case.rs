@@ -20,7 +20,8 @@ pub(super) enum Case<'a> {
     /// From a line of its own.
     Board(&'a grid::Table, &'a Board),
     Row(&'a bowling::Table, &'a Row),
-    Heaps(&'a heap::Table, &'a Vec<u64>),
+    /// With the answers to a winning position and to a losing one.
+    Heaps(&'a heap::Table, &'a Vec<u64>, &'a [String; 2]),
     /// From a contest's input: a board with its outcome, a row with Mary's move, and HackerRank's row.
     Decided(Board, Outcome),
     Mary(&'a bowling::Table, &'a Row, Option<Move>),
@@ -65,14 +66,24 @@ fn outcome_line(outcome: Outcome, json: bool, out: &mut impl Write) -> Result<()
     out.write_all(b"\n").map_err(unwritten)
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    /// What the judge says of a winning position, and of a losing one.
+    pub(super) fn words(self) -> [&'a str; 2] {
+        match self {
+            Self::Mary(..) => ["Mary wins", "Johnny wins"],
+            Self::HackerRank(..) => ["WIN", "LOSE"],
+            Self::Heaps(.., [winning, losing]) => [winning, losing],
+            _ => ["winning", "losing"],
+        }
+    }
+
     pub(super) fn outcome(self) -> Result<Outcome> {
         match self {
             Self::Board(table, board) => table.outcome(board),
             Self::Row(table, row) | Self::Mary(table, row, _) | Self::HackerRank(table, row) => {
                 table.outcome(row)
             }
-            Self::Heaps(table, heaps) => table.outcome(heaps),
+            Self::Heaps(table, heaps, _) => table.outcome(heaps),
             Self::Decided(_, outcome) => Ok(outcome),
         }
     }
@@ -91,9 +102,9 @@ impl Case<'_> {
             ),
             (Self::Board(table, board), true) => table.write_json(board, out),
             (Self::Row(table, row), true) => table.write_json(row, out),
-            (Self::Heaps(table, heaps), true) => table.write_json(heaps, out),
-            (Self::HackerRank(..), false) => {
-                let word = if self.outcome()? == Outcome::Winning { "WIN" } else { "LOSE" };
+            (Self::Heaps(table, heaps, _), true) => table.write_json(heaps, out),
+            (Self::HackerRank(..) | Self::Heaps(..), false) => {
+                let word = self.words()[usize::from(self.outcome()? == Outcome::Losing)];
                 out.write_all(word.as_bytes()).map_err(unwritten)
             }
             _ => return outcome_line(self.outcome()?, json, out),

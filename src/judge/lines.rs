@@ -2,6 +2,7 @@
 
 use super::Warning;
 use super::case::Sink;
+use super::count::CaseCount;
 use super::lexer::Lexer;
 use super::supply::Supply;
 use crate::bowling::MAX_PINS;
@@ -16,7 +17,7 @@ pub(super) const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
 pub(super) const LONGEST_BOARD: usize = 1 << 20;
 
 /// Spreadsheets fill up a line with these.
-const SEPARATORS: &[char] = &[',', ';'];
+pub(super) const SEPARATORS: &[char] = &[',', ';'];
 
 /// Puts the next line that is not blank into `line`, and gives it without the blanks and `fillers`
 /// around it. The lexer stays on that line, so its errors name it.
@@ -62,32 +63,38 @@ pub(super) struct Lines<'a, 'b> {
     pub(super) limit: usize,
     /// Whether a line that cannot be answered only gets a note in place of its answer.
     pub(super) keeps_going: bool,
+    /// How many positions must come, if the input has said so.
+    pub(super) count: Option<CaseCount>,
 }
 
 impl Lines<'_, '_> {
-    /// Hands the position on each line to `answer`, with its table. `need` gives the game and the extent
+    /// Hands the position on each line to `answer`, as `read` makes it, with its table. `need` gives the game and the extent
     /// that a position needs a table for.
     pub(super) fn answer<G: Copy + Ord, T: SolvedGame>(
         self,
         supply: Supply<'_, G, T>,
+        read: impl Fn(&str) -> Result<T::Position>,
         need: impl Fn(&T::Position) -> (G, u64),
         mut answer: impl FnMut(&T, &T::Position) -> Result<()>,
     ) -> Result<()> {
         let (lexer, mut line, mut unanswered) = (self.lexer, String::new(), 0u64);
+        let mut count = self.count;
         supply.serve(|supply| {
             loop {
-                let mut answer_next = || {
-                    let Some(text) = next(lexer, &mut line, SEPARATORS, self.limit)? else {
-                        return Ok(false);
-                    };
-                    let position = T::read_position(text).map_err(|error| lexer.placed(error))?;
-                    let (game, extent) = need(&position);
-                    let table = supply.table(game, extent)?;
-                    table.map_or(Ok(()), |table| answer(table, &position)).map(|()| true)
+                let Some(text) = next(lexer, &mut line, SEPARATORS, self.limit).transpose() else {
+                    return count.map_or(Ok(()), |count| count.close(lexer));
                 };
-                match answer_next() {
-                    Ok(true) => {}
-                    Ok(false) => return Ok(()),
+                if let Some(count) = &mut count {
+                    count.expect(lexer, 1)?;
+                    count.add(1);
+                }
+                let answered = text.and_then(|text| {
+                    let position = read(text).map_err(|error| lexer.placed(error))?;
+                    let (game, extent) = need(&position);
+                    supply.table(game, extent)?.map_or(Ok(()), |table| answer(table, &position))
+                });
+                match answered {
+                    Ok(()) => {}
                     Err(error) if self.keeps_going && is_of_one_line(&error) => {
                         let error =
                             if error.line().is_some() { error } else { lexer.placed(error) };

@@ -5,6 +5,7 @@ mod case;
 mod check;
 mod count;
 mod hackerrank;
+mod heaps;
 mod lexer;
 mod lines;
 mod rows;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use self::case::{Answers, Case, Sink};
 use self::check::Checker;
 pub use self::check::{Difference, Report};
+pub use self::heaps::{Cases, HeapFormat};
 use self::lexer::Lexer;
 use self::lines::{LONGEST_BOARD, LONGEST_LINE, Lines};
 use self::supply::{InUse, Supply};
@@ -202,10 +204,13 @@ impl<'a> Judge<'a> {
             }),
             Format::RowLines(k) => {
                 let need = |row: &Row| (k, row.longest_run().into());
-                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going };
-                lines.answer(Supply::new(&bowling, in_use, reads_on), need, |table, row| {
-                    sink.case(Case::Row(table, row))
-                })
+                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going, count: None };
+                lines.answer(
+                    Supply::new(&bowling, in_use, reads_on),
+                    str::parse,
+                    need,
+                    |table, row| sink.case(Case::Row(table, row)),
+                )
             }
             Format::BoardLines(rule) => {
                 self.cases(&Format::GridLines(Ruleset::TACTIX, rule), lexer, in_use, sink)
@@ -214,28 +219,21 @@ impl<'a> Judge<'a> {
                 let find =
                     |shape, number| self.grid(&Game::new(ruleset.clone(), shape, rule)?, number);
                 let need = |board: &Board| (board.shape(), board.number());
-                let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going };
-                lines.answer(Supply::new(&find, in_use, reads_on), need, |table, board| {
-                    sink.case(Case::Board(table, board))
-                })
+                let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going, count: None };
+                lines.answer(
+                    Supply::new(&find, in_use, reads_on),
+                    str::parse,
+                    need,
+                    |table, board| sink.case(Case::Board(table, board)),
+                )
             }
             Format::HeapLines(ref code) => {
-                let find = |(), heap| self.sequence(code, heap);
-                let need = |heaps: &Vec<u64>| ((), heaps.iter().copied().max().unwrap_or(0));
-                // The first line if it is one number, and how many lines follow it.
-                let (mut first, mut others) = (None, 0);
-                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going };
-                lines.answer(Supply::new(&find, in_use, reads_on), need, |table, heaps| {
-                    others += u64::from(first.is_some());
-                    first.get_or_insert(if let [count] = heaps[..] { count } else { 0 });
-                    sink.case(Case::Heaps(table, heaps))
-                })?;
-                if let Some(count @ 1..) = first
-                    && [count, 2 * count].contains(&others)
-                {
-                    sink.warn(Warning::LooksCounted { count, in_pairs: others > count });
-                }
-                Ok(())
+                self.cases(&Format::Heaps(HeapFormat::new(code.clone())), lexer, in_use, sink)
+            }
+            Format::Heaps(ref format) => {
+                let find = |(), heap| self.sequence(&format.code, heap);
+                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going, count: None };
+                format.read(lines, Supply::new(&find, in_use, reads_on))
             }
         }
     }
@@ -327,13 +325,15 @@ pub enum Format {
     Grid(Game),
     /// As [`BoardLines`](Self::BoardLines), likewise.
     GridLines(Ruleset, Rule),
+    /// As [`HeapLines`](Self::HeapLines), or in one of the forms that contests have.
+    Heaps(HeapFormat),
 }
 
 /// What a person should hear of, although it changes no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// The first line was answered as a heap, but it may be a contest's count of cases.
+    /// The first line was answered as a position, but it may be a contest's count of cases.
     #[non_exhaustive]
     LooksCounted {
         /// The number on that line.
@@ -356,7 +356,7 @@ impl fmt::Display for Warning {
         match self {
             Self::LooksCounted { count, in_pairs } => write!(
                 f,
-                "the first line was answered as a heap of {count}, but it may count the {}lines after it",
+                "the first line was answered as a position, but its {count} may count the {}lines after it",
                 if *in_pairs { "pairs of " } else { "" }
             ),
             Self::Unanswered { text } => f.write_str(text),

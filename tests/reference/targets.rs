@@ -80,13 +80,14 @@ macro_rules! stored {
 }
 
 /// Tables of format version 1, which every later version must open.
-pub const FORMAT_1: [(&str, &[u8]); 6] = stored![
+pub const FORMAT_1: [(&str, &[u8]); 7] = stored![
     "brom-3x3-misere.ntb",
     "brom-4x4-normal.ntb",
     "bowling-k02-200.ntb",
     "bowling-k20-400.ntb",
     "octal-0.137-200.ntb",
-    "brom-3x6-misere-packed.ntb"
+    "brom-3x6-misere-packed.ntb",
+    "heap-grundys-game-400.ntb"
 ];
 
 /// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
@@ -94,8 +95,13 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
     static BOARDS: LazyLock<[Vec<bool>; 3]> = LazyLock::new(|| {
         [(3, 3, true), (4, 4, false), (3, 6, true)].map(|it| brute::brom_losing(it.0, it.1, it.2))
     });
-    static SEQUENCES: LazyLock<[Vec<u32>; 3]> = LazyLock::new(|| {
-        [brute::grundy(2, 400), brute::grundy(20, 400), octal::grundy(&[0, 1, 3, 7], 400)]
+    static SEQUENCES: LazyLock<[Vec<u32>; 4]> = LazyLock::new(|| {
+        [
+            brute::grundy(2, 400),
+            brute::grundy(20, 400),
+            octal::values("0.137", 400),
+            octal::values("grundys-game", 400),
+        ]
     });
     match table {
         OpenTable::Brom(table) => {
@@ -109,7 +115,7 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
         OpenTable::Heaps(table) => {
             let truth = match table.code().as_bowling() {
                 Some(k) => &SEQUENCES[usize::from(k.get() == 20)],
-                None => &SEQUENCES[2],
+                None => &SEQUENCES[if table.code().is_octal() { 2 } else { 3 }],
             };
             let mut values = vec![0; if table.reaches(400) { 401 } else { 201 }];
             table.grundy_from(0, &mut values)?;

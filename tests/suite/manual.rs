@@ -57,11 +57,14 @@ fn python_reads_the_board(sandbox: &Sandbox, name: &str, rows: u32, columns: u32
 #[test]
 #[cfg(unix)]
 fn the_python_reader_agrees_with_brute_force_and_sees_damage() {
-    let sandbox = Sandbox::generated("octal kayles take:1-20 0.137 4.333 --up-to 2000");
+    let sandbox =
+        Sandbox::generated("octal kayles take:1-20 0.137 4.333 subtract:300 nim --up-to 2000");
     for (name, values) in [
         ("bowling-k02", brute::grundy(2, 3000)),
         ("bowling-k20", brute::grundy(20, 2000)),
         ("octal-0.137", octal::grundy(&[0, 1, 3, 7], 3000)),
+        ("heap-subtract-300", octal::values("subtract:300", 3000)),
+        ("heap-nim", octal::values("nim", 2000)),
         ("octal-4.333", octal::grundy(&[4, 3, 3, 3], 2000)),
     ] {
         let expected: String = values.iter().map(|value| format!("{value}\n")).collect();

@@ -133,7 +133,7 @@ fn a_huge_heap_is_answered_by_its_period() {
 fn bad_codes_heaps_and_rules_get_their_remedies() {
     let sandbox = Sandbox::new();
     for (arguments, code, cause) in [
-        ("generate octal 0.8", 2, "use 0 to 7"),
+        ("generate octal 0.8", 2, "use the digits 0 to 7"),
         ("explain octal 1.3 5", 2, "write 0 there"),
         ("query octal 0.0", 2, "no move"),
         (&format!("stats octal 0.{}", "1".repeat(256)), 2, "at most 255"),
@@ -183,7 +183,9 @@ const SORTS: [(&str, u32); 5] = [
 
 #[test]
 fn an_interrupted_or_extended_run_ends_in_the_same_bytes() {
-    for (code, up_to) in SORTS {
+    let uncoded =
+        ["grundys-game", "laskers-nim", "subtract:primes", "subtract:1,40-", "take:3,7,400"];
+    for (code, up_to) in SORTS.into_iter().chain(uncoded.map(|game| (game, 9000))) {
         let straight = Sandbox::generated(&format!("octal {code} --up-to {up_to}"));
         let sandbox = Sandbox::generated(&format!("octal {code} --up-to 300"));
         let observer = |event: Event<'_>| match event {
@@ -247,8 +249,8 @@ fn a_missing_table_is_sized_by_the_largest_heap_or_by_the_period() {
     let sandbox = Sandbox::new();
     sandbox.write("heaps", "7\n1e9\n3\n");
     sandbox
-        .run("query heap subtract:1-3 heaps")
-        .ends(3, &["subtract:1-3 and a heap of 1,000,000,000", "--up-to 10000`"]);
+        .run("query heap subtract:1,3,4 heaps")
+        .ends(3, &["subtract:1,3,4 and a heap of 1,000,000,000", "--up-to 10000`"]);
     sandbox.run("query heap 0.6 heaps").ends(3, &["heap of 1,000,000,000", "--up-to 1000000000`"]);
     sandbox.run("generate heap subtract:1-3 --up-to 1e9").out();
     sandbox.run("export heap subtract:1-3 --from 999999999").ends(0, &["--up-to 4 would show"]);

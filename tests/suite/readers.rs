@@ -11,12 +11,12 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// Lines of words, saved in one of the many accepted ways.
-fn saved(lines: &[Vec<String>], rng: &mut Rng) -> Vec<u8> {
+/// Lines of words, saved in one of the many accepted ways. If they `may_join`, that may be as one line.
+pub fn saved(lines: &[Vec<String>], may_join: bool, rng: &mut Rng) -> Vec<u8> {
     let gap = rng.choice([" ", "\t", ",", ";", "\u{a0}", " , "]).unwrap();
     let end = rng.choice(["\n", "\r\n", "\r", "\n\n", ",,\r\n", " \n "]).unwrap();
     let lines: Vec<_> = lines.iter().map(|words| words.join(gap)).collect();
-    let text = lines.join(if rng.u8(..8) == 0 { gap } else { end })
+    let text = lines.join(if rng.u8(..8) == 0 && may_join { gap } else { end })
         + rng.choice(["", end, "\r\n\x1a"]).unwrap();
     let marked = format!("\u{feff}{text}");
     match rng.u8(..8) {
@@ -38,7 +38,7 @@ fn boards(count: usize, rng: &mut Rng) -> Vec<u8> {
         (rng.bool(), rng.choice([(5, 5), (5, 5), (1, 25)]).unwrap());
     let mut lines = vec![vec![count.to_string()]];
     lines.extend((0..count * lines_a_board).map(|_| cells(width, spaced, rng)));
-    saved(&lines, rng)
+    saved(&lines, true, rng)
 }
 
 fn rows(count: usize, rng: &mut Rng) -> Vec<u8> {
@@ -50,7 +50,7 @@ fn rows(count: usize, rng: &mut Rng) -> Vec<u8> {
             cells(places, rng.bool(), rng),
         ]);
     }
-    saved(&lines, rng)
+    saved(&lines, true, rng)
 }
 
 /// Drops, adds or changes a few bytes.

@@ -100,8 +100,8 @@ fn a_bad_table_is_made_again() {
 
 #[test]
 fn a_newer_table_is_replaced_only_by_force() {
-    for (at, cause) in [(8, "format version 9"), (12, "kind 9"), (16, "encoding 9")] {
-        let sandbox = edited(true, |bytes| bytes[at] = 9);
+    for (at, cause) in [(8, "format version 99"), (12, "kind 99"), (16, "encoding 99")] {
+        let sandbox = edited(true, |bytes| bytes[at] = 99);
         let newer = sandbox.read(&format!("tables/{TABLE}"));
         for (name, arguments) in [
             ("brom-5x5-misere.ntb", "generate"),

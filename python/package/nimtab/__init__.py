@@ -1,11 +1,11 @@
 """Solves take-away games once, and answers from lookup tables.
 
-`brom` opens a board of TacTix, and `octal` and `bowling` open games of heaps:
+`brom` opens a board of TacTix, and `heap` and `bowling` open games of heaps:
 
 >>> import nimtab
 >>> nimtab.brom("5x5").winning_moves("111/000")
 [BromMove('A1-A2'), BromMove('A2-A3')]
->>> nimtab.octal("dawsons-kayles").period
+>>> nimtab.heap("dawsons-kayles").period
 Period(start=53, length=34)
 
 "Winning" always speaks of the player about to move.
@@ -22,11 +22,11 @@ from ._errors import (
     ResourceError,
     TableWarning,
 )
-from ._generate import generate_brom, generate_octal
+from ._generate import generate_brom, generate_heap, generate_octal
+from ._heap import HeapGame, HeapMove, OctalGame, Period, heap, octal
 from ._job import Progress
 from ._native import VERSION as _VERSION
 from ._native import BromMove
-from ._octal import HeapMove, OctalGame, Period, octal
 from ._verify import verify
 
 __version__ = _VERSION
@@ -38,6 +38,7 @@ __all__ = [
     "BromTable",
     "Error",
     "FileError",
+    "HeapGame",
     "HeapMove",
     "InputError",
     "MissingTableError",
@@ -50,7 +51,9 @@ __all__ = [
     "bowling",
     "brom",
     "generate_brom",
+    "generate_heap",
     "generate_octal",
+    "heap",
     "octal",
     "verify",
 ]

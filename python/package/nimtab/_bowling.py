@@ -10,7 +10,7 @@ from . import _native
 from ._arguments import expect_room, integers, whole_number
 from ._errors import InputError
 from ._job import PathName, ProgressCallback, named_folder, new_job
-from ._octal import HeapMove, Heaps, OctalGame, listed, most_moves, open_table
+from ._heap import HeapMove, Heaps, HeapGame, listed, most_moves, open_table
 
 # Every other place may start a run, and each run becomes an item of several lists.
 _PLACE_BYTES = 24
@@ -30,7 +30,7 @@ class RowMove:
         return str(first) if first == last else f"{first}-{last}"
 
 
-class BowlingGame(OctalGame):
+class BowlingGame(HeapGame):
     """An octal game whose positions may also be rows of pins. `nimtab.bowling` opens one.
 
     A row is text like "10110111", or a list or 1-D array of bools, and its moves are `RowMove`s.

@@ -2,13 +2,14 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 from . import _native
 from ._arguments import whole_number
 from ._brom import Shape, read_game, read_shape
 from ._errors import FileError, InputError
 from ._job import PathName, ProgressCallback, Size, named_folder, new_job
-from ._octal import read_code
+from ._heap import expect_normal_play, read_code
 
 
 def generate_brom(
@@ -42,9 +43,10 @@ def generate_brom(
     return generator.grid(read_game(board, rule), packed, job)
 
 
-def generate_octal(
-    code: str,
+def generate_heap(
+    game: str,
     up_to: int = _native.STANDARD_UP_TO,
+    rule: str = "normal",
     tables: PathName | None = None,
     *,
     install: bool = False,
@@ -59,9 +61,20 @@ def generate_octal(
     code of sevens alone, like "0.777", makes a table of bowling. The other arguments are those of
     `generate_brom`.
     """
+    expect_normal_play(rule)
     generator = _native.Generator(_folder(tables, install), force, check_resources)
     up_to = whole_number(up_to, "up_to", 1, _native.MAX_UP_TO)
-    return generator.heap(read_code(code), up_to, new_job(threads, progress))
+    return generator.heap(read_code(game), up_to, new_job(threads, progress))
+
+
+def generate_octal(
+    code: str,
+    up_to: int = _native.STANDARD_UP_TO,
+    tables: PathName | None = None,
+    **options: Any,
+) -> Path:
+    """As `generate_heap`, under the normal rule."""
+    return generate_heap(code, up_to, "normal", tables, **options)
 
 
 def _folder(tables: PathName | None, install: bool) -> PathName:

@@ -2,7 +2,7 @@
 //!
 //! Each n is checked against the stored values before it, so by induction only the true sequence
 //! passes, and the lowest n that fails holds a wrong value. That lets threads check stretches of
-//! heaps side by side. A stated period comes unrolled as far as Guy and Smith's theorem asks, and
+//! heaps side by side. A stated period comes unrolled as far as its theorem asks, and
 //! those values are proved like any others.
 //!
 //! None of this shares code with the solver, so that no one mistake can both make a wrong value and
@@ -10,6 +10,7 @@
 
 mod rare;
 mod sets;
+mod subtract;
 mod walk;
 
 use std::ops::Range;
@@ -18,12 +19,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::sets::Stored;
+use self::subtract::{Scattered, tally};
 use self::walk::Proof;
 use super::code::Code;
 use super::period::Period;
 use super::values::{Cause, Flaw, Values, width_for};
 use crate::error::{Error, Result};
 use crate::job::{Event, Job, locked};
+use crate::system::expect_room;
 
 /// About how many splits a task visits: some tens of milliseconds' worth.
 const TASK_WORK: usize = 1 << 26;
@@ -93,8 +96,8 @@ impl Claim<'_> {
             report(0, 0.0)
         })?;
 
-        let proof = Proof::new(self.code, &values, self.all_bits);
-        let wrong = first_wrong(&proof, job, report)?
+        let wrong = self
+            .first_wrong(&values, job, report)?
             .map(|(heap, cause)| (heap, values[heap].into(), cause))
             .or(self.impossible.map(|(heap, value)| (heap, value, Cause::TooLarge)));
         if let Some((heap, value, cause)) = wrong {
@@ -106,20 +109,59 @@ impl Claim<'_> {
             None => prove_a_period(self.code, &values).then_some(Flaw::PeriodLeftOut),
         })
     }
+
+    fn first_wrong<T: Stored>(
+        &self,
+        values: &[T],
+        job: &Job<'_>,
+        report: &Report<'_>,
+    ) -> Result<Option<Wrong>> {
+        let (code, count) = (self.code, values.len());
+        let Some(set) = code.subtraction_set() else {
+            // Each thread keeps a set of values for each of the last K totals.
+            let sets = 4 * code.most_taken() as u64 * u64::from(self.all_bits) / 8;
+            expect_room(sets * job.threads as u64, format_args!("proving {}", code.name()))?;
+            let proof = Proof::new(code, values, self.all_bits);
+            return first_wrong(&proof, count, 4 * code.most_taken(), job, report);
+        };
+        let splits = code.digits()[0] == 4;
+        match Scattered::new(&set, values, self.all_bits).filter(|_| !splits) {
+            Some(proof) => first_wrong(&proof, count, 0, job, report),
+            None => tally(set.listed().unwrap_or_default(), splits, values, &|heap| {
+                report(heap as u64, heap as f64 / count as f64)
+            }),
+        }
+    }
 }
 
-/// The lowest heap whose value is wrong, and why.
-fn first_wrong<T: Stored>(
-    proof: &Proof<'_, T>,
+/// A heap whose value is wrong, and why.
+type Wrong = (usize, Cause);
+
+/// A way to check any stretch of heaps by itself.
+trait Check: Sync {
+    /// Counted in splits.
+    fn work_a_heap(&self, heap: usize) -> usize;
+
+    /// Gives the first of `heaps` whose value is wrong.
+    fn check(&self, heaps: Range<usize>) -> Result<(), Wrong>;
+}
+
+/// The lowest of `count` heaps whose value is wrong. A task gets `more` heaps than the fewest, to make up
+/// for what starting it costs.
+fn first_wrong(
+    proof: &impl Check,
+    count: usize,
+    more: usize,
     job: &Job<'_>,
     report: &Report<'_>,
-) -> Result<Option<(usize, Cause)>> {
+) -> Result<Option<Wrong>> {
     let mut tasks: Vec<Range<usize>> = Vec::new();
     let mut start = 0;
-    while start < proof.values.len() {
+    while start < count {
         // Early heaps cost less than later ones, so no task is long beside its start.
         let heaps = (TASK_WORK / proof.work_a_heap(start)).min(start / 2);
-        let end = proof.values.len().min(start + heaps.max(SHORTEST_TASK + 4 * proof.most_taken));
+        let end =
+            count.min(start + heaps.max(SHORTEST_TASK + more).next_multiple_of(SHORTEST_TASK));
         tasks.push(start..end);
         start = end;
     }
@@ -151,7 +193,8 @@ fn first_wrong<T: Stored>(
 /// period would divide it.
 fn is_smallest<T: Eq>(period: Period, values: &[T]) -> bool {
     let (length, from) = (period.length as usize, period.from as usize);
-    let holds = |shorter: usize| values[from..][..length] == values[from + shorter..][..length];
+    let round = &values[from..][..length];
+    let holds = |shorter: usize| round[shorter..] == round[..length - shorter];
     let mut divisors = (1..=length.isqrt())
         .filter(|divisor| length % divisor == 0)
         .flat_map(|divisor| [divisor, length / divisor]);
@@ -163,10 +206,17 @@ fn is_smallest<T: Eq>(period: Period, values: &[T]) -> bool {
 ///
 /// With N the last heap, they prove a period p from v ≥ 1 on if 2v + 2p + K ≤ N. The latest such v
 /// asks for the least, and it has v + p = (N − K) / 2. So the values from that heap on must also
-/// occur earlier, starting at some v ≥ 1. A rolling hash picks the starts that are worth comparing.
+/// occur earlier, starting at some v ≥ 1. In a subtraction game that has no octal code, it is the last K
+/// values that must. A rolling hash picks the starts that are worth comparing.
 fn prove_a_period<T: Copy + Eq + Into<u32>>(code: &Code, values: &[T]) -> bool {
-    let middle = values.len().saturating_sub(code.digits().len()) / 2;
-    if middle < 2 {
+    let (earliest, middle) = match code.subtraction_set().filter(|_| !code.is_octal()) {
+        Some(set) => (0, set.largest().map_or(0, |k| values.len().saturating_sub(k as usize))),
+        None if code.allows_equal_parts() => {
+            (1, values.len().saturating_sub(code.digits().len()) / 2)
+        }
+        None => return false,
+    };
+    if middle <= earliest {
         return false;
     }
     let tail = &values[middle..];
@@ -174,13 +224,14 @@ fn prove_a_period<T: Copy + Eq + Into<u32>>(code: &Code, values: &[T]) -> bool {
     let wanted = tail.iter().fold(0, push);
     let mut hash = values[..tail.len()].iter().fold(0, push);
     let oldest_weight = BASE.wrapping_pow(tail.len() as u32);
-    (1..middle).any(|start| {
-        let (dropped, stretch) =
-            (u64::from(values[start - 1].into()), &values[start..][..tail.len()]);
-        hash =
-            push(hash, &stretch[tail.len() - 1]).wrapping_sub(dropped.wrapping_mul(oldest_weight));
-        hash == wanted && stretch == tail
-    })
+    earliest == 0 && values.starts_with(tail)
+        || (1..middle).any(|start| {
+            let (dropped, stretch) =
+                (u64::from(values[start - 1].into()), &values[start..][..tail.len()]);
+            hash = push(hash, &stretch[tail.len() - 1])
+                .wrapping_sub(dropped.wrapping_mul(oldest_weight));
+            hash == wanted && stretch == tail
+        })
 }
 
 #[cfg(test)]

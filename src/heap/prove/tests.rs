@@ -6,7 +6,7 @@ use crate::octal;
 const SORTS: [&str; 6] = ["0.77777777777777777777", "0.007", "0.354", "0.106", "4.364", "0.3033"];
 
 fn truth(code: &str, up_to: usize) -> Vec<u32> {
-    octal::grundy(&octal::digits(code), up_to)
+    octal::values(code, up_to)
 }
 
 /// The verdict, which is the same on every kernel.
@@ -32,8 +32,41 @@ fn true_values_pass_with_their_period_and_fail_without_it() {
 }
 
 #[test]
+fn games_without_a_code_pass_when_true_and_fail_at_any_wrong_value() {
+    let (mut rng, mut periods) = (fastrand::Rng::with_seed(3), 0);
+    for game in octal::uncoded_games(400, 36, &mut rng) {
+        let truth = truth(&game, if game.starts_with("take") { 700 } else { 3000 });
+        let period = Period::proved_by(&truth, &game.parse().unwrap());
+        periods += usize::from(period.is_some());
+        assert_eq!(flaw(&game, &truth, period), None, "{game}");
+        assert_eq!(flaw(&game, &truth, None), period.map(|_| Flaw::PeriodLeftOut), "{game}");
+        for _ in 0..6 {
+            let (mut values, heap) = (truth.clone(), rng.usize(..truth.len()));
+            values[heap] = rng.choice([truth[heap] ^ 1, truth[heap] + 2, truth[heap] ^ 3]).unwrap();
+            let found = flaw(&game, &values, None);
+            assert!(
+                matches!(found, Some(Flaw::Value { heap: at, .. }) if at == heap),
+                "{game}: {found:?}"
+            );
+        }
+    }
+    assert!(periods > 5, "only {periods} of the games had a period");
+}
+
+#[test]
+fn the_values_of_the_game_with_equal_splits_are_not_those_of_grundys() {
+    let found = flaw("grundys-game", &truth("4.0", 100), None);
+    assert!(matches!(found, Some(Flaw::Value { heap: 2, .. })), "{found:?}");
+}
+
+#[test]
 fn a_period_is_left_out_only_once_its_proof_fits() {
-    for (code, end) in [("0.77", 2 * (71 + 12) + 2), ("0.137", 2 * (52 + 34) + 3), ("0.7", 7)] {
+    for (code, end) in [
+        ("0.77", 2 * (71 + 12) + 2),
+        ("0.137", 2 * (52 + 34) + 3),
+        ("0.7", 7),
+        ("subtract:300", 600 + 299),
+    ] {
         assert_eq!(flaw(code, &truth(code, end - 1), None), None, "{code}");
         assert_eq!(flaw(code, &truth(code, end), None), Some(Flaw::PeriodLeftOut), "{code}");
     }
@@ -92,7 +125,7 @@ fn catches_a_period_that_is_false_or_not_the_smallest() {
     ] {
         let period = Period { length, from };
         let mut values = truth(code, period.telling_values() as usize - 1);
-        while values.len() as u64 <= period.proof_end(&code.parse().unwrap()) {
+        while values.len() as u64 <= period.proof_end(&code.parse().unwrap()).unwrap() {
             values.push(values[values.len() - length as usize]);
         }
         let found = flaw(code, &values, Some(period)).unwrap().to_string();

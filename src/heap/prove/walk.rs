@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::rare::{Classes, Gathered};
 use super::sets::{Sets, Stored, TILE};
+use super::{Check, Wrong};
 use crate::heap::code::Code;
 use crate::heap::values::Cause;
 
@@ -22,8 +23,10 @@ const HEAP_WORK: usize = 64;
 const SEARCH_STEP: usize = 256;
 
 pub(super) struct Proof<'a, T> {
-    pub(super) values: &'a [T],
-    pub(super) most_taken: usize,
+    values: &'a [T],
+    most_taken: usize,
+    /// Whether a split may have equal parts.
+    equal_parts: bool,
     digits: &'a [u8],
     /// What the moves take that leave one heap, and those that leave two.
     shortening: Vec<usize>,
@@ -49,7 +52,17 @@ impl<'a, T: Stored> Proof<'a, T> {
             .then(|| (1..values.len() as u32).filter(is_rare).take(most).collect::<Vec<_>>())
             .filter(|rare| rare.len() < most);
         let most_taken = digits.len() - 1;
-        Self { values, most_taken, digits, shortening, splitting, bound, classes, rare }
+        Self {
+            values,
+            most_taken,
+            equal_parts: code.allows_equal_parts(),
+            digits,
+            shortening,
+            splitting,
+            bound,
+            classes,
+            rare,
+        }
     }
 
     /// The rare heaps below `heap`, if they are few enough to be worth using.
@@ -59,7 +72,52 @@ impl<'a, T: Stored> Proof<'a, T> {
         (count < heap / HEAPS_A_RARE_ONE).then(|| &rare[..count])
     }
 
-    pub(super) fn work_a_heap(&self, heap: usize) -> usize {
+    /// Sets `options` to those of `heap` that are no splits, and those in the sets.
+    #[inline(always)]
+    fn unite(&self, heap: usize, sets: &mut Sets, options: &mut [u64]) {
+        options.fill(0);
+        options[0] = u64::from(self.digits.get(heap).is_some_and(|digit| digit & 1 == 1));
+        for take in self.shortening.iter().filter(|&&take| take < heap) {
+            let value = self.values[heap - take].into();
+            if let Some(word) = options.get_mut(value as usize / 64) {
+                *word |= 1 << (value % 64);
+            }
+        }
+        // Words that are full need no more, which counts where there are thousands of digits.
+        let mut full = 0;
+        for take in self.splitting.iter().filter(|&&take| take <= heap) {
+            let set = &sets.of(heap - take)[full..];
+            options[full..].iter_mut().zip(set).for_each(|(word, set)| *word |= *set);
+            full += options[full..].iter().take_while(|&&word| word == u64::MAX).count();
+        }
+        // The sets may have the split into equal parts, which is worth 0.
+        if !self.equal_parts {
+            options[0] = options[0] & !1 | u64::from(self.search(heap, 0).is_some());
+        }
+    }
+
+    /// The smaller part and the total of some split of `heap` that is worth `value`.
+    #[inline(always)]
+    fn search(&self, heap: usize, value: u32) -> Option<(u32, usize)> {
+        let value = T::try_from(value).ok()?;
+        for first in (1..=heap / 2).step_by(SEARCH_STEP) {
+            for take in self.splitting.iter().filter(|&&take| take + 2 * first <= heap) {
+                let total = heap - take;
+                let end = if self.equal_parts { total / 2 + 1 } else { total.div_ceil(2) };
+                let small = &self.values[first..end.min(first + SEARCH_STEP)];
+                let large = &self.values[..=total - first];
+                let worth = || small.iter().zip(large.iter().rev()).map(|(&a, &b)| a ^ b == value);
+                if worth().fold(false, |any, worth| any | worth) {
+                    return worth().position(|worth| worth).map(|at| ((first + at) as u32, total));
+                }
+            }
+        }
+        None
+    }
+}
+
+impl<T: Stored> Check for Proof<'_, T> {
+    fn work_a_heap(&self, heap: usize) -> usize {
         let splits = self.few_rare(heap).map_or(heap / 2, <[u32]>::len);
         HEAP_WORK
             + self.bound / 8
@@ -67,9 +125,8 @@ impl<'a, T: Stored> Proof<'a, T> {
             + if self.splitting.is_empty() { 0 } else { splits }
     }
 
-    /// Gives the first of `heaps` whose value is wrong, and why.
     #[inline(always)]
-    pub(super) fn check(&self, heaps: Range<usize>) -> Result<(), (usize, Cause)> {
+    fn check(&self, heaps: Range<usize>) -> Result<(), Wrong> {
         let mut parts = self.few_rare(heaps.end).map(Gathered::new);
         let mut sets = Sets::new(self.most_taken + TILE, self.bound);
         let mut options = vec![0; self.bound / 64];
@@ -101,40 +158,6 @@ impl<'a, T: Stored> Proof<'a, T> {
             }
         }
         Ok(())
-    }
-
-    /// Sets `options` to those of `heap` that are no splits, and those in the sets.
-    #[inline(always)]
-    fn unite(&self, heap: usize, sets: &mut Sets, options: &mut [u64]) {
-        options.fill(0);
-        options[0] = u64::from(self.digits.get(heap).is_some_and(|digit| digit & 1 == 1));
-        for take in self.shortening.iter().filter(|&&take| take < heap) {
-            let value = self.values[heap - take].into();
-            if let Some(word) = options.get_mut(value as usize / 64) {
-                *word |= 1 << (value % 64);
-            }
-        }
-        for take in self.splitting.iter().filter(|&&take| take <= heap) {
-            options.iter_mut().zip(sets.of(heap - take)).for_each(|(word, set)| *word |= *set);
-        }
-    }
-
-    /// The smaller part and the total of some split of `heap` that is worth `value`.
-    #[inline(always)]
-    fn search(&self, heap: usize, value: u32) -> Option<(u32, usize)> {
-        let value = T::try_from(value).ok()?;
-        for first in (1..=heap / 2).step_by(SEARCH_STEP) {
-            for take in self.splitting.iter().filter(|&&take| take + 2 * first <= heap) {
-                let total = heap - take;
-                let small = &self.values[first..(first + SEARCH_STEP).min(total / 2 + 1)];
-                let large = &self.values[..=total - first];
-                let worth = || small.iter().zip(large.iter().rev()).map(|(&a, &b)| a ^ b == value);
-                if worth().fold(false, |any, worth| any | worth) {
-                    return worth().position(|worth| worth).map(|at| ((first + at) as u32, total));
-                }
-            }
-        }
-        None
     }
 }
 

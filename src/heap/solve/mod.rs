@@ -1,4 +1,4 @@
-//! Computes the Grundy sequence of an octal game.
+//! Computes the Grundy sequence of a game on heaps.
 //!
 //! g(n) is the *mex* of the options of a heap of n: the least value that is not among them. Nearly
 //! all options come from splits. A move that takes t and splits leaves two *parts* whose *total*
@@ -17,6 +17,8 @@
 //!   where a [mask](super::mask) makes such parts few.
 //! - [`guess`] serves once rare heaps have all but stopped coming. It assumes that none comes,
 //!   which lets it work on many totals at once, and it checks the assumption afterwards.
+//!
+//! A game that only subtracts has no rows, and takes the simpler ways of [`subtract`].
 
 mod exact;
 mod guess;
@@ -25,6 +27,7 @@ mod sequence;
 mod setup;
 mod sheets;
 mod stage;
+mod subtract;
 mod top_bits;
 
 use self::setup::Setup;
@@ -108,7 +111,7 @@ impl Solver {
     /// and any other keeps its cost.
     pub(crate) fn share(&self) -> f64 {
         let heaps = self.stage.sequence().len() as f64 / self.count as f64;
-        if self.stage.is_dense() { heaps * heaps } else { heaps }
+        heaps.powf(self.stage.growth())
     }
 
     /// The estimated bytes of memory at the peak, if no period ends the run early. Few sequences
@@ -116,7 +119,7 @@ impl Solver {
     pub(crate) fn memory(&self) -> u64 {
         // While values widen from one byte to two, both copies exist.
         let bytes_a_value = if self.width() == 1 { 3 } else { self.width() as u64 };
-        self.count as u64 * bytes_a_value + self.stage.working_memory()
+        self.count as u64 * bytes_a_value + self.stage.working_memory(self.count)
     }
 }
 

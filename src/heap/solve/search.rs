@@ -42,22 +42,20 @@ pub(super) fn find(
     }
     at_any_width!(sequence.held(), values => setup.kernel.run(
         #[inline(always)]
-        || find_in(values, &setup.splitting, heap, Value::narrow(value)),
+        || find_in(values, setup, heap, Value::narrow(value)),
     ))
 }
 
 #[inline(always)]
-fn find_in<T: Value>(
-    values: &[T],
-    takes: &[usize],
-    heap: usize,
-    value: T,
-) -> (Option<Split>, usize) {
+fn find_in<T: Value>(values: &[T], setup: &Setup, heap: usize, value: T) -> (Option<Split>, usize) {
     let (mut start, mut work) = (1, SEARCH_WORK);
+    let (takes, equal_parts) = (&setup.splitting, usize::from(setup.code.allows_equal_parts()));
     while start <= heap / 2 {
         let end = start + start.clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
         for total in takes.iter().map_while(|take| heap.checked_sub(*take)) {
-            let Some(small) = values.get(start..end.min(total / 2 + 1)) else { break };
+            let Some(small) = values.get(start..end.min((total + 1 + equal_parts) / 2)) else {
+                break;
+            };
             let large = &values[total + 1 - start - small.len()..][..small.len()];
             work += STRETCH_WORK + size_of_val(small) / 32;
             if has_pair(small, large, value) {

@@ -18,9 +18,11 @@ use super::guess::{Guesser, Pause};
 use super::sequence::{Sequence, at_any_width};
 use super::setup::{Plan, Setup};
 use super::sheets::Probe;
+use super::subtract::Subtraction;
 use crate::error::Result;
 use crate::heap::code::Code;
 use crate::heap::mask::{Census, Mask};
+use crate::system::expect_room;
 
 /// Below this heap a dense step is too cheap to improve on.
 const FIRST_SPARSE: usize = 2048;
@@ -54,6 +56,8 @@ struct Rare {
 pub(super) struct Stage {
     setup: Setup,
     sequence: Sequence,
+    /// The one method of a game that only subtracts, which then needs nothing of what follows.
+    subtraction: Option<Subtraction>,
     census: Census,
     rare: Option<Rare>,
     plan: Plan,
@@ -72,6 +76,7 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) fn new(setup: Setup) -> Self {
         Self {
+            subtraction: Subtraction::new(&setup),
             setup,
             sequence: Sequence::new(),
             census: Census::default(),
@@ -98,13 +103,20 @@ impl Stage {
         self.plan
     }
 
-    /// Whether the work for a heap grows with its size.
-    pub(super) fn is_dense(&self) -> bool {
-        self.plan == Plan::Dense && !self.setup.splitting.is_empty()
+    /// The power of the heap with which the work so far grows.
+    pub(super) fn growth(&self) -> f64 {
+        match &self.subtraction {
+            Some(subtraction) => subtraction.growth(),
+            None if self.plan == Plan::Dense && !self.setup.splitting.is_empty() => 2.0,
+            None => 1.0,
+        }
     }
 
-    /// The estimated bytes beside the values, allowing for values four times as large as now.
-    pub(super) fn working_memory(&self) -> u64 {
+    /// The estimated bytes beside `count` values, allowing for values four times as large as now.
+    pub(super) fn working_memory(&self, count: usize) -> u64 {
+        if let Some(subtraction) = &self.subtraction {
+            return subtraction.memory(count, self.sequence.bound()) as u64;
+        }
         let bound = 4 * self.sequence.bound();
         let method = match self.plan {
             Plan::Guess(_) => guess::MEMORY,
@@ -123,6 +135,9 @@ impl Stage {
     /// Works for some milliseconds towards `count` values.
     pub(super) fn advance(&mut self, count: usize) -> Result<()> {
         self.sequence.reserve(count)?;
+        if let Some(subtraction) = &mut self.subtraction {
+            return subtraction.run(&self.setup, &mut self.sequence, count);
+        }
         let start = self.sequence.len();
         let method = match self.method.take() {
             Some(Method::Steps(steps)) if start < self.stint_end && steps.fits(&self.sequence) => {
@@ -132,6 +147,10 @@ impl Stage {
                 Method::Guessing(guesser)
             }
             old => {
+                // With thousands of digits, the rows can outweigh the values by far.
+                let rows = self.setup.code.most_taken() * self.sequence.bound() / 8;
+                let is_new = !matches!(&old, Some(Method::Steps(old)) if old.fits(&self.sequence));
+                expect_room(if is_new { rows as u64 } else { 0 }, self.setup.code.name())?;
                 let plan = self.choose();
                 self.begin_stint(plan, old)
             }

@@ -9,7 +9,7 @@ use crate::kernel::Kernel;
 use crate::octal;
 
 fn truth(code: &str, up_to: usize) -> Vec<u32> {
-    octal::grundy(&octal::digits(code), up_to)
+    octal::values(code, up_to)
 }
 
 /// A setup in which even the smallest job uses all its threads.
@@ -94,6 +94,33 @@ fn a_sample_of_codes_agrees_with_the_definition() {
     }
     for _ in 0..4 {
         agrees_with_the_definition(&longer_code(&mut rng), 2500, true, &mut rng);
+    }
+}
+
+#[test]
+fn games_without_a_code_agree_with_the_definition_on_every_kernel() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (splitting, subtracting): (Vec<_>, Vec<_>) = (octal::uncoded_games(1500, 36, &mut rng)
+        .into_iter())
+    .partition(|game| game.starts_with("take") || game == "grundys-game");
+    for (index, game) in splitting.iter().enumerate().take(5) {
+        agrees_with_the_definition(game, if index == 0 { 2500 } else { 1700 }, index > 0, &mut rng);
+    }
+    // The last has takes that threads share, and values of two bytes.
+    let many = Vec::from_iter((1..700).map(|n| (n * n * n % 9973).to_string())).join(",");
+    for game in subtracting.into_iter().chain([format!("subtract:1-300,{many}")]) {
+        let truth =
+            truth(&game, if game.ends_with('-') || game.ends_with("nim") { 4000 } else { 20_000 });
+        for kernel in Kernel::available() {
+            for threads in [1, 2, 5] {
+                let mut stage = Stage::new(setup(&game, kernel, threads, None));
+                // With five threads it goes on from values that were taken over.
+                stage
+                    .append(&truth[..if threads == 5 { rng.usize(..truth.len()) } else { 0 }])
+                    .unwrap();
+                assert!(follows(stage, &truth), "{game}, {kernel}, {threads} threads");
+            }
+        }
     }
 }
 

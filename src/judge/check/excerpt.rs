@@ -46,7 +46,7 @@ pub(super) fn excerpts(
                 cut_from((0..places).map(|at| symbols[row.0.field(at, 1) as usize]), places, place),
             ]
         }
-        Some(Case::Heaps(_, heaps)) => {
+        Some(Case::Heaps(_, heaps, _)) => {
             vec![cut(
                 &heaps.iter().take(WIDTH).map(u64::to_string).collect::<Vec<_>>().join(" "),
                 0,

@@ -19,12 +19,7 @@ pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<St
             return Ok(format!("no answer: this is not JSON, at column {}", error.column()));
         }
     };
-    let words = match case {
-        _ if json => ["winning", "losing"],
-        Case::Mary(..) => ["Mary wins", "Johnny wins"],
-        Case::HackerRank(..) => ["WIN", "LOSE"],
-        _ => ["winning", "losing"],
-    };
+    let words = if json { ["winning", "losing"] } else { case.words() };
     let says = |word: &str| object.as_ref().map_or(first == word, |it| it["outcome"] == word);
     let outcome = case.outcome()?;
     let [right, wrong] = if outcome == Outcome::Winning { words } else { [words[1], words[0]] };

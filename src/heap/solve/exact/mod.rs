@@ -201,7 +201,12 @@ impl Exact {
         self.rows.choose(heap, &setup.splitting);
 
         for chunk in 0..self.rows.width() / CHUNK {
-            let options = self.rows.unite(chunk, self.unsplit.as_chunks().0[chunk]);
+            let mut options = self.rows.unite(chunk, self.unsplit.as_chunks().0[chunk]);
+            // The rows have the split into equal parts, which is worth 0.
+            if chunk == 0 && !setup.code.allows_equal_parts() && heap.is_multiple_of(2) {
+                let is_option = search::find(setup, sequence, heap, 0).0.is_some();
+                options[0] = options[0] & !1 | u64::from(is_option);
+            }
             if is_full(&options) {
                 continue;
             }

@@ -217,7 +217,8 @@ impl Witnesses {
 
     /// Makes witnesses of the parts that have earned it by the `searches` for heaps from `heap` on.
     pub(super) fn learn(&mut self, sequence: &Sequence, heap: usize, searches: &[Search]) {
-        for search in searches {
+        // A witness never meets the total that it is half of, which Grundy's game must not split so.
+        for search in searches.iter().filter(|search| 2 * search.part < heap) {
             let list = search.word.min(self.credits.len() - 1);
             if self.credits[list].earn(search.part, search.work, heap, self.price) {
                 let witness = Probe { part: search.part as u32, value: sequence.get(search.part) };

@@ -36,6 +36,9 @@ use crate::heap::mask::Mask;
 const LEAST_BOUND: usize = 128;
 const MOST_BOUND: usize = 8192;
 
+/// Each batch marks the K totals before it again, which does not pay for a larger K than this.
+const MOST_TAKEN: usize = 1024;
+
 /// The most heaps in a batch for one thread, which keeps it in the cache.
 const LONGEST_ALONE: usize = 1 << 12;
 
@@ -86,6 +89,7 @@ impl Guesser {
     /// Whether guessing can go on from `sequence` with `mask`. No move may take all of a heap.
     pub(super) fn is_possible(setup: &Setup, sequence: &Sequence, mask: Mask) -> bool {
         sequence.len() > setup.code.most_taken()
+            && setup.code.most_taken() <= MOST_TAKEN
             && !setup.splitting.is_empty()
             && sequence.bound() <= MOST_BOUND
             && (mask.bits as usize & (sequence.bound() - 1)) != 0

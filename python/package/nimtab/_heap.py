@@ -1,4 +1,4 @@
-"""Octal games: a position is some heaps, and a move takes from one and may split what is left."""
+"""Games on heaps: a position is some heaps, and a move takes from one and may split what is left."""
 
 import operator
 from collections.abc import Sequence
@@ -46,23 +46,23 @@ class HeapMove:
     """The heaps that are left in its place, rising. None of them is empty."""
 
 
-class OctalGame:
-    """The Grundy values of an octal game, and its moves. `nimtab.octal` opens one.
+class HeapGame:
+    """The Grundy values of a game on heaps, and its moves. `nimtab.heap` opens one.
 
     A position is the size of one heap, or a list or 1-D array of sizes. Whoever moves last wins.
-    With a period, heaps of up to 10**18 are answered, whatever `up_to` is.
+    With a period or a formula, heaps of up to 10**18 are answered, whatever `up_to` is.
     """
 
     def __init__(self, table: _native.HeapTable, up_to: int | None) -> None:
         self._table = table
         self._up_to = table.up_to if up_to is None else operator.index(up_to)
 
-    def __deepcopy__(self, _: object) -> "OctalGame":
+    def __deepcopy__(self, _: object) -> "HeapGame":
         return self
 
     @property
     def code(self) -> str:
-        """The rules in their plain form, like "0.137"."""
+        """The rules in their plain form, like "0.137" or "nim"."""
         return self._table.code
 
     @property
@@ -127,6 +127,8 @@ class OctalGame:
                 f"open the game with up_to={largest}"
                 if largest <= MAX_UP_TO
                 else "only a period reaches so far; a larger up_to may prove one"
+                if self._table.may_have_period
+                else "no table reaches so far, and a formula answers only where no folder is named"
             )
             raise MissingTableError(
                 f"the values of {self.code} stop at {self._table.up_to:,}, "
@@ -169,6 +171,33 @@ def open_table(
     return _native.Catalog(folder).heap(code, up_to, job)
 
 
+def heap(
+    game: str,
+    up_to: int | None = None,
+    rule: str = "normal",
+    tables: PathName | None = None,
+    *,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> HeapGame:
+    """Open a game like "nim", "grundys-game", "0.137", "take:2,3" or "subtract:primes".
+
+    `up_to` is the last heap: by default that of the longest table, or else 10,000. A folder named
+    by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and built-in tables are
+    searched, and if none reaches `up_to`, a formula answers or the values are computed in memory.
+    That uses `threads`, by default all cores, and calls `progress` with a `Progress`.
+    """
+    expect_normal_play(rule)
+    job = new_job(threads, progress)
+    return HeapGame(open_table(read_code(game), up_to, named_folder(tables), job), up_to)
+
+
+def expect_normal_play(rule: str) -> None:
+    """Refuse any rule but the one that Grundy values decide."""
+    if text(rule, "rule", "normal").strip().lower() != "normal":
+        raise InputError(f"the rule {rule!r} is not offered for heaps\npass rule='normal'")
+
+
 def octal(
     code: str,
     up_to: int | None = None,
@@ -176,13 +205,9 @@ def octal(
     *,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
-) -> OctalGame:
-    """Open the game of a code like "0.137", "kayles", "take:2,3" or "subtract:1,3-4".
+) -> HeapGame:
+    """As `heap`, under the normal rule."""
+    return heap(code, up_to, "normal", tables, threads=threads, progress=progress)
 
-    `up_to` is the last heap: by default that of the longest table, or else 10,000. A folder named
-    by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and built-in tables are
-    searched, and if none reaches `up_to`, the values are computed in memory. That uses `threads`,
-    by default all cores, and calls `progress` with a `Progress`.
-    """
-    job = new_job(threads, progress)
-    return OctalGame(open_table(read_code(code), up_to, named_folder(tables), job), up_to)
+
+OctalGame = HeapGame
