@@ -26,6 +26,7 @@ mod search;
 mod sequence;
 mod setup;
 mod sheets;
+mod shifts;
 mod stage;
 mod subtract;
 mod top_bits;

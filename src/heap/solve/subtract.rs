@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use super::sequence::{Sequence, Value, at_any_width};
 use super::setup::{Setup, WORK_A_CALL};
 use super::sheets::{Probe, Sheets, TOTALS};
+use super::shifts::{MOST_SHIFTED, SLICE, SPAN, shift_in};
 use crate::error::{Error, Result};
 use crate::heap::formula::Formula;
 use crate::heap::takes::Takes;
@@ -25,13 +26,11 @@ const PIECE: usize = 1 << 15;
 const LOT: usize = 128;
 /// The lots of a task. They go over the same takes while what those lead to is in the cache.
 const LOTS_A_TASK: usize = 8;
-const TAKES_A_PASS: usize = 256;
+const TAKES_A_PASS: usize = 128;
 /// The tasks of a batch that threads share.
 const TASKS: usize = 8;
-/// One-hot words are a copy of the sequence, twice its size. A finite set keeps them for this many heaps
-/// only, since it can go much further than one whose takes grow in number.
-const MOST_ONE_HOT: usize = 1 << 24;
-const MANY_TAKES: usize = 1 << 16;
+/// One-hot words are a copy of the sequence, twice its size, which only so many takes make worth while.
+const MANY_TAKES: usize = 512;
 
 pub(super) enum Subtraction {
     Formula(Formula),
@@ -55,6 +54,8 @@ impl Subtraction {
                 set,
                 takes: Vec::new(),
                 listed: 1,
+                largest: 0,
+                seen: 0,
                 one_hot: Vec::new(),
                 spare: Mutex::default(),
             }),
@@ -98,7 +99,7 @@ impl Subtraction {
             Self::Formula(_) => 0,
             Self::Windows(_) => size_of::<u32>() * count.min(4 * bound),
             Self::Marks(Marks { set: Takes::Primes, .. }) => 3 * count,
-            Self::Marks(_) => size_of::<u16>() * count.min(MOST_ONE_HOT),
+            Self::Marks(_) => 0,
         }
     }
 }
@@ -174,15 +175,19 @@ impl Windows {
 
 /// Marks the options of a *lot* of heaps at once, since one take leads from them to neighbours.
 ///
-/// While all values are below 16, a *one-hot* word for each heap has the bit of its value, and the options
-/// are the union of such words. Larger values are marked in [`Sheets`]. Only the takes that are shorter
+/// If the takes are many and all values are below 16, a *one-hot* word for each heap has the bit of its value,
+/// and the options are the union of such words. Otherwise they are [shifted in](shift_in), or past some hundreds
+/// of values marked in [`Sheets`]. Only the takes that are shorter
 /// than a lot must wait for their heap's turn, and threads share those that are longer than a batch.
 pub(super) struct Marks {
     set: Takes,
     /// The takes below `listed`, as probes of the value 0.
     takes: Vec<Probe>,
     listed: usize,
-    /// Empty where sheets are used.
+    /// The largest of the first `seen` values.
+    largest: u32,
+    seen: usize,
+    /// Empty unless it is used.
     one_hot: Vec<u16>,
     /// Sheets that no thread is using.
     spare: Mutex<Vec<Sheets>>,
@@ -191,7 +196,15 @@ pub(super) struct Marks {
 impl Marks {
     /// Decides a batch of heaps, or fewer if a value outgrows the rows, and gives the work.
     fn batch(&mut self, setup: &Setup, sequence: &mut Sequence, count: usize) -> Result<usize> {
-        let (start, bound) = (sequence.len(), sequence.bound().max(16));
+        let start = sequence.len();
+        self.largest =
+            (self.seen..start).map(|heap| sequence.get(heap)).fold(self.largest, u32::max);
+        self.seen = start;
+        let bound = if self.largest < 16 {
+            16
+        } else {
+            (self.largest + 1).next_multiple_of(SLICE) as usize
+        };
         let (words, task) = (bound.div_ceil(64), LOTS_A_TASK * LOT);
         let end = count.min(start + TASKS * task);
         if end > self.listed {
@@ -199,7 +212,7 @@ impl Marks {
             self.takes.extend(takes.map(|take| Probe { part: take as u32, value: 0 }));
             self.listed = 2 * end + 1;
         }
-        let is_one_hot = bound == 16 && (end <= MOST_ONE_HOT || self.takes.len() >= MANY_TAKES);
+        let is_one_hot = bound == 16 && self.takes.len() >= MANY_TAKES;
         if !is_one_hot {
             self.one_hot = Vec::new();
         }
@@ -262,6 +275,23 @@ impl Marks {
     ) {
         let allowed = |takes: &[Probe], heap| takes.partition_point(|it| it.part as usize <= heap);
         let takes = &takes[..allowed(takes, first + rows.len() / words)];
+        if self.one_hot.is_empty() && self.largest < MOST_SHIFTED {
+            for takes in takes.chunks(TAKES_A_PASS) {
+                for (span, rows) in (first..).step_by(SPAN).zip(rows.chunks_mut(SPAN * words)) {
+                    let takes = &takes[..allowed(takes, span - (span - first) % LOT)];
+                    for word in (0..words).filter(|_| !takes.is_empty()) {
+                        let wanted = 64 * word as u32..(self.largest + 1).next_multiple_of(SLICE);
+                        let plane = at_any_width!(sequence.held(), values => shift_in(setup.kernel, values, span, takes, wanted));
+                        rows[word..]
+                            .iter_mut()
+                            .step_by(words)
+                            .zip(plane)
+                            .for_each(|(row, marks)| *row |= marks);
+                    }
+                }
+            }
+            return;
+        }
         if self.one_hot.is_empty() {
             // Only for values of four bytes does the size of a sheet depend on the bound.
             let spare = locked(&self.spare).pop();

@@ -1,17 +1,7 @@
 //! Marks the splits of a *span* of successive totals at once, for one class of labels.
 //!
-//! For one probe, the other parts of successive totals are neighbours. So a vector can hold 32 bits
-//! of each of several totals' rows, and one shift marks a split in each of them:
-//!
-//! ```text
-//!   other parts' labels      2      0      3      1
-//!   xor the probe's, 1       3      1      2      0
-//!   1 shifted by that      1000   0010   0100   0001      or-ed into the four rows
-//! ```
-//!
-//! A shift by 32 or more gives 0, so a label that lies elsewhere in the row marks nothing. The
-//! result is a *plane*: the same word of each row. Every plane takes its own pass over the probes,
-//! so where rows have many words it is faster to mark [`Sheets`] one split at a time.
+//! They are [shifted in](crate::heap::solve::shifts) where the labels are few. Every plane takes its own pass
+//! over the probes, so where rows have many words it is faster to mark [`Sheets`] one split at a time.
 
 use std::ops::Range;
 
@@ -19,19 +9,9 @@ use super::labels::{Label, Labels};
 use super::window::Window;
 use crate::heap::solve::setup::Setup;
 use crate::heap::solve::sheets::{Probe, Sheets, TOTALS};
+use crate::heap::solve::shifts::shift_in;
+pub(super) use crate::heap::solve::shifts::{MOST_SHIFTED, Plane, SLICE, SPAN};
 use crate::kernel::Kernel;
-
-/// The totals in a span: four vectors of AVX2, which outweigh the cost of reading a probe.
-pub(super) const SPAN: usize = 32;
-
-/// The labels that one shift can tell apart. A plane has two such *slices*.
-pub(super) const SLICE: u32 = u32::BITS;
-
-/// Shifting a split among this many labels takes as long as marking it in a sheet.
-pub(super) const MOST_SHIFTED: u32 = 12 * SLICE;
-
-/// One word of the row of each total of a span.
-pub(super) type Plane = [u64; SPAN];
 
 /// The work of one probe for one total, if `count` labels are wanted.
 pub(super) fn price(count: u32) -> f64 {
@@ -70,13 +50,7 @@ impl Marker {
         let place = window.place(total);
         if wanted.len() <= MOST_SHIFTED as usize {
             for (label, plane) in wanted.clone().step_by(64).zip(planes) {
-                self.kernel.run(
-                    #[inline(always)]
-                    || match wanted.end - label > SLICE {
-                        true => *plane = shift_in::<true>(&window.labels, place, probes, label),
-                        false => *plane = shift_in::<false>(&window.labels, place, probes, label),
-                    },
-                );
+                *plane = shift_in(self.kernel, &window.labels, place, probes, label..wanted.end);
             }
             return;
         }
@@ -89,28 +63,4 @@ impl Marker {
             }
         }
     }
-}
-
-/// For each total of the span at `place`, which of the 64 labels from `first` on its splits have.
-/// Without `HIGH`, only the lower slice is marked.
-#[inline(always)]
-fn shift_in<const HIGH: bool>(
-    labels: &[Label],
-    place: usize,
-    probes: &[Probe],
-    first: u32,
-) -> Plane {
-    let (mut low, mut high) = ([0; SPAN], [0; SPAN]);
-    let latest = &labels[..place + SPAN];
-    for probe in probes {
-        let others = &latest[place - probe.part as usize..][..SPAN];
-        for at in 0..SPAN {
-            let shift = u32::from(others[at]) ^ probe.value ^ first;
-            low[at] |= 1u32.unbounded_shl(shift);
-            if HIGH {
-                high[at] |= 1u32.unbounded_shl(shift.wrapping_sub(SLICE));
-            }
-        }
-    }
-    std::array::from_fn(|at| u64::from(high[at]) << SLICE | u64::from(low[at]))
 }
