@@ -18,7 +18,7 @@ use crate::table::{Origin, Reader};
 impl Board {
     /// Every legal move of TacTix, sorted.
     pub fn moves(self) -> impl Iterator<Item = Move> {
-        Ruleset::TACTIX.moves(self).into_iter().map(|(taken, _)| taken)
+        Ruleset::TACTIX.moves(self).into_iter()
     }
 }
 
@@ -113,7 +113,7 @@ impl TryFrom<grid::Table> for Table {
 
     fn try_from(table: grid::Table) -> Result<Self> {
         match table.game().ruleset() {
-            ruleset if *ruleset == Ruleset::TACTIX => Ok(Self(table)),
+            ruleset if *ruleset == Ruleset::TACTIX => Ok(Self(table.for_outcomes())),
             ruleset => Err(Error::input(format!("{ruleset} is not brom"))),
         }
     }

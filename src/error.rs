@@ -221,6 +221,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
     pub(crate) fn because(mut self, reason: Reason) -> Self {
         self.0.reason = Some(reason);
         self

@@ -60,8 +60,18 @@ pub trait SolvedGame: Backed {
 
     /// The first winning move, or `None` when the game is over. From a losing position it is the
     /// move that gives the other player the most room to err: on a grid the one that leaves the
-    /// fewest winning replies, and on heaps the one that takes the least.
+    /// fewest winning replies, and on heaps the one that takes the least. A table of distances
+    /// wins fastest and loses slowest instead.
     fn strongest_move(&self, position: &Self::Position) -> Result<Option<Self::Move>>;
+
+    /// The moves that are as good as the [strongest](Self::strongest_move), which is the first of them. A
+    /// huge position may have more than the thousand that this gives.
+    fn best_moves(&self, position: &Self::Position) -> Result<Vec<Self::Move>> {
+        match self.winning_moves(position, 1000)?.moves {
+            none if none.is_empty() => Ok(Vec::from_iter(self.strongest_move(position)?)),
+            winning => Ok(winning),
+        }
+    }
 
     /// Writes the outcome and the winning moves as a JSON object on one line, with no line end.
     /// Places and heaps count from 1 in it.
@@ -69,13 +79,14 @@ pub trait SolvedGame: Backed {
 
     /// Whether it was solved just now, and comes from no file.
     fn is_solved_in_memory(&self) -> bool {
-        self.reader().is_solved()
+        self.readers().iter().all(|reader| reader.is_solved())
     }
 }
 
 /// What the library itself needs of a table.
 pub(crate) trait Backed {
-    fn reader(&self) -> &Arc<Reader>;
+    /// What it reads its answers from.
+    fn readers(&self) -> Vec<&Arc<Reader>>;
 
     /// Whether it answers a position of this *extent*: its largest heap or run, or on a grid its number.
     fn reaches_extent(&self, extent: u64) -> bool;
@@ -89,6 +100,15 @@ pub struct WinningMoves<M> {
     pub moves: Vec<M>,
     /// Whether these are all of them.
     pub complete: bool,
+}
+
+impl<M> WinningMoves<M> {
+    /// The first `limit` of all the winning `moves`.
+    pub(crate) fn first(mut moves: Vec<M>, limit: usize) -> Self {
+        let complete = moves.len() <= limit;
+        moves.truncate(limit);
+        Self { moves, complete }
+    }
 }
 
 /// Writes JSON on one line.

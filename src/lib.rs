@@ -92,7 +92,10 @@ mod job;
 mod judge;
 mod kernel;
 mod name;
+mod naming;
+mod opponent;
 mod outcome;
+mod random;
 #[cfg(not(target_family = "wasm"))]
 mod released;
 mod remedy;
@@ -108,6 +111,7 @@ pub use game::{SolvedGame, WinningMoves};
 pub use job::{Event, Job, parse_size};
 pub use kernel::Kernel;
 pub use name::TableName;
+pub use opponent::Opponent;
 pub use outcome::{Outcome, Rule};
 pub use remedy::{Remedy, Wanted};
 pub use system::fits_in_memory;

@@ -13,7 +13,7 @@ use crate::outcome::Rule;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum TableName {
-    /// A solved board.
+    /// The outcomes of a board of TacTix.
     #[non_exhaustive]
     Brom {
         /// Its rows and columns.
@@ -39,6 +39,14 @@ pub enum TableName {
         /// The last heap.
         up_to: u32,
     },
+    /// Any other table of a game on a grid.
+    #[non_exhaustive]
+    Grid {
+        /// What is solved.
+        game: grid::Game,
+        /// Whether it is [packed](grid::Table::is_packed).
+        packed: bool,
+    },
 }
 
 impl TableName {
@@ -47,10 +55,19 @@ impl TableName {
         brom.or_else(|| heap::Name::parse(file_name).map(Self::from))
     }
 
+    /// The game and whether its table is packed, or `None` for a sequence.
+    pub fn grid(&self) -> Option<(grid::Game, bool)> {
+        match *self {
+            Self::Brom { shape, rule, packed } => Some((grid::Game::tactix(shape, rule), packed)),
+            Self::Grid { ref game, packed } => Some((game.clone(), packed)),
+            Self::Bowling { .. } | Self::Octal { .. } => None,
+        }
+    }
+
     /// `None` for a board.
     pub(crate) fn sequence(&self) -> Option<heap::Name> {
         match *self {
-            Self::Brom { .. } => None,
+            Self::Brom { .. } | Self::Grid { .. } => None,
             Self::Bowling { k, pins } => Some(heap::Name { code: Code::bowling(k), up_to: pins }),
             Self::Octal { ref code, up_to } => Some(heap::Name { code: code.clone(), up_to }),
         }
@@ -58,8 +75,11 @@ impl TableName {
 }
 
 impl From<grid::Name> for TableName {
-    fn from(grid::Name { shape, rule, packed }: grid::Name) -> Self {
-        Self::Brom { shape, rule, packed }
+    fn from(grid::Name { game, packed }: grid::Name) -> Self {
+        match game.is_brom() {
+            true => Self::Brom { shape: game.shape(), rule: game.rule(), packed },
+            false => Self::Grid { game, packed },
+        }
     }
 }
 
@@ -74,9 +94,9 @@ impl From<heap::Name> for TableName {
 
 impl fmt::Display for TableName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Brom { shape, rule, packed } => grid::Name { shape, rule, packed }.fmt(f),
-            _ => self.sequence().iter().try_for_each(|name| name.fmt(f)),
+        match self.grid() {
+            Some((game, packed)) => grid::Name { game, packed }.fmt(f),
+            None => self.sequence().iter().try_for_each(|name| name.fmt(f)),
         }
     }
 }

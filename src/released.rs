@@ -2,7 +2,6 @@
 
 use crate::catalog::{Catalog, Location, OpenTable};
 use crate::error::{Error, Result};
-use crate::game::Backed;
 use crate::generate::{Generated, Generator, Part};
 use crate::grid::{Board, Game, Shape};
 use crate::heap::{self, Code};
@@ -92,10 +91,13 @@ impl TryFrom<OpenTable> for AnyTable {
     fn try_from(table: OpenTable) -> Result<Self> {
         match table {
             OpenTable::Brom(table) => Ok(Self::Brom(table)),
-            OpenTable::Heaps(table) => table.clone().try_into().map(Self::Bowling).map_err(|_| {
-                let error = table.reader().origin.unsupported("another game than brom or bowling");
-                error.advise("open it with Location::open_any")
-            }),
+            OpenTable::Heaps(table) if table.code().as_bowling().is_some() => {
+                table.try_into().map(Self::Bowling)
+            }
+            other => {
+                let error = other.reader().origin.unsupported("another game than brom or bowling");
+                Err(error.advise("open it with Location::open_any"))
+            }
         }
     }
 }

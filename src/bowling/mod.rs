@@ -194,8 +194,8 @@ impl Table {
 }
 
 impl Backed for Table {
-    fn reader(&self) -> &Arc<Reader> {
-        self.heaps.reader()
+    fn readers(&self) -> Vec<&Arc<Reader>> {
+        self.heaps.readers()
     }
 
     fn reaches_extent(&self, pins: u64) -> bool {

@@ -24,9 +24,9 @@ fn family_hash(family: &str) -> u32 {
 
 /// A sequence's name ends in its length, and that alone differs within its family.
 fn family_of(name: &str) -> &str {
-    match name.starts_with(grid::Name::FAMILY) {
-        true => grid::Name::FAMILY,
-        false => &name[..name.bytes().rposition(|byte| byte == b'-').unwrap_or(name.len())],
+    match grid::Name::FAMILIES.into_iter().find(|family| name.starts_with(family)) {
+        Some(family) => family,
+        None => &name[..name.bytes().rposition(|byte| byte == b'-').unwrap_or(name.len())],
     }
 }
 

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::Backed;
 use crate::name::TableName;
 use crate::table::{Access, Bytes, Origin, Reader, file_len};
 use crate::text::printable;
@@ -115,23 +114,37 @@ impl fmt::Debug for Location {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum OpenTable {
-    /// A solved board.
+    /// The outcomes of a board of TacTix.
     Brom(brom::Table),
     /// The Grundy sequence of a game on heaps, which may be bowling.
     Heaps(heap::Table),
+    /// Any other table of a game on a grid.
+    Grid(grid::Table),
 }
 
 impl OpenTable {
     fn new(reader: Reader) -> Result<Self> {
         let reader = Arc::new(reader);
         if let Some(table) = grid::Table::open(&reader)? {
-            table.try_into().map(Self::Brom)
+            if table.game().is_brom() {
+                table.try_into().map(Self::Brom)
+            } else {
+                Ok(Self::Grid(table))
+            }
         } else if let Some(table) = heap::Table::open(&reader)? {
             Ok(Self::Heaps(table))
         } else if !reader.is_raw() {
             Err(reader.origin.unsupported("an encoding that is newer than this program"))
         } else {
             Err(reader.origin.wrong("it is not a finished table"))
+        }
+    }
+
+    /// The table of a game on a grid, which may be brom; or `None` for a sequence.
+    pub fn grid(&self) -> Option<&grid::Table> {
+        match self {
+            Self::Brom(brom::Table(table)) | Self::Grid(table) => Some(table),
+            Self::Heaps(_) => None,
         }
     }
 
@@ -147,18 +160,14 @@ impl OpenTable {
 
     pub(super) fn name(&self) -> TableName {
         match self {
-            Self::Brom(table) => TableName::Brom {
-                shape: table.shape(),
-                rule: table.rule(),
-                packed: table.is_packed(),
-            },
+            Self::Brom(brom::Table(table)) | Self::Grid(table) => table.name().into(),
             Self::Heaps(table) => table.name().clone().into(),
         }
     }
 
     pub(crate) fn reader(&self) -> &Reader {
         match self {
-            Self::Brom(table) => table.0.reader(),
+            Self::Brom(brom::Table(table)) | Self::Grid(table) => table.reader(),
             Self::Heaps(table) => table.reader(),
         }
     }

@@ -18,7 +18,7 @@ use self::shelf::{Holds, Shelf};
 use self::stray::{Stray, strays};
 use crate::bowling::STANDARD_PINS;
 use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::grid::{Board, Game, SMALL_POSITION, Shape, WITH_ZSTD};
+use crate::grid::{Board, Field, Game, Measure, Ruleset, SMALL_POSITION, Shape, Sum, WITH_ZSTD};
 use crate::heap::{Code, MAX_UP_TO, SMALL_SEQUENCE, STANDARD_UP_TO};
 use crate::job::{Job, locked};
 use crate::name::TableName;
@@ -204,6 +204,14 @@ impl Catalog {
         Ok(table)
     }
 
+    /// As `open`. A file whose name has only a digest of its rules cannot tell what to make again.
+    fn open_named(&self, shelf: &Shelf, name: TableName) -> Result<OpenTable> {
+        self.open(shelf, &name.to_string()).map_err(|error| {
+            let is_unnamed = error.kind() == ErrorKind::BadTable && error.wanted().is_empty();
+            if is_unnamed { error.wanting([name]) } else { error }
+        })
+    }
+
     fn open_tables(&self) -> MutexGuard<'_, Vec<(Location, OpenTable)>> {
         locked(&self.open)
     }
@@ -214,35 +222,100 @@ impl Catalog {
     }
 
     /// A table that answers every position of `game`. Of two of the same size, it takes the raw one
-    /// before the packed one.
+    /// before the packed one. A table of values or distances answers outcomes only if no other does.
     pub fn grid(&self, game: &Game) -> Result<grid::Table> {
-        let packed = WITH_ZSTD && game.shape().cells() > MOST_CELLS_SUGGESTED_RAW;
-        let wanted @ grid::Name { shape, rule, .. } = grid::Name::of(game, packed)
-            .map_err(|error| Error::new(ErrorKind::MissingTable, error.message()))?;
-        let answers = |name: &grid::Name| name.rule == rule && shape.fits(name.shape);
+        let (shape, rule, measure) = (game.shape(), game.rule(), game.measure());
+        let family = grid::Name::FAMILIES[usize::from(*game.ruleset() != Ruleset::TACTIX)];
         let found = self.find(|shelf, listing| {
-            let names = listing.family(grid::Name::FAMILY).filter_map(grid::Name::parse);
-            let smallest = names.filter(answers).min_by_key(|name| {
-                (name.shape.cells(), name.packed, name.shape != shape, name.shape)
+            let is_there =
+                |name: &grid::Name| listing.family(family).any(|it| it == name.to_string());
+            let names = listing
+                .family(family)
+                .filter_map(grid::Name::parse)
+                .chain(grid::Name::of_list(game).filter(is_there));
+            let smallest = names.filter(|name| name.game.answers(game)).min_by_key(|name| {
+                let own = name.game.shape();
+                (name.game.measure(), own.cells(), name.packed, own != shape, own)
             });
-            match smallest.map(|name| self.open(shelf, &name.to_string())).transpose()? {
-                Some(OpenTable::Brom(table)) => Ok(Some(table.into())),
-                _ => Ok(None),
-            }
+            let table = smallest.map(|name| self.open_named(shelf, name.into())).transpose()?;
+            table
+                .as_ref()
+                .and_then(OpenTable::grid)
+                .map(|table| table.clone().asked_as(game))
+                .transpose()
         })?;
         found.ok_or_else(|| {
+            let packed =
+                WITH_ZSTD && shape.cells() > MOST_CELLS_SUGGESTED_RAW && grid::Name::can_pack(game);
+            let wanted = match grid::Name::of(game, packed) {
+                Ok(wanted) => wanted,
+                Err(error) => return error.of_kind(ErrorKind::MissingTable),
+            };
             let takes = match packed {
                 true => format!("about {}", size(grid::Cut::whole(game).expected_bytes().0)),
-                false => size(file_len(grid::payload_len(shape))),
+                false => size(file_len(grid::payload_len(game))),
             };
-            let question =
-                format!("a {shape} board under the {rule} rule, whose table takes {takes}");
-            self.missing(question, wanted.into(), |name| match *name {
-                TableName::Brom { shape, rule, packed } => {
-                    answers(&grid::Name { shape, rule, packed })
-                }
-                _ => false,
+            let what = if measure == Measure::Outcome {
+                String::new()
+            } else {
+                format!("the {measure} of ")
+            };
+            let of = if game.ruleset().is_brom() {
+                String::new()
+            } else {
+                format!(" of {:#}", game.ruleset())
+            };
+            let question = format!(
+                "{what}a {shape} board{of} under the {rule} rule, whose table takes {takes}"
+            );
+            self.missing(question, wanted.into(), |name| {
+                name.grid().is_some_and(|(own, _)| own.answers(game))
             })
+        })
+    }
+
+    /// Whether `field` is to be answered as a [sum](Self::sum), and not from one table. That is so under the
+    /// normal rule, but for distances and lists of moves, if it is no small board and no table has it whole.
+    pub fn splits(&self, ruleset: &Ruleset, rule: Rule, measure: Measure, field: &Field) -> bool {
+        let needs_no_sum = |board: Board| {
+            let game =
+                Game::new(ruleset.clone(), board.shape(), rule).map(|it| it.measuring(measure));
+            let is_missing =
+                |game| self.grid(&game).is_err_and(|it| it.kind() == ErrorKind::MissingTable);
+            is_small(board.number())
+                || field.boards(ruleset).len() < 2
+                || !game.is_ok_and(is_missing)
+        };
+        rule == Rule::Normal
+            && Sum::new(ruleset.clone(), measure).is_ok()
+            && !field.board().is_ok_and(needs_no_sum)
+    }
+
+    /// What answers `field` by its groups, with the tables of values that there are for them. With a `job`,
+    /// the other groups are solved in memory, if this catalog [may solve](Self::may_solve).
+    pub fn sum(
+        &self,
+        ruleset: &Ruleset,
+        measure: Measure,
+        field: &Field,
+        job: Option<&Job<'_>>,
+    ) -> Result<Sum> {
+        let (mut sum, job) =
+            (Sum::new(ruleset.clone(), measure)?, job.filter(|_| self.may_solve()));
+        for (game, board) in field.boards(ruleset).into_iter().flatten() {
+            match self.grid(&game) {
+                Ok(table) => sum.add(table),
+                // A group that fits no table is told of when it is asked about.
+                Err(error)
+                    if error.kind() == ErrorKind::MissingTable
+                        && (error.wanted().is_empty()
+                            || job.is_some() && is_small(board.number())) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(match job {
+            Some(job) => sum.solving(job),
+            None => sum,
         })
     }
 
@@ -277,9 +350,23 @@ impl Catalog {
         numbers: &[u64],
         job: &Job<'_>,
     ) -> Result<Vec<Outcome>> {
+        self.look_up_or_solve(game, numbers, job, |table, numbers| {
+            table.outcomes(game.shape(), numbers)
+        })
+    }
+
+    /// What `look_up` gives for the positions with these `numbers`, in their order. It is called with some of
+    /// them at a time, and a table that answers those. Small positions need no stored one.
+    pub fn look_up_or_solve<T: Clone>(
+        &self,
+        game: &Game,
+        numbers: &[u64],
+        job: &Job<'_>,
+        look_up: impl Fn(&grid::Table, &[u64]) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
         let answer = |numbers: &[u64]| {
             let pieces = Board::new(game.shape(), numbers.iter().fold(0, |all, it| all | it))?;
-            self.grid_or_solve(game, pieces, job)?.outcomes(game.shape(), numbers)
+            look_up(&self.grid_or_solve(game, pieces, job)?, numbers)
         };
         // Solving all their pieces together pays if that is less work than solving each position.
         let pieces = numbers.iter().fold(0, |all, number| all | number);
@@ -410,18 +497,12 @@ impl Catalog {
     }
 
     fn open_sequence(&self, shelf: &Shelf, code: &Code, up_to: u32) -> Result<Option<heap::Table>> {
-        let name = heap::Name { code: code.clone(), up_to };
-        let opened = self.open(shelf, &name.to_string()).map_err(|error| {
-            // The name of a file that has only a digest of its rules cannot tell what to make again.
-            let is_unnamed = error.kind() == ErrorKind::BadTable && error.wanted().is_empty();
-            if is_unnamed { error.wanting([TableName::from(name)]) } else { error }
-        });
-        match opened? {
+        match self.open_named(shelf, heap::Name { code: code.clone(), up_to }.into())? {
             OpenTable::Heaps(table) if self.has_formulas() => {
                 Ok(Some(table.asked_as(code).with_formula()))
             }
             OpenTable::Heaps(table) => Ok(Some(table.asked_as(code))),
-            OpenTable::Brom(_) => Ok(None),
+            _ => Ok(None),
         }
     }
 

@@ -61,9 +61,9 @@ impl Stray {
 
     /// Whether mending it is no more work than making `wanted`. Finishing a larger board is more.
     pub(super) fn is_nearer_than(&self, wanted: &TableName) -> bool {
-        match (&self.name, wanted) {
-            (TableName::Brom { shape: own, .. }, TableName::Brom { shape, .. }) => {
-                !self.is_in_parts || own.cells() <= shape.cells()
+        match (self.name.grid(), wanted.grid()) {
+            (Some((own, _)), Some((game, _))) => {
+                !self.is_in_parts || own.shape().cells() <= game.shape().cells()
             }
             _ => true,
         }

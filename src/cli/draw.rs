@@ -2,11 +2,11 @@
 
 use clap::builder::styling::{AnsiColor, Style};
 use nimtab::bowling::{Row, Run};
-use nimtab::grid::{Board, Ruleset, Shape};
+use nimtab::grid::{Board, Field, Ruleset};
 use nimtab::{Outcome, Rule, SolvedGame, bowling, grid, heap};
 
 use super::streams::wants_colour;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable};
 
 /// Longer rows and larger heaps are not drawn.
 const LONGEST_DRAWN: u32 = 60;
@@ -43,11 +43,11 @@ impl Paint {
     }
 
     /// The column numbers, then a line for each row.
-    pub(super) fn board(self, board: Board, taken: Option<grid::Move>) -> Vec<String> {
-        let (columns, cell_width) = (board.shape().columns(), cell_width(board.shape()));
+    pub(super) fn board(self, board: &Field, taken: Option<grid::Move>) -> Vec<String> {
+        let ((rows, columns), cell_width) = (board.sides(), cell_width(board));
         let numbers: String = (1..=columns).map(|number| format!("{number:cell_width$}")).collect();
         let mut lines = vec![format!(" {numbers}")];
-        for (row, letter) in (0..board.shape().rows()).zip('A'..='Z') {
+        for (row, letter) in (0..rows).zip('A'..='Z') {
             let mut line = letter.to_string();
             for column in 0..columns {
                 let mut cells = taken.into_iter().flat_map(grid::Move::cells);
@@ -70,22 +70,35 @@ impl Paint {
 }
 
 /// The characters that a cell takes, with the space before it.
-fn cell_width(shape: Shape) -> usize {
-    if shape.columns() < 10 { 2 } else { 3 }
+fn cell_width(board: &Field) -> usize {
+    if board.sides().1 < 10 { 2 } else { 3 }
 }
 
 /// The characters in each line of a board's drawing.
-pub(super) fn board_width(shape: Shape) -> usize {
-    1 + shape.columns() as usize * cell_width(shape)
+pub(super) fn board_width(board: &Field) -> usize {
+    1 + board.sides().1 as usize * cell_width(board)
 }
 
-/// `shape` is that of the position, which may be smaller than the game's.
-pub(super) fn board_title(game: &grid::Game, shape: Shape) -> String {
-    let (ruleset, rule) = (game.ruleset(), game.rule());
+/// `sides` are those of the position, which may be smaller than the game's board.
+pub(super) fn board_title(ruleset: &Ruleset, rule: Rule, (rows, columns): (u32, u32)) -> String {
     let fate = if rule == Rule::Misere { "loses" } else { "wins" };
-    match *ruleset == Ruleset::TACTIX {
-        true => format!("brom {shape}, {rule}: whoever takes the last piece {fate}"),
-        false => format!("{ruleset} on {shape}, {rule}: whoever moves last {fate}"),
+    match ruleset.is_brom() {
+        true => format!("brom {rows}×{columns}, {rule}: whoever takes the last piece {fate}"),
+        false => format!(
+            "{} on {rows}×{columns}, {rule}: whoever moves last {fate}",
+            printable(&format!("{ruleset:#}"))
+        ),
+    }
+}
+
+fn how_to_take(ruleset: &Ruleset) -> &'static str {
+    match ruleset.own_shape() {
+        _ if *ruleset == Ruleset::TACTIX => {
+            "Take one piece, like B2, or adjacent ones in a row or a column, like A1-A3."
+        }
+        _ if *ruleset == Ruleset::CRAM => "Take two neighbours in a row or a column, like A1-A2.",
+        None => "Take pieces in a line of an allowed length by naming its ends, like A1-A3.",
+        Some(_) => "Take the pieces of one of the listed moves, like A1+A2+B2.",
     }
 }
 
@@ -97,7 +110,7 @@ pub(super) fn heap_title(code: &heap::Code) -> String {
 /// How the positions and the moves of a family look.
 pub(super) trait Drawn: SolvedGame {
     /// How to type a move, in whole lines.
-    const MOVES: &str;
+    fn how_to_move(&self) -> &'static str;
 
     /// Whether a move can change what the other moves are called, so that the picture is needed to
     /// understand the reply.
@@ -114,26 +127,43 @@ pub(super) trait Drawn: SolvedGame {
     }
 
     /// What is said of a line that is no move.
-    fn unread(error: &nimtab::Error) -> String {
+    fn unread(&self, error: &nimtab::Error) -> String {
         error.to_string()
     }
 }
 
 impl Drawn for grid::Table {
-    const MOVES: &str =
-        "Take one piece, like B2, or adjacent ones in a row or a column, like A1-A3.";
+    fn how_to_move(&self) -> &'static str {
+        how_to_take(self.game().ruleset())
+    }
 
     fn title(&self, board: &Board) -> String {
-        board_title(self.game(), board.shape())
+        board_title(self.game().ruleset(), self.game().rule(), Field::from(*board).sides())
     }
 
     fn draw(&self, board: &Board, taken: Option<&grid::Move>) -> String {
-        Paint::for_stdout().board(*board, taken.copied()).join("\n")
+        Paint::for_stdout().board(&Field::from(*board), taken.copied()).join("\n")
+    }
+}
+
+impl Drawn for grid::Sum {
+    fn how_to_move(&self) -> &'static str {
+        how_to_take(self.ruleset())
+    }
+
+    fn title(&self, field: &Field) -> String {
+        board_title(self.ruleset(), Rule::Normal, field.sides())
+    }
+
+    fn draw(&self, field: &Field, taken: Option<&grid::Move>) -> String {
+        Paint::for_stdout().board(field, taken.copied()).join("\n")
     }
 }
 
 impl Drawn for bowling::Table {
-    const MOVES: &str = "Take one pin by its place, like 5, or adjacent ones, like 5-6.";
+    fn how_to_move(&self) -> &'static str {
+        "Take one pin by its place, like 5, or adjacent ones, like 5-6."
+    }
 
     fn title(&self, _: &Row) -> String {
         format!("bowling, K = {}: whoever takes the last pin wins", self.k())
@@ -163,9 +193,11 @@ impl Drawn for bowling::Table {
 }
 
 impl Drawn for heap::Table {
-    const MOVES: &str = "\
+    fn how_to_move(&self) -> &'static str {
+        "\
 Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
-With nothing to leave named, the rest stays one heap.";
+With nothing to leave named, the rest stays one heap."
+    }
 
     const RENUMBERS: bool = true;
 
@@ -190,8 +222,8 @@ With nothing to leave named, the rest stays one heap.";
         lines.join("\n")
     }
 
-    fn unread(error: &nimtab::Error) -> String {
-        format!("{error}\n{}", Self::MOVES)
+    fn unread(&self, error: &nimtab::Error) -> String {
+        format!("{error}\n{}", self.how_to_move())
     }
 }
 

@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use nimtab::bowling::{self, Row, Run};
-use nimtab::grid::{self, Board, Ruleset};
+use nimtab::grid::{self, Board, Field, Measure, Ruleset};
 use nimtab::{Outcome, Result, SolvedGame, heap};
 
 use super::context::Context;
-use super::draw::{Drawn, Paint, board_width};
+use super::draw::{Drawn, Paint, board_width, columns, wrapped};
 use super::failure::Done;
-use super::games::{BOARD_HELP, ForEach, Game, GameCommand, Heaps, Pins, RuleOption};
+use super::games::{BOARD_HELP, ForEach, Game, GameCommand, Heaps, Pins, PlayOptions, Solved};
 use super::streams::{print, print_line};
 use crate::text::{counted, grouped};
 
@@ -33,7 +33,7 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 pub(super) struct Pieces {
     #[command(flatten)]
-    play: RuleOption,
+    play: PlayOptions,
     #[arg(help = BOARD_HELP)]
     position: String,
 }
@@ -49,7 +49,7 @@ impl GameCommand for Args {
         heap: "Show some heaps' Grundy values and their winning moves",
     };
     const EXAMPLES: ForEach = ForEach {
-        grid: "Example:\n  nimtab explain brom 11000/10000/00000/00000/00000",
+        grid: "Examples:\n  nimtab explain brom 11000/10000/00000/00000/00000\n  nimtab explain grid cram --measure value 1111/1110",
         bowling: "Example:\n  nimtab explain bowling -k 3 11101111",
         heap: "Example:\n  nimtab explain heap dawsons-kayles 3 7 1e18",
     };
@@ -60,8 +60,10 @@ impl GameCommand for Args {
         Pieces { play, position }: &Pieces,
         context: &Context,
     ) -> Done {
-        let start: Board = position.parse()?;
-        self.explain((context.grid(&play.game(ruleset, start.shape())?, start)?, start), board)
+        match play.find(ruleset, position.parse()?, context)? {
+            Solved::Board(table, start) => self.explain((table, start), board),
+            Solved::Sum(game, field) => self.explain((game, field), sum),
+        }
     }
 
     fn bowling(&self, pins: &Pins, context: &Context) -> Done {
@@ -91,10 +93,10 @@ impl Args {
 
 pub(super) fn board(table: &grid::Table, board: &Board) -> Result<String> {
     let (outcome, moves) = (table.outcome(board)?, table.winning_moves(board, usize::MAX)?.moves);
-    let names: Vec<_> = moves.iter().map(grid::Move::to_string).collect();
-    let paint = Paint::for_stdout();
+    let (paint, field, measure) =
+        (Paint::for_stdout(), &Field::from(*board), table.game().measure());
     let mut lines = vec![table.title(board), String::new()];
-    lines.extend(paint.board(*board, None));
+    lines.extend(paint.board(field, None));
     let reason = match (board.number().count_ones(), outcome) {
         (0, _) => "the board is empty, so the other player took the last piece.".to_owned(),
         _ if table.is_over(board) => "no move is left.".to_owned(),
@@ -108,27 +110,113 @@ pub(super) fn board(table: &grid::Table, board: &Board) -> Result<String> {
         String::new(),
         format!("The player to move is {}: {reason}", paint.outcome(outcome)),
     ]);
+    if measure == Measure::Outcome {
+        lines.extend(drawings(
+            field,
+            moves.iter().map(|&taken| (taken, taken.to_string())).collect(),
+        ));
+        return Ok(lines.join("\n"));
+    }
+    let (number, options) = (table.measure(*board)?, table.options(*board)?);
+    lines.push(match measure {
+        Measure::Distance => {
+            format!("With best play the game lasts {}.", counted(number, "more move"))
+        }
+        _ => format!("The value of the position is {number}."),
+    });
+    let winning = options.iter().filter(|(taken, _)| moves.contains(taken));
+    lines.extend(drawings(
+        field,
+        winning.map(|&(taken, it)| (taken, format!("{taken}: {it}"))).collect(),
+    ));
+    lines.extend(by_number(measure, options));
+    Ok(lines.join("\n"))
+}
 
-    let width = board_width(board.shape()).max(names.iter().map(String::len).max().unwrap_or(0));
-    let padding = " ".repeat(width - board_width(board.shape())) + GUTTER;
-    let drawn = &moves[..moves.len().min(MOST_LISTED)];
+/// The first of some moves side by side, each under its title, and the titles of the rest.
+fn drawings(field: &Field, moves: Vec<(grid::Move, String)>) -> Vec<String> {
+    let width = moves.iter().map(|(_, title)| title.len()).fold(board_width(field), usize::max);
+    let padding = " ".repeat(width - board_width(field)) + GUTTER;
+    let ((drawn, rest), mut lines) = (moves.split_at(moves.len().min(MOST_LISTED)), Vec::new());
     for group in drawn.chunks(((PAGE_WIDTH + GUTTER.len()) / (width + GUTTER.len())).max(1)) {
-        let titles: Vec<_> =
-            group.iter().map(|taken| format!("{:width$}", taken.to_string())).collect();
+        let titles: Vec<_> = group.iter().map(|(_, title)| format!("{title:width$}")).collect();
         lines.extend([String::new(), titles.join(GUTTER).trim_end().to_owned()]);
         let drawings: Vec<_> =
-            group.iter().map(|&taken| paint.board(*board, Some(taken))).collect();
-        for line in 0..=board.shape().rows() as usize {
+            group.iter().map(|&(taken, _)| Paint::for_stdout().board(field, Some(taken))).collect();
+        for line in 0..=field.sides().0 as usize {
             lines.push(
                 drawings.iter().map(|drawing| &*drawing[line]).collect::<Vec<_>>().join(&padding),
             );
         }
     }
-    if moves.len() > drawn.len() {
-        let rest = &names[drawn.len()..];
-        lines.extend([String::new(), format!("… and {} more: {}", rest.len(), rest.join(", "))]);
+    if !rest.is_empty() {
+        let titles = Vec::from_iter(rest.iter().map(|(_, title)| title.as_str()));
+        lines.extend([String::new(), format!("… and {} more: {}", rest.len(), titles.join(", "))]);
+    }
+    lines
+}
+
+/// Every move, beside the value or the distance that it leaves.
+fn by_number(measure: Measure, mut options: Vec<(grid::Move, u8)>) -> Vec<String> {
+    let title = format!("{measure} left");
+    let mut lines = Vec::from_iter((!options.is_empty()).then(|| format!("\n  {title}  moves")));
+    if measure == Measure::Value {
+        options.sort_by_key(|&(_, value)| value);
+    }
+    for same in options.chunk_by(|one, other| one.1 == other.1) {
+        let names =
+            wrapped(same.iter().map(|(taken, _)| taken.to_string()), PAGE_WIDTH - title.len() - 4);
+        let labels = [same[0].1.to_string()].into_iter().chain(std::iter::repeat(String::new()));
+        lines.extend(
+            labels.zip(names).map(|(label, names)| format!("  {label:0$}  {names}", title.len())),
+        );
+    }
+    lines
+}
+
+fn sum(game: &grid::Sum, field: &Field) -> Result<String> {
+    let (groups, moves) = (game.groups(field)?, game.winning_moves(field, usize::MAX)?.moves);
+    let (paint, outcome) = (Paint::for_stdout(), game.outcome(field)?);
+    let mut lines = vec![game.title(field), String::new(), game.draw(field, None), String::new()];
+    let mut rows = vec![["group at", "pieces", "nim-value"].map(String::from)];
+    rows.extend(
+        groups
+            .iter()
+            .map(|it| [it.cells[0].to_string(), it.cells.len().to_string(), it.value.to_string()]),
+    );
+    rows.push(["xor".into(), String::new(), game.nim_value(field)?.unwrap_or(0).to_string()]);
+    lines.extend(
+        columns(rows.iter().map(|row| &row[..]).collect()).iter().map(|row| format!("  {row}")),
+    );
+    let reason =
+        if groups.is_empty() { "no move is left.".into() } else { by_xor(moves.len(), true) };
+    lines.extend([
+        String::new(),
+        format!("The player to move is {}: {reason}", paint.outcome(outcome)),
+    ]);
+    if game.measure() == Measure::Value {
+        lines.extend(by_number(Measure::Value, game.options(field)?));
+    } else if !moves.is_empty() {
+        lines.push(String::new());
+        lines.extend(
+            wrapped(moves.iter().map(grid::Move::to_string), PAGE_WIDTH - 2)
+                .iter()
+                .map(|it| format!("  {it}")),
+        );
     }
     Ok(lines.join("\n"))
+}
+
+/// Why a sum that has a move is won or lost, given how many winning moves were found, and if those are all.
+fn by_xor(count: usize, complete: bool) -> String {
+    match count {
+        0 => "the xor is 0, so every move lets the other player win.".into(),
+        1 => "1 winning move brings the xor to 0.".into(),
+        _ => {
+            let over = if complete { "" } else { "over " };
+            format!("{over}{} bring the xor to 0.", counted(count as u64, "winning move"))
+        }
+    }
 }
 
 fn row(table: &bowling::Table, row: &Row) -> Result<String> {
@@ -147,13 +235,9 @@ fn row(table: &bowling::Table, row: &Row) -> Result<String> {
         lines.extend(the_rest(runs.len()));
         lines.extend([format!("  {:width$}  {:>6}  {grundy}", "xor", ""), String::new()]);
     }
-    let reason = match moves.len() {
-        _ if runs.is_empty() => {
-            "no pin is standing, so the other player took the last one.".to_owned()
-        }
-        0 => "the xor is 0, so every move lets the other player win.".to_owned(),
-        1 => "1 winning move brings the xor to 0.".to_owned(),
-        count => format!("{} bring the xor to 0.", counted(count as u64, "winning move")),
+    let reason = match runs.is_empty() {
+        true => "no pin is standing, so the other player took the last one.".to_owned(),
+        false => by_xor(moves.len(), true),
     };
     lines.push(format!("The player to move is {}: {reason}", paint.outcome(outcome)));
     for (index, &taken) in moves.iter().take(MOST_LISTED).enumerate() {
@@ -183,14 +267,10 @@ fn heaps(table: &heap::Table, heaps: &Vec<u64>) -> Result<String> {
     lines.extend([format!("  xor   {:width$}  {grundy}", ""), String::new()]);
 
     let count = winning.moves.len();
-    let reason = match (outcome, count) {
-        _ if table.is_over(heaps) => "no move is left.".into(),
-        (Outcome::Losing, _) => "the xor is 0, so every move lets the other player win.".into(),
-        (_, 1) => "1 winning move brings the xor to 0.".into(),
-        _ => {
-            let over = if winning.complete { "" } else { "over " };
-            format!("{over}{} bring the xor to 0.", counted(count as u64, "winning move"))
-        }
+    let reason = if table.is_over(heaps) {
+        "no move is left.".into()
+    } else {
+        by_xor(count, winning.complete)
     };
     lines.push(format!("The player to move is {}: {reason}", Paint::for_stdout().outcome(outcome)));
     lines.extend((count > 0).then(String::new));

@@ -41,7 +41,7 @@ enum Format {
     Svg,
 }
 
-// Takes whatever follows a game on a grid, only to say that it has no sequence.
+// Takes whatever follows a game that a command is not for, only to say so.
 #[derive(clap::Args)]
 pub(super) struct Ignored {
     #[arg(hide = true, allow_hyphen_values = true)]

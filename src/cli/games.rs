@@ -5,7 +5,7 @@ use std::num::NonZeroU8;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nimtab::bowling::Row;
-use nimtab::grid::{self, Ruleset, Shape};
+use nimtab::grid::{self, Board, Field, Measure, Ruleset, Shape, Sum};
 use nimtab::heap::{Code, parse_heaps};
 use nimtab::{Reason, Rule, bowling, heap};
 
@@ -60,26 +60,36 @@ pub(super) enum Game<C: GameCommand> {
     #[command(visible_alias = "tactix", hide = C::ABOUT.grid.is_empty())]
     #[command(about = C::ABOUT.grid, after_help = C::EXAMPLES.grid)]
     Brom(C::Grid),
+    #[command(hide = C::ABOUT.bowling.is_empty())]
     #[command(about = C::ABOUT.bowling, after_help = C::EXAMPLES.bowling)]
     Bowling(C::Bowling),
     #[command(hide = C::ABOUT.grid.is_empty())]
-    #[command(about = "As brom, for any game on a grid: `grid tactix` is brom", after_help = C::EXAMPLES.grid)]
+    #[command(about = "As brom, for any game on a grid, such as cram", after_help = C::EXAMPLES.grid)]
     Grid {
-        /// Which moves there are: tactix
-        #[arg(value_name = "GAME", value_parser = values::parsed::<Ruleset>)]
-        ruleset: Ruleset,
+        /// tactix; cram; lines:SET or queen:SET, with lengths like 2 or 1,3-4 or 3-; or moves:FILE, with the cells of a move on each line
+        #[arg(value_name = "GAME", value_parser = ruleset)]
+        ruleset: nimtab::Result<Ruleset>,
         #[command(flatten)]
         options: C::Grid,
     },
+    #[command(hide = C::ABOUT.heap.is_empty())]
     #[command(visible_alias = "octal", about = C::ABOUT.heap, after_help = C::EXAMPLES.heap)]
     Heap(C::Heap),
+}
+
+/// A fault in a file of moves is bad input, and not wrong usage.
+fn ruleset(text: &str) -> Result<nimtab::Result<Ruleset>, String> {
+    match text.parse::<Ruleset>() {
+        Err(error) if error.path().is_none() => Err(values::on_one_line(error)),
+        parsed => Ok(parsed),
+    }
 }
 
 impl<C: GameCommand> Game<C> {
     pub(super) fn run(&self, command: &C, context: &Context) -> Done {
         match self {
             Self::Brom(options) => command.grid(&Ruleset::TACTIX, options, context),
-            Self::Grid { ruleset, options } => command.grid(ruleset, options, context),
+            Self::Grid { ruleset, options } => command.grid(&ruleset.clone()?, options, context),
             Self::Bowling(options) => command.bowling(options, context),
             Self::Heap(options) => command.heap(options, context),
         }
@@ -88,34 +98,84 @@ impl<C: GameCommand> Game<C> {
 
 #[derive(clap::Args)]
 pub(super) struct BoardOptions {
-    /// Rows and columns: up to 49 cells, with sides of up to 26
-    #[arg(long, value_name = "RxC", default_value = "5x5", value_parser = values::parsed::<Shape>)]
-    pub(super) board: Shape,
     #[command(flatten)]
-    pub(super) play: RuleOption,
+    pub(super) size: SizeOption,
+    #[command(flatten)]
+    pub(super) play: PlayOptions,
 }
 
 impl BoardOptions {
     pub(super) fn game(&self, ruleset: &Ruleset) -> nimtab::Result<grid::Game> {
-        self.play.game(ruleset, self.board)
+        self.play.game(ruleset, self.size.shape(ruleset))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SizeOption {
+    /// Rows and columns: up to 49 cells, with sides of up to 26 [default: 5x5, or the board of a file of moves]
+    #[arg(long, value_name = "RxC", value_parser = values::parsed::<Shape>)]
+    board: Option<Shape>,
+}
+
+impl SizeOption {
+    pub(super) fn shape(&self, ruleset: &Ruleset) -> Shape {
+        self.board.or(ruleset.own_shape()).unwrap_or(Shape::STANDARD)
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct RuleOption {
-    /// Whoever moves last loses (misere) or wins (normal) [default: misere for brom and tactix]
+    /// Whoever moves last loses (misere) or wins (normal) [default: misere for brom and tactix, else normal]
     #[arg(long, ignore_case = true, value_parser = rule())]
     rule: Option<Rule>,
 }
 
 impl RuleOption {
-    pub(super) fn rule(&self, ruleset: &Ruleset) -> Rule {
+    pub(super) fn of(&self, ruleset: &Ruleset) -> Rule {
         self.rule.unwrap_or(ruleset.usual_rule())
     }
+}
 
+#[derive(clap::Args)]
+pub(super) struct PlayOptions {
+    #[command(flatten)]
+    pub(super) rule: RuleOption,
+    /// Who wins; the nim-value; or the moves that are left when the winner hurries and the loser delays
+    #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure())]
+    pub(super) measure: Measure,
+}
+
+/// A position on a grid, with what answers it.
+pub(super) enum Solved {
+    Board(grid::Table, Board),
+    Sum(Sum, Field),
+}
+
+impl PlayOptions {
     pub(super) fn game(&self, ruleset: &Ruleset, shape: Shape) -> nimtab::Result<grid::Game> {
-        grid::Game::new(ruleset.clone(), shape, self.rule(ruleset))
+        Ok(grid::Game::new(ruleset.clone(), shape, self.rule.of(ruleset))?.measuring(self.measure))
     }
+
+    pub(super) fn find(
+        &self,
+        ruleset: &Ruleset,
+        field: Field,
+        context: &Context,
+    ) -> Result<Solved, Failure> {
+        if context.catalog().splits(ruleset, self.rule.of(ruleset), self.measure, &field) {
+            let sum = context.find_or_solve(|catalog, job| {
+                catalog.sum(ruleset, self.measure, &field, Some(job))
+            })?;
+            return Ok(Solved::Sum(sum, field));
+        }
+        let board = field.board()?;
+        Ok(Solved::Board(context.grid(&self.game(ruleset, board.shape())?, board)?, board))
+    }
+}
+
+fn measure() -> impl TypedValueParser<Value = Measure> {
+    PossibleValuesParser::new(["outcome", "value", "distance"])
+        .try_map(|text| values::parsed::<Measure>(&text))
 }
 
 /// Lists its values, so that shells can complete them.

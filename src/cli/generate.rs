@@ -102,6 +102,7 @@ those that it finished. To share the parts among machines, list them with --plan
 
 Examples:
   nimtab generate brom --board 5x6 --rule normal
+  nimtab generate grid cram --board 5x6 --measure value
   nimtab generate brom --board 6x6 --packed
   nimtab generate brom --board 5x8 --memory 4GiB",
         bowling: "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5",

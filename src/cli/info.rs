@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use nimtab::grid::{self, Board, Measure};
 use nimtab::{Location, OpenTable};
 use serde_json::{Value, json};
 
@@ -54,17 +55,25 @@ impl Args {
 
 /// The game, the reach and the finding of a table.
 pub(super) fn describe(table: &OpenTable) -> [String; 3] {
-    match table {
-        OpenTable::Brom(table) => [
-            format!(
-                "brom {} {}{}",
-                table.shape(),
-                table.rule(),
-                if table.is_packed() { " packed" } else { "" }
-            ),
-            counted(1u64 << table.shape().cells(), "position"),
+    if let Some(table) = table.grid() {
+        let (game, ruleset) = (table.game(), table.game().ruleset());
+        let name = match ruleset.own_shape() {
+            _ if ruleset.is_brom() => "brom".into(),
+            Some(shape) => counted(ruleset.moves(Board::full(shape)).len() as u64, "move") + " on",
+            None => ruleset.to_string(),
+        };
+        let form = match game.measure() {
+            _ if table.is_packed() => " packed".into(),
+            Measure::Outcome => String::new(),
+            measure => format!(" {measure}s"),
+        };
+        return [
+            format!("{name} {} {}{form}", game.shape(), game.rule()),
+            counted(1u64 << game.shape().cells(), "position"),
             format!("{} losing", grouped(table.losing_positions())),
-        ],
+        ];
+    }
+    match table {
         OpenTable::Heaps(table) => {
             let (game, reach) = match table.code().as_bowling() {
                 Some(k) => (format!("bowling K = {k}"), counted(table.up_to(), "pin")),
@@ -146,13 +155,6 @@ fn paragraph(
 
 fn object(location: &Location, table: &OpenTable) -> Value {
     let mut object = match table {
-        OpenTable::Brom(table) => json!({
-            "game": "brom",
-            "rows": table.shape().rows(),
-            "columns": table.shape().columns(),
-            "rule": table.rule().to_string(),
-            "losing": table.losing_positions(),
-        }),
         OpenTable::Heaps(table) => {
             let mut object = match table.code().as_bowling() {
                 Some(k) => json!({ "game": "bowling", "k": k, "pins": table.up_to() }),
@@ -167,13 +169,35 @@ fn object(location: &Location, table: &OpenTable) -> Value {
             object["up_to"] = json!(table.up_to());
             object
         }
-        _ => json!({}),
+        _ => table.grid().map_or(json!({}), board_object),
     };
     object["path"] = json!(location.path().map(|path| path.to_string_lossy()));
     object["bytes"] = json!(table.size());
     object["format_version"] = json!(table.format_version());
-    if matches!(table, OpenTable::Brom(table) if table.is_packed()) {
+    if table.grid().is_some_and(grid::Table::is_packed) {
         object["packed"] = json!(true);
+    }
+    object
+}
+
+fn board_object(table: &grid::Table) -> Value {
+    let (game, ruleset, shape) = (table.game(), table.game().ruleset(), table.game().shape());
+    let mut object = json!({
+        "game": if ruleset.is_brom() { "brom" } else { "grid" },
+        "rows": shape.rows(),
+        "columns": shape.columns(),
+        "rule": game.rule().to_string(),
+        "losing": table.losing_positions(),
+    });
+    if ruleset.own_shape().is_some() {
+        object["ruleset"] = json!("moves");
+        object["moves"] =
+            ruleset.moves(Board::full(shape)).iter().map(|it| it.to_string()).collect();
+    } else if !ruleset.is_brom() {
+        object["ruleset"] = json!(ruleset.to_string());
+    }
+    if game.measure() != Measure::Outcome {
+        object["measure"] = json!(game.measure().to_string());
     }
     object
 }

@@ -104,7 +104,11 @@ impl<C: Judging> GameCommand for C {
         context: &Context,
     ) -> Done {
         let format = match game.lines {
-            true => Format::GridLines(ruleset.clone(), game.options.play.rule(ruleset)),
+            true => Format::GridLines(
+                ruleset.clone(),
+                game.options.play.rule.of(ruleset),
+                game.options.play.measure,
+            ),
             false => Format::Grid(game.options.game(ruleset)?),
         };
         self.run(&format, files, context)

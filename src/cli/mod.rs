@@ -17,6 +17,7 @@ mod plot;
 mod progress;
 mod query;
 mod remedy;
+mod sample;
 mod selection;
 mod signals;
 mod stats;
@@ -42,7 +43,8 @@ Games:
            with --rule normal, wins.
   bowling  Kayles and its kin. Take 1 to K adjacent pins from a row.
            Whoever takes the last one wins.
-  grid     Any game on a board, by its name: so far tactix.
+  grid     Any game on a board: cram, lines of some lengths, or your own
+           file of moves. The last mover wins.
   heap     Any game on heaps: Nim, a subtraction game, Grundy's game or an
            octal code like 0.137; also called octal. The last mover wins.
 
@@ -94,6 +96,8 @@ enum Command {
     Export(export::Args),
     /// Count a table's losing positions, or describe its Grundy values
     Stats(stats::Args),
+    /// Draw positions at random, for test files, data sets and puzzles
+    Sample(sample::Args),
     /// Print a shell's completion script
     Completions(manual::CompletionsArgs),
     /// Print the manual page
@@ -142,6 +146,7 @@ impl Cli {
             Command::Check(args) => args.game.run(&args, context),
             Command::Play(args) => args.game.run(&args, context),
             Command::Stats(args) => args.game.run(&args, context),
+            Command::Sample(args) => args.game.run(&args, context),
             Command::Completions(args) => args.run(Self::command()),
             Command::Man => manual::man(Self::command()),
         }

@@ -4,15 +4,15 @@ use std::fmt::Display;
 use std::io::{self, BufReader, IsTerminal, Read, Write};
 
 use nimtab::grid::{Board, Ruleset};
-use nimtab::{Outcome, SolvedGame};
+use nimtab::{Opponent, Outcome, SolvedGame};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
 use super::context::Context;
 use super::draw::Drawn;
 use super::failure::{Done, Failure};
-use super::games::{BOARD_HELP, BoardOptions, ForEach, Game, GameCommand, Heaps, Pins};
-use super::{signals, streams};
+use super::games::{BOARD_HELP, BoardOptions, ForEach, Game, GameCommand, Heaps, Pins, Solved};
+use super::{signals, streams, values};
 use crate::decode::{CTRL_Z, Text};
 
 const COMMANDS: &str = "Or type hint, undo, help or quit.";
@@ -28,6 +28,7 @@ Type a move as explain names it, or hint, undo, help or quit. Moves can also com
 
 Examples:
   nimtab play brom --board 4x4 --second
+  nimtab play grid cram --measure distance --mistakes 20
   nimtab play bowling -k 2 11111111111
   nimtab play heap dawsons-chess 8 11";
 
@@ -39,6 +40,12 @@ pub(super) struct Args {
     /// Let nimtab move first
     #[arg(long, global = true)]
     second: bool,
+    /// Let nimtab make a mistake on this share of its turns
+    #[arg(long, global = true, value_name = "PERCENT", default_value_t = 0, value_parser = values::percent)]
+    mistakes: u8,
+    /// Let nimtab vary among equally good moves; the same seed gives the same game
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
 }
 
 #[derive(clap::Args)]
@@ -67,8 +74,15 @@ impl GameCommand for Args {
         Start { options, position }: &Start,
         context: &Context,
     ) -> Done {
-        let board = position.as_deref().map_or(Ok(Board::full(options.board)), str::parse)?;
-        self.play((context.grid(&options.play.game(ruleset, board.shape())?, board)?, board))
+        let full = Board::full(options.size.shape(ruleset)).into();
+        match options.play.find(
+            ruleset,
+            position.as_deref().map_or(Ok(full), str::parse)?,
+            context,
+        )? {
+            Solved::Board(table, board) => self.play((table, board)),
+            Solved::Sum(sum, field) => self.play((sum, field)),
+        }
     }
 
     fn bowling(&self, pins: &Pins, context: &Context) -> Done {
@@ -87,7 +101,9 @@ impl Args {
             true => Box::new(typed_lines()?),
             false => Box::new(piped_lines(streams::stdin().map_err(unreadable)?.0)),
         };
-        Dialogue { next_line: &mut next_line, output }.play(&game, start, self.second)
+        let opponent = Opponent::default().mistakes(self.mistakes);
+        let opponent = self.seed.into_iter().fold(opponent, Opponent::seed);
+        Dialogue { next_line: &mut next_line, output, opponent }.play(&game, start, self.second)
     }
 }
 
@@ -135,18 +151,19 @@ enum Turn<G: SolvedGame> {
 struct Dialogue<'a> {
     next_line: &'a mut NextLine<'a>,
     output: &'a mut dyn Write,
+    opponent: Opponent,
 }
 
 impl Dialogue<'_> {
     fn play<G: Drawn>(&mut self, game: &G, start: G::Position, second: bool) -> Done {
         let (title, picture) = (game.title(&start), game.draw(&start, None));
-        self.say(format_args!("{title}\n{}\n{COMMANDS}\n\n{picture}\n", G::MOVES))?;
+        self.say(format_args!("{title}\n{}\n{COMMANDS}\n\n{picture}\n", game.how_to_move()))?;
         // The moves so far. A position can be large, so an earlier one is found by playing them again.
         let (mut position, mut moves) = (start.clone(), Vec::new());
         let is_persons_turn = |moves: &[G::Move]| moves.len() % 2 == usize::from(second);
         while !game.is_over(&position) {
             if !is_persons_turn(&moves) {
-                let Some(chosen) = game.strongest_move(&position)? else { break };
+                let Some(chosen) = self.opponent.choose(game, &position)? else { break };
                 let picture = game.draw(&position, Some(&chosen));
                 self.say(format_args!("nimtab plays {chosen}\n\n{picture}\n"))?;
                 position = game.after(&position, &chosen)?;
@@ -186,7 +203,7 @@ impl Dialogue<'_> {
                 "" => continue,
                 "quit" | "q" | "exit" => return Ok(Turn::Quit),
                 "undo" => return Ok(Turn::Undo),
-                "help" | "?" => format!("{}\n{HELP}", G::MOVES),
+                "help" | "?" => format!("{}\n{HELP}", game.how_to_move()),
                 "hint" => {
                     let hint =
                         game.strongest_move(position)?.as_ref().map(G::name).unwrap_or_default();
@@ -200,7 +217,7 @@ impl Dialogue<'_> {
                         Ok(after) => return Ok(Turn::Moved(taken, after)),
                         Err(illegal) => illegal.to_string(),
                     },
-                    Err(error) => G::unread(&error),
+                    Err(error) => game.unread(&error),
                 },
             };
             self.say(reply)?;
@@ -272,7 +289,8 @@ mod tests {
                 // The person offers every move in turn, and a single piece, which is never legal.
                 let script = format!("A1\n{}\n", names.join("\n")).repeat(4);
                 let (next_line, mut output) = (&mut piped_lines(script.as_bytes()), Vec::new());
-                let mut dialogue = Dialogue { next_line, output: &mut output };
+                let mut dialogue =
+                    Dialogue { next_line, output: &mut output, opponent: Opponent::default() };
                 assert!(dialogue.play(&table, board, !losing[number as usize]).is_ok());
                 assert!(output.ends_with(b"nimtab wins\n"), "{board}, {rule}");
             }

@@ -42,7 +42,7 @@ impl Judging for Args {
     type Files = Files;
 
     const ABOUT: ForEach = ForEach {
-        grid: "Say `winning` or `losing` for each board",
+        grid: "Say `winning` or `losing` for each board, or its value or distance",
         bowling: "Say who wins each row, and show the first player's move",
         heap: "Say `winning` or `losing` for each position of heaps",
     };

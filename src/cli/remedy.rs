@@ -6,11 +6,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use nimtab::grid::Shape;
+use nimtab::grid::{Game, Measure, Shape};
 use nimtab::heap::SMALL_SEQUENCE;
-use nimtab::{
-    DEFAULT_FOLDER, Error, ErrorKind, Reason, Remedy, Rule, TableName, Wanted, named_folder,
-};
+use nimtab::{DEFAULT_FOLDER, Error, ErrorKind, Reason, Remedy, TableName, Wanted, named_folder};
 
 use super::streams::shown;
 use crate::text::printable;
@@ -128,13 +126,11 @@ fn generate(wanted: &Wanted) -> Option<String> {
     // longer than it need be can cost hours.
     let mut sequences = BTreeMap::<u32, (u32, Vec<String>)>::new();
     for name in &wanted.tables {
+        if let Some((game, packed)) = name.grid() {
+            games.push(board_arguments(&game, packed)?);
+            continue;
+        }
         match *name {
-            TableName::Brom { shape, rule, packed, .. } => {
-                let board = (shape != Shape::STANDARD).then(|| format!(" --board {shape:#}"));
-                let rule = (rule != Rule::default()).then(|| format!(" --rule {rule}"));
-                let flags = [board, rule, packed.then(|| " --packed".into())];
-                games.push(format!("brom{}", flags.into_iter().flatten().collect::<String>()));
-            }
             TableName::Bowling { k, pins: pins @ 1.., .. } => {
                 let (longest, ks) = sequences.entry(pins.max(SMALL_SEQUENCE)).or_default();
                 *longest = pins.max(*longest);
@@ -156,6 +152,25 @@ fn generate(wanted: &Wanted) -> Option<String> {
     (!commands.is_empty()).then(|| commands.join(" && "))
 }
 
+/// The game and the flags that differ from their defaults.
+fn board_arguments(game: &Game, packed: bool) -> Option<String> {
+    let (ruleset, shape, rule, measure) =
+        (game.ruleset(), game.shape(), game.rule(), game.measure());
+    let name = if ruleset.is_brom() {
+        "brom".into()
+    } else {
+        format!("grid {}", word(format!("{ruleset:#}").as_ref())?)
+    };
+    let flags = [
+        (shape != ruleset.own_shape().unwrap_or(Shape::STANDARD))
+            .then(|| format!(" --board {shape:#}")),
+        (rule != ruleset.usual_rule()).then(|| format!(" --rule {rule}")),
+        (measure != Measure::Outcome).then(|| format!(" --measure {measure}")),
+        packed.then(|| " --packed".into()),
+    ];
+    Some(flags.into_iter().flatten().fold(name, |words, flag| words + &flag))
+}
+
 /// What makes `generate` write to `folder`.
 fn tables_flag(folder: &Path) -> Option<String> {
     if folder == Path::new(DEFAULT_FOLDER) && named_folder(None).is_none() {
@@ -172,7 +187,7 @@ fn word(path: &Path) -> Option<String> {
         _ if text.starts_with('-') => format!("./{text}"),
         _ => text.to_owned(),
     };
-    let harmless = if cfg!(windows) { r"/._-+:\" } else { "/._-+:" };
+    let harmless = if cfg!(windows) { r"/._-+:\" } else { "/._-+:," };
     if text.chars().all(|character| character.is_alphanumeric() || harmless.contains(character)) {
         Some(text)
     } else if cfg!(windows) {

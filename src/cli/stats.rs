@@ -1,6 +1,6 @@
 //! `nimtab stats`.
 
-use nimtab::grid::Ruleset;
+use nimtab::grid::{Measure, Ruleset};
 use nimtab::heap::Stats;
 use nimtab::{ErrorKind, grid};
 use serde_json::json;
@@ -51,7 +51,7 @@ impl GameCommand for Args {
     type Heap = Survey;
 
     const ABOUT: ForEach = ForEach {
-        grid: "Count a board's losing positions by their number of pieces",
+        grid: "Count a board's losing positions by their number of pieces, and its values or distances",
         bowling: "Describe the Grundy values of runs of pins",
         heap: "Describe the Grundy values of a game's heaps, or compare those of many games",
     };
@@ -101,13 +101,20 @@ impl Args {
         let table = context.find_or_solve(|catalog, job| catalog.whole_grid_or_solve(game, job))?;
         let progress = Progress::new(context);
         let observer = |event: nimtab::Event<'_>| progress.observe(event);
-        let counts = table.losing_by_pieces(shape, &context.job()?.observer(&observer))?;
+        let job = context.job()?.observer(&observer);
+        let counts = table.losing_by_pieces(shape, &job)?;
+        let measured =
+            (game.measure() != Measure::Outcome).then(|| table.counts(shape, &job)).transpose()?;
         let losing: u64 = counts.iter().sum();
         if self.json {
             let (rows, columns, rule) = (shape.rows(), shape.columns(), rule.to_string());
-            let object = json!({
+            let mut object = json!({
                 "losing_by_pieces": counts, "losing": losing, "rows": rows, "columns": columns, "rule": rule,
             });
+            if let Some(counts) = measured {
+                object["measure"] = json!(game.measure().to_string());
+                object["counts"] = json!(counts);
+            }
             return Ok(object.to_string());
         }
         let (cells, all) = (u64::from(shape.cells()), 1u64 << shape.cells());
@@ -121,12 +128,25 @@ impl Args {
             )
         };
         let titles = format!("pieces  {:>width$}  {:>width$}   share", "positions", "losing");
-        let (mut lines, mut positions) = (vec![board_title(game, shape), String::new(), titles], 1);
+        let (mut lines, mut positions) = (
+            vec![
+                board_title(game.ruleset(), rule, (shape.rows(), shape.columns())),
+                String::new(),
+                titles,
+            ],
+            1,
+        );
         for (pieces, &count) in (0..).zip(&counts) {
             lines.push(line(&pieces.to_string(), positions, count));
             positions = positions * (cells - pieces) / (pieces + 1);
         }
         lines.push(line("all", all, losing));
+        if let Some(counts) = measured {
+            lines.push(format!("\n{:>8}  {:>width$}", game.measure(), "positions"));
+            lines.extend((0..).zip(counts).map(|(number, count): (u8, _)| {
+                format!("{number:>8}  {:>width$}", grouped(count))
+            }));
+        }
         Ok(lines.join("\n"))
     }
 

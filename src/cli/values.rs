@@ -1,6 +1,7 @@
 //! Counts, lists and sizes as people type them on a command line.
 
 use std::num::{NonZeroU8, NonZeroUsize};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use nimtab::heap::MAX_UP_TO;
@@ -46,6 +47,21 @@ pub(super) fn length(text: &str) -> Result<u32, String> {
 /// An n within a sequence, which may be 0.
 pub(super) fn last_n(text: &str) -> Result<u32, String> {
     count_within(text, 0, MAX_UP_TO.into()).map(|pins| pins as u32)
+}
+
+pub(super) fn percent(text: &str) -> Result<u8, String> {
+    count_within(text.trim_end_matches('%'), 0, 100).map(|percent| percent as u8)
+}
+
+/// A number of pieces like `12`, or a range of them like `8-12` or `8-`.
+pub(super) fn pieces(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let (first, last) = (last_n(first)?, if last.is_empty() { u32::MAX } else { last_n(last)? });
+    if first > last {
+        Err(format!("the range runs backwards; write {last}-{first}"))
+    } else {
+        Ok(first..=last)
+    }
 }
 
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {

@@ -112,14 +112,16 @@ impl<'a> Destination<'a> {
     }
 
     /// Makes a raw table of a board.
-    pub(super) fn board(&self, name: Name, job: &Job<'_>) -> Result<Generated> {
+    pub(super) fn board(&self, name: &Name, job: &Job<'_>) -> Result<Generated> {
         let table = &name.to_string();
         self.unless_present(table, false, job, |path| {
-            let payload_len = payload_len(name.shape);
+            let payload_len = payload_len(&name.game);
             // The solver, the checksums twice over, and the threads' stacks.
-            let memory = payload_len + payload_len / 512 + job.stack_bytes().min(payload_len);
+            let memory = grid::solving_bytes(&name.game)
+                + payload_len / 512
+                + job.stack_bytes().min(payload_len);
             let needs = Needs::files(memory + OVERHEAD, file_len(payload_len), 1);
-            let _claim = self.budget.claim(&name.into(), needs, job)?;
+            let _claim = self.budget.claim(&name.clone().into(), needs, job)?;
             self.create_folder()?;
             let writer = Writer::create(path)?;
             // In memory, claiming the pages first would only add a pass on one thread.

@@ -61,8 +61,8 @@ impl<'a> Generator<'a> {
     /// Makes the standard set anew: 5×5 misère, and K = 1 to 20 for 2000 pins.
     pub fn standard(&self) -> Result<Vec<Generated>> {
         let destination = Destination::new(Settings { anew: true, ..self.settings });
-        let name = grid::Name { shape: Shape::STANDARD, rule: Rule::Misere, packed: false };
-        let mut tables = vec![destination.board(name, &self.job)?];
+        let name = grid::Name { game: Game::tactix(Shape::STANDARD, Rule::Misere), packed: false };
+        let mut tables = vec![destination.board(&name, &self.job)?];
         let ks = (1..=20).filter_map(NonZeroU8::new);
         let names: Vec<_> =
             ks.map(|k| heap::Name { code: Code::bowling(k), up_to: STANDARD_PINS }).collect();
@@ -75,12 +75,12 @@ impl<'a> Generator<'a> {
         self.grid(&Game::tactix(shape, rule))
     }
 
-    /// Solves a board. Past [`MOST_RAW_CELLS`], it is [`packed_grid`](Self::packed_grid).
+    /// Solves a board, for the game's measure. Past [`MOST_RAW_CELLS`], it is [`packed_grid`](Self::packed_grid).
     pub fn grid(&self, game: &Game) -> Result<Generated> {
         if game.shape().cells() > MOST_RAW_CELLS {
             return self.packed_grid(game);
         }
-        Destination::new(self.settings).board(grid::Name::of(game, false)?, &self.job)
+        Destination::new(self.settings).board(&grid::Name::of(game, false)?, &self.job)
     }
 
     /// As [`grid`](Self::grid), but writes a [packed](grid::Table::is_packed) table. That solves only

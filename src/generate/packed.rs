@@ -50,14 +50,14 @@ impl<'a> Request<'a> {
         }
         let name = Name::of(game, true)?;
         let (table, folder) =
-            (name.to_string(), PartFolder::new(destination.settings.folder, name));
+            (name.to_string(), PartFolder::new(destination.settings.folder, name.clone()));
         let path = destination.path(&table);
         Ok(Self { destination, job, game, name, table, found: made(&path), path, folder })
     }
 
     /// Solves the board in memory, or else whatever parts are missing, and joins them.
     pub(super) fn table(&self) -> Result<Generated> {
-        let Self { destination, job, name, ref table, ref folder, .. } = *self;
+        let Self { destination, job, ref name, ref table, ref folder, .. } = *self;
         let generated = destination.unless_present(table, false, job, |path| {
             let work = || {
                 let cut = match folder.plan(job)? {
@@ -223,7 +223,7 @@ impl<'a> Request<'a> {
 
     /// Checks and announces some needs. Nothing else is made beside a board, so none are held.
     fn admit(&self, needs: Needs) -> Result<()> {
-        self.destination.budget.claim(&self.name.into(), needs, self.job).map(drop)
+        self.destination.budget.claim(&self.name.clone().into(), needs, self.job).map(drop)
     }
 
     pub(super) fn admit_whole(&self, whole: &Cut) -> Result<Job<'_>> {
@@ -260,7 +260,11 @@ impl<'a> Request<'a> {
 
     /// As [`admit_all`](Self::admit_all), for work that will take the memory of other machines.
     pub(super) fn announce(&self, parts: &BoardInParts) -> Result<()> {
-        self.destination.budget.foresee(&self.name.into(), self.needs_of_all(parts)?, self.job)
+        self.destination.budget.foresee(
+            &self.name.clone().into(),
+            self.needs_of_all(parts)?,
+            self.job,
+        )
     }
 }
 

@@ -29,8 +29,26 @@ impl Cell {
         1 << (self.row * shape.columns() + self.column)
     }
 
-    pub(super) fn moved(self, down: u32, across: u32) -> Self {
-        Self { row: self.row + down, column: self.column + across }
+    pub(super) fn new(row: u32, column: u32) -> Self {
+        Self { row, column }
+    }
+
+    /// `None` past the left edge.
+    pub(super) fn moved(self, down: u32, across: i32) -> Option<Self> {
+        Some(Self { row: self.row + down, column: self.column.checked_add_signed(across)? })
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let (letter, number) = text.trim().split_at_checked(1)?;
+        let row = letter.chars().next()?.to_digit(36)?.checked_sub(10)?;
+        let column = number.parse::<u32>().ok()?.checked_sub(1)?;
+        (column < MAX_SIDE).then_some(Self { row, column })
+    }
+
+    /// Reads a list like `A1 A2 B2` or `A1+A2`, or gives the first word that is no cell.
+    pub(super) fn read_all(text: &str) -> Result<Vec<Self>, &str> {
+        let words = text.split(|it: char| it.is_whitespace() || "+,;".contains(it));
+        words.filter(|word| !word.is_empty()).map(|word| Self::read(word).ok_or(word)).collect()
     }
 
     /// The cell of this bit of a position's number.
@@ -45,9 +63,8 @@ impl fmt::Display for Cell {
     }
 }
 
-/// The emptying of some cells. Neighbours in a row or a column are read and printed by their ends,
-/// like `C3` or `A1-A2`, and any other cells like `A1+A2+B2`. Moves sort by their first cell, then
-/// their last.
+/// The emptying of some cells. Neighbours along a line are printed by their ends, like `C3`, `A1-A2` or
+/// `A1-C3`, and any other cells like `A1+A2+B2`. Moves sort by their first cell, then their last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Move {
     first: Cell,
@@ -60,29 +77,68 @@ impl Move {
     /// The cells that it empties, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let Self { first, last, scattered } = self;
-        let columns = scattered.map_or(first.column..last.column + 1, |it| 0..it.0.columns());
-        (first.row..=last.row)
-            .flat_map(move |row| columns.clone().map(move |column| Cell { row, column }))
-            .filter(move |cell| scattered.is_none_or(|(shape, mask)| mask & cell.bit(shape) != 0))
+        let steps = (last.row - first.row).max(last.column.abs_diff(first.column));
+        let (down, across) =
+            (u32::from(last.row > first.row), last.column.cmp(&first.column) as i32);
+        let (shape, mut left) = scattered.unwrap_or((Shape::STANDARD, (2 << steps) - 1));
+        std::iter::from_fn(move || {
+            let index = (left != 0).then(|| left.trailing_zeros())?;
+            left &= left - 1;
+            match scattered {
+                Some(_) => Some(Cell::numbered(index, shape)),
+                None => first.moved(index * down, index as i32 * across),
+            }
+        })
     }
 
+    /// Reads any move as it prints, in either case and with its cells in any order. `parse` does the same,
+    /// but for the ends of a diagonal, which are no move of brom.
+    pub fn read(text: &str) -> Result<Self> {
+        let (read, complaint) = match typed::ends(text, Cell::read) {
+            Some((first, last)) => (Self::between(first, last), "lies in no one row or column"),
+            None => (Cell::read_all(text).ok().and_then(Self::of_cells), "is not a move"),
+        };
+        read.ok_or_else(|| unread(text, complaint))
+    }
+
+    /// `first` comes before `last`, in its row or column or on a diagonal of it.
     pub(super) fn line(first: Cell, last: Cell) -> Self {
         Self { first, last, scattered: None }
     }
 
+    fn between(first: Cell, last: Cell) -> Option<Self> {
+        let (down, across) = (last.row - first.row, last.column.abs_diff(first.column));
+        (down == 0 || across == 0 || down == across).then(|| Self::line(first, last))
+    }
+
+    /// Whether it takes neighbours in one row or column.
+    pub(super) fn is_straight(self) -> bool {
+        self.scattered.is_none()
+            && (self.first.row == self.last.row || self.first.column == self.last.column)
+    }
+
     /// `None` if there is no cell, one comes twice, or no board holds them all.
-    fn of_cells(mut cells: Vec<Cell>) -> Option<Self> {
+    pub(super) fn of_cells(mut cells: Vec<Cell>) -> Option<Self> {
         cells.sort_unstable();
         let (first, last) = (*cells.first()?, *cells.last()?);
-        let line = Self::line(first, last);
-        if (first.row == last.row || first.column == last.column) && line.cells().eq(cells.clone())
+        if let Some(line) = Self::between(first, last).filter(|line| line.cells().eq(cells.clone()))
         {
             return Some(line);
         }
         let shape = Shape::new(last.row + 1, cells.iter().map(|it| it.column).max()? + 1).ok()?;
         let mask = cells.iter().fold(0, |mask, cell| mask | cell.bit(shape));
-        (mask.count_ones() as usize == cells.len())
-            .then_some(Self { scattered: Some((shape, mask)), ..line })
+        (mask.count_ones() as usize == cells.len()).then_some(Self {
+            first,
+            last,
+            scattered: Some((shape, mask)),
+        })
+    }
+
+    /// The move that empties the cells of the position `mask`, if it has some and lies on the board.
+    pub(super) fn of_mask(mask: u64, shape: Shape) -> Option<Self> {
+        let cells = (0..shape.cells()).filter(|index| mask >> index & 1 == 1);
+        Self::of_cells(cells.map(|index| Cell::numbered(index, shape)).collect())
+            .filter(|_| mask < shape.positions())
     }
 
     /// Its cells as a position's number.
@@ -90,12 +146,28 @@ impl Move {
         self.cells().map(|cell| cell.bit(shape)).sum()
     }
 
-    pub(super) fn expect_on(self, shape: Shape) -> Result<()> {
-        match self.cells().find(|cell| cell.row >= shape.rows() || cell.column >= shape.columns()) {
-            Some(cell) => Err(Error::input(format!("{cell} is off the {shape} board"))),
-            None => Ok(()),
+    /// Fails unless it lies on a board of these sides, and each of its cells `has_piece`.
+    pub(super) fn expect_pieces(
+        self,
+        (rows, columns): (u32, u32),
+        has_piece: impl Fn(Cell) -> bool,
+    ) -> Result<()> {
+        if let Some(cell) = self.cells().find(|cell| cell.row >= rows || cell.column >= columns) {
+            return Err(Error::input(format!("{cell} is off the {rows}×{columns} board")));
+        }
+        let empty = Vec::from_iter(
+            self.cells().filter(|&cell| !has_piece(cell)).map(|cell| cell.to_string()),
+        );
+        match empty.is_empty() {
+            true => Ok(()),
+            false => Err(Error::input(format!("there is no piece at {}", empty.join(", ")))),
         }
     }
+}
+
+fn unread(text: &str, complaint: &str) -> Error {
+    Error::input(format!("`{}` {complaint}", text.trim()))
+        .advise("write a cell like C3, or the first and the last of a line like A1-A3")
 }
 
 impl fmt::Display for Move {
@@ -111,32 +183,17 @@ impl fmt::Display for Move {
     }
 }
 
-/// Reads either case, and the cells in any order.
+/// As [`Move::read`], but a diagonal must be written by its cells, like `A1+B2`.
 impl FromStr for Move {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let cell = |text: &str| {
-            let (letter, number) = text.trim().split_at_checked(1)?;
-            let row = letter.chars().next()?.to_digit(36)?.checked_sub(10)?;
-            let column = number.parse::<u32>().ok()?.checked_sub(1)?;
-            (column < MAX_SIDE).then_some(Cell { row, column })
-        };
-        let (read, complaint) = match typed::ends(text, cell) {
-            Some((first, last)) => {
-                let is_line = first.row == last.row || first.column == last.column;
-                (is_line.then(|| Self::line(first, last)), "lies in no one row or column")
+        match Self::read(text)? {
+            read if !read.is_straight() && typed::ends(text, Cell::read).is_some() => {
+                Err(unread(text, "lies in no one row or column"))
             }
-            None => {
-                let words = text.split(['+', ' ', '\t', ',']).filter(|word| !word.is_empty());
-                let cells: Option<_> = words.map(cell).collect();
-                (cells.and_then(Self::of_cells), "is not a move")
-            }
-        };
-        read.ok_or_else(|| {
-            Error::input(format!("`{}` {complaint}", text.trim()))
-                .advise("write a cell like C3, or the first and the last of a line like A1-A3")
-        })
+            read => Ok(read),
+        }
     }
 }
 
@@ -181,9 +238,10 @@ impl Board {
             && self.number & Cell { row, column }.bit(self.shape) != 0
     }
 
-    /// The position without the pieces of a move, or `None` if one of them is not there.
+    /// The position after a move of TacTix, or `None` if that is not legal. For any ruleset there is
+    /// [`SolvedGame::after`](crate::SolvedGame::after).
     pub fn after(self, taken: Move) -> Option<Self> {
-        (taken.cells().all(|cell| self.has_piece(cell.row, cell.column)))
+        (taken.is_straight() && taken.cells().all(|cell| self.has_piece(cell.row, cell.column)))
             .then(|| Self { number: self.number - taken.mask(self.shape), ..self })
     }
 }

@@ -9,9 +9,8 @@
 //! use nimtab::{Job, Outcome, Rule, SolvedGame};
 //!
 //! // On a strip of three cells, a move takes two neighbours.
-//! let shape = "1x3".parse()?;
-//! let dominoes = Ruleset::from_moves(shape, ["A1-A2".parse()?, "A2-A3".parse()?])?;
-//! let table = Table::solve(&Game::new(dominoes, shape, Rule::Misere)?, &Job::default())?;
+//! let game = Game::new(Ruleset::CRAM, "1x3".parse()?, Rule::Misere)?;
+//! let table = Table::solve(&game, &Job::default())?;
 //! assert_eq!(table.outcome(&"101".parse()?)?, Outcome::Winning);
 //! assert_eq!(table.outcome(&"111".parse()?)?, Outcome::Losing);
 //! # Ok::<(), nimtab::Error>(())
@@ -19,22 +18,30 @@
 
 mod board;
 mod file;
+mod game;
+mod listed;
+mod options;
 mod packed;
 mod parts;
 mod prove;
 mod ruleset;
+mod sample;
 mod shape;
 mod solve;
+mod sum;
 mod table;
 
 pub use board::{Board, Cell, Move};
-pub(crate) use file::{Name, payload_len, write};
+pub(crate) use file::{Name, payload_len, solving_bytes, write};
+pub use game::{Game, Measure};
 pub(crate) use packed::{Cut, WITH_ZSTD, ZSTD_ADVICE, write_packed};
 pub(crate) use parts::{BoardInParts, PartFolder, PartId};
-pub use ruleset::{Game, Ruleset};
-pub use shape::{MOST_RAW_CELLS, Shape};
+pub use ruleset::Ruleset;
+pub use sample::Sample;
+pub use shape::{MOST_MEASURED_CELLS, MOST_RAW_CELLS, Shape};
+pub use sum::{Field, Group, Sum};
 pub use table::Table;
 
 /// The most pieces of a position that is solved in memory when no table answers it. That takes
-/// 32 MiB, and a small part of a second.
+/// 32 MiB and a small part of a second, or for values and distances 512 MiB and about a second.
 pub const SMALL_POSITION: u32 = 28;

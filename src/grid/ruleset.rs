@@ -1,105 +1,188 @@
-//! Rulesets, and the games that they make with a board and a rule.
+//! Rulesets, their names, and the moves that they allow.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use super::board::{Board, Cell, Move};
-use super::shape::Shape;
+use super::listed::read_file;
+use super::shape::{MAX_SIDE, MOST_RAW_CELLS, Shape};
 use crate::error::{Error, Result};
+use crate::naming::{self, OPEN, Typed, nearest};
 use crate::outcome::Rule;
 
-/// The sets of cells that a move may empty. It is read from its name, which is `tactix`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Ruleset(pub(super) Definition);
+/// The most moves of a list, which must fit a table's header.
+pub(super) const MOST_MOVES: usize = 500;
+/// A bit for each length that a line can have.
+const ALL_LENGTHS: u32 = (2 << MAX_SIDE) - 2;
+
+/// The sets of cells that a move may empty.
+///
+/// | it is read from | a move empties | usual rule |
+/// | --- | --- | --- |
+/// | `tactix` or `brom` | neighbours in a row or a column | misère |
+/// | `cram` | exactly two neighbours | normal |
+/// | `lines:SET`, like `lines:1,3-` | that many neighbours in a row or a column | normal |
+/// | `queen:SET` | the same, or along either diagonal | normal |
+/// | `moves:FILE` | the cells on one line of that file, like `A1 A2 B2` | normal |
+///
+/// Rulesets that have the same moves are equal, like `tactix` and `lines:1-`. It prints in its *plain form*,
+/// and under `{:#}` as it was named.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ruleset {
+    pub(super) definition: Definition,
+    typed: Typed,
+}
 
 /// The solver and the proof each turn this into moves by themselves.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Definition {
-    /// Any neighbours in one row or column.
-    Tactix,
+    /// n neighbours in a line, if bit n of `lengths` is set.
+    Lines { lengths: u32, diagonals: bool },
     /// These moves, sorted, on this board alone.
     Listed(Shape, Arc<[Move]>),
 }
 
 impl Ruleset {
     /// Piet Hein's TacTix, in which a move takes adjacent pieces from one row or column.
-    pub const TACTIX: Self = Self(Definition::Tactix);
+    pub const TACTIX: Self = Self::lines(ALL_LENGTHS, false);
+    /// Cram, in which a move takes two neighbours, as a domino would cover them.
+    pub const CRAM: Self = Self::lines(1 << 2, false);
+
+    /// Bits of `lengths` that no line can have mean nothing. A single cell lies on no diagonal of its own.
+    pub(super) const fn lines(lengths: u32, diagonals: bool) -> Self {
+        let lengths = lengths & ALL_LENGTHS;
+        Self {
+            definition: Definition::Lines { lengths, diagonals: diagonals && lengths > 2 },
+            typed: Typed(None),
+        }
+    }
 
     /// The ruleset that has exactly these moves, in any order, on a board of `shape`.
     ///
     /// # Errors
     ///
-    /// A move has a cell off the board.
+    /// A move has a cell off the board, the board has over [`MOST_RAW_CELLS`], or there are over 500 moves.
     pub fn from_moves(shape: Shape, moves: impl IntoIterator<Item = Move>) -> Result<Self> {
         let mut moves = Vec::from_iter(moves);
-        moves.iter().try_for_each(|taken| taken.expect_on(shape))?;
+        moves.iter().try_for_each(|taken| taken.expect_pieces(shape.sides(), |_| true))?;
         moves.sort_unstable();
         moves.dedup();
-        Ok(Self(Definition::Listed(shape, moves.into())))
+        if moves.len() > MOST_MOVES || shape.cells() > MOST_RAW_CELLS {
+            return Err(Error::input(format!(
+                "{} moves on a {shape} board are past the limits",
+                moves.len()
+            ))
+            .advise(format!(
+                "list at most {MOST_MOVES} moves, on at most {MOST_RAW_CELLS} cells"
+            )));
+        }
+        Ok(Self { definition: Definition::Listed(shape, moves.into()), typed: Typed(None) })
     }
 
-    /// The rule that it is played under unless another is asked for.
+    /// The rule that it is played under unless another is asked for. That goes by the name: `lines:1-` has
+    /// the moves of TacTix, but the normal rule.
     pub fn usual_rule(&self) -> Rule {
-        match self.0 {
-            Definition::Tactix => Rule::Misere,
-            Definition::Listed(..) => Rule::Normal,
+        if self.is_brom() { Rule::Misere } else { Rule::Normal }
+    }
+
+    /// Whether it is TacTix, and was not named in another way.
+    pub fn is_brom(&self) -> bool {
+        *self == Self::TACTIX && self.typed.0.is_none()
+    }
+
+    /// The one board that a list of moves is for. With `None`, the moves are the same wherever a board is
+    /// laid, upright or on its side, and a table answers every board that fits inside its own.
+    pub fn own_shape(&self) -> Option<Shape> {
+        match self.definition {
+            Definition::Lines { .. } => None,
+            Definition::Listed(shape, _) => Some(shape),
         }
     }
 
-    /// Whether the moves are the same wherever a board is laid, upright or on its side. A table then
-    /// answers every board that fits inside its own.
-    pub(super) fn is_alike_everywhere(&self) -> bool {
-        match self.0 {
-            Definition::Tactix => true,
-            Definition::Listed(..) => false,
-        }
+    /// The legal moves from `board`, sorted.
+    pub fn moves(&self, board: Board) -> Vec<Move> {
+        self.moves_among(board.shape().sides(), |cell| board.has_piece(cell.row(), cell.column()))
     }
 
-    /// The legal moves from `board`, sorted, each with its cells as a position's number.
-    pub(crate) fn moves(&self, board: Board) -> Vec<(Move, u64)> {
-        let (shape, pieces) = (board.shape(), board.number());
-        match &self.0 {
-            Definition::Tactix => lines(board),
-            Definition::Listed(own, _) if *own != shape => Vec::new(),
-            Definition::Listed(_, moves) => {
-                let all = moves.iter().map(|&taken| (taken, taken.mask(shape)));
-                all.filter(|(_, mask)| mask & !pieces == 0).collect()
+    /// As `moves`, on a board of any size. A cell off it must have no piece.
+    pub(super) fn moves_among(
+        &self,
+        (rows, columns): (u32, u32),
+        has_piece: impl Fn(Cell) -> bool,
+    ) -> Vec<Move> {
+        let (lengths, diagonals) = match &self.definition {
+            Definition::Lines { lengths, diagonals } => (lengths, *diagonals),
+            Definition::Listed(own, moves) => {
+                let is_legal =
+                    |it: &&Move| own.sides() == (rows, columns) && it.cells().all(&has_piece);
+                return moves.iter().filter(is_legal).copied().collect();
+            }
+        };
+        let directions = &[(0, 1), (1, 0), (1, -1), (1, 1)][..if diagonals { 4 } else { 2 }];
+        let cells =
+            (0..rows).flat_map(|row| (0..columns).map(move |column| Cell::new(row, column)));
+        let mut moves = Vec::new();
+        for first in cells.filter(|&cell| has_piece(cell)) {
+            moves.extend((lengths & 2 != 0).then(|| Move::line(first, first)));
+            for &(down, across) in directions {
+                let next = |cell: &Cell| cell.moved(down, across).filter(|&cell| has_piece(cell));
+                let lasts = (2u32..).zip(std::iter::successors(next(&first), next));
+                moves.extend(
+                    lasts
+                        .filter(|(length, _)| lengths >> length & 1 == 1)
+                        .map(|(_, last)| Move::line(first, last)),
+                );
             }
         }
+        moves.sort_unstable();
+        moves
     }
-}
 
-/// From each piece, every unbroken line of pieces to the right, and then every one downwards.
-fn lines(board: Board) -> Vec<(Move, u64)> {
-    let (shape, pieces, columns) = (board.shape(), board.number(), board.shape().columns());
-    let (mut moves, mut left) = (Vec::with_capacity(2 * shape.cells() as usize), pieces);
-    while left != 0 {
-        let start = left.trailing_zeros();
-        left &= left - 1;
-        let first = Cell::numbered(start, shape);
-        moves.push((Move::line(first, first), 1 << start));
-        let room = [columns - first.column(), shape.rows() - first.row()];
-        for ((down, across), room) in [(0, 1), (1, 0)].into_iter().zip(room) {
-            let mut mask = 1 << start;
-            for steps in 1..room {
-                mask |= 1 << (start + steps * (down * columns + across));
-                if mask & !pieces != 0 {
-                    break;
-                }
-                moves.push((Move::line(first, first.moved(steps * down, steps * across)), mask));
-            }
+    /// Fails with the reason unless `taken` is among the [`moves_among`](Self::moves_among) these pieces.
+    pub(super) fn expect_legal(
+        &self,
+        taken: Move,
+        sides: (u32, u32),
+        has_piece: impl Fn(Cell) -> bool,
+    ) -> Result<()> {
+        taken.expect_pieces(sides, has_piece)?;
+        match self.moves_among(sides, |cell| taken.cells().any(|own| own == cell)).contains(&taken)
+        {
+            true => Ok(()),
+            false => Err(Error::input(format!("no move of {self:#} takes {taken}"))),
         }
     }
-    moves
+
+    /// Reads a move as people type it for this ruleset. Beside a list, `A1 A3` is two cells, as in its file.
+    pub(super) fn read_move(&self, text: &str) -> Result<Move> {
+        match self.definition {
+            Definition::Lines { diagonals: false, .. } => text.parse(),
+            Definition::Lines { .. } => Move::read(text),
+            Definition::Listed(..) => Cell::read_all(text)
+                .ok()
+                .and_then(Move::of_cells)
+                .map_or_else(|| Move::read(text), Ok),
+        }
+    }
 }
 
 impl fmt::Display for Ruleset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self.0 {
-            Definition::Tactix => "tactix",
-            Definition::Listed(..) => "a list of moves",
-        })
+        match (&self.typed.0, &self.definition) {
+            (Some(name), _) if f.alternate() => f.pad(name),
+            _ if *self == Self::TACTIX => f.pad("tactix"),
+            _ if *self == Self::CRAM => f.pad("cram"),
+            (_, Definition::Listed(..)) => f.pad("a list of moves"),
+            (_, Definition::Lines { lengths, diagonals }) => {
+                let listed = (1..=u64::from(MAX_SIDE)).filter(|length| lengths >> length & 1 == 1);
+                let ranges =
+                    listed.map(|it| (it, if it == u64::from(MAX_SIDE) { OPEN } else { it }));
+                let kind = if *diagonals { "queen" } else { "lines" };
+                f.pad(&format!("{kind}:{}", naming::spelled(&naming::joined(ranges))))
+            }
+        }
     }
 }
 
@@ -107,58 +190,29 @@ impl FromStr for Ruleset {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "tactix" | "brom" => Ok(Self::TACTIX),
-            _ => Err(Error::input(format!("`{text}` is no game on a grid")).advise("write tactix")),
-        }
-    }
-}
-
-/// A ruleset on one board under one rule: all that a [`Table`](super::Table) is solved from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Game {
-    ruleset: Ruleset,
-    shape: Shape,
-    rule: Rule,
-}
-
-impl Game {
-    /// The game of `ruleset` on a board of `shape`.
-    ///
-    /// # Errors
-    ///
-    /// The ruleset lists the moves of another board.
-    pub fn new(ruleset: Ruleset, shape: Shape, rule: Rule) -> Result<Self> {
-        match ruleset.0 {
-            Definition::Listed(own, _) if own != shape => {
-                Err(Error::input(format!("these moves are for a {own} board, not for {shape}")))
+        let text = text.trim();
+        let (word, rest) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let named = |name: String, ruleset| Ok(Self { typed: Typed(Some(name.into())), ..ruleset });
+        match (word.to_lowercase().as_str(), rest.strip_prefix(':')) {
+            ("tactix" | "brom", None) => Ok(Self::TACTIX),
+            ("cram", None) => Ok(Self::CRAM),
+            ("moves", Some(path)) => named(format!("moves:{path}"), read_file(Path::new(path))?),
+            (kind @ ("lines" | "queen"), Some(list)) => {
+                let ranges = naming::read_set(list, MAX_SIDE.into())?.into_iter();
+                let lengths = ranges.flat_map(|(first, last)| first..=last.min(MAX_SIDE.into()));
+                let ruleset =
+                    Self::lines(lengths.fold(0, |all, length| all | 1 << length), kind == "queen");
+                named(format!("{kind}:{}", list.replace(char::is_whitespace, "")), ruleset)
             }
-            _ => Ok(Self { ruleset, shape, rule }),
+            (word, list) => {
+                let names: &[_] =
+                    if list.is_some() { &["lines", "queen", "moves"] } else { &["tactix", "cram"] };
+                let remedy = match nearest(word, names.iter().copied()) {
+                    Some(name) => format!("did you mean {name}{rest}?"),
+                    None => "write tactix, cram, moves:FILE, or a set of lengths like lines:2-3 or queen:1-".into(),
+                };
+                Err(Error::input(format!("`{text}` is no game on a grid")).advise(remedy))
+            }
         }
-    }
-
-    /// TacTix on a board of `shape`.
-    pub fn tactix(shape: Shape, rule: Rule) -> Self {
-        Self { ruleset: Ruleset::TACTIX, shape, rule }
-    }
-
-    /// Which moves there are.
-    pub fn ruleset(&self) -> &Ruleset {
-        &self.ruleset
-    }
-
-    /// The board's rows and columns.
-    pub fn shape(&self) -> Shape {
-        self.shape
-    }
-
-    /// Who wins when no move is left.
-    pub fn rule(&self) -> Rule {
-        self.rule
-    }
-
-    /// The cells of each move that is legal among `pieces`, as a position's number.
-    pub(super) fn masks(&self, pieces: Board) -> impl Iterator<Item = u64> + use<> {
-        self.ruleset.moves(pieces).into_iter().map(|(_, mask)| mask)
     }
 }

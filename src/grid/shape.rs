@@ -10,6 +10,8 @@ const MAX_CELLS: u64 = 49;
 /// The most cells of a raw table, which then has 8 GiB. A larger board is always
 /// [packed](super::Table::is_packed).
 pub const MOST_RAW_CELLS: u32 = 36;
+/// The most cells of a table of values or distances, which then has 4 GiB.
+pub const MOST_MEASURED_CELLS: u32 = 32;
 /// Rows are named by the letters A to Z.
 pub(super) const MAX_SIDE: u32 = 26;
 
@@ -58,6 +60,10 @@ impl Shape {
     /// The number of cells.
     pub fn cells(self) -> u32 {
         self.rows * self.columns
+    }
+
+    pub(super) fn sides(self) -> (u32, u32) {
+        (self.rows, self.columns)
     }
 
     pub(crate) fn positions(self) -> u64 {

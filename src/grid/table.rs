@@ -4,98 +4,143 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::board::{Board, Cell, Move};
-use super::file::{Header, Name, payload_len};
+use super::file::{Header, Name, Rules, payload_len, with_header};
+use super::game::{Game, Measure};
+use super::options::Verdict;
 use super::packed::file::PackedFile;
-use super::prove::{Finding, prove};
-use super::ruleset::Game;
+use super::prove::{Finding, prove, prove_numbers};
 use super::shape::{MOST_RAW_CELLS, Shape};
-use super::solve::{Moves, add_losing_by_pieces, solve};
+use super::solve::{Layers, Moves, add_losing_by_pieces, solve};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Backed, Printed, SolvedGame, WinningMoves, write_json};
+use crate::game::{Backed, SolvedGame, WinningMoves};
 use crate::job::Job;
 use crate::outcome::Outcome;
+use crate::system::expect_room;
 use crate::table::Reader;
 
 /// Positions that are looked up at once, and bytes that are counted between reports of progress.
 const BATCH: usize = 1 << 20;
 
-/// The outcomes of all positions of one [`Game`]. A table of TacTix also answers any board that fits
-/// inside its own, upright or on its side. Clones are cheap, and threads can share it.
+/// The outcomes of all positions of one [`Game`], and if that has another [`Measure`], their values or
+/// distances. Unless its ruleset is a list of moves, it also answers any board that fits inside its own,
+/// upright or on its side. Clones are cheap, and threads can share it.
 #[derive(Clone, Debug)]
 pub struct Table {
     reader: Arc<Reader>,
+    /// As it was asked for, which may be for less than the payload has.
     game: Game,
     losing: u64,
     payload: Payload,
+    /// If only these cells can have a piece, the payload numbers just them, in reading order.
+    pieces: Option<u64>,
     /// The moves of the full board, sorted, and the cells of each as a position's number.
-    moves: Arc<(Vec<Move>, Vec<u64>)>,
+    pub(super) moves: Arc<(Vec<Move>, Vec<u64>)>,
 }
 
 /// How the payload tells of a position.
 #[derive(Clone, Debug)]
 enum Payload {
     /// The bit with its number is set if it is losing.
-    Raw,
-    /// Likewise, but only these cells can have a piece, and they are numbered in reading order.
-    Pieces(u64),
+    Bits,
+    /// The byte with its number is this measure of it.
+    Bytes(Measure),
     Packed(Arc<PackedFile>),
 }
 
+impl Payload {
+    fn raw(game: &Game) -> Self {
+        if game.measure() == Measure::Outcome { Self::Bits } else { Self::Bytes(game.measure()) }
+    }
+}
+
 impl Table {
-    /// Solves a game into memory, and writes nothing. That takes 2^cells / 8 bytes.
+    /// Solves a game into memory, and writes nothing. Its outcomes take 2^cells / 8 bytes, and its values
+    /// or distances 2^cells, and as much again while they are found.
     ///
     /// # Errors
     ///
     /// [`Resources`](ErrorKind::Resources) past [`MOST_RAW_CELLS`], or if the memory cannot be had.
-    /// A packed table needs far less.
+    /// A packed table needs far less. [`Input`](ErrorKind::Input) for another measure than outcomes past
+    /// [`MOST_MEASURED_CELLS`](super::MOST_MEASURED_CELLS).
     pub fn solve(game: &Game, job: &Job<'_>) -> Result<Self> {
         Self::solve_from(game, Board::full(game.shape()), job)
     }
 
-    /// Solves only the positions that play from `board` can reach. That takes 2^pieces / 8 bytes,
-    /// however large the board, which must be the game's. The table knows no other position.
+    /// Solves only the positions that play from `board` can reach. The memory goes by its pieces, however
+    /// large the board, which must be the game's. The table knows no other position.
     pub fn solve_from(game: &Game, board: Board, job: &Job<'_>) -> Result<Self> {
         if board.shape() != game.shape() {
             return Err(Error::input(format!("{board} is not a {} board", game.shape())));
         }
         let moves = Moves::among(game, board);
+        game.expect_measurable(moves.cells)?;
         if moves.cells > MOST_RAW_CELLS {
             let cause = format!("{} cells are too many to solve in memory", moves.cells);
             return Err(Error::new(ErrorKind::Resources, cause).advise("generate a packed table"));
         }
-        let label = Name::of(game, false).map_or(game.ruleset().to_string(), |it| it.to_string());
-        let solved = solve(&moves, &moves.seed(game.rule()), &label, job, |_, _| Ok(()))?;
-        let reader = Arc::new(Reader::solved(&Header::new(game, solved.losing), solved.bits)?);
-        let is_full = board == Board::full(game.shape());
-        let payload = if is_full { Payload::Raw } else { Payload::Pieces(board.number()) };
-        Ok(Self::new(reader, game.clone(), solved.losing, payload))
+        let label = Name { game: game.clone(), packed: false }.to_string();
+        let (losing, payload) = if game.measure() == Measure::Outcome {
+            let solved = solve(&moves, &moves.seed(game.rule()), &label, job, |_, _| Ok(()))?;
+            (solved.losing, solved.bits)
+        } else {
+            expect_room(
+                Layers::memory(moves.cells) + (1 << moves.cells),
+                format_args!("solving {label}"),
+            )?;
+            let layers = Layers::solve(&moves, game.rule(), game.measure(), &label, job)?;
+            (layers.losing, layers.to_bytes(job)?)
+        };
+        let reader =
+            with_header!(game, Header::new(game, losing), it => Reader::solved(it, payload))?;
+        let pieces = (board != Board::full(game.shape())).then_some(board.number());
+        Ok(Self { pieces, ..Self::new(Arc::new(reader), game.clone(), losing, Payload::raw(game)) })
     }
 
     /// The table in `reader`, or `None` if that holds another kind.
     pub(crate) fn open(reader: &Arc<Reader>) -> Result<Option<Self>> {
-        let (name, losing, payload) = if let Some(header) = reader.subject::<Header>() {
-            let name = (header.name(false))
-                .filter(|name| payload_len(name.shape) == reader.payload_len())
+        let (name, losing, payload) = if let Some((header, rules)) = Rules::read::<Header>(reader) {
+            let name = (header.name(&rules, false))
+                .filter(|name| payload_len(&name.game) == reader.payload_len())
                 .ok_or_else(|| reader.origin.wrong("its header describes no board of its size"))?;
-            (name, header.losing, Payload::Raw)
+            let payload = Payload::raw(&name.game);
+            (name, header.losing, payload)
         } else if let Some((name, losing, packed)) = PackedFile::open(reader)? {
             (name, losing, Payload::Packed(Arc::new(packed)))
         } else {
             return Ok(None);
         };
         reader.origin.expect_name(&name.to_string())?;
-        Ok(Some(Self::new(Arc::clone(reader), name.game(), losing, payload)))
+        Ok(Some(Self::new(Arc::clone(reader), name.game, losing, payload)))
     }
 
     fn new(reader: Arc<Reader>, game: Game, losing: u64, payload: Payload) -> Self {
-        let moves = Arc::new(game.ruleset().moves(Board::full(game.shape())).into_iter().unzip());
-        Self { reader, game, losing, payload, moves }
+        let moves =
+            Arc::new(with_masks(game.ruleset().moves(Board::full(game.shape())), game.shape()));
+        Self { reader, game, losing, payload, pieces: None, moves }
     }
 
-    /// The game that was solved.
+    /// The same table for the measure of `game`, which it [answers](Game::answers), and by its name.
+    pub(crate) fn asked_as(self, game: &Game) -> Result<Self> {
+        Ok(Self { game: game.on(self.game.shape())?, ..self })
+    }
+
+    /// The same table, telling only who wins.
+    pub(crate) fn for_outcomes(self) -> Self {
+        Self { game: self.game.measuring(Measure::Outcome), ..self }
+    }
+
+    pub(crate) fn name(&self) -> Name {
+        let measure =
+            if let Payload::Bytes(measure) = self.payload { measure } else { Measure::Outcome };
+        Name { game: self.game.measuring(measure), packed: self.is_packed() }
+    }
+
+    pub(crate) fn reader(&self) -> &Arc<Reader> {
+        &self.reader
+    }
+
+    /// The game that was solved, with the measure that the table was asked for.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -145,7 +190,7 @@ impl Table {
             outcomes.extend(losing.into_iter().map(Outcome::losing_if));
             return Ok(());
         }
-        if matches!(self.payload, Payload::Raw)
+        if matches!((&self.payload, self.pieces), (Payload::Bits, None))
             && placement.keeps_numbers()
             && numbers.iter().fold(0, |all, number| all | number) < shape.positions()
         {
@@ -158,15 +203,69 @@ impl Table {
         })
     }
 
+    /// The value or the distance of `board`, whichever the game measures.
+    ///
+    /// # Errors
+    ///
+    /// [`MissingTable`](ErrorKind::MissingTable) if it measures only outcomes.
+    pub fn measure(&self, board: Board) -> Result<u8> {
+        self.expect_measure()?;
+        self.byte(self.placement(board.shape())?.place(board.number()))
+    }
+
+    /// As [`measure`](Self::measure), for many positions as [`outcomes`](Self::outcomes) takes them.
+    pub fn measures(&self, shape: Shape, numbers: &[u64]) -> Result<Vec<u8>> {
+        self.expect_measure()?;
+        let placement = self.placement(shape)?;
+        numbers
+            .iter()
+            .map(|&it| self.byte(placement.place(Board::new(shape, it)?.number())))
+            .collect()
+    }
+
+    fn expect_measure(&self) -> Result<()> {
+        if self.game.measure() != Measure::Outcome {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::MissingTable, "this table tells only who wins")
+            .advise("ask for a game that measures values or distances"))
+    }
+
+    /// The bits of all positions of a board of `shape` by their numbers, set for losing, if they lie in memory
+    /// so and are checked.
+    pub(super) fn losing_bits(&self, shape: Shape) -> Option<&[u8]> {
+        let is_plain = matches!((&self.payload, self.pieces), (Payload::Bits, None));
+        self.reader.checked_payload().filter(|_| is_plain && shape == self.game.shape())
+    }
+
+    /// For each value or distance from 0 to the largest, how many positions of a board of `shape` have it. It
+    /// fails as [`measure`](Self::measure) does.
+    pub fn counts(&self, shape: Shape, job: &Job<'_>) -> Result<Vec<u64>> {
+        let mut counts = vec![0; 256];
+        self.each_batch(shape, job, |numbers| {
+            self.measures(shape, numbers)?.into_iter().for_each(|it| counts[usize::from(it)] += 1);
+            Ok(())
+        })?;
+        counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
+        Ok(counts)
+    }
+
     /// For each number of pieces from 0 to all, how many positions of a board of `shape` are losing.
     /// This reads them all, which is quickest from a table of just that size.
     pub fn losing_by_pieces(&self, shape: Shape, job: &Job<'_>) -> Result<Vec<u64>> {
         let cells = self.placement(shape)?.place(shape.positions() - 1);
         let mut counts = vec![0; shape.cells() as usize + 1];
         match &self.payload {
-            _ if cells != self.cells() => self.count_within(cells, &mut counts, job)?,
-            Payload::Packed(packed) => return packed.losing_by_pieces(&self.reader, job),
-            _ => self.count_payload(&mut counts, job)?,
+            Payload::Packed(packed) if cells == self.cells() => {
+                return packed.losing_by_pieces(&self.reader, job);
+            }
+            Payload::Bits if cells == self.cells() => self.count_payload(&mut counts, job)?,
+            _ => self.each_batch(shape, job, |numbers| {
+                for (number, outcome) in numbers.iter().zip(self.outcomes(shape, numbers)?) {
+                    counts[number.count_ones() as usize] += u64::from(outcome == Outcome::Losing);
+                }
+                Ok(())
+            })?,
         }
         Ok(counts)
     }
@@ -185,37 +284,34 @@ impl Table {
         Ok(())
     }
 
-    /// Looks up every position whose pieces lie within `cells`.
-    fn count_within(&self, cells: u64, counts: &mut [u64], job: &Job<'_>) -> Result<()> {
-        let (label, total) = (self.reader.origin.name(), 1u64 << cells.count_ones());
-        // Subtracting the set carries over the gaps between its cells, and gives the next subset.
-        let mut subsets =
-            std::iter::successors(Some(0), |&it: &u64| Some(it.wrapping_sub(cells) & cells));
-        let batch = total.min(BATCH as u64);
-        for done in (batch..=total).step_by(batch as usize) {
-            let positions: Vec<_> = subsets.by_ref().take(batch as usize).collect();
-            for (position, outcome) in
-                positions.iter().zip(self.outcomes(self.game.shape(), &positions)?)
-            {
-                counts[position.count_ones() as usize] += u64::from(outcome == Outcome::Losing);
-            }
-            job.advance(&label, done, total, "positions")?;
-        }
-        Ok(())
+    /// Passes the numbers of all positions of a board of `shape` to `visit`.
+    fn each_batch(
+        &self,
+        shape: Shape,
+        job: &Job<'_>,
+        mut visit: impl FnMut(&[u64]) -> Result<()>,
+    ) -> Result<()> {
+        let (label, total) = (self.reader.origin.name(), shape.positions());
+        (0..total).step_by(BATCH).try_for_each(|first| {
+            let end = total.min(first + BATCH as u64);
+            visit(&Vec::from_iter(first..end))?;
+            job.advance(&label, end, total, "positions")
+        })
     }
 
-    /// Checks every checksum, and then every outcome against the rules, by code that shares neither
+    /// Checks every checksum, and then every outcome, value or distance against the rules, by code that shares neither
     /// moves nor loops with the solver.
     ///
     /// # Errors
     ///
     /// [`BadTable`](ErrorKind::BadTable) names the first damaged page or wrong position.
     pub fn prove(&self, job: &Job<'_>) -> Result<()> {
-        let Self { reader, game, losing: stated, .. } = self;
+        let (Self { reader, losing: stated, .. }, game) = (self, &self.name().game);
         let finding = if let Payload::Packed(packed) = &self.payload {
             packed.prove(reader, game, *stated, job)?
         } else {
-            reader.expect_header(&Header::new(game, *stated))?;
+            with_header!(game, Header::new(game, *stated), it => reader.expect_header(it))?;
+            let prove = if game.measure() == Measure::Outcome { prove } else { prove_numbers };
             let label = reader.origin.name();
             reader.with_payload(job, |payload| prove(payload, game, self.cells(), &label, job))?
         };
@@ -228,7 +324,12 @@ impl Table {
                 match Board::new(game.shape(), position) {
                     Err(_) => "a bit past its last position is set".into(),
                     Ok(board) => {
-                        let stored = Outcome::losing_if(stored_losing);
+                        let stored = match self.payload {
+                            Payload::Bytes(measure) => {
+                                format!("of {measure} {}", reader.byte(position as usize)?)
+                            }
+                            _ => Outcome::losing_if(stored_losing).to_string(),
+                        };
                         format!(
                             "position {position} ({board}) is stored as {stored}, against the rules"
                         )
@@ -240,30 +341,42 @@ impl Table {
 
     /// The cells that can have a piece.
     fn cells(&self) -> u64 {
-        match self.payload {
-            Payload::Pieces(pieces) => pieces,
-            _ => self.game.shape().positions() - 1,
+        self.pieces.unwrap_or(self.game.shape().positions() - 1)
+    }
+
+    /// Where a raw payload has `position`, which is a number on the table's own board.
+    #[inline]
+    fn index(&self, position: u64) -> Result<u64> {
+        match self.pieces {
+            None => Ok(position),
+            Some(pieces) if position & !pieces == 0 => Ok(Moves::renumber(position, pieces)),
+            Some(_) => Err(self.beyond("a piece lies outside")),
         }
     }
 
-    /// `position` is a number on the table's own board.
+    #[inline]
+    fn byte(&self, position: u64) -> Result<u8> {
+        self.reader.byte(self.index(position)? as usize)
+    }
+
     #[inline]
     fn look_up(&self, position: u64) -> Result<Outcome> {
-        let bit = match self.payload {
-            Payload::Raw => position,
-            Payload::Pieces(pieces) if position & !pieces == 0 => Moves::renumber(position, pieces),
-            Payload::Pieces(_) => return Err(self.beyond("a piece lies outside")),
-            Payload::Packed(ref packed) => {
-                return packed.is_losing(&self.reader, position).map(Outcome::losing_if);
+        match self.payload {
+            Payload::Bits => {
+                let bit = self.index(position)?;
+                Ok(Outcome::losing_if(self.reader.byte((bit / 8) as usize)? >> (bit % 8) & 1 == 1))
             }
-        };
-        Ok(Outcome::losing_if(self.reader.byte((bit / 8) as usize)? >> (bit % 8) & 1 == 1))
+            Payload::Bytes(measure) => Ok(measure.outcome(self.byte(position)?, self.game.rule())),
+            Payload::Packed(ref packed) => {
+                packed.is_losing(&self.reader, position).map(Outcome::losing_if)
+            }
+        }
     }
 
     #[inline]
     fn placement(&self, shape: Shape) -> Result<Placement> {
         Placement::new(shape, self.game.shape())
-            .filter(|_| shape == self.game.shape() || self.game.ruleset().is_alike_everywhere())
+            .filter(|_| shape == self.game.shape() || self.game.ruleset().own_shape().is_none())
             .ok_or_else(|| self.beyond(format_args!("a {shape} board does not fit")))
     }
 
@@ -276,12 +389,12 @@ impl Table {
 }
 
 impl Backed for Table {
-    fn reader(&self) -> &Arc<Reader> {
-        &self.reader
+    fn readers(&self) -> Vec<&Arc<Reader>> {
+        vec![&self.reader]
     }
 
     fn reaches_extent(&self, number: u64) -> bool {
-        !matches!(self.payload, Payload::Pieces(pieces) if number & !pieces != 0)
+        self.pieces.is_none_or(|pieces| number & !pieces == 0)
     }
 }
 
@@ -294,24 +407,19 @@ impl SolvedGame for Table {
     }
 
     fn read_move(&self, _: &Board, text: &str) -> Result<Move> {
-        text.parse()
+        self.game.ruleset().read_move(text)
     }
 
     fn moves(&self, board: &Board) -> impl Iterator<Item = Move> {
-        self.game.ruleset().moves(*board).into_iter().map(|(taken, _)| taken)
+        self.game.ruleset().moves(*board).into_iter()
     }
 
     fn after(&self, board: &Board, taken: &Move) -> Result<Board> {
-        taken.expect_on(board.shape())?;
-        let Some(left) = board.after(*taken) else {
-            let empty = taken.cells().filter(|cell| !board.has_piece(cell.row(), cell.column()));
-            let empty: Vec<_> = empty.map(|cell| cell.to_string()).collect();
-            return Err(Error::input(format!("there is no piece at {}", empty.join(", "))));
-        };
-        match self.moves(board).any(|legal| legal == *taken) {
-            true => Ok(left),
-            false => Err(Error::input(format!("no move of this game takes {taken}"))),
-        }
+        let (ruleset, shape) = (self.game.ruleset(), board.shape());
+        ruleset.expect_legal(*taken, shape.sides(), |cell| {
+            board.has_piece(cell.row(), cell.column())
+        })?;
+        Board::new(shape, board.number() - taken.mask(shape))
     }
 
     #[inline]
@@ -319,52 +427,47 @@ impl SolvedGame for Table {
         self.look_up(self.placement(board.shape())?.place(board.number()))
     }
 
+    fn nim_value(&self, board: &Board) -> Result<Option<u64>> {
+        (self.game.measure() == Measure::Value)
+            .then(|| self.measure(*board).map(u64::from))
+            .transpose()
+    }
+
     fn winning_moves(&self, board: &Board, limit: usize) -> Result<WinningMoves<Move>> {
-        let own;
-        let (moves, masks) = match board.shape() == self.game.shape() {
-            true => &*self.moves,
-            false => {
-                own = self.game.ruleset().moves(*board).into_iter().unzip();
-                &own
-            }
-        };
-        // Each move is written down, and kept only if it is legal. A branch on that would be
-        // mispredicted so often that it would cost more than the look-ups.
-        let (mut left, mut legal, mut count) = (vec![0; masks.len()], vec![0; masks.len()], 0);
-        for (index, mask) in masks.iter().enumerate() {
-            (left[count], legal[count]) = (board.number() ^ mask, index);
-            count += usize::from(mask & !board.number() == 0);
-        }
-        let outcomes = legal.into_iter().zip(self.outcomes(board.shape(), &left[..count])?);
-        let winning = outcomes.filter(|(_, left)| *left == Outcome::Losing);
-        let mut winning = winning.map(|(index, _)| moves[index]);
-        let moves = winning.by_ref().take(limit).collect();
-        Ok(WinningMoves { moves, complete: winning.next().is_none() })
+        let mut moves = Vec::with_capacity(8);
+        self.each_winning(board.shape(), &[board.number()], |_, _, taken| moves.push(*taken))?;
+        Ok(WinningMoves::first(moves, limit))
     }
 
     fn strongest_move(&self, board: &Board) -> Result<Option<Move>> {
-        if let Some(winning) = self.winning_moves(board, 1)?.moves.pop() {
-            return Ok(Some(winning));
-        }
-        let ranked = self.game.ruleset().moves(*board).into_iter().map(|(taken, mask)| {
-            let left = Board::new(board.shape(), board.number() - mask)?;
-            Ok((self.winning_moves(&left, usize::MAX)?.moves.len(), taken))
-        });
-        Ok(ranked.collect::<Result<Vec<_>>>()?.into_iter().min().map(|(_, taken)| taken))
+        Ok(self.best_moves(board)?.first().copied())
+    }
+
+    fn best_moves(&self, board: &Board) -> Result<Vec<Move>> {
+        self.best_of(*board)
     }
 
     fn write_json(&self, board: &Board, out: &mut dyn Write) -> Result<()> {
-        #[derive(Serialize)]
-        struct Object {
-            outcome: Printed<Outcome>,
-            moves: Vec<Printed<Move>>,
-            rows: u32,
-            columns: u32,
+        let (measure, moves) = (self.game.measure(), self.winning_moves(board, usize::MAX)?.moves);
+        let measured = match measure {
+            Measure::Outcome => None,
+            _ => Some((measure, self.measure(*board)?, self.options(*board)?)),
+        };
+        Verdict {
+            outcome: self.outcome(board)?,
+            moves,
+            sides: board.shape().sides(),
+            measured,
+            groups: None,
         }
-        let (outcome, shape) = (Printed(self.outcome(board)?), board.shape());
-        let moves = self.winning_moves(board, usize::MAX)?.moves.into_iter().map(Printed).collect();
-        write_json(out, &Object { outcome, moves, rows: shape.rows(), columns: shape.columns() })
+        .write(out)
     }
+}
+
+/// `moves`, and the cells of each as the number of a position of `shape`.
+pub(super) fn with_masks(moves: Vec<Move>, shape: Shape) -> (Vec<Move>, Vec<u64>) {
+    let masks = moves.iter().map(|taken| taken.mask(shape)).collect();
+    (moves, masks)
 }
 
 /// Lays a board in the top left corner of a table's board, upright or on its side.

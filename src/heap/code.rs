@@ -1,14 +1,13 @@
 //! The rules of a game on heaps, and the moves that they allow.
 
-use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::num::NonZeroU8;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::takes::{OPEN, Takes};
+use super::takes::Takes;
 use crate::error::{Error, Reason, Result};
+use crate::naming::{OPEN, Typed};
 use crate::text::{count, counted, grouped};
 
 /// The most digits after the point of an octal code, so that the number that a move takes fits a byte.
@@ -51,35 +50,6 @@ pub struct Code {
     /// Whether the two parts of a split must differ.
     unequal: bool,
     typed: Typed,
-}
-
-/// The name that a game was asked for by, if it was not its code. It is no part of the rules, so
-/// all are equal.
-#[derive(Clone, Debug, Default)]
-struct Typed(Option<Arc<str>>);
-
-impl PartialEq for Typed {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Typed {}
-
-impl PartialOrd for Typed {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Typed {
-    fn cmp(&self, _: &Self) -> Ordering {
-        Ordering::Equal
-    }
-}
-
-impl Hash for Typed {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Code {

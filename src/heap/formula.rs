@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use super::code::Code;
 use super::period::Period;
-use super::takes::OPEN;
+use crate::naming::OPEN;
 
 /// What a move takes, and the two parts that it leaves. Either may be empty.
 pub(super) type Parts = (u64, [u64; 2]);

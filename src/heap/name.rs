@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use sha2::{Digest, Sha256};
-
 use super::code::Code;
 use super::solve::MAX_UP_TO;
+use crate::naming::digest;
 
 /// The longest sequence that bowling's own kind of table holds. A longer one is an octal table.
 pub(crate) const LONGEST_BOWLING: u32 = 100_000_000;
@@ -41,12 +40,7 @@ impl Name {
             Some(k) => format!("bowling-k{k:02}"),
             None if !self.code.is_octal() => match self.code.to_string().replace(':', "-") {
                 plain if plain.len() <= MOST_PLAIN_DIGITS => format!("heap-{plain}"),
-                _ => {
-                    let digest = Sha256::digest(self.code.to_string());
-                    digest[..16]
-                        .iter()
-                        .fold("heap-x".into(), |name, byte| format!("{name}{byte:02x}"))
-                }
+                _ => format!("heap-x{}", digest(self.code.to_string().as_bytes())),
             },
             None if self.code.most_taken() <= MOST_PLAIN_DIGITS => format!("octal-{}", self.code),
             None => format!("octal-{}x{}", self.code.digits()[0], to_hex(&self.code.digits()[1..])),

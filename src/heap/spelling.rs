@@ -3,9 +3,10 @@
 use std::str::FromStr;
 
 use super::code::Code;
-use super::takes::{OPEN, Takes};
+use super::takes::Takes;
 use crate::error::{Error, Result};
-use crate::text::{count, grouped};
+use crate::naming::{self, nearest};
+use crate::text::grouped;
 
 type Rules = fn() -> Result<Code>;
 
@@ -27,8 +28,6 @@ const MOST_SUBTRACTED: u64 = 1_000_000_000;
 const MOST_TAKEN: u64 = 10_000;
 /// The most characters of a plain form, which must fit a table's header.
 const LONGEST_PLAIN: usize = 4000;
-/// A word is taken for a misspelt name from this similarity on, which clap uses for commands too.
-const LEAST_SIMILARITY: f64 = 0.7;
 /// Books raise the point of a code.
 const POINTS: [char; 5] = ['.', '·', '•', '∙', '⋅'];
 
@@ -98,9 +97,15 @@ fn listed(kind: &str, list: &str) -> Result<Code> {
     let most = if subtracts { MOST_SUBTRACTED } else { MOST_TAKEN };
     let takes = match Takes::NAMED.into_iter().find(|set| set.to_string() == list) {
         Some(named) => named,
-        None => {
-            Takes::union(list.split(',').map(|it| range(it, most)).collect::<Result<Vec<_>>>()?)
+        None if list.starts_with(char::is_alphabetic) => {
+            let names = Takes::NAMED.map(|set| set.to_string());
+            let remedy = match nearest(list, names.iter().map(String::as_str)) {
+                Some(name) => format!("did you mean {name}?"),
+                None => format!("list its numbers, or name one of: {}", names.join(", ")),
+            };
+            return Err(Error::input(format!("`{list}` is no set that is offered")).advise(remedy));
         }
+        None => Takes::union(naming::read_set(list, most)?),
     };
     if !subtracts && takes.largest().is_none() {
         return Err(Error::input(format!("take:{list} is not offered, since its set has no end"))
@@ -113,49 +118,6 @@ fn listed(kind: &str, list: &str) -> Result<Code> {
             .advise(format!("keep it within {}, which a table's header holds", grouped(most))));
     }
     Ok(code)
-}
-
-/// The first and the last number of `3`, `3-4` or `3-`. Neither may be written larger than `most`.
-fn range(item: &str, most: u64) -> Result<(u64, u64)> {
-    let item = item.trim();
-    let fault = |cause: String| {
-        Error::input(cause).advise(format!(
-            "list numbers from 1 to {}, or rising ranges of them, like 1,3-4",
-            grouped(most)
-        ))
-    };
-    let number = |text: &str| match count(text.trim().trim_start_matches('+')) {
-        _ if item.is_empty() => {
-            Err(fault("the list of what a move may take lacks a number".into()))
-        }
-        Some(0) => Err(fault(format!("a move cannot take `{item}`: it must take something"))),
-        Some(take) if take > most => Err(fault(format!("`{item}` is past the limit of a take"))),
-        Some(take) => Ok(take),
-        None if item.starts_with(char::is_alphabetic) => {
-            let names = Takes::NAMED.map(|set| set.to_string());
-            let remedy = match nearest(item, names.iter().map(String::as_str)) {
-                Some(name) if name != item => format!("did you mean {name}?"),
-                _ => format!("list its numbers, or name just one of: {}", names.join(", ")),
-            };
-            Err(Error::input(format!("`{item}` is no set that is offered here")).advise(remedy))
-        }
-        None => Err(fault(format!("a move cannot take `{item}`"))),
-    };
-    let (first, last) = item.split_once(['-', '–']).unwrap_or((item, item));
-    match (number(first)?, if last.is_empty() { OPEN } else { number(last)? }) {
-        (first, last) if first > last => {
-            Err(Error::input(format!("the range `{item}` runs backwards"))
-                .advise(format!("write {last}-{first}")))
-        }
-        range => Ok(range),
-    }
-}
-
-/// The name that `word` may be a misspelling of.
-fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let rated = names.into_iter().map(|name| (strsim::jaro_winkler(word, name), name));
-    let (similarity, name) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
-    (similarity > LEAST_SIMILARITY).then_some(name)
 }
 
 /// Why `text` is no game, and what to write instead.

@@ -269,6 +269,10 @@ impl Table {
         Strategy::new(&self.stored, self.contents().period)
     }
 
+    pub(crate) fn reader(&self) -> &Arc<Reader> {
+        &self.stored.reader
+    }
+
     pub(crate) fn name(&self) -> &Name {
         &self.contents().name
     }
@@ -279,8 +283,8 @@ impl Table {
 }
 
 impl Backed for Table {
-    fn reader(&self) -> &Arc<Reader> {
-        &self.stored.reader
+    fn readers(&self) -> Vec<&Arc<Reader>> {
+        vec![self.reader()]
     }
 
     fn reaches_extent(&self, heap: u64) -> bool {

@@ -5,8 +5,8 @@ use std::iter::successors;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// The last number of a range that has no end.
-pub(super) const OPEN: u64 = u64::MAX;
+use crate::naming::{self, OPEN};
+
 /// The numbers that are sieved for primes at once, which fit the first cache.
 const SEGMENT: u64 = 1 << 15;
 
@@ -26,16 +26,7 @@ impl Takes {
 
     /// The union of `ranges`, which may come in any order.
     pub(super) fn union(ranges: impl IntoIterator<Item = (u64, u64)>) -> Self {
-        let mut ranges = Vec::from_iter(ranges);
-        ranges.sort_unstable();
-        ranges.dedup_by(|(first, last), (_, earlier_last)| {
-            let touches = *first - 1 <= *earlier_last;
-            if touches {
-                *earlier_last = (*last).max(*earlier_last);
-            }
-            touches
-        });
-        Self::Listed(ranges.into())
+        Self::Listed(naming::joined(ranges).into())
     }
 
     /// Its ranges, unless it is a named set.
@@ -95,15 +86,8 @@ fn primes(first: u64, last: u64) -> impl Iterator<Item = u64> {
 /// Prints like `1,3-4,9-` or `primes`.
 impl fmt::Display for Takes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spelled = |&(first, last): &(u64, u64)| match last {
-            OPEN => format!("{first}-"),
-            _ if last == first => first.to_string(),
-            _ => format!("{first}-{last}"),
-        };
         match self {
-            Self::Listed(ranges) => {
-                f.pad(&ranges.iter().map(spelled).collect::<Vec<_>>().join(","))
-            }
+            Self::Listed(ranges) => f.pad(&naming::spelled(ranges)),
             Self::Squares => f.pad("squares"),
             Self::Primes => f.pad("primes"),
             Self::Fibonacci => f.pad("fibonacci"),

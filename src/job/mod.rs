@@ -34,12 +34,7 @@ pub struct Job<'a> {
 
 impl Default for Job<'_> {
     fn default() -> Self {
-        Self {
-            threads: thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            kernel: Kernel::fastest(),
-            memory: None,
-            observer: &|_| ControlFlow::Continue(()),
-        }
+        Self::with(thread::available_parallelism().map_or(1, NonZeroUsize::get), Kernel::fastest())
     }
 }
 
@@ -52,6 +47,11 @@ impl fmt::Debug for Job<'_> {
 impl<'a> Job<'a> {
     /// The most threads that a front end lets a user ask for.
     pub const MOST_THREADS: usize = 4096;
+
+    /// A job that has the threads and the kernel of another, and nobody to report to.
+    pub(crate) fn with(threads: usize, kernel: Kernel) -> Self {
+        Self { threads, kernel, memory: None, observer: &|_| ControlFlow::Continue(()) }
+    }
 
     /// Uses at most this many threads.
     #[must_use]

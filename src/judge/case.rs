@@ -1,6 +1,7 @@
 //! A case of the input, its answer as text, and the printing of the answers.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::{fmt, io};
 
@@ -10,7 +11,7 @@ use super::Warning;
 use crate::bowling::{Move, Row, Span};
 use crate::error::{Error, Result};
 use crate::game::{Printed, SolvedGame, unwritten, write_json};
-use crate::grid::{Board, Shape};
+use crate::grid::{Board, Field, Game, Measure, Shape, Sum};
 use crate::outcome::Outcome;
 use crate::{bowling, grid, heap};
 
@@ -19,11 +20,14 @@ use crate::{bowling, grid, heap};
 pub(super) enum Case<'a> {
     /// From a line of its own.
     Board(&'a grid::Table, &'a Board),
+    Sum(&'a Sum, &'a Field),
     Row(&'a bowling::Table, &'a Row),
     /// With the answers to a winning position and to a losing one.
     Heaps(&'a heap::Table, &'a Vec<u64>, &'a [String; 2]),
-    /// From a contest's input: a board with its outcome, a row with Mary's move, and HackerRank's row.
+    /// From a contest's input: a board with its outcome, or with its value or distance; a row with Mary's
+    /// move; and HackerRank's row.
     Decided(Board, Outcome),
+    Measured(Board, &'a Game, u8),
     Mary(&'a bowling::Table, &'a Row, Option<Move>),
     HackerRank(&'a bowling::Table, &'a Row),
 }
@@ -84,8 +88,24 @@ impl<'a> Case<'a> {
                 table.outcome(row)
             }
             Self::Heaps(table, heaps, _) => table.outcome(heaps),
+            Self::Sum(sum, field) => sum.outcome(field),
             Self::Decided(_, outcome) => Ok(outcome),
+            Self::Measured(_, game, number) => Ok(game.measure().outcome(number, game.rule())),
         }
+    }
+
+    /// What is asked of it besides the outcome, and the answer to that.
+    pub(super) fn measured(self) -> Result<Option<(Measure, u64)>> {
+        Ok(match self {
+            Self::Board(table, board) if table.game().measure() != Measure::Outcome => {
+                Some((table.game().measure(), table.measure(*board)?.into()))
+            }
+            Self::Sum(sum, field) if sum.measure() == Measure::Value => {
+                sum.nim_value(field)?.map(|it| (Measure::Value, it))
+            }
+            Self::Measured(_, game, number) => Some((game.measure(), number.into())),
+            _ => None,
+        })
     }
 
     /// Writes the answer as the judges expect it, or as JSON.
@@ -101,16 +121,32 @@ impl<'a> Case<'a> {
                 },
             ),
             (Self::Board(table, board), true) => table.write_json(board, out),
+            (Self::Sum(sum, field), true) => sum.write_json(field, out),
             (Self::Row(table, row), true) => table.write_json(row, out),
             (Self::Heaps(table, heaps, _), true) => table.write_json(heaps, out),
             (Self::HackerRank(..) | Self::Heaps(..), false) => {
                 let word = self.words()[usize::from(self.outcome()? == Outcome::Losing)];
                 out.write_all(word.as_bytes()).map_err(unwritten)
             }
-            _ => return outcome_line(self.outcome()?, json, out),
+            _ => match self.measured()? {
+                None => return outcome_line(self.outcome()?, json, out),
+                Some((_, number)) if !json => write!(out, "{number}").map_err(unwritten),
+                Some((measure, number)) => {
+                    let (outcome, measured) =
+                        (Printed(self.outcome()?), [(measure.to_string(), number)].into());
+                    write_json(&mut *out, &MeasuredObject { outcome, measured })
+                }
+            },
         }?;
         out.write_all(b"\n").map_err(unwritten)
     }
+}
+
+#[derive(Serialize)]
+struct MeasuredObject {
+    outcome: Printed<Outcome>,
+    #[serde(flatten)]
+    measured: BTreeMap<String, u64>,
 }
 
 #[derive(Serialize)]

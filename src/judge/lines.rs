@@ -77,36 +77,39 @@ impl Lines<'_, '_> {
         need: impl Fn(&T::Position) -> (G, u64),
         mut answer: impl FnMut(&T, &T::Position) -> Result<()>,
     ) -> Result<()> {
-        let (lexer, mut line, mut unanswered) = (self.lexer, String::new(), 0u64);
-        let mut count = self.count;
         supply.serve(|supply| {
-            loop {
-                let Some(text) = next(lexer, &mut line, SEPARATORS, self.limit).transpose() else {
-                    return count.map_or(Ok(()), |count| count.close(lexer));
-                };
-                if let Some(count) = &mut count {
-                    count.expect(lexer, 1)?;
-                    count.add(1);
-                }
-                let answered = text.and_then(|text| {
-                    let position = read(text).map_err(|error| lexer.placed(error))?;
-                    let (game, extent) = need(&position);
-                    supply.table(game, extent)?.map_or(Ok(()), |table| answer(table, &position))
-                });
-                match answered {
-                    Ok(()) => {}
-                    Err(error) if self.keeps_going && is_of_one_line(&error) => {
-                        let error =
-                            if error.line().is_some() { error } else { lexer.placed(error) };
-                        self.sink.unanswered(&error)?;
-                        self.sink.warn(Warning::Unanswered { text: error.to_string() });
-                        unanswered += 1;
-                        lexer.skip_rest_of_line()?;
-                    }
-                    Err(error) => return Err(error),
-                }
+            self.each(|text, placed| {
+                let position = read(text).map_err(placed)?;
+                let (game, extent) = need(&position);
+                supply.table(game, extent)?.map_or(Ok(()), |table| answer(table, &position))
+            })
+        })
+    }
+
+    /// Hands each line to `answer`, with what gives an error that line as its place.
+    pub(super) fn each(
+        self,
+        mut answer: impl FnMut(&str, &dyn Fn(Error) -> Error) -> Result<()>,
+    ) -> Result<()> {
+        let Self { lexer, sink, limit, keeps_going, mut count } = self;
+        let (mut line, mut unanswered) = (String::new(), 0u64);
+        while let Some(text) = next(lexer, &mut line, SEPARATORS, limit).transpose() {
+            if let Some(count) = &mut count {
+                count.expect(lexer, 1)?;
+                count.add(1);
             }
-        })?;
+            match text.and_then(|text| answer(text, &|error| lexer.placed(error))) {
+                Err(error) if keeps_going && is_of_one_line(&error) => {
+                    let error = if error.line().is_some() { error } else { lexer.placed(error) };
+                    sink.unanswered(&error)?;
+                    sink.warn(Warning::Unanswered { text: error.to_string() });
+                    unanswered += 1;
+                    lexer.skip_rest_of_line()?;
+                }
+                answered => answered?,
+            }
+        }
+        count.map_or(Ok(()), |count| count.close(lexer))?;
         if unanswered == 0 {
             return Ok(());
         }

@@ -15,7 +15,6 @@ mod template;
 use std::fmt;
 use std::io::{Read, Write};
 use std::num::NonZeroU8;
-use std::sync::Arc;
 
 use self::case::{Answers, Case, Sink};
 use self::check::Checker;
@@ -23,12 +22,11 @@ pub use self::check::{Difference, Report};
 pub use self::heaps::{Cases, HeapFormat};
 use self::lexer::Lexer;
 use self::lines::{LONGEST_BOARD, LONGEST_LINE, Lines};
-use self::supply::{InUse, Supply};
+use self::supply::{InUse, Supply, watch};
 use crate::bowling::{Row, Survey};
 use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::game::Backed;
-use crate::grid::{Board, Game, Ruleset, SMALL_POSITION, Shape};
+use crate::grid::{Board, Field, Game, Measure, Ruleset, SMALL_POSITION, Shape};
 use crate::heap::{Code, SMALL_SEQUENCE};
 use crate::job::Job;
 use crate::kernel::Kernel;
@@ -212,20 +210,35 @@ impl<'a> Judge<'a> {
                     |table, row| sink.case(Case::Row(table, row)),
                 )
             }
-            Format::BoardLines(rule) => {
-                self.cases(&Format::GridLines(Ruleset::TACTIX, rule), lexer, in_use, sink)
-            }
-            Format::GridLines(ref ruleset, rule) => {
-                let find =
-                    |shape, number| self.grid(&Game::new(ruleset.clone(), shape, rule)?, number);
-                let need = |board: &Board| (board.shape(), board.number());
+            Format::BoardLines(rule) => self.cases(
+                &Format::GridLines(Ruleset::TACTIX, rule, Measure::Outcome),
+                lexer,
+                in_use,
+                sink,
+            ),
+            Format::GridLines(ref ruleset, rule, measure) => {
+                let game = |shape| Ok(Game::new(ruleset.clone(), shape, rule)?.measuring(measure));
+                let (find, job) =
+                    (|shape, number| self.grid(&game(shape)?, number), self.solving_job());
                 let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going, count: None };
-                lines.answer(
-                    Supply::new(&find, in_use, reads_on),
-                    str::parse,
-                    need,
-                    |table, board| sink.case(Case::Board(table, board)),
-                )
+                Supply::new(&find, in_use, reads_on).serve(|supply| {
+                    lines.each(|text, placed| {
+                        let field: Field = text.parse().map_err(placed)?;
+                        let board = field.board();
+                        let is_served =
+                            board.as_ref().is_ok_and(|it| supply.has(it.shape(), it.number()));
+                        if !is_served && self.catalog.splits(ruleset, rule, measure, &field) {
+                            let sum = self.catalog.sum(ruleset, measure, &field, job.as_ref())?;
+                            watch(in_use, &sum);
+                            return supply.unless_missing(|| sink.case(Case::Sum(&sum, &field)));
+                        }
+                        let board = board
+                            .and_then(|board| game(board.shape()).map(|_| board))
+                            .map_err(placed)?;
+                        let table = supply.table(board.shape(), board.number())?;
+                        table.map_or(Ok(()), |table| sink.case(Case::Board(table, &board)))
+                    })
+                })
             }
             Format::HeapLines(ref code) => {
                 self.cases(&Format::Heaps(HeapFormat::new(code.clone())), lexer, in_use, sink)
@@ -239,8 +252,7 @@ impl<'a> Judge<'a> {
     }
 
     fn solving_job(&self) -> Option<Job<'static>> {
-        let (threads, kernel) = self.solving?;
-        Some(Job::default().threads(threads.try_into().ok()?).kernel(kernel))
+        self.solving.map(|(threads, kernel)| Job::with(threads, kernel))
     }
 
     /// A table for the position with this number. A small board is solved whole, for the cases to come.
@@ -277,13 +289,28 @@ impl<'a> Judge<'a> {
     ) -> Result<()> {
         let (shape, mut outcomes) = (game.shape(), Vec::new());
         let table = self.grid(game, 0)?;
+        watch(in_use, &table);
+        if game.measure() != Measure::Outcome {
+            let (job, is_whole) =
+                (self.solving_job().unwrap_or_default(), table.covers(Board::full(shape)));
+            let look_up = |table: &grid::Table, numbers: &[u64]| table.measures(shape, numbers);
+            return boards::read(lexer, shape, &mut |numbers| {
+                let found = if is_whole {
+                    look_up(&table, numbers)
+                } else {
+                    self.catalog.look_up_or_solve(game, numbers, &job, look_up)
+                };
+                numbers.iter().zip(found?).try_for_each(|(&number, found)| {
+                    sink.case(Case::Measured(Board::new(shape, number)?, game, found))
+                })
+            });
+        }
         if !table.covers(Board::full(shape)) {
             let job = self.solving_job().unwrap_or_default();
             return boards::read(lexer, shape, &mut |numbers| {
                 sink.boards(shape, numbers, &self.catalog.outcomes_or_solve(game, numbers, &job)?)
             });
         }
-        in_use.borrow_mut().push(Arc::clone(table.reader()));
         let mut answer = |numbers: &[u64]| {
             outcomes.clear();
             let looked_up = table.push_outcomes(shape, numbers, &mut outcomes);
@@ -321,10 +348,12 @@ pub enum Format {
     RowLines(NonZeroU8),
     /// The sizes of some heaps on each line.
     HeapLines(Code),
-    /// As [`Boards`](Self::Boards), which is TacTix, for any game on a grid.
+    /// As [`Boards`](Self::Boards), which is TacTix, for any game on a grid. If that measures
+    /// values or distances, each board is answered by its number.
     Grid(Game),
-    /// As [`BoardLines`](Self::BoardLines), likewise.
-    GridLines(Ruleset, Rule),
+    /// As [`BoardLines`](Self::BoardLines), likewise. A large position may be answered as a
+    /// [sum](Catalog::splits).
+    GridLines(Ruleset, Rule, Measure),
     /// As [`HeapLines`](Self::HeapLines), or in one of the forms that contests have.
     Heaps(HeapFormat),
 }

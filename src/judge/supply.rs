@@ -12,6 +12,15 @@ use crate::table::Reader;
 /// The tables that are answering, whose files are looked at after each wait for input.
 pub(super) type InUse = RefCell<Vec<Arc<Reader>>>;
 
+pub(super) fn watch(in_use: &InUse, table: &impl Backed) {
+    let in_use = &mut *in_use.borrow_mut();
+    for reader in table.readers() {
+        if !reader.is_solved() && !in_use.iter().any(|known| Arc::ptr_eq(known, reader)) {
+            in_use.push(Arc::clone(reader));
+        }
+    }
+}
+
 /// Finds a table for each *game*, such as a K or a shape, and keeps it while it is large enough.
 pub(super) struct Supply<'a, G, T> {
     find: &'a dyn Fn(G, u64) -> Result<T>,
@@ -32,15 +41,22 @@ impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
         Self { find, in_use, kept: BTreeMap::new(), reads_on, missing: None }
     }
 
+    /// Whether it holds a table for such a case already.
+    pub(super) fn has(&self, game: G, size: u64) -> bool {
+        self.kept.get(&game).is_some_and(|table| table.reaches_extent(size))
+    }
+
+    /// Runs `answer` for a case that needs none of its tables, unless an earlier case went unanswered.
+    pub(super) fn unless_missing(&self, answer: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.missing.is_none() { answer() } else { Ok(()) }
+    }
+
     /// The table for a case, or `None` once the input is read only to learn what it needs.
     pub(super) fn table(&mut self, game: G, size: u64) -> Result<Option<&T>> {
-        if self.missing.is_none()
-            && !self.kept.get(&game).is_some_and(|table| table.reaches_extent(size))
-        {
+        if self.missing.is_none() && !self.has(game, size) {
             match (self.find)(game, size) {
                 Ok(table) => {
-                    let file = Some(table.reader()).filter(|reader| !reader.is_solved());
-                    self.in_use.borrow_mut().extend(file.map(Arc::clone));
+                    watch(self.in_use, &table);
                     self.kept.insert(game, table);
                 }
                 Err(error) if self.reads_on && error.kind() == ErrorKind::MissingTable => {

@@ -10,6 +10,7 @@ use std::{fmt, fs, io};
 use encoding_rs::Encoding;
 
 use self::sums::Entry;
+use crate::brom;
 use crate::catalog::{Listing, Location, OpenTable};
 use crate::error::{Error, ErrorKind, Reason, Result};
 use crate::job::{Event, Job};
@@ -38,14 +39,16 @@ pub enum Depth {
 /// position. Any other kind means that the table could not be checked.
 pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
     let table = location.open_any()?;
-    let is_packed = matches!(&table, OpenTable::Brom(table) if table.is_packed());
+    let is_packed = table.grid().is_some_and(|table| table.is_packed());
     if depth == Depth::Proof && !is_packed && !location.is_mapped() {
         expect_room(table.size(), format_args!("the proof of {location}"))
             .map_err(|error| error.advise("free some memory, or check only its checksums"))?;
     }
     match (&table, depth) {
         (_, Depth::Checksums) => table.reader().check_all(job)?,
-        (OpenTable::Brom(table), Depth::Proof) => table.0.prove(job)?,
+        (OpenTable::Brom(brom::Table(table)) | OpenTable::Grid(table), Depth::Proof) => {
+            table.prove(job)?
+        }
         (OpenTable::Heaps(table), Depth::Proof) => table.prove(job)?,
     }
     table.reader().check_unchanged()

@@ -18,7 +18,7 @@ use super::index::{Extent, index_len};
 use super::layout::{Layout, chosen_order};
 use super::{Fields, PACKED_BYTES, PACKED_CELLS, key_count};
 use crate::grid::board::Board;
-use crate::grid::ruleset::Game;
+use crate::grid::game::Game;
 use crate::grid::shape::Shape;
 
 /// Solving a part's own moves and packing it take about as long as this many of its needs.

@@ -6,9 +6,9 @@ use super::frame::{WITH_ZSTD, ZSTD_ADVICE};
 use super::solve::solve;
 use super::{Cut, Fields, Packed, Payload};
 use crate::error::{Error, Result};
-use crate::grid::file::{Header, Name};
+use crate::grid::file::{Header, Name, Rules, with_header};
+use crate::grid::game::Game;
 use crate::grid::prove::{Finding, PackedProof};
-use crate::grid::ruleset::Game;
 use crate::job::Job;
 use crate::table::{Reader, Subject, Writer};
 
@@ -79,13 +79,16 @@ pub(in crate::grid) struct PackedFile {
 impl PackedFile {
     /// The table's name and its count of losing positions, or `None` if `reader` holds another kind.
     pub(in crate::grid) fn open(reader: &Reader) -> Result<Option<(Name, u64, Self)>> {
-        let Some(PackedHeader { board, fields }) = reader.subject() else { return Ok(None) };
+        let Some((PackedHeader { board, fields }, rules)) = Rules::read(reader) else {
+            return Ok(None);
+        };
         if !WITH_ZSTD {
             return Err(reader.origin.unsupported("a packed payload").advise(ZSTD_ADVICE));
         }
-        let name =
-            board.name(true).ok_or_else(|| reader.origin.wrong("its header describes no board"))?;
-        let blocks = Packed::open(name.shape, &fields, reader)?;
+        let name = board
+            .name(&rules, true)
+            .ok_or_else(|| reader.origin.wrong("its header describes no board"))?;
+        let blocks = Packed::open(name.game.shape(), &fields, reader)?;
         Ok(Some((name, board.losing, Self { fields, blocks })))
     }
 
@@ -116,15 +119,17 @@ impl PackedFile {
         losing: u64,
         job: &Job<'_>,
     ) -> Result<Finding> {
-        reader.expect_header(&PackedHeader::new(game, losing, self.fields.clone()))?;
+        let fields = PackedHeader::new(game, losing, self.fields.clone());
+        with_header!(game, fields, header => reader.expect_header(header))?;
         reader.check_all(job)?;
         PackedProof::new(&Scan(reader), &self.fields, game)?.run(&reader.origin.name(), job)
     }
 }
 
 /// Solves a whole board in memory.
-pub(crate) fn write_packed(name: Name, mut writer: Writer, job: &Job<'_>) -> Result<()> {
-    let game = &name.game();
+pub(crate) fn write_packed(name: &Name, mut writer: Writer, job: &Job<'_>) -> Result<()> {
+    let game = &name.game;
     let losing = solve(game, &name.to_string(), job, &mut |bytes| writer.append(bytes))?;
-    writer.finish(&PackedHeader::new(game, losing, Cut::whole(game).fields()))
+    let fields = PackedHeader::new(game, losing, Cut::whole(game).fields());
+    with_header!(game, fields, header => writer.finish(header))
 }

@@ -16,7 +16,7 @@ use super::sources::{Room, Sources};
 use super::{PACKED_BYTES, PACKED_CELLS, PackedBlock};
 use crate::arena::Arena;
 use crate::error::Result;
-use crate::grid::ruleset::Game;
+use crate::grid::game::Game;
 use crate::grid::solve::Moves;
 use crate::grid::solve::count::count_ones;
 use crate::grid::solve::slab::{SLAB_CELLS, Staying};
@@ -144,7 +144,7 @@ impl<'a> Solver<'a> {
                 seed(key << PACKED_CELLS, block);
                 self.sources.pull(kernel, key, &moves, block, |key| slabs.block(key), &mut room);
             }
-            staying.finish(kernel, slab.as_flattened_mut(), &mut room.scratch);
+            staying.finish(kernel, slab.as_flattened_mut(), &[], &mut room.scratch);
             // A small board is solved as if it had sixteen cells, the others of which no move takes.
             for spare in self.cut.shape().positions()..1 << PACKED_CELLS {
                 slab[0][spare as usize / 8] &= !(1 << (spare % 8));

@@ -83,9 +83,9 @@ impl<'a> Sources<'a> {
         }
         for (symmetry, sources) in room.by_symmetry.iter_mut().enumerate() {
             if symmetry == 0 {
-                self.leaving.pull(kernel, block, sources, &mut room.scratch);
+                self.leaving.pull(kernel, block, &[], sources, &mut room.scratch);
             } else if !sources.is_empty() {
-                self.leaving.pull(kernel, room.image.bytes(), sources, &mut room.scratch);
+                self.leaving.pull(kernel, room.image.bytes(), &[], sources, &mut room.scratch);
                 kernel.run(
                     #[inline(always)]
                     || self.turns_back[symmetry].move_into(&mut room.image, block),

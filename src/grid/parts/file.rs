@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::grid::file::{Header, Name};
+use crate::grid::file::{Header, Rules};
 use crate::grid::packed::file::Scan;
 use crate::grid::packed::{Cut, Fields, Payload};
 use crate::table::{Access, Assembly, Reader, Subject};
@@ -24,12 +24,8 @@ pub(super) struct PlanHeader {
 }
 
 impl PlanHeader {
-    pub(super) fn new(name: Name, cut: &Cut) -> Self {
-        Self {
-            board: Header::new(&name.game(), 0),
-            fields: cut.fields(),
-            top_cells: cut.top_cells(),
-        }
+    pub(super) fn new(cut: &Cut) -> Self {
+        Self { board: Header::new(&cut.game, 0), fields: cut.fields(), top_cells: cut.top_cells() }
     }
 }
 
@@ -69,12 +65,15 @@ pub(super) struct PartFile {
 
 impl PartFile {
     /// Fails unless the file is exactly the part that is asked for. It reads none of the payload.
-    pub(super) fn open(path: &Path, name: Name, cut: &Cut, top: u64) -> Result<Self> {
+    pub(super) fn open(path: &Path, cut: &Cut, top: u64) -> Result<Self> {
         let reader = Reader::open(path, Access::default())?;
-        let header = (reader.subject::<PartHeader>())
-            .filter(|header| header.plan == PlanHeader::new(name, cut) && header.top == top)
+        let header = Rules::read::<PartHeader>(&reader)
+            .and_then(|(header, rules)| (rules == Rules::of(&cut.game)).then_some(header))
+            .filter(|header| header.plan == PlanHeader::new(cut) && header.top == top)
             .ok_or_else(|| {
-                reader.origin.wrong("it is a part of another board, rule or plan, or misnamed")
+                reader
+                    .origin
+                    .wrong("it is a part of another game, board, rule or plan, or misnamed")
             })?;
         let keys = cut.keys(top).end - cut.keys(top).start;
         let lens_start = if header.joined_at.is_some() { 0 } else { header.frames_len };

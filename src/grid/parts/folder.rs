@@ -7,7 +7,7 @@ use std::{fmt, fs};
 
 use super::file::{JOINED, PlanHeader};
 use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::grid::file::Name;
+use crate::grid::file::{Name, Rules, with_header};
 use crate::grid::packed::Cut;
 use crate::job::{Event, Job};
 use crate::table::{Access, Reader, Writer, clear_if_abandoned, is_temporary};
@@ -73,9 +73,11 @@ impl PartFolder {
         if cuts.len() > 1 {
             return Err(self.other_plan("they have no plan, and their names show more than one"));
         }
-        let cut = cuts.first().and_then(|&top_cells| Cut::new(&self.name.game(), top_cells));
+        let cut = cuts.first().and_then(|&top_cells| Cut::new(&self.name.game, top_cells));
         match &cut {
-            Some(cut) => Writer::create(&path)?.finish(&PlanHeader::new(self.name, cut))?,
+            Some(cut) => {
+                with_header!(&cut.game, PlanHeader::new(cut), it => Writer::create(&path)?.finish(it))?
+            }
             None if is_there => fs::remove_file(&path).map_err(|it| Error::writing(&path, it))?,
             None => {}
         }
@@ -83,14 +85,16 @@ impl PartFolder {
     }
 
     fn understand(&self, plan: &Reader) -> Result<Cut> {
-        let header = plan.subject::<PlanHeader>();
-        let header =
+        let header = Rules::read::<PlanHeader>(plan);
+        let (header, rules) =
             header.ok_or_else(|| self.other_plan(format!("{} is no plan", plan.origin)))?;
-        (Cut::new(&self.name.game(), header.top_cells))
-            .filter(|cut| PlanHeader::new(self.name, cut) == header)
-            .ok_or_else(|| match header.board.name(true).filter(|&name| name != self.name) {
-                Some(other) => self.other_plan(format!("their plan is for {other}")),
-                None => self.other_plan("another version of this program made their plan"),
+        (Cut::new(&self.name.game, header.top_cells))
+            .filter(|cut| PlanHeader::new(cut) == header && Rules::of(&cut.game) == rules)
+            .ok_or_else(|| {
+                match header.board.name(&rules, true).filter(|name| *name != self.name) {
+                    Some(other) => self.other_plan(format!("their plan is for {other}")),
+                    None => self.other_plan("another version of this program made their plan"),
+                }
             })
     }
 
@@ -105,7 +109,7 @@ impl PartFolder {
         let path = self.path.join(PLAN);
         if !path.exists() {
             fs::create_dir_all(&self.path).map_err(|error| Error::writing(&self.path, error))?;
-            Writer::create(&path)?.finish_if_first(&PlanHeader::new(self.name, cut))?;
+            with_header!(&cut.game, PlanHeader::new(cut), it => Writer::create(&path)?.finish_if_first(it))?;
         }
         self.understand(&Reader::open(&path, Access::default())?)
     }

@@ -24,6 +24,7 @@ use std::path::{Path, PathBuf};
 
 use self::file::{JOINED, PartFile, PartHeader, PlanHeader};
 pub(crate) use self::folder::{PartFolder, PartId};
+use super::file::with_header;
 use super::packed::Cut;
 use super::packed::file::PackedHeader;
 use super::packed::frame::{Frames, Unpacked};
@@ -57,7 +58,7 @@ impl BoardInParts {
 
     fn open(&self, top: u64) -> Result<PartFile> {
         self.expect_present(top)?;
-        PartFile::open(&self.path(top), self.folder.name, &self.cut, top)
+        PartFile::open(&self.path(top), &self.cut, top)
     }
 
     fn expect_present(&self, top: u64) -> Result<()> {
@@ -98,17 +99,17 @@ impl BoardInParts {
             let extents = self.cut.extents(need, &part.lens()?);
             unpacked.load(&part, (self.cut.keys(need), &extents), Frames::AsRead, job, gauge)
         };
-        let (name, mut writer) = (self.folder.name, Writer::create(&self.path(top))?);
+        let mut writer = Writer::create(&self.path(top))?;
         let (mut frames_len, mut crc) = (0, crc32fast::Hasher::new());
         let solved = Solver::new(&self.cut, top, job, gauge).solve(&load, &mut |frames| {
             frames_len += frames.len() as u64;
             crc.update(frames);
             writer.append(frames)
         })?;
-        let (plan, losing) = (PlanHeader::new(name, &self.cut), solved.losing);
+        let (plan, losing) = (PlanHeader::new(&self.cut), solved.losing);
         let frames_crc = crc.finalize();
         let header = PartHeader { plan, top, losing, frames_len, frames_crc, joined_at: None };
-        finish_part(writer, &solved.lens, &header)
+        self.finish_part(writer, &solved.lens, header)
     }
 
     /// Moves the frames of a part to the offset `start` of the joined file, or checks them if they
@@ -129,7 +130,7 @@ impl BoardInParts {
                 // The part gives its frames up only once the disk has the copy.
                 joined.sync()?;
                 let header = PartHeader { joined_at: Some(start), ..part.close() };
-                finish_part(Writer::create(&self.path(top))?, &lens, &header)?;
+                self.finish_part(Writer::create(&self.path(top))?, &lens, header)?;
             }
         }
         gauge.add(self.cut.positions(top)).map(|()| end)
@@ -145,7 +146,8 @@ impl BoardInParts {
         let (shape, own) = (self.cut.shape(), self.folder.path.join(JOINED));
         let (joined, mut start) = (Assembly::create(&own)?, 0);
         let header = PackedHeader::new(&self.cut.game, losing, self.cut.fields());
-        let mut seal = joined.seal(&header, frames_len + index_len(shape));
+        let len = frames_len + index_len(shape);
+        let mut seal = with_header!(&self.cut.game, header, header => joined.seal(header, len));
         for top in self.cut.parts() {
             // A run that solved this part a second time may have given it frames of its own again.
             let mut part = self.open(top)?;
@@ -162,10 +164,10 @@ impl BoardInParts {
         indexer.finish(shape)?;
         seal.finish(path)
     }
-}
 
-/// Ends a part's file after its frames, if it has them.
-fn finish_part(mut writer: Writer, lens: &[u16], header: &PartHeader) -> Result<()> {
-    lens.iter().try_for_each(|len| writer.append(&len.to_le_bytes()))?;
-    writer.finish(header)
+    /// Ends a part's file after its frames, if it has them.
+    fn finish_part(&self, mut writer: Writer, lens: &[u16], header: PartHeader) -> Result<()> {
+        lens.iter().try_for_each(|len| writer.append(&len.to_le_bytes()))?;
+        with_header!(&self.cut.game, header, header => writer.finish(header))
+    }
 }

@@ -5,14 +5,16 @@
 //! lowest position that fails holds a wrong value. The proof reads the finished table 64 positions
 //! at a time, and shares neither moves nor vector code with the solver.
 
+mod numbers;
 mod packed;
 mod rules;
 mod symmetry;
 
+pub(super) use self::numbers::prove_numbers;
 pub(crate) use self::packed::PackedProof;
 pub(crate) use self::rules::Finding;
 use self::rules::{Removal, SPAN_WORDS, check_spans, compare, mark_ends, moves};
-use super::ruleset::Game;
+use super::game::Game;
 use crate::error::Result;
 use crate::job::Job;
 

@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::error::Result;
 use crate::grid::board::Move;
-use crate::grid::ruleset::{Definition, Game};
+use crate::grid::game::Game;
+use crate::grid::ruleset::Definition;
 use crate::grid::shape::Shape;
 use crate::job::{Job, locked};
 use crate::outcome::Rule;
@@ -40,8 +41,8 @@ pub(crate) enum Finding {
 pub(super) fn moves(game: &Game, cells: u64) -> Vec<u64> {
     let columns = game.shape().columns();
     let mask = |taken: &Move| taken.cells().map(|it| 1 << (it.row() * columns + it.column())).sum();
-    let all: Vec<u64> = match &game.ruleset().0 {
-        Definition::Tactix => lines(game.shape()),
+    let all: Vec<u64> = match &game.ruleset().definition {
+        &Definition::Lines { lengths, diagonals } => lines(game.shape(), lengths, diagonals),
         Definition::Listed(_, moves) => moves.iter().map(mask).collect(),
     };
     let kept: Vec<_> = (0..u64::BITS).filter(|cell| cells >> cell & 1 == 1).collect();
@@ -49,21 +50,23 @@ pub(super) fn moves(game: &Game, cells: u64) -> Vec<u64> {
     all.into_iter().filter(|mask| mask & !cells == 0).map(numbered).collect()
 }
 
-/// The cells of every line, found by walking right and down from each cell.
-fn lines(shape: Shape) -> Vec<u64> {
-    let (rows, columns) = (shape.rows(), shape.columns());
-    let mut masks = Vec::new();
-    for start in 0..rows * columns {
-        for (stride, room) in [(1, columns - start % columns), (columns, rows - start / columns)] {
-            let mut mask = 0u64;
-            for step in 0..room {
-                mask |= 1 << (start + step * stride);
-                masks.push(mask);
+/// The cells of every line whose length has a bit in `lengths`. Each two cells that lie in line are the ends
+/// of one, and a cell is a line by itself.
+fn lines(shape: Shape, lengths: u32, diagonals: bool) -> Vec<u64> {
+    let (columns, mut masks) = (shape.columns(), Vec::new());
+    for last in 0..shape.cells() {
+        for first in 0..=last {
+            let (down, across) =
+                (last / columns - first / columns, (last % columns).abs_diff(first % columns));
+            let steps = down.max(across);
+            if (down == 0 || across == 0 || diagonals && down == across)
+                && lengths >> (steps + 1) & 1 == 1
+            {
+                let stride = (last - first) / steps.max(1);
+                masks.push((0..=steps).map(|step| 1 << (first + step * stride)).sum());
             }
         }
     }
-    masks.sort_unstable();
-    masks.dedup();
     masks
 }
 

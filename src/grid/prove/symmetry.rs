@@ -2,9 +2,9 @@
 //! the solver, so that one mistake cannot both make a wrong table and pass it.
 
 use super::rules::{Removal, SPAN_WORDS, moves};
+use crate::grid::game::Game;
 use crate::grid::packed::PACKED_CELLS;
 use crate::grid::packed::frame::Unpacked;
-use crate::grid::ruleset::Game;
 use crate::grid::shape::Shape;
 
 /// The cells that choose a bit within a word.

@@ -29,9 +29,12 @@
 //! blocks that one thread solves. The thread first gathers what the finished slabs say, in long
 //! streams that the prefetcher can follow. The rest of its work touches only its own slab, which
 //! stays in the cache.
+//!
+//! [`layers`] finds values and distances by the same steps, with a pass over the bits for each number.
 
 pub(super) mod count;
 mod finish;
+mod layers;
 mod pull;
 pub(super) mod slab;
 mod vector;
@@ -40,9 +43,10 @@ mod whole;
 use std::collections::BTreeMap;
 
 pub(crate) use self::count::add_losing_by_pieces;
+pub(super) use self::layers::Layers;
 pub(super) use self::whole::solve;
 use super::board::Board;
-use super::ruleset::Game;
+use super::game::Game;
 use crate::outcome::Rule;
 
 /// The eight bits of a byte are the positions that differ only in their lowest three cells.

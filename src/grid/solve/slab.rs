@@ -1,7 +1,8 @@
 //! The two steps that solve a slab: the moves that leave it, and then the moves within it.
 //!
 //! A slab starts as the seed. Until one of its blocks is finished, that block holds the positions
-//! known to be winning; afterwards it holds the losing ones.
+//! known to be winning; afterwards it holds the losing ones. Both steps pass over the blocks that they are
+//! told are `settled`, which is a flag for each of the slab's first blocks, or for none.
 
 use super::finish::{BATCH_BLOCKS, Batch, Schedule};
 use super::pull::{HEADS, MOST_MIDDLE_CELLS, Sums, Sweep};
@@ -59,11 +60,25 @@ impl Leaving {
         &self.outers
     }
 
+    /// The sources of the slab with this index. `slab` gives the one that has any index.
+    pub(super) fn sources<'a>(
+        &self,
+        index: usize,
+        slab: impl Fn(usize) -> &'a [u8],
+    ) -> Vec<Source<'a>> {
+        let outers = self.outers.iter().map(|&outer| outer as usize).enumerate();
+        outers
+            .filter(|&(_, outer)| index & outer == outer)
+            .map(|(place, outer)| (place, slab(index - outer)))
+            .collect()
+    }
+
     /// Marks the positions of `slab` from which a move leads to a losing one in any of `sources`.
     pub(in crate::grid) fn pull(
         &self,
         kernel: Kernel,
         slab: &mut [u8],
+        settled: &[bool],
         sources: &[Source<'_>],
         scratch: &mut Scratch,
     ) {
@@ -79,7 +94,7 @@ impl Leaving {
             }
             if heads != 0 {
                 let (slab, sums) = (slab.as_chunks_mut().0, &mut scratch.sums);
-                vector::run(kernel, Pull { sweep, heads, slabs: &slabs, slab, sums });
+                vector::run(kernel, Pull { sweep, heads, slabs: &slabs, slab, settled, sums });
             }
         }
     }
@@ -91,16 +106,17 @@ struct Pull<'a> {
     heads: u64,
     slabs: &'a [&'a [Block]; HEADS],
     slab: &'a mut [Block],
+    settled: &'a [bool],
     sums: &'a mut Sums,
 }
 
 impl Work for Pull<'_> {
     #[inline(always)]
     fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
-        let Self { sweep, heads, slabs, slab, sums } = self;
+        let Self { sweep, heads, slabs, slab, settled, sums } = self;
         for (block, winning) in slab.iter_mut().enumerate() {
             let heads = heads & sweep.heads_in(block);
-            if heads != 0 {
+            if heads != 0 && settled.get(block) != Some(&true) {
                 let source = |head: usize| &slabs[head][sweep.source_of(block, head)];
                 store_all(sweep.pull::<V, BLOCK>(winning, heads, source, sums), winning);
             }
@@ -134,25 +150,36 @@ impl Staying {
 
     /// Changes `slab` from the positions that win by leaving it into its losing positions. It may
     /// be cut short after any whole block.
-    pub(in crate::grid) fn finish(&self, kernel: Kernel, slab: &mut [u8], scratch: &mut Scratch) {
+    pub(in crate::grid) fn finish(
+        &self,
+        kernel: Kernel,
+        slab: &mut [u8],
+        settled: &[bool],
+        scratch: &mut Scratch,
+    ) {
         let slab = slab.as_chunks_mut::<BLOCK_BYTES>().0;
-        vector::run(kernel, Finish { moves: self, slab, scratch });
+        vector::run(kernel, Finish { moves: self, slab, settled, scratch });
     }
 }
 
 struct Finish<'a> {
     moves: &'a Staying,
     slab: &'a mut [Block],
+    settled: &'a [bool],
     scratch: &'a mut Scratch,
 }
 
 impl Work for Finish<'_> {
     #[inline(always)]
     fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
-        let Self { moves, slab, scratch: Scratch { sums, batch } } = self;
+        let Self { moves, slab, settled, scratch: Scratch { sums, batch } } = self;
+        let mut open = Vec::<usize>::new();
         for front in &moves.wavefronts {
-            let front = &front[..front.partition_point(|&block| block < slab.len())];
-            for blocks in front.chunks(BATCH_BLOCKS) {
+            open.clear();
+            open.extend(
+                front.iter().filter(|&&it| it < slab.len() && settled.get(it) != Some(&true)),
+            );
+            for blocks in open.chunks(BATCH_BLOCKS) {
                 // Each vector of a stripe serves as many blocks as it has bytes.
                 for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
                     for (&block, winning) in blocks.iter().zip(batch.staging()) {

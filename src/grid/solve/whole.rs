@@ -39,21 +39,13 @@ pub(super) fn solve_in_slabs(
     job: &Job<'_>,
     sink: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<Solved> {
-    let slab_cells = moves.cells.clamp(BLOCK_CELLS, most_slab_cells);
-    let (leaving, staying) = (Leaving::new(moves, slab_cells), Staying::new(moves, slab_cells));
-    let positions = 1u64 << moves.cells;
+    let (solver, positions) = (Solver::new(moves, most_slab_cells), 1u64 << moves.cells);
     let len = positions.div_ceil(8);
     let mut bits = Arena::new(len)?;
     // A game of under eleven cells is solved as the start of one whole block.
     let mut lone_block = [0; BLOCK_BYTES];
     let is_tiny = moves.cells < BLOCK_CELLS;
     let table = if is_tiny { &mut lone_block } else { bits.bytes() };
-
-    // A task takes its slab out of `unsolved`, and shares it through `solved` when it is finished.
-    let slabs = table.chunks_mut(1 << (slab_cells - BYTE_CELLS));
-    let unsolved: Vec<Mutex<&mut [u8]>> = slabs.map(Mutex::new).collect();
-    let solved: Vec<OnceLock<&[u8]>> = unsolved.iter().map(|_| OnceLock::new()).collect();
-    let order = wavefronts(solved.len(), usize::MAX).concat();
 
     let (finished, backlog) = mpsc::channel::<(u64, &[u8])>();
     let outlet = Mutex::new((sink, backlog, 0));
@@ -64,31 +56,15 @@ pub(super) fn solve_in_slabs(
         let (sink, backlog, done) = &mut *outlet;
         backlog.try_iter().try_for_each(|(offset, bytes)| {
             sink(offset, bytes)?;
-            *done += positions / order.len() as u64;
+            *done += positions.min(8 * bytes.len() as u64);
             job.advance(label, *done, positions, "positions")
         })
     };
     let losing = AtomicU64::new(0);
-    job.for_each(order.len(), |task| {
-        let index = order[task];
-        let slab = std::mem::take(&mut *locked(&unsolved[index]));
-        let sources: Vec<_> = (leaving.outers().iter().map(|&outer| outer as usize).enumerate())
-            .filter(|&(_, outer)| index & outer == outer)
-            .map(|(place, outer)| (place, *solved[index - outer].wait()))
-            .collect();
-        let mut scratch = Scratch::new();
-        seed((index as u64) << slab_cells, slab);
-        leaving.pull(job.kernel, slab, &sources, &mut scratch);
-        staying.finish(job.kernel, slab, &mut scratch);
-        if positions < 8 {
-            slab[0] &= (1 << positions) - 1;
-        }
-        let slab = *solved[index].get_or_init(|| slab);
+    solver.run(table, seed, &[], job, |offset, slab| {
         let bytes = &slab[..len.min(slab.len() as u64) as usize];
         losing.fetch_add(count_ones(job.kernel, bytes), Relaxed);
-        finished
-            .send((index as u64 * slab.len() as u64, bytes))
-            .expect("the backlog outlives the tasks");
+        finished.send((offset as u64, bytes)).expect("the backlog outlives the tasks");
         drain()
     })?;
     drain()?;
@@ -97,4 +73,52 @@ pub(super) fn solve_in_slabs(
         bits.bytes().copy_from_slice(&lone_block[..len as usize]);
     }
     Ok(Solved { bits, losing: losing.into_inner() })
+}
+
+/// The moves of a game, made ready for slabs of one size.
+pub(super) struct Solver {
+    cells: u32,
+    slab_cells: u32,
+    leaving: Leaving,
+    staying: Staying,
+}
+
+impl Solver {
+    pub(super) fn new(moves: &Moves, most_slab_cells: u32) -> Self {
+        let slab_cells = moves.cells.clamp(BLOCK_CELLS, most_slab_cells);
+        let (leaving, staying) = (Leaving::new(moves, slab_cells), Staying::new(moves, slab_cells));
+        Self { cells: moves.cells, slab_cells, leaving, staying }
+    }
+
+    /// Makes `table`, which is whole blocks, the losing positions. A block that is `settled` stays as `seed`
+    /// leaves it. `finished` gets each slab with its offset, in any order and on any thread.
+    pub(super) fn run<'a>(
+        &self,
+        table: &'a mut [u8],
+        seed: &Seed<'_>,
+        settled: &[bool],
+        job: &Job<'_>,
+        finished: impl Fn(usize, &'a [u8]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let Self { cells, slab_cells, ref leaving, ref staying } = *self;
+        // A task takes its slab out of `unsolved`, and shares it through `solved` when it is finished.
+        let slabs = table.chunks_mut(1 << (slab_cells - BYTE_CELLS));
+        let unsolved: Vec<Mutex<&mut [u8]>> = slabs.map(Mutex::new).collect();
+        let solved: Vec<OnceLock<&[u8]>> = unsolved.iter().map(|_| OnceLock::new()).collect();
+        let order = wavefronts(solved.len(), usize::MAX).concat();
+        job.for_each(order.len(), |task| {
+            let index = order[task];
+            let slab = std::mem::take(&mut *locked(&unsolved[index]));
+            let sources = leaving.sources(index, |source| *solved[source].wait());
+            let settled = settled.get(index << (slab_cells - BLOCK_CELLS)..).unwrap_or_default();
+            let mut scratch = Scratch::new();
+            seed((index as u64) << slab_cells, slab);
+            leaving.pull(job.kernel, slab, settled, &sources, &mut scratch);
+            staying.finish(job.kernel, slab, settled, &mut scratch);
+            if cells < BYTE_CELLS {
+                slab[0] &= (1 << (1 << cells)) - 1;
+            }
+            finished(index * slab.len(), solved[index].get_or_init(|| slab))
+        })
+    }
 }

@@ -28,9 +28,10 @@ pub(super) fn excerpts(
     // A place in a line of JSON is no place in the row.
     let place = if expected.iter().any(|line| line.starts_with('{')) { 0 } else { centre };
     let input = match case {
-        Some(Case::Board(_, &board) | Case::Decided(board, _)) => {
+        Some(Case::Board(_, &board) | Case::Decided(board, _) | Case::Measured(board, ..)) => {
             board.to_string().split('/').map(String::from).collect()
         }
+        Some(Case::Sum(_, field)) => field.to_string().split('/').map(String::from).collect(),
         Some(Case::Row(table, row) | Case::Mary(table, row, _) | Case::HackerRank(table, row)) => {
             let (places, letters) =
                 (row.places() as usize, matches!(case, Some(Case::HackerRank(..))));

@@ -19,6 +19,9 @@ pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<St
             return Ok(format!("no answer: this is not JSON, at column {}", error.column()));
         }
     };
+    if let (Some((measure, number)), false) = (case.measured()?, json) {
+        return Ok(format!("wrong {measure}: it is {number}"));
+    }
     let words = if json { ["winning", "losing"] } else { case.words() };
     let says = |word: &str| object.as_ref().map_or(first == word, |it| it["outcome"] == word);
     let outcome = case.outcome()?;
