@@ -1,7 +1,7 @@
 """Looks values up in a nimtab table, by docs/format.md alone.
 
 Usage: python3 read_table.py TABLE INDEX...
-An index is a position's number for brom, and otherwise the size of a heap or a run.
+An index is a position's number for a board, and otherwise the size of a heap or a run.
 A packed table needs Python 3.14, or the zstandard package.
 """
 
@@ -12,9 +12,10 @@ import zlib
 
 PAGE = 4096
 LONGEST_FOLDED_BLOCK = 8242
-BROM, BOWLING, OCTAL, HEAP = 1, 2, 4, 8
+BROM, BOWLING, OCTAL, HEAP, GRID = 1, 2, 4, 8, 10
 RAW, PACKED = 0, 1
-KNOWN = [(BROM, RAW), (BROM, PACKED), (BOWLING, RAW), (OCTAL, RAW), (HEAP, RAW)]
+KNOWN = [(kind, RAW) for kind in (BROM, BOWLING, OCTAL, HEAP, GRID)]
+KNOWN += [(BROM, PACKED), (GRID, PACKED)]
 
 
 class Table:
@@ -120,7 +121,9 @@ def main(arguments: list[str]) -> None:
     except (OSError, ValueError) as error:
         sys.exit(f"cannot read {arguments[0]}: {error}")
     for index in map(int, arguments[1:]):
-        if table.kind == BROM:
+        if (table.kind, table.encoding) == (GRID, RAW) and table.file[48]:
+            print(table.read(index, 1)[0])  # A value or a distance.
+        elif table.kind in (BROM, GRID):
             print("losing" if is_losing(table, index) else "winning")
         else:
             print(grundy(table, index))

@@ -98,11 +98,26 @@ def one_board(table: nimtab.BromTable, raw: bytes) -> bool:
     return all([compare(form, boards) for form, boards in forms.items()])
 
 
+def masks(table: nimtab.BromTable) -> bool:
+    """The calls are given the positions' numbers, which is their quickest form."""
+    numbers = np.random.default_rng(3).integers(1 << CELLS, size=100_000)
+    listed = numbers.tolist()
+
+    def one_by_one() -> object:
+        for number in listed:
+            table.winning_moves(number)
+        return None
+
+    assert table.winning_mask(numbers).sum() == sum(len(table.winning_moves(it)) for it in listed)
+    return race("winning_mask", 5, len(listed), lambda: table.winning_mask(numbers), one_by_one)
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         raw = nimtab.generate_brom(tables=folder).read_bytes()[HEADER:][: 1 << CELLS - 3]
         met = [many_positions(folder, raw, dtype) for dtype in (np.int64, np.uint32)]
         met.append(one_board(nimtab.brom(tables=folder), raw))
+        met.append(masks(nimtab.brom(tables=folder)))
     return 0 if all(met) else 1
 
 

@@ -55,6 +55,11 @@ impl TableName {
         brom.or_else(|| heap::Name::parse(file_name).map(Self::from))
     }
 
+    /// The name of a table of `game`, or the reason why there can be none.
+    pub fn of_grid(game: &grid::Game, packed: bool) -> crate::Result<Self> {
+        grid::Name::of(game, packed).map(Self::from)
+    }
+
     /// The game and whether its table is packed, or `None` for a sequence.
     pub fn grid(&self) -> Option<(grid::Game, bool)> {
         match *self {

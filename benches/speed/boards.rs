@@ -7,8 +7,8 @@ use std::num::NonZeroUsize;
 use nimtab::brom::{Rule, Shape, count_losing};
 use nimtab::{Job, Kernel};
 
-use crate::measure::{Shell, Target, median, race, report, report_peak, timed};
-use crate::{baselines, inputs};
+use crate::measure::{Contender, Shell, Target, median, race, report, report_peak, timed};
+use crate::{baselines, brute, inputs};
 
 const LOSING_5X5: u64 = 3_177_421;
 
@@ -85,4 +85,49 @@ pub fn largest(shell: &Shell<'_>) {
         race(501, [&|| shell.time(query), &|| shell.time("nimtab query brom small")]);
     report("query 49 boards of 6×6", large, "of 5×5", small, Target::Within(2.0));
     report_peak(shell.peak(query), 32.0);
+}
+
+/// Values and distances, beside the definition with a byte for each position.
+pub fn measures(shell: &Shell<'_>) {
+    let masks = |length: fn(u32) -> bool| {
+        Vec::from_iter(brute::line_moves(5, 5, length, false).into_iter().map(|it| it.1))
+    };
+    let (tactix, cram) = (masks(|_| true), masks(|length| length == 2));
+    let jobs: [(_, Contender<'_>, _); 3] = [
+        (
+            "brom --rule normal --measure value",
+            &|| timed(|| drop(black_box(brute::nim_values(25, &tactix, false)))),
+            40.0,
+        ),
+        (
+            "grid cram --measure value",
+            &|| timed(|| drop(black_box(brute::nim_values(25, &cram, false)))),
+            25.0,
+        ),
+        ("brom --measure distance", &|| timed(|| drop(black_box(misere_distances(&tactix)))), 25.0),
+    ];
+    for (arguments, plain, least) in jobs {
+        let generate = || {
+            median((0..9).map(|_| shell.generate(&format!("{arguments} --threads 1"))).collect())
+        };
+        let verify = || shell.time("nimtab verify -q --threads 1 tables");
+        let [ours, verified, plain] = race(3, [&generate, &verify, plain]);
+        report(arguments, ours, "the definition", plain, Target::Faster(least));
+        report("  verify", verified, "generate", ours, Target::Within(10.0));
+        shell.remove("tables");
+        report_peak(shell.peak(&format!("nimtab generate -q {arguments}")), 2.0 * 32.0 + 64.0);
+    }
+}
+
+/// In one pass: a byte ranks an option from the quickest loss up to the quickest win, and the best counts.
+fn misere_distances(masks: &[u64]) -> Vec<u8> {
+    let mut distances = vec![0u8; 1 << 25];
+    for position in 1..1 << 25 {
+        let options = masks.iter().filter(|&&mask| position & mask == mask);
+        let ranks = options
+            .map(|mask| distances[(position - mask) as usize])
+            .map(|it| if it % 2 == 1 { !it } else { it });
+        distances[position as usize] = ranks.max().map_or(0, |best| best.min(!best) + 1);
+    }
+    distances
 }

@@ -22,9 +22,10 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 13] = [
+const GROUPS: [(&str, Group); 14] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
+    ("measures", boards::measures),
     ("query", queries::queries),
     ("long-row", queries::long_rows),
     ("library", queries::library),

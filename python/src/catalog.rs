@@ -7,8 +7,8 @@ use nimtab::grid::Board;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::brom::{BoardTable, GridGame, as_array};
 use crate::error::{OrRaise, exception};
+use crate::grid::{Answers, BoardTable, GridGame, ask};
 use crate::heap::{Code, HeapTable};
 use crate::job::Job;
 
@@ -43,14 +43,19 @@ impl Catalog {
         Ok(BoardTable { table, shape })
     }
 
-    fn are_winning<'py>(
+    /// As `BoardTable.look_up`, where small positions need no table.
+    fn look_up<'py>(
         &self,
         py: Python<'py>,
+        question: &str,
         game: &GridGame,
         numbers: Vec<u64>,
         job: &Job,
-    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        Ok(as_array(py, job.run(py, |job| self.0.outcomes_or_solve(&game.0, &numbers, &job))?))
+    ) -> PyResult<Answers<'py>> {
+        let look_up = |table: &_, numbers: &_| ask(question, table, game.0.shape(), numbers);
+        let answers =
+            job.run(py, |job| self.0.look_up_or_solve(&game.0, &numbers, &job, look_up))?;
+        Ok(PyArray1::from_vec(py, answers))
     }
 
     /// A table that reaches `up_to`, or with `None`, the longest.

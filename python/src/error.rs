@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use nimtab::{Error, ErrorKind, Remedy, Rule, TableName, Wanted};
+use nimtab::grid::Measure;
+use nimtab::{Error, ErrorKind, Remedy, TableName, Wanted};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -103,10 +104,24 @@ fn in_words(remedy: &Remedy, error: &Error, names: &Names) -> Option<String> {
 fn generate(Wanted { tables, folder, force, .. }: &Wanted) -> Option<String> {
     let more = if *force { ", force=True" } else { "" };
     let call = match tables.first()? {
-        TableName::Brom { shape, rule, packed, .. } => {
-            let rule =
-                if *rule == Rule::default() { "".into() } else { format!(", rule='{rule}'") };
-            format!("brom('{shape:#}'{rule}{}", if *packed { ", packed=True" } else { "" })
+        name @ (TableName::Brom { .. } | TableName::Grid { .. }) => {
+            let (game, packed) = name.grid()?;
+            let (ruleset, shape, rule, measure) =
+                (game.ruleset(), game.shape(), game.rule(), game.measure());
+            let start = if ruleset.is_brom() {
+                "brom(".into()
+            } else {
+                format!("grid({}, ", quoted(&format!("{ruleset:#}"))?)
+            };
+            let options = [
+                (rule != ruleset.usual_rule()).then(|| format!(", rule='{rule}'")),
+                (measure != Measure::Outcome).then(|| format!(", measure='{measure}'")),
+                packed.then(|| ", packed=True".into()),
+            ];
+            options
+                .into_iter()
+                .flatten()
+                .fold(format!("{start}'{shape:#}'"), |call, option| call + &option)
         }
         TableName::Bowling { k, pins, .. } => {
             format!("heap('{}', up_to={pins}", nimtab::heap::Code::bowling(*k))
@@ -115,6 +130,9 @@ fn generate(Wanted { tables, folder, force, .. }: &Wanted) -> Option<String> {
         _ => return None,
     };
     let folder = folder.to_str().map(|folder| if folder.is_empty() { "." } else { folder })?;
-    let quoted = Python::attach(|py| PyString::new(py, folder).repr().map(|it| it.to_string()));
-    Some(format!("nimtab.generate_{call}, tables={}{more})", quoted.ok()?))
+    Some(format!("nimtab.generate_{call}, tables={}{more})", quoted(folder)?))
+}
+
+fn quoted(text: &str) -> Option<String> {
+    Python::attach(|py| PyString::new(py, text).repr().map(|it| it.to_string())).ok()
 }

@@ -8,7 +8,7 @@ use std::slice;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use crate::brom::GridGame;
+use crate::grid::GridGame;
 use crate::heap::Code;
 use crate::job::Job;
 

@@ -4,10 +4,10 @@
 //! board and looking it up stay here, since an agent does that millions of times.
 
 mod board;
-mod brom;
 mod catalog;
 mod error;
 mod generate;
+mod grid;
 mod heap;
 mod job;
 
@@ -16,9 +16,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         board::BoardShape,
-        brom::{BoardTable, BromMove, GridGame},
         catalog::{Catalog, Location, verify_sums},
         generate::{Generator, named_folder, user_folder},
+        grid::{BoardTable, BromMove, GridGame},
         heap::{Code, HeapTable, Row},
         job::{Job, fits_in_memory, parse_size},
     };

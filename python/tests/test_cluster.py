@@ -13,6 +13,7 @@ from distributed import Client, LocalCluster
 
 import nimtab
 import nimtab.cluster
+from nimtab._grid import read_game
 from nimtab.cluster import _driver, _tasks
 
 DASK = [sys.executable, "-m", "dask"]
@@ -164,7 +165,8 @@ def test_the_plan_is_cut_for_a_worker_that_comes_late(no_workers, monkeypatch):
 
 
 def test_a_task_waits_for_a_part_that_shows_late(monkeypatch):
-    request, pauses = _tasks.Request("3x6", "misere", "shared", None, 1, True), []
+    game = read_game("tactix", "3x6", "misere", "outcome")
+    request, pauses = _tasks.Request(game, "shared", None, 1, True), []
 
     def pause(seconds):
         pauses.append(seconds)

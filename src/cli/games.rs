@@ -119,7 +119,7 @@ pub(super) struct SizeOption {
 
 impl SizeOption {
     pub(super) fn shape(&self, ruleset: &Ruleset) -> Shape {
-        self.board.or(ruleset.own_shape()).unwrap_or(Shape::STANDARD)
+        self.board.unwrap_or(ruleset.usual_shape())
     }
 }
 

@@ -255,11 +255,14 @@ mod tests {
             .flat_map(|at| [vec![at, at + 1, at + 4], vec![at + 1, at + 4], vec![at, at + 5]]);
         let listed = sets.map(|cells| {
             let names: Vec<_> = cells.iter().copied().map(name).collect();
-            (names.join("+"), cells.iter().map(|cell| 1 << cell).sum::<u64>())
+            (
+                names.join(if names.len() == 2 { "-" } else { "+" }),
+                cells.iter().map(|cell| 1 << cell).sum::<u64>(),
+            )
         });
         let (names, masks): (Vec<_>, Vec<_>) = listed.unzip();
         let (shape, job) = ("3x4".parse().unwrap(), Job::default());
-        let moves = names.iter().map(|name| name.parse::<Move>().unwrap());
+        let moves = names.iter().map(|name| Move::read(name).unwrap());
         let ruleset = Ruleset::from_moves(shape, moves).unwrap();
 
         for rule in [Rule::Misere, Rule::Normal] {

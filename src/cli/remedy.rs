@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use nimtab::grid::{Game, Measure, Shape};
+use nimtab::grid::{Game, Measure};
 use nimtab::heap::SMALL_SEQUENCE;
 use nimtab::{DEFAULT_FOLDER, Error, ErrorKind, Reason, Remedy, TableName, Wanted, named_folder};
 
@@ -162,8 +162,7 @@ fn board_arguments(game: &Game, packed: bool) -> Option<String> {
         format!("grid {}", word(format!("{ruleset:#}").as_ref())?)
     };
     let flags = [
-        (shape != ruleset.own_shape().unwrap_or(Shape::STANDARD))
-            .then(|| format!(" --board {shape:#}")),
+        (shape != ruleset.usual_shape()).then(|| format!(" --board {shape:#}")),
         (rule != ruleset.usual_rule()).then(|| format!(" --rule {rule}")),
         (measure != Measure::Outcome).then(|| format!(" --measure {measure}")),
         packed.then(|| " --packed".into()),

@@ -87,6 +87,11 @@ impl Ruleset {
         if self.is_brom() { Rule::Misere } else { Rule::Normal }
     }
 
+    /// The board that it is played on unless another is asked for: its own, or else 5×5.
+    pub fn usual_shape(&self) -> Shape {
+        self.own_shape().unwrap_or(Shape::STANDARD)
+    }
+
     /// Whether it is TacTix, and was not named in another way.
     pub fn is_brom(&self) -> bool {
         *self == Self::TACTIX && self.typed.0.is_none()
@@ -104,6 +109,14 @@ impl Ruleset {
     /// The legal moves from `board`, sorted.
     pub fn moves(&self, board: Board) -> Vec<Move> {
         self.moves_among(board.shape().sides(), |cell| board.has_piece(cell.row(), cell.column()))
+    }
+
+    /// The position that a move leaves, or the reason why the move is not legal.
+    pub fn after(&self, board: Board, taken: Move) -> Result<Board> {
+        self.expect_legal(taken, board.shape().sides(), |cell| {
+            board.has_piece(cell.row(), cell.column())
+        })?;
+        Board::new(board.shape(), board.number() - taken.mask(board.shape()))
     }
 
     /// As `moves`, on a board of any size. A cell off it must have no piece.

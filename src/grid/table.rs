@@ -415,11 +415,7 @@ impl SolvedGame for Table {
     }
 
     fn after(&self, board: &Board, taken: &Move) -> Result<Board> {
-        let (ruleset, shape) = (self.game.ruleset(), board.shape());
-        ruleset.expect_legal(*taken, shape.sides(), |cell| {
-            board.has_piece(cell.row(), cell.column())
-        })?;
-        Board::new(shape, board.number() - taken.mask(shape))
+        self.game.ruleset().after(*board, *taken)
     }
 
     #[inline]

@@ -4,21 +4,40 @@
 
 use std::collections::HashMap;
 
-/// Every move of a board, as its name and its cells, sorted by first cell and then last.
+/// Every move of TacTix on a board, as its name and its cells, sorted by first cell and then last.
 pub fn brom_moves(rows: u32, columns: u32) -> Vec<(String, u64)> {
-    let name =
-        |cell: u32| format!("{}{}", char::from(b'A' + (cell / columns) as u8), cell % columns + 1);
-    let mut moves = Vec::new();
-    for first in 0..rows * columns {
-        moves.push((name(first), 1 << first));
-        for last in first + 1..rows * columns {
-            let same_row = first / columns == last / columns;
-            if same_row || first % columns == last % columns {
-                let cells = (first..=last).step_by(if same_row { 1 } else { columns as usize });
-                moves.push((
-                    format!("{}-{}", name(first), name(last)),
-                    cells.map(|cell| 1 << cell).sum(),
-                ));
+    line_moves(rows, columns, |_| true, false)
+}
+
+pub fn cell_name(cell: u32, columns: u32) -> String {
+    format!("{}{}", char::from(b'A' + (cell / columns) as u8), cell % columns + 1)
+}
+
+/// Likewise, the lines whose length `is_allowed`.
+pub fn line_moves(
+    rows: u32,
+    columns: u32,
+    is_allowed: impl Fn(u32) -> bool,
+    diagonals: bool,
+) -> Vec<(String, u64)> {
+    let (cells, mut moves) = (0..rows * columns, Vec::new());
+    // What the cells of a row, a column or either diagonal have in common.
+    let lines = |cell: u32| {
+        let (row, column) = (cell / columns, cell % columns);
+        [row, column, row + column, row + columns - column]
+    };
+    for first in cells.clone() {
+        moves.extend(is_allowed(1).then(|| (cell_name(first, columns), 1 << first)));
+        for last in first + 1..cells.end {
+            for way in (0..if diagonals { 4 } else { 2 })
+                .filter(|&way| lines(first)[way] == lines(last)[way])
+            {
+                let mask: u64 = (first..=last)
+                    .filter(|&cell| lines(cell)[way] == lines(first)[way])
+                    .map(|cell| 1 << cell)
+                    .sum();
+                let name = format!("{}-{}", cell_name(first, columns), cell_name(last, columns));
+                moves.extend(is_allowed(mask.count_ones()).then_some((name, mask)));
             }
         }
     }
@@ -49,14 +68,28 @@ pub fn losing(cells: u32, masks: &[u64], misere: bool) -> Vec<bool> {
     losing
 }
 
-/// The nim-value of each position of a game with these moves.
-pub fn nim_values(cells: u32, masks: &[u64]) -> Vec<u32> {
-    let mut values = Vec::new();
+/// The nim-value of each position of a game with these moves, or its misère Grundy value.
+pub fn nim_values(cells: u32, masks: &[u64], misere: bool) -> Vec<u8> {
+    let mut values = Vec::<u8>::new();
     for position in 0..1 << cells {
-        let seen: Vec<_> = options(position, masks).map(|left| values[left as usize]).collect();
-        values.push((0..).find(|value| !seen.contains(value)).unwrap());
+        let seen =
+            options(position, masks).fold(0u64, |seen, left| seen | 1 << values[left as usize]);
+        values.push(if seen == 0 { misere.into() } else { seen.trailing_ones() as u8 });
     }
     values
+}
+
+/// How many moves each position lasts when the winner hurries and the loser delays.
+pub fn distances(cells: u32, masks: &[u64], misere: bool) -> Vec<u8> {
+    let (losing, mut distances) = (losing(cells, masks, misere), Vec::<u8>::new());
+    for position in 0..1 << cells {
+        let after = |left: u64| distances[left as usize] + 1;
+        let quickest_win =
+            options(position, masks).filter(|&left| losing[left as usize]).map(after).min();
+        distances
+            .push(quickest_win.or_else(|| options(position, masks).map(after).max()).unwrap_or(0));
+    }
+    distances
 }
 
 /// Whether `position` is losing, by a search that visits only what it can reach.

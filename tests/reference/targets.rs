@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use nimtab::bowling::Row;
 use nimtab::brom::{Board, Rule, Shape};
+use nimtab::grid::Measure;
 use nimtab::{Catalog, Depth, ErrorKind, Job, Judge, Location, OpenTable, Outcome, verify};
 
 use super::{brute, forge, input, octal};
@@ -80,14 +81,17 @@ macro_rules! stored {
 }
 
 /// Tables of format version 1, which every later version must open.
-pub const FORMAT_1: [(&str, &[u8]); 7] = stored![
+pub const FORMAT_1: [(&str, &[u8]); 10] = stored![
     "brom-3x3-misere.ntb",
     "brom-4x4-normal.ntb",
     "bowling-k02-200.ntb",
     "bowling-k20-400.ntb",
     "octal-0.137-200.ntb",
     "brom-3x6-misere-packed.ntb",
-    "heap-grundys-game-400.ntb"
+    "heap-grundys-game-400.ntb",
+    "brom-3x3-misere-distance.ntb",
+    "grid-cram-2x5-normal-value.ntb",
+    "grid-queen-2-3x4-misere-packed.ntb"
 ];
 
 /// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
@@ -124,6 +128,27 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
                 pins.best_move(&"1".repeat(150).parse()?)?;
             }
             Ok(truth.starts_with(&values))
+        }
+        OpenTable::Grid(table) => {
+            let (game, shape) = (table.game(), table.game().shape());
+            let (name, misere) = (game.ruleset().to_string(), game.rule() == Rule::Misere);
+            let is_allowed = |length| length == 2 || name == "tactix";
+            let moves =
+                brute::line_moves(shape.rows(), shape.columns(), is_allowed, name == "queen:2");
+            let (masks, all) = (
+                Vec::from_iter(moves.into_iter().map(|it| it.1)),
+                Vec::from_iter(0..1 << shape.cells()),
+            );
+            let by = match game.measure() {
+                Measure::Value => brute::nim_values,
+                Measure::Distance => brute::distances,
+                _ => {
+                    let losing =
+                        table.outcomes(shape, &all)?.into_iter().map(|it| it == Outcome::Losing);
+                    return Ok(losing.eq(brute::losing(shape.cells(), &masks, misere)));
+                }
+            };
+            Ok(table.measures(shape, &all)? == by(shape.cells(), &masks, misere))
         }
         _ => unreachable!("no other kind is among the tables"),
     }

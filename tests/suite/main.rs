@@ -11,6 +11,7 @@ mod commands;
 mod damage;
 mod explain;
 mod export;
+mod grids;
 mod heaps;
 mod input;
 mod layers;

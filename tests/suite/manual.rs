@@ -74,6 +74,20 @@ fn the_python_reader_agrees_with_brute_force_and_sees_damage() {
             "{name}"
         );
     }
+    sandbox.run("generate brom --board 3x3 --measure distance").out();
+    let masks = Vec::from_iter(brute::brom_moves(3, 3).into_iter().map(|(_, mask)| mask));
+    let expected: String =
+        brute::distances(9, &masks, true).iter().map(|it| format!("{it}\n")).collect();
+    assert_eq!(
+        read_in_python(&sandbox, "brom-3x3-misere-distance.ntb", &Vec::from_iter(0..512)).out(),
+        expected
+    );
+    sandbox.run("generate grid cram --board 1x3").out();
+    assert_eq!(
+        read_in_python(&sandbox, "grid-cram-1x3-normal.ntb", &[5, 7]).out(),
+        "losing\nwinning\n"
+    );
+
     let name = "brom-4x4-misere.ntb";
     sandbox.run("generate brom --board 4x4").out();
     python_reads_the_board(&sandbox, name, 4, 4);

@@ -1,6 +1,6 @@
 """Solves take-away games once, and answers from lookup tables.
 
-`brom` opens a board of TacTix, and `heap` and `bowling` open games of heaps:
+`brom` opens a board of TacTix and `grid` one of any game; `heap` and `bowling` open games of heaps:
 
 >>> import nimtab
 >>> nimtab.brom("5x5").winning_moves("111/000")
@@ -12,7 +12,7 @@ Period(start=53, length=34)
 """
 
 from ._bowling import BowlingGame, RowMove, bowling
-from ._brom import BromTable, brom
+from ._grid import BromTable, GridMove, GridTable, brom, grid
 from ._errors import (
     BadTableError,
     Error,
@@ -22,7 +22,7 @@ from ._errors import (
     ResourceError,
     TableWarning,
 )
-from ._generate import generate_brom, generate_heap, generate_octal
+from ._generate import generate_brom, generate_grid, generate_heap, generate_octal
 from ._heap import HeapGame, HeapMove, OctalGame, Period, heap, octal
 from ._job import Progress
 from ._native import VERSION as _VERSION
@@ -38,6 +38,8 @@ __all__ = [
     "BromTable",
     "Error",
     "FileError",
+    "GridMove",
+    "GridTable",
     "HeapGame",
     "HeapMove",
     "InputError",
@@ -51,8 +53,10 @@ __all__ = [
     "bowling",
     "brom",
     "generate_brom",
+    "generate_grid",
     "generate_heap",
     "generate_octal",
+    "grid",
     "heap",
     "octal",
     "verify",

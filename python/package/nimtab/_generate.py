@@ -6,15 +6,17 @@ from typing import Any
 
 from . import _native
 from ._arguments import whole_number
-from ._brom import Shape, read_game, read_shape
+from ._grid import Shape, read_game
 from ._errors import FileError, InputError
 from ._job import PathName, ProgressCallback, Size, named_folder, new_job
 from ._heap import expect_normal_play, read_code
 
 
-def generate_brom(
-    shape: Shape = "5x5",
-    rule: str = "misere",
+def generate_grid(
+    game: str,
+    shape: Shape | None = None,
+    rule: str | None = None,
+    measure: str = "outcome",
     tables: PathName | None = None,
     *,
     packed: bool = False,
@@ -25,7 +27,7 @@ def generate_brom(
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> Path:
-    """Solve a board, write its table, and return the file. It appears whole or not at all.
+    """Solve a game as `grid` names it, and return its table's file. That appears whole or never.
 
     The folder is `tables`, else NIMTAB_TABLES, else ./tables; with `install` it is the user's data
     folder. A `packed` table is far smaller and quicker to make, and slower to look up; past 36
@@ -36,11 +38,23 @@ def generate_brom(
     goes on although the memory or the disk seems short. It uses `threads`, by default all cores,
     and calls `progress` with a `Progress`.
     """
-    board, job = read_shape(shape), new_job(threads, progress, memory)
-    if memory is not None and not packed and math.prod(board.sides) <= _native.MOST_RAW_CELLS:
+    rules, job = read_game(game, shape, rule, measure), new_job(threads, progress, memory)
+    if memory is not None and not packed and math.prod(rules.shape.sides) <= _native.MOST_RAW_CELLS:
         raise InputError("memory binds only a packed table\npass packed=True, or leave it out")
     generator = _native.Generator(_folder(tables, install), force, check_resources)
-    return generator.grid(read_game(board, rule), packed, job)
+    return generator.grid(rules, packed, job)
+
+
+def generate_brom(
+    shape: Shape = "5x5",
+    rule: str = "misere",
+    tables: PathName | None = None,
+    *,
+    measure: str = "outcome",
+    **options: Any,
+) -> Path:
+    """As `generate_grid`, for TacTix."""
+    return generate_grid("tactix", shape, rule, measure, tables, **options)
 
 
 def generate_heap(
@@ -59,7 +73,7 @@ def generate_heap(
 
     It goes on from the longest table in the folder, or from where an interrupted call stopped. A
     code of sevens alone, like "0.777", makes a table of bowling. The other arguments are those of
-    `generate_brom`.
+    `generate_grid`.
     """
     expect_normal_play(rule)
     generator = _native.Generator(_folder(tables, install), force, check_resources)

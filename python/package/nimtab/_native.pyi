@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Final, TypeAlias, final
+from typing import Final, Literal, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,7 @@ __all__ = [
 ]
 
 _Path: TypeAlias = str | PathLike[str]
+_Question: TypeAlias = Literal["wins", "mask", "measure"]
 _HeapMove: TypeAlias = tuple[int, int, list[int]]
 _RowMove: TypeAlias = tuple[int, int]
 _Plan: TypeAlias = tuple[list[str], NDArray[np.bool_], NDArray[np.uint32], NDArray[np.uint32]]
@@ -50,7 +51,7 @@ STANDARD_UP_TO: Final[int]
 
 @final
 class BromMove:
-    """The taking of adjacent pieces from one row or column, named like "C3" or "A1-A2"."""
+    """The emptying of some cells, named like "C3", "A1-A2" or "A1+A2+B2"."""
 
     def __new__(cls, name: str) -> Self: ...
     @property
@@ -86,9 +87,23 @@ class Shape:
 
 @final
 class GridGame:
-    def __new__(cls, shape: Shape, rule: str) -> Self: ...
+    def __new__(
+        cls, rules: str | list[str], sides: tuple[int, int] | None, rule: str | None, measure: str
+    ) -> Self: ...
+    def measuring(self, measure: str) -> GridGame: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def shape(self) -> Shape: ...
     @property
     def rule(self) -> str: ...
+    @property
+    def measure(self) -> str: ...
+    @property
+    def packed_name(self) -> str: ...
+    @property
+    def moves(self) -> list[BromMove]: ...
+    def after(self, number: int, taken: BromMove) -> int: ...
 
 @final
 class BoardTable:
@@ -101,7 +116,17 @@ class BoardTable:
     def is_winning(self, number: int) -> bool: ...
     def winning_moves(self, number: int) -> list[BromMove]: ...
     def strongest_move(self, number: int) -> BromMove | None: ...
-    def are_winning(self, numbers: NDArray[np.uint64]) -> NDArray[np.bool_]: ...
+    def look_up(self, question: _Question, numbers: NDArray[np.uint64]) -> NDArray[np.uint8]: ...
+    def sample(
+        self,
+        count: int,
+        seed: int | None,
+        outcome: str | None,
+        pieces: tuple[int, int],
+        distance: int | None,
+        winning_moves: int | None,
+        job: Job,
+    ) -> NDArray[np.uint64]: ...
 
 @final
 class Code:
@@ -139,7 +164,9 @@ class Catalog:
     @property
     def may_solve(self) -> bool: ...
     def grid(self, game: GridGame, number: int | None, job: Job) -> BoardTable: ...
-    def are_winning(self, game: GridGame, numbers: list[int], job: Job) -> NDArray[np.bool_]: ...
+    def look_up(
+        self, question: _Question, game: GridGame, numbers: list[int], job: Job
+    ) -> NDArray[np.uint8]: ...
     def heap(self, code: Code, up_to: int | None, job: Job) -> HeapTable: ...
     def folders(self) -> list[Path]: ...
     def locations(self) -> list[Location]: ...

@@ -107,7 +107,11 @@ impl Layers {
                     for ((block, &is_settled), open) in
                         blocks.zip(&open.as_chunks::<BLOCK_BYTES>().0[first_block..])
                     {
-                        *block = if is_settled { [0; BLOCK_BYTES] } else { open.map(|bits| !bits) };
+                        if is_settled {
+                            block.fill(0)
+                        } else {
+                            block.iter_mut().zip(open).for_each(|(known, open)| *known = !open)
+                        }
                     }
                     ends(first, slab);
                 };

@@ -6,9 +6,9 @@ use std::num::NonZeroUsize;
 use fastrand::Rng;
 
 use super::whole::{solve, solve_in_slabs};
-use super::{Moves, Seed};
+use super::{Layers, Moves, Seed};
 use crate::brute;
-use crate::grid::{Board, Game, Shape};
+use crate::grid::{Board, Game, Measure, Shape};
 use crate::job::Job;
 use crate::kernel::Kernel;
 use crate::outcome::Rule;
@@ -69,20 +69,38 @@ fn any_list_of_moves_agrees_with_brute_force() {
     }
 }
 
-/// The positions of one nim-value are the losing ones, once those of the lower values are the seed.
 #[test]
-fn any_seed_is_taken_as_known_to_be_winning() {
-    let masks: Vec<_> = brute::brom_moves(3, 5).iter().map(|(_, mask)| *mask).collect();
-    let (moves, values) = (Moves::new(15, masks.clone()), brute::nim_values(15, &masks));
-    for value in [1, 2, 7] {
-        let having =
-            |test: fn(&u32, &u32) -> bool| Vec::from_iter(values.iter().map(|it| test(it, &value)));
-        let lower = brute::packed(&having(u32::lt));
-        let seed = |first: u64, bits: &mut [u8]| {
-            bits.copy_from_slice(&lower[first as usize / 8..][..bits.len()]);
-        };
-        assert!(values.contains(&value));
-        assert_solves(&moves, &seed, &having(u32::eq));
+fn values_and_distances_agree_with_the_definition_in_any_slabs() {
+    let mut rng = Rng::with_seed(3);
+    for (cells, count) in [(0, 0), (2, 3), (5, 9), (10, 60), (12, 0), (13, 8), (15, 150), (17, 50)]
+    {
+        let mut cell = || 1u64 << rng.u32(..cells);
+        let masks = Vec::from_iter(
+            (0..count).map(|index| (0..=index % 4).fold(0, |mask, _| mask | cell())),
+        );
+        for rule in RULES {
+            let (moves, misere) = (Moves::new(cells, masks.clone()), rule == Rule::Misere);
+            let losing =
+                brute::losing(cells, &masks, misere).into_iter().filter(|&it| it).count() as u64;
+            for (measure, truth) in [
+                (Measure::Value, brute::nim_values(cells, &masks, misere)),
+                (Measure::Distance, brute::distances(cells, &masks, misere)),
+            ] {
+                for kernel in Kernel::tested() {
+                    for (slab_cells, threads) in [(11, 5), (14, 2), (18, 1)] {
+                        let job = Job::with(threads, kernel);
+                        let layers =
+                            Layers::solve_in_slabs(&moves, rule, measure, slab_cells, "", &job)
+                                .unwrap();
+                        assert!(
+                            layers.to_bytes(&job).unwrap().bytes() == truth
+                                && layers.losing == losing,
+                            "{rule} {measure}, {kernel}, slabs of {slab_cells}, {moves:?}"
+                        );
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 //! | wide ranges | [`Windows`] | two steps a range |
 //! | scattered | [`Marks`] | a lane of a vector, or a byte, for each take |
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use super::sequence::{Sequence, Value, at_any_width};
@@ -235,26 +236,56 @@ impl Marks {
             self.mark(setup, sequence, first, &self.takes[ends[1]..ends[2]], rows, words);
             for (first, rows) in (first..).step_by(LOT).zip(rows.chunks_mut(LOT * words)) {
                 self.mark(setup, sequence, first, &self.takes[ends[0]..ends[1]], rows, words);
-                // The takes that only the later heaps of the lot allow are left as well.
-                let newest = self.below(first + 1).max(ends[0])..self.below(first + LOT);
-                for (heap, row) in (first..end).zip(rows.chunks_mut(words)) {
-                    let takes = self.takes[..ends[0]].iter().chain(&self.takes[newest.clone()]);
-                    for rest in takes.map_while(|take| heap.checked_sub(take.part as usize)) {
-                        let option = sequence.get(rest) as usize;
-                        row[option / 64] |= 1 << (option % 64);
-                    }
-                    let full = row.iter().take_while(|&&word| word == u64::MAX).count();
-                    let value =
-                        64 * full as u32 + row.get(full).map_or(0, |word| word.trailing_ones());
-                    sequence.extend(&[value])?;
-                    if value as usize >= bound {
-                        return Ok(far);
-                    }
+                if !self.finish_lot(sequence, first..end.min(first + LOT), rows, bound)? {
+                    return Ok(far);
                 }
                 hot(self, sequence);
             }
         }
         Ok(far + (end - start) * (ends[0] + 32))
+    }
+
+    /// Decides the `heaps` of a lot in turn, from their `rows`. It stops after a value that is not below
+    /// `bound`, and gives whether there was none.
+    fn finish_lot(
+        &self,
+        sequence: &mut Sequence,
+        heaps: Range<usize>,
+        rows: &mut [u64],
+        bound: usize,
+    ) -> Result<bool> {
+        let (first, near) = (heaps.start, &self.takes[..self.below(LOT)]);
+        // Besides those, the rows lack the takes that only the later heaps allow.
+        let newest = &self.takes[self.below(first + 1).max(near.len())..self.below(first + LOT)];
+        let (mut recent, before) = ([0; 2 * LOT], first.min(LOT));
+        sequence.read(first - before, &mut recent[LOT - before..LOT]);
+        let mut end = LOT;
+        for (heap, row) in heaps.zip(rows.chunks_mut(bound.div_ceil(64))) {
+            // The first word stays in a register, since each heap waits for the one before.
+            let mut low = row[0];
+            let mut mark = |option: u32| match option {
+                ..64 => low |= 1 << option,
+                _ => row[option as usize / 64] |= 1 << (option % 64),
+            };
+            let allows = |take: &&Probe| take.part as usize <= heap;
+            newest
+                .iter()
+                .take_while(allows)
+                .for_each(|take| mark(sequence.get(heap - take.part as usize)));
+            near.iter()
+                .rev()
+                .filter(allows)
+                .for_each(|take| mark(recent[end - take.part as usize]));
+            row[0] = low;
+            let full = row.iter().take_while(|&&word| word == u64::MAX).count();
+            recent[end] = 64 * full as u32 + row.get(full).map_or(0, |word| word.trailing_ones());
+            end += 1;
+            if recent[end - 1] as usize >= bound {
+                break;
+            }
+        }
+        sequence.extend(&recent[LOT..end])?;
+        Ok((recent[end - 1] as usize) < bound)
     }
 
     /// How many takes are smaller than `take`.

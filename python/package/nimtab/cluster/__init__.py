@@ -5,6 +5,6 @@ a worker dies, and shows them on its dashboard. The parts pass through the folde
 every worker must see under the same path. Only their names cross the network.
 """
 
-from ._driver import generate_brom
+from ._driver import generate_brom, generate_grid
 
-__all__ = ["generate_brom"]
+__all__ = ["generate_brom", "generate_grid"]

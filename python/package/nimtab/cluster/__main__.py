@@ -10,10 +10,10 @@ from datetime import timedelta
 
 from distributed import Client, KilledWorker, LocalCluster
 
-from .._brom import read_game, read_shape
+from .._grid import read_game
 from .._errors import BadTableError, Error, MissingTableError
 from .._job import Progress, ProgressCallback, new_job
-from ._driver import KEPT, generate_brom
+from ._driver import KEPT, generate_grid
 
 # A line of progress comes for each hundredth of the parts, or after this many seconds.
 _LONGEST_SILENCE = 10
@@ -34,7 +34,8 @@ def _arguments() -> argparse.Namespace:
         help="with no scheduler, start this many on this machine (default: one for each core)",
     )
     parser.add_argument("--board", metavar="RxC", required=True, help="like 6x7")
-    parser.add_argument("--rule", default="misere", help="misere (the default) or normal")
+    parser.add_argument("--game", default="tactix", help="tactix (the default), cram, or the like")
+    parser.add_argument("--rule", help="misere (the default for tactix) or normal")
     parser.add_argument("--packed", action="store_true", help="the table is packed in any case")
     parser.add_argument("--tables", metavar="DIR", help="a folder that all the workers share")
     parser.add_argument("--memory", metavar="SIZE", help="the most for each task, like 4GiB")
@@ -45,7 +46,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     arguments = parser.parse_args()
     try:
-        read_game(read_shape(arguments.board), arguments.rule)
+        read_game(arguments.game, arguments.board, arguments.rule, "outcome")
         new_job(arguments.threads, None, arguments.memory)
     except Error as error:
         parser.error(str(error).replace("\n", "; "))
@@ -113,8 +114,9 @@ def main() -> int:
     arguments = _arguments()
     try:
         with ExitStack() as stack:
-            table = generate_brom(
+            table = generate_grid(
                 _connect(arguments, stack),
+                arguments.game,
                 arguments.board,
                 arguments.rule,
                 arguments.tables,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import _native
-from .._brom import Shape, read_game, read_shape
+from .._grid import Shape, read_game
 from .._errors import Error
 from .._job import PathName, Progress, ProgressCallback, Size, named_folder, new_job, read_size
 from . import _tasks
@@ -36,6 +36,19 @@ def generate_brom(
     rule: str = "misere",
     tables: PathName | None = None,
     memory: Size | None = None,
+    **options: Any,
+) -> Path:
+    """As `generate_grid`, for TacTix."""
+    return generate_grid(client, "tactix", shape, rule, tables, memory, **options)
+
+
+def generate_grid(
+    client: Client,
+    game: str,
+    shape: Shape,
+    rule: str | None = None,
+    tables: PathName | None = None,
+    memory: Size | None = None,
     *,
     threads: int | None = 1,
     check_resources: bool = True,
@@ -55,21 +68,20 @@ def generate_brom(
     """
     # Checks the arguments here, where a mistake is easiest to trace.
     new_job(threads, progress, memory)
-    sides = read_shape(shape)
-    board, rule = "x".join(map(str, sides.sides)), read_game(sides, rule).rule
+    rules = read_game(game, shape, rule, "outcome")
+    table = rules.packed_name
     folder = os.path.abspath(named_folder(tables) or _native.DEFAULT_FOLDER)
     bound = read_size(memory)
-    request = _tasks.Request(board, rule, folder, bound, threads, check_resources)
+    request = _tasks.Request(rules, folder, bound, threads, check_resources)
     # Dask would take a task of an earlier call for done, although its file may be gone.
     call = uuid.uuid4().hex
 
     def run(task: Any, *arguments: object) -> Any:
-        key = (f"nimtab-{task.__name__}", board, call)
+        key = (f"nimtab-{task.__name__}", table, call)
         return client.submit(task, *arguments, key=key, retries=_RETRIES).result()
 
     def report(done: int, total: int) -> None:
         if progress is not None:
-            table = f"brom-{board}-{rule}-packed.ntb"
             progress(Progress(table, done, total, "parts", done / total))
 
     try:

@@ -22,8 +22,7 @@ _PAUSES = (1, 2, 4, 8, 16)
 class Request:
     """One table to make, in values that can be sent to a worker."""
 
-    shape: str
-    rule: str
+    game: _native.GridGame
     folder: str
     memory: int | None
     threads: int | None
@@ -31,9 +30,6 @@ class Request:
 
     def generator(self) -> _native.Generator:
         return _native.Generator(self.folder, False, self.check_resources)
-
-    def game(self) -> _native.GridGame:
-        return _native.GridGame(_native.Shape(self.shape), self.rule)
 
     def job(self) -> _native.Job:
         return new_job(self.threads, None, self.memory)
@@ -50,17 +46,17 @@ def memory_share(dask_worker: Any = None) -> int | None:
 
 def plan(request: Request) -> Plan:
     """Write the plan unless there is one, and give it."""
-    return Plan(*request.generator().plan(request.game(), request.job()))
+    return Plan(*request.generator().plan(request.game, request.job()))
 
 
 def solve(part: str, request: Request) -> None:
     """Solve one part."""
-    _patiently(lambda: request.generator().part(request.game(), part, request.job()))
+    _patiently(lambda: request.generator().part(request.game, part, request.job()))
 
 
 def join(request: Request) -> Path:
     """Join the parts into the table."""
-    return _patiently(lambda: request.generator().grid(request.game(), True, request.job()))
+    return _patiently(lambda: request.generator().grid(request.game, True, request.job()))
 
 
 def _patiently(work: Callable[[], _Result]) -> _Result:

@@ -1,0 +1,318 @@
+"""Games on a grid: a position is some pieces on a board, and a move empties some cells."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import expect_room, integers, text, unsigned, whole_number
+from ._errors import InputError, MissingTableError
+from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._native import BromMove
+
+Board: TypeAlias = str | SupportsIndex | Sequence[Sequence[int]] | NDArray[Any]
+Shape: TypeAlias = str | tuple[int, int]
+
+# A batch of this many numbers stays in the cache from its check to its look-up.
+_BATCH = 1 << 16
+# A packed table unpacks each block once a batch, so its batches are as large as Ctrl-C can bear.
+_PACKED_BATCH = 1 << 22
+# A position takes about as long to look up as this many of its moves.
+_MOVES_A_LOOK_UP = 8
+
+
+def read_shape(shape: Shape) -> _native.Shape:
+    """A shape from "5x6" or (5, 6)."""
+    if isinstance(shape, tuple) and len(shape) == 2:
+        shape = "x".join(str(whole_number(side, "a side", 0, 2**32 - 1)) for side in shape)
+    return _native.Shape(text(shape, "shape", "5x5"))
+
+
+def read_game(game: str, shape: Shape | None, rule: str | None, measure: str) -> _native.GridGame:
+    """The game that these arguments spell. With None, it has its usual shape or rule."""
+    return _native.GridGame(
+        text(game, "game", "cram"),
+        None if shape is None else read_shape(shape).sides,
+        None if rule is None else text(rule, "rule", "misere"),
+        text(measure, "measure", "value"),
+    )
+
+
+class GridTable:
+    """Who wins each position of one board, and how. `nimtab.grid` and `nimtab.brom` open one.
+
+    Threads can share it.
+    A board is one of these:
+
+    - nested lists or a 2-D array of 0 and 1, in the table's shape;
+    - a position's number, with bit `row * columns + column` set for each piece;
+    - text like "110/100", in which a smaller board lies in the top left corner.
+    """
+
+    def __init__(
+        self, game: _native.GridGame, folder: str | None, job: _native.Job, file: str | None = None
+    ) -> None:
+        self._shape, self._game, self._folder, self._job = game.shape, game, folder, job
+        self._cells = self.shape[0] * self.shape[1]
+        # The table for every position, if there is one.
+        self._whole: _native.BoardTable | None = None
+        # Else that of the last position that was solved, which serves the rest of that game.
+        self._solved: _native.BoardTable | None = None
+        # No catalog is kept, since a fork could leave its locks taken.
+        catalog = _native.Catalog(folder)
+        try:
+            self._whole = _native.BoardTable(game, file) if file else catalog.grid(game, None, job)
+        except MissingTableError:
+            if not catalog.may_solve:
+                raise
+        found = self._whole.file if self._whole else None
+        self._file = os.path.abspath(found) if found else None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (self._game, self._file, self._job.given_threads)
+
+    def __deepcopy__(self, _: object) -> "GridTable":
+        return self
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it answers every position. If not, it solves those of up to 28 pieces."""
+        return self._whole is not None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and the columns."""
+        return self._shape.sides
+
+    @property
+    def rule(self) -> str:
+        """Either "misere", where whoever moves last loses, or "normal"."""
+        return self._game.rule
+
+    @property
+    def measure(self) -> str:
+        """What it tells of a position besides who wins: "value", "distance", or only "outcome"."""
+        return self._game.measure
+
+    @cached_property
+    def moves(self) -> tuple[BromMove, ...]:
+        """Every move of the board, sorted. These are the columns of the masks."""
+        return tuple(self._game.moves)
+
+    def is_winning(self, board: Board) -> bool:
+        """Whether the player about to move wins."""
+        number = self._shape.number(board)
+        return (self._whole or self._table_for(number)).is_winning(number)
+
+    def winning_moves(self, board: Board) -> list[BromMove]:
+        """Every move that leaves the other player losing, sorted."""
+        number = self._shape.number(board)
+        return (self._whole or self._table_for(number)).winning_moves(number)
+
+    def best_move(self, board: Board) -> BromMove | None:
+        """The first winning move, or else one that leaves the fewest winning replies.
+
+        With distances it wins fastest and loses slowest. It is None only when no move is left.
+        """
+        number = self._shape.number(board)
+        return (self._whole or self._table_for(number)).strongest_move(number)
+
+    def after(self, board: Board, move: BromMove | str) -> Any:
+        """The position that a legal move leaves: text or a number if `board` is, else an array."""
+        taken = move if isinstance(move, BromMove) else BromMove(text(move, "move", "A1-A2"))
+        number = self._game.after(self._shape.number(board), taken)
+        if isinstance(board, int | np.integer):
+            return number
+        cells = self._boards(np.array([number], np.uint64))[0]
+        if isinstance(board, str):
+            return "/".join("".join(map(str, row)) for row in cells)
+        return cells.astype(board.dtype) if isinstance(board, np.ndarray) else cells
+
+    def are_winning(self, boards: ArrayLike) -> NDArray[np.bool_]:
+        """`is_winning` for each of an (n, rows, columns) array, or of n position numbers."""
+        return self._each(boards, (), lambda it: self._look_up("wins", it)).view(np.bool_)
+
+    def values(self, boards: ArrayLike) -> NDArray[np.uint8]:
+        """The nim-value of each of what `are_winning` takes. It needs `measure="value"`."""
+        return self._measures(boards, "value")
+
+    def distances(self, boards: ArrayLike) -> NDArray[np.uint8]:
+        """The moves that each game lasts with best play. It needs `measure="distance"`."""
+        return self._measures(boards, "distance")
+
+    def legal_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
+        """For each of what `are_winning` takes, whether each of `moves` is legal."""
+        columns = self.shape[1]
+        cells = [sum(1 << r * columns + c for r, c in move.cells) for move in self.moves]
+        masks = np.array(cells, np.uint64)
+        legal = self._each(boards, masks.shape, lambda numbers: ~numbers[:, None] & masks == 0)
+        return legal.view(np.bool_)
+
+    def winning_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
+        """For each of what `are_winning` takes, whether each of `moves` is legal and wins."""
+        flags = self._each(boards, (len(self.moves),), lambda it: self._look_up("mask", it))
+        return flags.view(np.bool_)
+
+    def sample(
+        self,
+        count: int,
+        seed: int | None = None,
+        outcome: str | None = None,
+        pieces: int | tuple[int, int] | None = None,
+        distance: int | None = None,
+        winning_moves: int | None = None,
+    ) -> NDArray[np.uint8]:
+        """Distinct boards as (count, rows, columns), drawn evenly from those that fit.
+
+        `outcome` is "winning", "losing" or "balanced", and `pieces` a number, or the least and the
+        most. A seed gives the boards that `nimtab sample` prints for it. Too few are an error.
+        """
+
+        def number(given: Any, name: str, most: int) -> int | None:
+            return None if given is None else whole_number(given, name, 0, most)
+
+        least, most = pieces if isinstance(pieces, tuple | list) else (pieces, pieces)
+        least, most = number(least, "pieces", self._cells), number(most, "pieces", self._cells)
+        game = self._game if distance is None else self._game.measuring("distance")
+        table = self._whole if game.measure == self.measure else None
+        numbers = (table or _native.Catalog(self._folder).grid(game, None, self._job)).sample(
+            whole_number(count, "count", 0, 2**32 - 1),
+            number(seed, "seed", 2**64 - 1),
+            None if outcome is None else text(outcome, "outcome", "losing").lower(),
+            (least or 0, self._cells if most is None else most),
+            number(distance, "distance", 255),
+            number(winning_moves, "winning_moves", 2**32 - 1),
+            self._job,
+        )
+        if len(numbers) < count:
+            raise InputError(
+                f"found only {len(numbers):,} of the {count:,} boards asked for\n"
+                "ask for fewer, or let more fit"
+            )
+        return self._boards(numbers)
+
+    def __repr__(self) -> str:
+        name = "BromTable" if self._game.name == "tactix" else f"GridTable {self._game.name}"
+        measure = "" if self.measure == "outcome" else f" {self.measure}s"
+        return f"<nimtab.{name} {self.shape[0]}x{self.shape[1]} {self.rule}{measure}>"
+
+    def _measures(self, boards: ArrayLike, measure: str) -> NDArray[np.uint8]:
+        if self.measure != measure:
+            raise InputError(f"this table has no {measure}s\nopen it with measure={measure!r}")
+        return self._each(boards, (), lambda numbers: self._look_up("measure", numbers))
+
+    def _each(
+        self,
+        boards: ArrayLike,
+        width: tuple[int, ...],
+        look_up: Callable[[NDArray[np.uint64]], NDArray[Any]],
+    ) -> NDArray[np.uint8]:
+        """What `look_up` gives for the numbers of `boards`: for each, bytes of this `width`."""
+        array = integers(boards, "boards", (1 << self._cells) - 1)
+        if array.ndim == 1 and array.dtype.kind == "b" and array.size:
+            raise TypeError("position numbers must be integers, not bools")
+        if array.ndim != 1 and array.shape[1:] != self.shape:
+            raise InputError(
+                f"boards has the shape {array.shape}\npass n boards as (n, {self.shape[0]}, "
+                f"{self.shape[1]}), n position numbers as (n,), or one board to is_winning"
+            )
+        expect_room(len(array) * max(width, default=1), "the answers", "pass fewer boards at a time")
+        answers = np.empty((len(array), *width), np.uint8)
+        batch = _PACKED_BATCH if self._whole and self._whole.is_packed else _BATCH
+        batch //= 1 + max(width, default=0) // _MOVES_A_LOOK_UP
+        firsts = range(0, len(array), batch)
+
+        def answer(first: int) -> None:
+            numbers = self._numbers(array[first : first + batch], first)
+            answers[first : first + batch] = look_up(numbers).reshape(len(numbers), *width)
+
+        # Without a whole table the batches take turns, since solving has threads of its own.
+        if self._whole and len(firsts) > 1:
+            with ThreadPoolExecutor(self._job.threads) as pool:
+                list(pool.map(answer, firsts))
+        else:
+            list(map(answer, firsts))
+        return answers
+
+    def _boards(self, numbers: NDArray[np.uint64]) -> NDArray[np.uint8]:
+        as_bytes = numbers.astype("<u8").view(np.uint8).reshape(-1, 8)
+        cells = np.unpackbits(as_bytes, axis=1, count=self._cells, bitorder="little")
+        return cells.reshape(-1, *self.shape)
+
+    def _numbers(self, boards: NDArray[Any], first: int) -> NDArray[np.uint64]:
+        """The checked numbers of `boards`, which start at index `first` of the argument."""
+        if boards.ndim == 1:
+            return unsigned(boards, "boards", (1 << self._cells) - 1, first)
+        bits = np.array([1 << place for place in range(self._cells)], np.uint64)
+        numbers = np.empty(len(boards), np.uint64)
+        # A cell takes as much room here as a whole number does.
+        step = _BATCH // self._cells
+        for start in range(0, len(boards), step):
+            cells = unsigned(boards[start : start + step], "boards", 1, first + start)
+            numbers[start : start + step] = cells.reshape(-1, self._cells) @ bits
+        return numbers
+
+    def _look_up(
+        self, question: Literal["wins", "mask", "measure"], numbers: NDArray[np.uint64]
+    ) -> NDArray[np.uint8]:
+        if self._whole:
+            return self._whole.look_up(question, numbers)
+        return _native.Catalog(None).look_up(question, self._game, numbers.tolist(), self._job)
+
+    def _table_for(self, number: int) -> _native.BoardTable:
+        solved = self._solved
+        if solved is None or not solved.covers(number):
+            self._solved = solved = _native.Catalog(None).grid(self._game, number, self._job)
+        return solved
+
+
+def _unpickled(game: _native.GridGame, file: str | None, threads: int | None) -> GridTable:
+    return GridTable(game, None, new_job(threads, None), file)
+
+
+def grid(
+    game: str,
+    shape: Shape | None = None,
+    rule: str | None = None,
+    measure: str = "outcome",
+    tables: PathName | None = None,
+    *,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> GridTable:
+    """Open a table of a game like "cram", "tactix", "lines:2-3", "queen:1-" or "moves:FILE".
+
+    The board is like "5x6" or (5, 6): by default 5x5, or that of the file. The rule is "misere" or
+    "normal": by default the first for "tactix", and the second for any other. `measure` is
+    "outcome", "value" or "distance".
+
+    A folder named by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and
+    built-in tables are searched. If none answers, a board of up to 28 cells is solved in memory
+    now, and on a larger one each position of up to 28 pieces is solved when it is asked about.
+    Solving and the methods for many boards use `threads`, by default all cores. Solving calls
+    `progress` with a `Progress`.
+    """
+    job = new_job(threads, progress)
+    return GridTable(read_game(game, shape, rule, measure), named_folder(tables), job)
+
+
+def brom(
+    shape: Shape = "5x5",
+    rule: str = "misere",
+    tables: PathName | None = None,
+    *,
+    measure: str = "outcome",
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> GridTable:
+    """As `grid`, for Piet Hein's TacTix: a move takes adjacent pieces from one row or column."""
+    return grid("tactix", shape, rule, measure, tables, threads=threads, progress=progress)
+
+
+BromTable = GridTable
+GridMove = BromMove
