@@ -2,6 +2,7 @@
 
 Usage: python3 read_table.py TABLE INDEX...
 An index is a position's number for a board, and otherwise the size of a heap or a run.
+A misère quotient gives one outcome, for all the heaps together.
 A packed table needs Python 3.14, or the zstandard package.
 """
 
@@ -12,9 +13,9 @@ import zlib
 
 PAGE = 4096
 LONGEST_FOLDED_BLOCK = 8242
-BROM, BOWLING, OCTAL, HEAP, GRID = 1, 2, 4, 8, 10
+BROM, BOWLING, OCTAL, HEAP, GRID, QUOTIENT = 1, 2, 4, 8, 10, 13
 RAW, PACKED = 0, 1
-KNOWN = [(kind, RAW) for kind in (BROM, BOWLING, OCTAL, HEAP, GRID)]
+KNOWN = [(kind, RAW) for kind in (BROM, BOWLING, OCTAL, HEAP, GRID, QUOTIENT)]
 KNOWN += [(BROM, PACKED), (GRID, PACKED)]
 
 
@@ -56,6 +57,21 @@ def grundy(table: Table, n: int) -> int:
     if period and n > start:
         n = start + (n - start) % period
     return int.from_bytes(table.read(n * width, width), "little")
+
+
+def sum_is_losing(table: Table, heaps: list[int]) -> bool:
+    order, last, period, start = struct.unpack_from("<IIII", table.file, 28)
+    stored, element = start + period if period else last + 1, 0
+
+    def number(index: int) -> int:
+        return int.from_bytes(table.read(2 * index, 2), "little")
+
+    for n in heaps:
+        if n >= stored and not period:
+            sys.exit("that is past the table's reach")
+        own = number(n if n < stored else start + (n - start) % period)
+        element = number(stored + order + element * order + own)
+    return number(stored + element) == 1
 
 
 def is_losing(table: Table, position: int) -> bool:
@@ -120,7 +136,11 @@ def main(arguments: list[str]) -> None:
             table = Table(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     except (OSError, ValueError) as error:
         sys.exit(f"cannot read {arguments[0]}: {error}")
-    for index in map(int, arguments[1:]):
+    indices = list(map(int, arguments[1:]))
+    if table.kind == QUOTIENT:
+        print("losing" if sum_is_losing(table, indices) else "winning")
+        return
+    for index in indices:
         if (table.kind, table.encoding) == (GRID, RAW) and table.file[48]:
             print(table.read(index, 1)[0])  # A value or a distance.
         elif table.kind in (BROM, GRID):

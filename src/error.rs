@@ -92,6 +92,8 @@ pub enum Reason {
     Unfetched,
     /// A ruleset is well formed, but allows no move, like the octal code 0.0.
     NoMove,
+    /// A misère quotient, or the search past one, takes more than the [effort](crate::Job::effort) allowed.
+    GaveUp,
 }
 
 /// A failure. It prints as the place and the cause, then any remedy on a second line, and holds

@@ -39,6 +39,14 @@ pub enum TableName {
         /// The last heap.
         up_to: u32,
     },
+    /// The misère quotient of a game on heaps.
+    #[non_exhaustive]
+    Quotient {
+        /// The rules.
+        code: Code,
+        /// The last heap.
+        up_to: u32,
+    },
     /// Any other table of a game on a grid.
     #[non_exhaustive]
     Grid {
@@ -53,6 +61,7 @@ impl TableName {
     pub(crate) fn parse(file_name: &str) -> Option<Self> {
         let brom = grid::Name::parse(file_name).map(Self::from);
         brom.or_else(|| heap::Name::parse(file_name).map(Self::from))
+            .or_else(|| heap::QuotientName::parse(file_name).map(Self::from))
     }
 
     /// The name of a table of `game`, or the reason why there can be none.
@@ -60,19 +69,19 @@ impl TableName {
         grid::Name::of(game, packed).map(Self::from)
     }
 
-    /// The game and whether its table is packed, or `None` for a sequence.
+    /// The game and whether its table is packed, or `None` for a game on heaps.
     pub fn grid(&self) -> Option<(grid::Game, bool)> {
         match *self {
             Self::Brom { shape, rule, packed } => Some((grid::Game::tactix(shape, rule), packed)),
             Self::Grid { ref game, packed } => Some((game.clone(), packed)),
-            Self::Bowling { .. } | Self::Octal { .. } => None,
+            Self::Bowling { .. } | Self::Octal { .. } | Self::Quotient { .. } => None,
         }
     }
 
-    /// `None` for a board.
+    /// `None` for a board or a quotient.
     pub(crate) fn sequence(&self) -> Option<heap::Name> {
         match *self {
-            Self::Brom { .. } | Self::Grid { .. } => None,
+            Self::Brom { .. } | Self::Grid { .. } | Self::Quotient { .. } => None,
             Self::Bowling { k, pins } => Some(heap::Name { code: Code::bowling(k), up_to: pins }),
             Self::Octal { ref code, up_to } => Some(heap::Name { code: code.clone(), up_to }),
         }
@@ -97,11 +106,20 @@ impl From<heap::Name> for TableName {
     }
 }
 
+impl From<heap::QuotientName> for TableName {
+    fn from(heap::QuotientName(heap::Name { code, up_to }): heap::QuotientName) -> Self {
+        Self::Quotient { code, up_to }
+    }
+}
+
 impl fmt::Display for TableName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.grid() {
-            Some((game, packed)) => grid::Name { game, packed }.fmt(f),
-            None => self.sequence().iter().try_for_each(|name| name.fmt(f)),
+        match (self, self.grid()) {
+            (&Self::Quotient { ref code, up_to }, _) => {
+                heap::QuotientName(heap::Name { code: code.clone(), up_to }).fmt(f)
+            }
+            (_, Some((game, packed))) => grid::Name { game, packed }.fmt(f),
+            (_, None) => self.sequence().iter().try_for_each(|name| name.fmt(f)),
         }
     }
 }

@@ -75,6 +75,8 @@ pub enum Remedy {
     OtherShape,
     /// Read the input as that of the other contest game.
     OtherGame,
+    /// Allow more [effort](crate::Job::effort), or ask for less.
+    RaiseEffort,
 }
 
 /// Tables to generate.
@@ -152,6 +154,7 @@ impl Error {
             Reason::MissingPart => Remedy::SolvePartFirst,
             Reason::ProgressSaved => Remedy::AskAgain,
             Reason::OtherShape => Remedy::OtherShape,
+            Reason::GaveUp => Remedy::RaiseEffort,
             Reason::OtherGame => Remedy::OtherGame,
             Reason::Overwritten
             | Reason::Unfetched

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use crate::baselines;
 use crate::measure::{Shell, Target, median, race, report, report_peak, timed};
 
 /// Every method of ogsolve. The likely winners come first, so that the others are cut off early.
@@ -101,6 +102,22 @@ pub fn other_games(shell: &Shell<'_>) {
         let table = f64::from(up_to * width) / f64::from(1 << 20);
         report_peak(shell.peak(&format!("nimtab generate -q {arguments}")), 2.0 * table + 64.0);
     }
+}
+
+/// Misère quotients, beside the textbook solver of 5×5 as a yardstick of the machine.
+pub fn quotients(shell: &Shell<'_>) {
+    let generate =
+        |arguments: &str| shell.generate(&format!("heap {arguments} --rule misere --threads 1"));
+    let verify = || shell.time("nimtab verify -q --threads 1 tables");
+    let textbook = || timed(|| assert!(black_box(baselines::textbook()) > 0));
+    let [dawson, dawson_proof, other, other_proof, textbook] = race(
+        5,
+        [&|| generate("0.07 --up-to 33"), &verify, &|| generate("0.644"), &verify, &textbook],
+    );
+    report("misère 0.07 to heap 33", dawson, "textbook 5×5", textbook, Target::Within(0.43));
+    report("  verify", dawson_proof, "generate", dawson, Target::None);
+    report("misère 0.644 to its period", other, "textbook 5×5", textbook, Target::Within(0.34));
+    report("  verify", other_proof, "generate", other, Target::None);
 }
 
 /// The values of a subtraction game by the definition, with no more work than that asks for.

@@ -22,7 +22,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 14] = [
+const GROUPS: [(&str, Group); 15] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("measures", boards::measures),
@@ -32,6 +32,7 @@ const GROUPS: [(&str, Group); 14] = [
     ("crowd", queries::crowded_folder),
     ("sequence", heaps::sequences),
     ("heaps", heaps::other_games),
+    ("misere", heaps::quotients),
     ("threads", heaps::threads_and_memory),
     ("parts", parts::bounded),
     ("6x6", boards::largest),

@@ -63,10 +63,12 @@ impl Catalog {
         &self,
         py: Python<'_>,
         code: &Code,
+        rule: &str,
         up_to: Option<u32>,
         job: &Job,
     ) -> PyResult<HeapTable> {
-        job.run(py, |job| self.0.values_or_solve(&code.0, up_to, &job)).and_then(HeapTable::new)
+        let rule = rule.parse().or_raise()?;
+        HeapTable::new(job.run(py, |job| self.0.solution_to(&code.0, rule, up_to, &job))?, job)
     }
 
     fn folders(&self) -> Vec<&Path> {

@@ -88,6 +88,7 @@ fn in_words(remedy: &Remedy, error: &Error, names: &Names) -> Option<String> {
         Remedy::FolderOnDisk => {
             format!("free some memory, or use a folder on disk with {tables}{unchecked}")
         }
+        Remedy::RaiseEffort => format!("{advice} with effort=N, which is 1 by default"),
         Remedy::FreeMemory => format!("{advice}{unchecked}"),
         Remedy::RaiseBound { least, plan, .. } => {
             let or =
@@ -127,6 +128,9 @@ fn generate(Wanted { tables, folder, force, .. }: &Wanted) -> Option<String> {
             format!("heap('{}', up_to={pins}", nimtab::heap::Code::bowling(*k))
         }
         TableName::Octal { code, up_to, .. } => format!("heap('{code:#}', up_to={up_to}"),
+        TableName::Quotient { code, up_to, .. } => {
+            format!("heap('{code:#}', up_to={up_to}, rule='misere'")
+        }
         _ => return None,
     };
     let folder = folder.to_str().map(|folder| if folder.is_empty() { "." } else { folder })?;

@@ -8,6 +8,7 @@ use std::slice;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
+use crate::error::OrRaise;
 use crate::grid::GridGame;
 use crate::heap::Code;
 use crate::job::Job;
@@ -60,7 +61,17 @@ impl Generator {
         job.run(py, |job| self.with(job).grid_part(&game.0, id).map(drop))
     }
 
-    fn heap(&self, py: Python<'_>, code: &Code, up_to: u32, job: &Job) -> PyResult<PathBuf> {
+    fn heap(
+        &self,
+        py: Python<'_>,
+        code: &Code,
+        rule: &str,
+        up_to: u32,
+        job: &Job,
+    ) -> PyResult<PathBuf> {
+        if rule.parse::<nimtab::Rule>().or_raise()? == nimtab::Rule::Misere {
+            return Ok(job.run(py, |job| self.with(job).misere(&code.0, up_to))?.path);
+        }
         let mut tables = job.run(py, |job| self.with(job).heap(slice::from_ref(&code.0), up_to))?;
         Ok(tables.remove(0).path)
     }

@@ -4,7 +4,7 @@
 //! work runs on a thread of its own, and the calling thread waits for it without the GIL. It wakes
 //! to look for Ctrl-C, and to pass each report to Python while the reporting worker waits.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -38,6 +38,7 @@ type Letter = (Report, Sender<()>);
 pub(crate) struct Job {
     threads: Option<NonZeroUsize>,
     memory: Option<u64>,
+    effort: NonZeroU32,
     progress: Option<Py<PyAny>>,
     warn: Option<Py<PyAny>>,
 }
@@ -50,8 +51,9 @@ impl Job {
         memory: Option<u64>,
         progress: Option<Py<PyAny>>,
         warn: Py<PyAny>,
+        effort: NonZeroU32,
     ) -> Self {
-        Self { threads, memory, progress, warn: Some(warn) }
+        Self { threads, memory, effort, progress, warn: Some(warn) }
     }
 
     #[getter]
@@ -67,6 +69,12 @@ impl Job {
 }
 
 impl Job {
+    /// The library's job, with no observer.
+    pub(crate) fn settings<'a>(&self) -> nimtab::Job<'a> {
+        let job = self.threads.into_iter().fold(nimtab::Job::default(), nimtab::Job::threads);
+        self.memory.into_iter().fold(job, nimtab::Job::memory).effort(self.effort)
+    }
+
     /// Runs `work`. An exception from a signal or a callback stops it, and is raised once the work
     /// has cleaned up.
     pub(crate) fn run<T: Send>(
@@ -83,7 +91,7 @@ impl Job {
         stop: &AtomicBool,
         work: impl FnOnce() -> nimtab::Result<T> + Send,
     ) -> PyResult<T> {
-        Self { threads: None, memory: None, progress: None, warn: None }
+        Self { threads: None, memory: None, effort: NonZeroU32::MIN, progress: None, warn: None }
             .run_until(py, stop, |_| work())
     }
 
@@ -109,11 +117,7 @@ impl Job {
                         ControlFlow::Continue(())
                     }
                 };
-                let mut job = nimtab::Job::default().observer(&observer);
-                if let Some(threads) = self.threads {
-                    job = job.threads(threads);
-                }
-                work(self.memory.map_or(job, |bytes| job.memory(bytes)))
+                work(self.settings().observer(&observer))
             };
             thread::scope(|scope| {
                 let worker =

@@ -128,3 +128,20 @@ def test_a_formula_answers_in_64_bits_and_travels():
     assert nim.grundy([10**18, 1]) == 10**18 + 1
     assert nim.best_move([10**18, 1]) == nimtab.HeapMove(0, 10**18 - 1, (1,))
     assert nimtab.heap("laskers-nim", 20_004).values()[-3:].tolist() == [20_002, 20_004, 20_003]
+
+
+def test_misere_play_agrees_with_the_published_heaps_and_travels(tmp_path):
+    path = nimtab.generate_heap("kayles", 8, "misere", tmp_path)
+    assert nimtab.verify(tmp_path) == [str(path)]
+    short = pickle.loads(pickle.dumps(nimtab.heap("kayles", rule="misere", tables=tmp_path)))
+    whole = pickle.loads(pickle.dumps(nimtab.heap("kayles", rule="misere")))
+    assert (short.up_to, whole.order, whole.period.length, whole.rule) == (8, 40, 12, "misere")
+    for game in short, whole:
+        assert [n for n in range(30) if not game.is_winning(n)] == [1, 4, 9, 12, 20]
+        assert game.winning_moves([9, 5, 5]) == whole.winning_moves([9, 5, 5]) != []
+    with pytest.raises(nimtab.InputError, match="no Grundy value"):
+        whole.values()
+    with pytest.raises(nimtab.ResourceError, match="out of reach"):
+        short.is_winning(10**6)
+    nim = pickle.loads(pickle.dumps(nimtab.heap("nim", rule="misere")))
+    assert nim.best_move([10**18, 1]) == nimtab.HeapMove(0, 10**18, ())

@@ -183,7 +183,12 @@ impl Table {
             for run in runs.clone().filter(|run| run.pins >= pins) {
                 let (wanted, rest) = (xor ^ self.grundy(run.pins)?, run.pins - pins);
                 let at = |left: u64| visit(Move { start: run.start + left as u32, pins });
-                let flow = strategy.each_split(rest.into(), wanted, 0..starts(rest).into(), at)?;
+                let flow = strategy.each_split(
+                    rest.into(),
+                    |one, other| one ^ other == wanted,
+                    0..starts(rest).into(),
+                    at,
+                )?;
                 if let ControlFlow::Break(chosen) = flow {
                     return Ok(Some(chosen));
                 }

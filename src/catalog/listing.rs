@@ -92,6 +92,16 @@ impl Listing {
         lengths
     }
 
+    /// The lengths in the names of this game's misère quotients, rising.
+    pub(crate) fn quotient_lengths(&self, code: &Code) -> Vec<u32> {
+        let family = heap::QuotientName::family(code);
+        let mut lengths = Vec::from_iter(
+            self.family(&family).filter_map(|name| heap::Name::length_in(name, heap::Name::ENDING)),
+        );
+        lengths.sort_unstable();
+        lengths
+    }
+
     /// Every `.ntb` file, well named or not.
     pub(crate) fn table_files(&self) -> impl Iterator<Item = &str> {
         // macOS copies a file's attributes to other file systems as `._NAME`.

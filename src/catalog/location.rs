@@ -120,6 +120,8 @@ pub enum OpenTable {
     Heaps(heap::Table),
     /// Any other table of a game on a grid.
     Grid(grid::Table),
+    /// The misère quotient of a game on heaps.
+    Quotient(heap::Quotient),
 }
 
 impl OpenTable {
@@ -133,6 +135,8 @@ impl OpenTable {
             }
         } else if let Some(table) = heap::Table::open(&reader)? {
             Ok(Self::Heaps(table))
+        } else if let Some(quotient) = heap::Quotient::open(&reader)? {
+            Ok(Self::Quotient(quotient))
         } else if !reader.is_raw() {
             Err(reader.origin.unsupported("an encoding that is newer than this program"))
         } else {
@@ -140,11 +144,11 @@ impl OpenTable {
         }
     }
 
-    /// The table of a game on a grid, which may be brom; or `None` for a sequence.
+    /// The table of a game on a grid, which may be brom; or `None` for one on heaps.
     pub fn grid(&self) -> Option<&grid::Table> {
         match self {
             Self::Brom(brom::Table(table)) | Self::Grid(table) => Some(table),
-            Self::Heaps(_) => None,
+            Self::Heaps(_) | Self::Quotient(_) => None,
         }
     }
 
@@ -162,6 +166,7 @@ impl OpenTable {
         match self {
             Self::Brom(brom::Table(table)) | Self::Grid(table) => table.name().into(),
             Self::Heaps(table) => table.name().clone().into(),
+            Self::Quotient(quotient) => quotient.name().into(),
         }
     }
 
@@ -169,6 +174,7 @@ impl OpenTable {
         match self {
             Self::Brom(brom::Table(table)) | Self::Grid(table) => table.reader(),
             Self::Heaps(table) => table.reader(),
+            Self::Quotient(quotient) => quotient.reader(),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::env;
 use std::fmt::Display;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use nimtab::grid::Board;
-use nimtab::{Catalog, DEFAULT_FOLDER, Job, SolvedGame, grid, heap, named_folder};
+use nimtab::{Catalog, DEFAULT_FOLDER, Job, Rule, SolvedGame, grid, heap, named_folder};
 
 use super::failure::Failure;
 use super::streams::tell;
@@ -21,6 +21,9 @@ pub(super) struct Context {
     /// Threads for solving and verifying [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
     threads: Option<NonZeroUsize>,
+    /// Allow N times the usual work for a misère quotient, or for the search past one
+    #[arg(long, global = true, value_name = "N", default_value_t = NonZeroU32::MIN)]
+    effort: NonZeroU32,
     /// Print only results and errors
     #[arg(short, long, global = true)]
     pub(super) quiet: bool,
@@ -64,6 +67,16 @@ impl Context {
         self.find_or_solve(|catalog, job| catalog.heap_or_solve(code, heap, job))
     }
 
+    /// As `heap`, under either rule.
+    pub(super) fn solution(
+        &self,
+        code: &heap::Code,
+        rule: Rule,
+        heap: Option<u64>,
+    ) -> Result<heap::Solution, Failure> {
+        self.find_or_solve(|catalog, job| catalog.solution_or_solve(code, rule, heap, job))
+    }
+
     /// The table that `ask` gives. A wrong kernel's name matters only if it had to be solved.
     pub(super) fn find_or_solve<T: SolvedGame>(
         &self,
@@ -86,7 +99,7 @@ impl Context {
     }
 
     fn chosen_job(&self) -> nimtab::Result<Job<'static>> {
-        let mut job = Job::default();
+        let mut job = Job::default().effort(self.effort);
         if let Some(threads) = self.threads {
             job = job.threads(threads);
         }

@@ -192,7 +192,7 @@ impl Drawn for bowling::Table {
     }
 }
 
-impl Drawn for heap::Table {
+impl Drawn for heap::Solution {
     fn how_to_move(&self) -> &'static str {
         "\
 Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
@@ -202,7 +202,12 @@ With nothing to leave named, the rest stays one heap."
     const RENUMBERS: bool = true;
 
     fn title(&self, _: &Vec<u64>) -> String {
-        format!("{}: whoever moves last wins", heap_title(self.code()))
+        match self.rule() {
+            Rule::Normal => format!("{}: whoever moves last wins", heap_title(self.code())),
+            Rule::Misere => {
+                format!("{}, misere: whoever moves last loses", heap_title(self.code()))
+            }
+        }
     }
 
     fn draw(&self, heaps: &Vec<u64>, taken: Option<&heap::Move>) -> String {

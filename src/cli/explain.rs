@@ -4,7 +4,7 @@ use std::io::Write;
 
 use nimtab::bowling::{self, Row, Run};
 use nimtab::grid::{self, Board, Field, Measure, Ruleset};
-use nimtab::{Outcome, Result, SolvedGame, heap};
+use nimtab::{Outcome, Result, Rule, SolvedGame, heap};
 
 use super::context::Context;
 use super::draw::{Drawn, Paint, board_width, columns, wrapped};
@@ -253,24 +253,44 @@ fn row(table: &bowling::Table, row: &Row) -> Result<String> {
     Ok(lines.join("\n"))
 }
 
-fn heaps(table: &heap::Table, heaps: &Vec<u64>) -> Result<String> {
-    let (outcome, grundy) = (table.outcome(heaps)?, table.value(heaps)?);
-    let winning = table.winning_moves(heaps, heap::MOST_JSON_MOVES)?;
+fn heaps(table: &heap::Solution, heaps: &Vec<u64>) -> Result<String> {
+    let (outcome, winning) =
+        (table.outcome(heaps)?, table.winning_moves(heaps, heap::MOST_JSON_MOVES)?);
+    let is_searched = !heaps.iter().all(|&heap| table.reaches(heap));
+    // What a heap is worth, and what they are all worth together.
+    let [each, together] =
+        if table.quotient().is_some() { ["element", "all"] } else { ["Grundy value", "xor"] };
+    let worth = |heaps: &[u64]| match (table.table(), table.quotient()) {
+        (Some(values), _) => values.value(heaps).map(|value| value.to_string()),
+        (_, Some(quotient)) if heaps.iter().all(|&heap| quotient.reaches(heap)) => {
+            quotient.element(heaps).map(|it| it.to_string())
+        }
+        _ => Ok("past the table".to_owned()),
+    };
     let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
     let mut lines = vec![table.title(heaps), String::new()];
-    lines.push(format!("  heap  {:>width$}  Grundy value", "size"));
+    lines.push(format!("  heap  {:>width$}  {each}", "size"));
     for (number, &heap) in (1..).zip(heaps).take(MOST_LISTED) {
-        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), table.value(&[heap])?));
+        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), worth(&[heap])?));
     }
     let hidden = heaps.len().saturating_sub(MOST_LISTED) as u64;
     lines.extend((hidden > 0).then(|| format!("  … and {} more", grouped(hidden))));
-    lines.extend([format!("  xor   {:width$}  {grundy}", ""), String::new()]);
+    lines.extend([format!("  {together:4}  {:width$}  {}", "", worth(heaps)?), String::new()]);
 
     let count = winning.moves.len();
-    let reason = if table.is_over(heaps) {
-        "no move is left.".into()
-    } else {
-        by_xor(count, winning.complete)
+    let by = match table.quotient() {
+        Some(_) if is_searched => "a search of the game tree".to_owned(),
+        Some(quotient) => format!("the quotient of order {}", grouped(quotient.order() as u64)),
+        None => "Ferguson's rule".to_owned(),
+    };
+    let reason = match (table.rule(), count) {
+        _ if table.is_over(heaps) => "no move is left.".into(),
+        (Rule::Normal, _) => by_xor(count, winning.complete),
+        (Rule::Misere, 0) => format!("no move wins, by {by}."),
+        (Rule::Misere, _) => {
+            let over = if winning.complete { "" } else { "over " };
+            format!("{over}{}, by {by}.", counted(count as u64, "winning move"))
+        }
     };
     lines.push(format!("The player to move is {}: {reason}", Paint::for_stdout().outcome(outcome)));
     lines.extend((count > 0).then(String::new));

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use nimtab::Rule;
 use nimtab::grid::Ruleset;
 
 use super::context::Context;
@@ -69,6 +70,11 @@ impl GameCommand for Args {
     }
 
     fn heap(&self, options: &Self::Heap, context: &Context) -> Done {
+        if options.game.play.rule == Rule::Misere {
+            return Err(Failure::misuse(
+                "under the misère rule there is no sequence of numbers to write; nimtab stats describes the game",
+            ));
+        }
         self.write(options.find(context)?, "--up-to")
     }
 }

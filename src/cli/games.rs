@@ -185,7 +185,7 @@ fn rule() -> impl TypedValueParser<Value = Rule> {
         .try_map(|text| values::parsed::<Rule>(&text))
 }
 
-// Takes `--rule` only to say that heaps have no choice of it.
+// Takes `--rule` only to say where rows of pins are played under the other.
 #[derive(clap::Args)]
 pub(super) struct NormalPlay {
     #[arg(long, hide = true, value_parser = normal_rule)]
@@ -195,10 +195,19 @@ pub(super) struct NormalPlay {
 fn normal_rule(text: &str) -> Result<Rule, String> {
     match values::parsed(text)? {
         Rule::Normal => Ok(Rule::Normal),
-        Rule::Misere => Err("misère play is not offered for heaps, since Grundy values do not \
-                             decide it; whoever moves last wins, so leave --rule out"
-            .into()),
+        Rule::Misere => {
+            Err("in bowling whoever moves last wins; for misère play write `heap take:1-K` in its \
+                             place, with --rows for a row of pins"
+                .into())
+        }
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct HeapRule {
+    /// Whoever moves last wins (normal) or loses (misere)
+    #[arg(long, ignore_case = true, default_value = "normal", value_parser = rule())]
+    pub(super) rule: Rule,
 }
 
 #[derive(clap::Args)]
@@ -206,7 +215,7 @@ pub(super) struct CodeArgument {
     #[arg(value_name = "GAME", value_parser = values::parsed::<Code>, help = CODE_HELP)]
     pub(super) code: Code,
     #[command(flatten)]
-    play: NormalPlay,
+    pub(super) play: HeapRule,
 }
 
 #[derive(clap::Args)]
@@ -214,7 +223,7 @@ pub(super) struct CodeList {
     #[arg(value_name = "GAME", required = true, value_parser = listed_code, help = CODE_HELP)]
     codes: Vec<Result<Code, String>>,
     #[command(flatten)]
-    play: NormalPlay,
+    pub(super) play: HeapRule,
 }
 
 /// A game that has no move gives its complaint, and is no fault of the command.
@@ -323,7 +332,7 @@ impl Pins {
 }
 
 impl Heaps {
-    pub(super) fn find(&self, context: &Context) -> Result<(heap::Table, Vec<u64>), Failure> {
+    pub(super) fn find(&self, context: &Context) -> Result<(heap::Solution, Vec<u64>), Failure> {
         let text = self.heaps.join(" ");
         let heaps = if self.rows { text.parse::<Row>()?.heaps() } else { parse_heaps(&text) }?;
         let Some(&largest) = heaps.iter().max().or(self.rows.then_some(&0)) else {
@@ -331,7 +340,7 @@ impl Heaps {
                 "the position has no heap\nwrite their sizes, like 3 7".into(),
             ));
         };
-        Ok((context.heap(&self.game.code, Some(largest))?, heaps))
+        Ok((context.solution(&self.game.code, self.game.play.rule, Some(largest))?, heaps))
     }
 }
 

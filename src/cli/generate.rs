@@ -8,17 +8,19 @@ use std::time::Instant;
 
 use nimtab::bowling::STANDARD_PINS;
 use nimtab::grid::{MOST_RAW_CELLS, Ruleset};
-use nimtab::heap::STANDARD_UP_TO;
+use nimtab::heap::{Code, STANDARD_UP_TO};
 use nimtab::{
-    ErrorKind, Event, Generated, Generator, Location, OpenTable, Part, Reason, grid, user_folder,
+    ErrorKind, Event, Generated, Generator, Location, OpenTable, Part, Reason, Rule, grid,
+    user_folder,
 };
 use serde_json::json;
 
 use super::context::Context;
-use super::failure::{Done, Failure};
+use super::failure::{Done, Failure, complain};
 use super::games::{BoardOptions, CodeList, ForEach, Game, GameCommand, NormalPlay};
 use super::info::describe;
 use super::progress::{Progress, duration};
+use super::remedy::worded;
 use super::streams::{print, shown};
 use super::values;
 use super::values::{KList, MemoryOption};
@@ -92,7 +94,7 @@ impl GameCommand for Args {
     const ABOUT: ForEach = ForEach {
         grid: "Decide every position of a board",
         bowling: "Compute Grundy sequences; an interrupted run goes on where it stopped",
-        heap: "Compute the Grundy sequences of games on heaps, likewise",
+        heap: "Compute the Grundy sequences of games on heaps, or their misère quotients",
     };
     const EXAMPLES: ForEach = ForEach {
         grid: "\
@@ -106,7 +108,7 @@ Examples:
   nimtab generate brom --board 6x6 --packed
   nimtab generate brom --board 5x8 --memory 4GiB",
         bowling: "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5",
-        heap: "Example:\n  nimtab generate heap 0.16 dawsons-chess take:2,3 --up-to 6e5",
+        heap: "Examples:\n  nimtab generate heap 0.16 dawsons-chess take:2,3 --up-to 6e5\n  nimtab generate heap dawsons-chess --rule misere --up-to 32",
     };
 
     fn grid(&self, ruleset: &Ruleset, board: &BoardArgs, context: &Context) -> Done {
@@ -138,8 +140,9 @@ Examples:
         let mut seen = BTreeSet::new();
         let mut each_once = codes.playable(context)?;
         each_once.retain(|code| seen.insert(code.clone()));
-        self.generate(each_once.len(), None, context, |generator| {
-            Ok(generator.heap(&each_once, *up_to)?)
+        self.generate(each_once.len(), None, context, |generator| match codes.play.rule {
+            Rule::Normal => Ok(generator.heap(&each_once, *up_to)?),
+            Rule::Misere => misere(generator, &each_once, *up_to, context),
         })
     }
 }
@@ -236,6 +239,34 @@ fn finished(path: &Path, kept: bool, context: &Context) -> String {
         Ok(format!("{}: {}", shown(path), facts.join(", ")))
     });
     summary.unwrap_or_else(|error| format!("warning: {}", error.message()))
+}
+
+/// A game that is given up on does not stop the others.
+fn misere(
+    generator: Generator<'_>,
+    codes: &[Code],
+    up_to: u32,
+    context: &Context,
+) -> Result<Vec<Generated>, Failure> {
+    let mut tables = Vec::new();
+    for code in codes {
+        if code.is_subtraction() {
+            context.note(format_args!(
+                "{} only subtracts, so its ordinary table decides misère play too",
+                code.name()
+            ));
+        }
+        match generator.misere(code, up_to) {
+            Err(error) if codes.len() > 1 && error.reason() == Some(Reason::GaveUp) => {
+                complain(worded(&error))
+            }
+            made => tables.push(made?),
+        }
+    }
+    match codes.len() - tables.len() {
+        0 => Ok(tables),
+        short => Err(Failure::Other(format!("{} stopped short", counted(short as u64, "game")))),
+    }
 }
 
 fn solve_part(generator: Generator<'_>, game: &grid::Game, id: &str, context: &Context) -> Done {

@@ -88,6 +88,24 @@ pub(super) fn describe(table: &OpenTable) -> [String; 3] {
                 None => [game, reach, "no period proved".into()],
             }
         }
+        OpenTable::Quotient(quotient) => {
+            let (game, order) = (
+                format!("{} misere", heap_title(quotient.code())),
+                grouped(quotient.order() as u64),
+            );
+            match quotient.period() {
+                Some(period) => [
+                    game,
+                    "any length".into(),
+                    format!("order {order}, period {}", grouped(period.length)),
+                ],
+                None => [
+                    game,
+                    format!("heaps to {}", grouped(quotient.up_to())),
+                    format!("order {order}"),
+                ],
+            }
+        }
         _ => Default::default(),
     }
 }
@@ -169,6 +187,15 @@ fn object(location: &Location, table: &OpenTable) -> Value {
             object["up_to"] = json!(table.up_to());
             object
         }
+        OpenTable::Quotient(quotient) => json!({
+            "game": "heap",
+            "code": quotient.code().to_string(),
+            "rule": "misere",
+            "up_to": quotient.up_to(),
+            "order": quotient.order(),
+            "period": quotient.period().map(|period| period.length),
+            "period_from": quotient.period().map(|period| period.from),
+        }),
         _ => table.grid().map_or(json!({}), board_object),
     };
     object["path"] = json!(location.path().map(|path| path.to_string_lossy()));

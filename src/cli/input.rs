@@ -129,7 +129,10 @@ impl<C: Judging> GameCommand for C {
             Some(Layout::Counted) => Cases::Counted,
             Some(Layout::Sized) => Cases::Sized,
         };
-        let format = HeapFormat::new(game.game.code.clone()).cases(cases).rows(game.rows);
+        let format = HeapFormat::new(game.game.code.clone())
+            .rule(game.game.play.rule)
+            .cases(cases)
+            .rows(game.rows);
         let format = match game
             .answers
             .as_ref()

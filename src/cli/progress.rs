@@ -59,6 +59,9 @@ impl<'a> Progress<'a> {
                 true => format!("{table} continues from {} pins", grouped(pins)),
                 false => format!("{table} continues from heap {}", grouped(pins)),
             }),
+            Event::Grew { table, heap, order, .. } => {
+                self.note(&format!("{table}: order {} at heap {}", grouped(order), grouped(heap)))
+            }
             Event::Divided { table, parts, done: 0, .. } => {
                 self.note(&format!("{table} is solved in {}", counted(parts, "part")))
             }

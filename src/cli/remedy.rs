@@ -97,6 +97,7 @@ fn in_words(remedy: &Remedy, error: &Error) -> Option<String> {
                 .into()
         }
         Remedy::AskAgain => "the progress is saved: run the same command to go on".into(),
+        Remedy::RaiseEffort => format!("{advice} with --effort N, which is 1 by default"),
         Remedy::OtherShape => format!("{advice}; another shape needs --board ROWSxCOLUMNS"),
         Remedy::OtherGame => {
             "boards need nimtab query brom, with --board for another shape than 5x5; rows of pins \
@@ -138,6 +139,9 @@ fn generate(wanted: &Wanted) -> Option<String> {
             }
             TableName::Octal { ref code, up_to: up_to @ 1.., .. } => {
                 games.push(format!("heap {code:#} --up-to {up_to}"));
+            }
+            TableName::Quotient { ref code, up_to: up_to @ 1.., .. } => {
+                games.push(format!("heap {code:#} --rule misere --up-to {up_to}"));
             }
             _ => return None,
         }

@@ -1,12 +1,12 @@
 //! `nimtab stats`.
 
 use nimtab::grid::{Measure, Ruleset};
-use nimtab::heap::Stats;
-use nimtab::{ErrorKind, grid};
+use nimtab::heap::{Code, Period, Quotient, Solution, Stats};
+use nimtab::{ErrorKind, Outcome, Rule, SolvedGame, grid};
 use serde_json::json;
 
 use super::context::Context;
-use super::draw::{board_title, columns};
+use super::draw::{board_title, columns, heap_title};
 use super::failure::{Done, Failure, complain};
 use super::games::{
     BoardOptions, BowlingLength, CodeList, ForEach, Game, GameCommand, HeapLength, Sequence,
@@ -24,6 +24,7 @@ Examples:
   nimtab stats brom --board 4x4
   nimtab stats heap officers --up-to 30000
   nimtab stats heap 0.07 0.137 grundys-game subtract:primes --csv
+  nimtab stats heap kayles --rule misere
   nimtab stats bowling -k 3 --json";
 
 #[derive(clap::Args)]
@@ -66,16 +67,44 @@ impl GameCommand for Args {
     }
 
     fn heap(&self, Survey { length, csv }: &Survey, context: &Context) -> Done {
-        let is_alone = length.game.len() == 1;
-        let (mut rows, mut failures) = (vec![TITLES.map(String::from)], 0u64);
+        let (is_alone, rule) = (length.game.len() == 1, length.game.play.rule);
+        let [titles, fields] = if rule == Rule::Normal { NORMAL_COLUMNS } else { MISERE_COLUMNS };
+        let (mut rows, mut failures) =
+            (vec![Vec::from_iter(titles.split(',').map(String::from))], 0u64);
         if *csv {
-            print_line("game,up_to,period,period_from,largest,largest_at,losing,last_losing")?;
+            print_line(fields)?;
         }
         for code in length.game.playable(context)? {
-            match Sequence::find(&code, length.up_to, context) {
-                Ok(sequence) if *csv => print_line(csv_line(&sequence)?)?,
-                Ok(sequence) if self.json || is_alone => print_line(self.sequence(&sequence)?)?,
-                Ok(sequence) => rows.push(table_row(&sequence)?),
+            let found = match rule {
+                Rule::Misere if !code.is_subtraction() => {
+                    find_quotient(&code, length.up_to, context).map(Described::Quotient)
+                }
+                _ => Sequence::find(&code, length.up_to, context).map(Described::Sequence),
+            };
+            match found {
+                Ok(game) if *csv => {
+                    let figures = game
+                        .figures(rule)?
+                        .map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+                    // The name may have commas, but has no quote of its own.
+                    print_line(format_args!("\"{code:#}\",{}", figures.join(",")))?
+                }
+                Ok(Described::Quotient(quotient)) if self.json || is_alone => {
+                    print_line(self.quotient(&quotient)?)?
+                }
+                Ok(Described::Sequence(sequence)) if self.json || is_alone => {
+                    if rule == Rule::Misere {
+                        context.note(format_args!(
+                            "{} only subtracts, so these ordinary values decide misère play too",
+                            code.name()
+                        ));
+                    }
+                    print_line(self.sequence(&sequence)?)?
+                }
+                Ok(game) => {
+                    let figures = game.figures(rule)?.map(|it| it.map_or("-".into(), grouped));
+                    rows.push([code.name()].into_iter().chain(figures).collect())
+                }
                 Err(Failure::Library(error))
                     if !is_alone && error.kind() == ErrorKind::MissingTable =>
                 {
@@ -150,6 +179,49 @@ impl Args {
         Ok(lines.join("\n"))
     }
 
+    fn quotient(&self, quotient: &Quotient) -> Result<String, Failure> {
+        let (period, orders, last) = (quotient.period(), quotient.orders(), quotient.up_to());
+        let (losing, last_losing) = losing_heaps(&quotient.clone().into(), last)?;
+        if self.json {
+            let object = json!({
+                "order": quotient.order(),
+                "losing_elements": quotient.losing_elements(),
+                "period": period.map(|period| period.length),
+                "period_from": period.map(|period| period.from),
+                "orders": orders,
+                "up_to": last,
+                "code": quotient.code().to_string(),
+                "game": format!("{:#}", quotient.code()),
+                "losing": losing,
+                "last_losing": last_losing,
+            });
+            return Ok(object.to_string());
+        }
+        let earlier = orders.len().saturating_sub(MOST_LISTED);
+        let last_losing = last_losing.map(|heap| format!(", the last at {}", grouped(heap)));
+        let lines = [
+            format!(
+                "Misère quotient of {}, for heaps of 0 to {}\n",
+                heap_title(quotient.code()),
+                grouped(last)
+            ),
+            format!(
+                "order         {}, with {}",
+                grouped(quotient.order() as u64),
+                counted(quotient.losing_elements() as u64, "losing element")
+            ),
+            format!("period        {}", in_words(period)),
+            format!("losing heaps  {}{}\n", grouped(losing), last_losing.unwrap_or_default()),
+            listed(
+                ["order", "from heap"],
+                orders[earlier..].iter().map(|&(heap, order)| [order as u32, heap]),
+                earlier,
+                "earlier order",
+            ),
+        ];
+        Ok(lines.join("\n"))
+    }
+
     fn sequence(&self, sequence: &Sequence) -> Result<String, Failure> {
         let (stats, period) = (sequence.table.stats(sequence.last)?, sequence.table.period());
         if self.json {
@@ -172,9 +244,7 @@ impl Args {
             });
             return Ok(object.to_string());
         }
-        let period = period.map_or("none proved".into(), |period| {
-            format!("{} from {}", grouped(period.length), grouped(period.from))
-        });
+        let period = in_words(period);
         let parity = match stats.mask_parity {
             Some(0) => ", and one more bit for an even heap",
             Some(_) => ", and one more bit for an odd heap",
@@ -202,36 +272,73 @@ impl Args {
     }
 }
 
-const TITLES: [&str; 8] =
-    ["game", "up to", "period", "from", "largest", "first at", "losing", "the last"];
+/// The columns of a survey: their titles, and their names in CSV.
+const NORMAL_COLUMNS: [&str; 2] = [
+    "game,up to,period,from,largest,first at,losing,the last",
+    "game,up_to,period,period_from,largest,largest_at,losing,last_losing",
+];
+const MISERE_COLUMNS: [&str; 2] = [
+    "game,up to,period,from,order,losing elements,losing,the last",
+    "game,up_to,period,period_from,order,losing_elements,losing,last_losing",
+];
 
-/// What follows a game's name in its line of a survey.
-fn figures(Sequence { table, last }: &Sequence) -> nimtab::Result<[Option<u32>; 7]> {
-    let (stats, period) = (table.stats(*last)?, table.period());
-    Ok([
-        Some(stats.up_to),
-        period.map(|period| period.length),
-        period.map(|period| period.from),
-        Some(stats.largest),
-        Some(stats.largest_at),
-        Some(stats.counts[0]),
-        Some(stats.last_losing),
-    ])
+/// What decides a game on heaps.
+enum Described {
+    Sequence(Sequence),
+    Quotient(Quotient),
 }
 
-fn table_row(sequence: &Sequence) -> nimtab::Result<[String; 8]> {
-    let figures = figures(sequence)?;
-    Ok(std::array::from_fn(|at| match at {
-        0 => sequence.table.code().name(),
-        _ => figures[at - 1].map_or("-".into(), grouped),
-    }))
+impl Described {
+    /// What follows the game's name in its line of a survey.
+    fn figures(self, rule: Rule) -> nimtab::Result<[Option<u32>; 7]> {
+        let (last, period, own, (losing, last_losing)) = match self {
+            Self::Sequence(Sequence { table, last }) if rule == Rule::Normal => {
+                let stats = table.stats(last)?;
+                (
+                    last,
+                    table.period(),
+                    [Some(stats.largest), Some(stats.largest_at)],
+                    (stats.counts[0], Some(stats.last_losing)),
+                )
+            }
+            Self::Sequence(Sequence { table, last }) => {
+                (last, table.period(), [None; 2], losing_heaps(&Solution::new(table, rule)?, last)?)
+            }
+            Self::Quotient(it) => {
+                let own = [it.order(), it.losing_elements()].map(|count| Some(count as u32));
+                (it.up_to(), it.period(), own, losing_heaps(&it.clone().into(), it.up_to())?)
+            }
+        };
+        let [length, from] = [period.map(|it| it.length), period.map(|it| it.from)];
+        Ok([Some(last), length, from, own[0], own[1], Some(losing), last_losing])
+    }
 }
 
-/// The name is in quotes, since it may have commas. It has no quote of its own.
-fn csv_line(sequence: &Sequence) -> nimtab::Result<String> {
-    let figures =
-        figures(sequence)?.map(|figure| figure.map(|it| it.to_string()).unwrap_or_default());
-    Ok(format!("\"{:#}\",{}", sequence.table.code(), figures.join(",")))
+/// How many of the single heaps up to `last` are losing, and the last that is.
+fn losing_heaps(game: &Solution, last: u32) -> nimtab::Result<(u32, Option<u32>)> {
+    (0..=last).try_fold((0, None), |(count, latest), heap| {
+        Ok(if game.outcome(&vec![heap.into()])? == Outcome::Losing {
+            (count + 1, Some(heap))
+        } else {
+            (count, latest)
+        })
+    })
+}
+
+/// The quotient of the heaps up to `last`, or with `None`, as far as there is one.
+fn find_quotient(code: &Code, last: Option<u32>, context: &Context) -> Result<Quotient, Failure> {
+    let mut found = context.solution(code, Rule::Misere, last.map(u64::from))?;
+    if let Some(last) = last.filter(|&last| !found.reaches(last.into())) {
+        found = context.catalog().solution(code, Rule::Misere, last.into())?;
+    }
+    let quotient = found.quotient().expect("a game that does not only subtract has one");
+    Ok(last.map_or_else(|| Ok(quotient.clone()), |last| quotient.restricted(last))?)
+}
+
+fn in_words(period: Option<Period>) -> String {
+    period.map_or("none proved".into(), |it| {
+        format!("{} from {}", grouped(it.length), grouped(it.from))
+    })
 }
 
 fn records(stats: &Stats) -> String {

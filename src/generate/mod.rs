@@ -4,6 +4,7 @@ mod budget;
 mod destination;
 mod packed;
 mod parts;
+mod quotient;
 mod sequence;
 
 use std::num::NonZeroU8;
@@ -130,6 +131,21 @@ impl<'a> Generator<'a> {
         }
         let names: Vec<_> = codes.iter().cloned().map(|code| heap::Name { code, up_to }).collect();
         sequence::all(&Destination::new(self.settings), &names, &self.job)
+    }
+
+    /// Makes what answers a game under the misère rule, for the heaps to `up_to` or until it proves a period. That
+    /// is its [quotient](heap::Quotient), or for a [subtraction game](Code::is_subtraction) its ordinary sequence. It
+    /// goes on from the longest table in the folder.
+    ///
+    /// # Errors
+    ///
+    /// [`GaveUp`](crate::Reason::GaveUp) if some heap takes more than the job's [effort](Job::effort). Then, as after
+    /// an interruption, the heaps that were finished are a table at the error's [path](Error::path).
+    pub fn misere(&self, code: &Code, up_to: u32) -> Result<Generated> {
+        match code.is_subtraction() {
+            true => Ok(self.heap(std::slice::from_ref(code), up_to)?.remove(0)),
+            false => quotient::make(&Destination::new(self.settings), code, up_to, &self.job),
+        }
     }
 }
 

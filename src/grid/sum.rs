@@ -19,8 +19,7 @@ use super::table::Table;
 use crate::bits::Bits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Backed, SolvedGame, WinningMoves};
-use crate::job::{Job, locked};
-use crate::kernel::Kernel;
+use crate::job::{Job, Means, locked};
 use crate::outcome::{Outcome, Rule};
 use crate::system::expect_room;
 use crate::table::Reader;
@@ -178,8 +177,8 @@ pub struct Sum {
     ruleset: Ruleset,
     measure: Measure,
     tables: Vec<Table>,
-    /// The threads and the kernel for the groups that no table answers, if those are to be solved.
-    solving: Option<(usize, Kernel)>,
+    /// The job for the groups that no table answers, if those are to be solved.
+    solving: Option<Means>,
     /// For each group so far, its value and then those of its options.
     known: Mutex<BTreeMap<Placed, Vec<u8>>>,
 }
@@ -202,7 +201,7 @@ impl Sum {
     /// Solves the groups that no table answers, on the threads and the kernel of `job`.
     #[must_use]
     pub fn solving(self, job: &Job<'_>) -> Self {
-        Self { solving: Some((job.threads, job.kernel)), ..self }
+        Self { solving: Some(job.means()), ..self }
     }
 
     /// `table` has the values of this ruleset under the normal rule.
@@ -253,13 +252,13 @@ impl Sum {
             return Ok(values.clone());
         }
         let in_table = |board| Some((self.tables.iter().find(|table| table.covers(board))?, board));
-        let values = match (placed.board().and_then(in_table), self.solving) {
+        let values = match (placed.board().and_then(in_table), self.solving.map(Means::job)) {
             (Some((table, board)), _) => {
                 let options = table.options(board)?.into_iter().map(|(_, value)| value);
                 [table.measure(board)?].into_iter().chain(options).collect()
             }
-            (None, Some((threads, kernel))) if cells.len() <= SMALL_POSITION as usize => {
-                self.solve(&placed, &Job::with(threads, kernel))?
+            (None, Some(job)) if cells.len() <= SMALL_POSITION as usize => {
+                self.solve(&placed, &job)?
             }
             (None, _) => {
                 let (first, (rows, columns)) = (cells[0], placed.sides());

@@ -95,6 +95,12 @@ impl Code {
         self.takes.is_none() && !self.unequal && self.most_taken() <= MOST_DIGITS
     }
 
+    /// Whether every move takes from a heap and leaves the rest whole. Such a game needs no
+    /// [quotient](super::Quotient) under the misère rule.
+    pub fn is_subtraction(&self) -> bool {
+        self.subtraction_set().is_some() && !self.allows(0, 2)
+    }
+
     /// Whether it allows a split into equal parts wherever it allows a split.
     pub(super) fn allows_equal_parts(&self) -> bool {
         !self.unequal
@@ -257,6 +263,15 @@ impl Code {
         all.map(move |(take, left)| Move::new(heap, take, &[left, size - take - left]))
     }
 
+    /// Tells `visit` the two parts that each move leaves of a heap of `size`. Either may be empty.
+    #[inline]
+    pub(super) fn each_option(&self, size: usize, mut visit: impl FnMut(usize, usize)) {
+        for (take, lefts) in self.splits(size as u64) {
+            lefts.for_each(|left| visit(left as usize, size - (take + left) as usize));
+        }
+        self.subtractions(size as u64).flatten().for_each(|take| visit(0, size - take as usize));
+    }
+
     /// The first of the legal moves that take the fewest, or `None` when the game is over.
     pub fn smallest_move(&self, heaps: &[u64]) -> Option<Move> {
         let firsts = (0..).zip(heaps).filter_map(|(heap, &size)| self.moves(heap, size).next());
@@ -305,7 +320,11 @@ impl Move {
 
     /// Reads what `Display` prints, or just its numbers. With nothing to leave named, the rest stays
     /// one heap, and the only heap of a position need not be named.
-    pub(super) fn read(heaps: &[u64], text: &str) -> Option<Self> {
+    pub(super) fn read(heaps: &[u64], text: &str) -> Result<Self> {
+        Self::from_words(heaps, text).ok_or_else(|| Error::input(format!("`{text}` is not a move")))
+    }
+
+    fn from_words(heaps: &[u64], text: &str) -> Option<Self> {
         // The numbers for `heap`, `take` and `leave`. One with no word before it goes to the first
         // of these that is still open.
         let (mut parts, mut named) = ([Vec::new(), Vec::new(), Vec::new()], None);

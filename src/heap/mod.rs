@@ -1,6 +1,7 @@
 //! Games on heaps: a position is some heaps, and a move takes from one and may split what is left.
 //!
-//! A ruleset is a [`Code`], and a [`Table`] holds its Grundy values. Whoever moves last wins.
+//! A ruleset is a [`Code`], and a [`Table`] holds its Grundy values. Those decide it under the normal rule, where
+//! whoever moves last wins. A [`Solution`] answers under the misère rule too.
 //!
 //! ```
 //! use nimtab::heap::{Move, Table};
@@ -15,10 +16,12 @@ mod code;
 mod file;
 mod formula;
 mod mask;
+mod misere;
 mod name;
 mod period;
 mod position;
 mod prove;
+mod solution;
 mod solve;
 mod spelling;
 mod stats;
@@ -29,9 +32,12 @@ mod values;
 
 pub use self::code::{Code, Move};
 pub(crate) use self::file::{Checkpoint, Contents};
+pub use self::misere::Quotient;
+pub(crate) use self::misere::{Bounds, QuotientName, Solver as QuotientSolver};
 pub(crate) use self::name::{LONGEST_BOWLING, Name};
 pub use self::period::Period;
 pub use self::position::parse_heaps;
+pub use self::solution::Solution;
 pub use self::solve::MAX_UP_TO;
 pub(crate) use self::solve::Solver;
 pub use self::stats::Stats;

@@ -68,32 +68,15 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         })
     }
 
-    /// The first `limit` winning moves from `heaps`.
-    pub(crate) fn winning_moves(
-        &self,
-        code: &Code,
-        heaps: &[u64],
-        limit: usize,
-    ) -> Result<WinningMoves> {
-        let xor = self.grundy(heaps)?;
-        self.collect(heaps, xor.into(), limit, |size, visit| {
-            self.each_move(code, size, xor ^ self.grundy(&[size])?, visit)
-        })
-    }
-
-    /// The first `limit` winning moves from `heaps`, whose values have this `xor`. `offer` passes those
-    /// from a heap of some size to its visitor, until that breaks.
+    /// The first `limit` winning moves from `heaps`, which must have one. `offer` passes those from a heap of
+    /// some size to its visitor, until that breaks.
     pub(super) fn collect(
         &self,
         heaps: &[u64],
-        xor: u64,
         limit: usize,
         offer: impl Fn(u64, Visitor<'_>) -> Result<ControlFlow<()>>,
     ) -> Result<WinningMoves> {
         let mut moves = Vec::new();
-        if xor == 0 {
-            return Ok(WinningMoves { moves, complete: true });
-        }
         // Ruling moves out is the costly case, so it is done once for each size.
         let mut fruitless = BTreeSet::new();
         for (heap, &size) in heaps.iter().enumerate() {
@@ -121,18 +104,18 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         Ok(WinningMoves { moves, complete: true })
     }
 
-    /// Offers `visit` the take and the parts of each move from a heap of `size` to the value
-    /// `wanted`, in order, until it breaks.
-    fn each_move(
+    /// Offers `visit` the take and the parts of each move from a heap of `size` that `wins`, by the
+    /// values of those parts; in order, until it breaks.
+    pub(super) fn each_move(
         &self,
         code: &Code,
         size: u64,
-        wanted: u32,
+        wins: impl Fn(u32, u32) -> bool + Copy,
         visit: Visitor<'_>,
     ) -> Result<ControlFlow<()>> {
         for (take, lefts) in code.splits(size) {
             let visit = |left| visit((take, [left, size - take - left]));
-            if self.each_split(size - take, wanted, lefts, visit)?.is_break() {
+            if self.each_split(size - take, wins, lefts, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -142,7 +125,8 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
                 let last = (*takes.end()).min(first + BATCH as u64 - 1);
                 let values = &mut values[..=(last - first) as usize];
                 self.fill(size - last, values)?;
-                let mut found = (first..).zip(values.iter().rev()).filter(|(_, it)| **it == wanted);
+                let mut found =
+                    (first..).zip(values.iter().rev()).filter(|(_, rest)| wins(0, **rest));
                 if found.try_for_each(|(take, _)| visit((take, [0, size - take]))).is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
@@ -151,7 +135,7 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Offers `visit` each a in `lefts` with g(a) xor g(`total` − a) = `wanted`, rising, until it
+    /// Offers `visit` each a in `lefts` for which g(a) and g(`total` − a) are a pair that `wins`, rising, until it
     /// breaks. No a may exceed `total`, which must be within reach.
     ///
     /// While both parts lie where a period holds, moving a period from one to the other changes
@@ -160,18 +144,18 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
     pub(crate) fn each_split<B>(
         &self,
         total: u64,
-        wanted: u32,
+        wins: impl Fn(u32, u32) -> bool + Copy,
         lefts: Range<u64>,
         mut visit: impl FnMut(u64) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let Some(period) = self.period else { return self.scan(total, wanted, lefts, visit) };
+        let Some(period) = self.period else { return self.scan(total, wins, lefts, visit) };
         let (from, length) = (u64::from(period.from), u64::from(period.length));
         let repeating = lefts.start.max(from)..lefts.end.min((total + 1).saturating_sub(from));
         if repeating.start + length >= repeating.end {
-            return self.scan(total, wanted, lefts, visit);
+            return self.scan(total, wins, lefts, visit);
         }
         let mut finds = Vec::new();
-        let flow = self.scan(total, wanted, lefts.start..repeating.start + length, |left| {
+        let flow = self.scan(total, wins, lefts.start..repeating.start + length, |left| {
             visit(left)?;
             finds.extend((left >= repeating.start).then_some(left));
             ControlFlow::Continue(())
@@ -187,7 +171,7 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         if flow.is_break() {
             return Ok(flow);
         }
-        self.scan(total, wanted, repeating.end..lefts.end, visit)
+        self.scan(total, wins, repeating.end..lefts.end, visit)
     }
 
     /// As `each_split`, by trying every one.
@@ -195,7 +179,7 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
     fn scan<B>(
         &self,
         total: u64,
-        wanted: u32,
+        wins: impl Fn(u32, u32) -> bool + Copy,
         lefts: Range<u64>,
         mut visit: impl FnMut(u64) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
@@ -205,7 +189,7 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
             let (left, right) = (&mut left[..count as usize], &mut right[..count as usize]);
             self.fill(first, left)?;
             self.fill(total + 1 - first - count, right)?;
-            let hits = || left.iter().zip(right.iter().rev()).map(|(a, b)| a ^ b == wanted);
+            let hits = || left.iter().zip(right.iter().rev()).map(|(&a, &b)| wins(a, b));
             // Without a branch, this pass runs in vectors.
             if hits().fold(false, |any, hit| any | hit) {
                 let mut found = (first..).zip(hits()).filter(|(_, hit)| *hit);
@@ -231,6 +215,19 @@ mod tests {
     use super::*;
     use crate::octal;
     use crate::octal::GameTree;
+
+    impl<V: Values> Strategy<'_, V> {
+        fn winning_moves(&self, code: &Code, heaps: &[u64], limit: usize) -> Result<WinningMoves> {
+            let xor = self.grundy(heaps)?;
+            if xor == 0 {
+                return Ok(WinningMoves::first(Vec::new(), limit));
+            }
+            self.collect(heaps, limit, |size, visit| {
+                let wanted = xor ^ self.grundy(&[size])?;
+                self.each_move(code, size, |one, other| one ^ other == wanted, visit)
+            })
+        }
+    }
 
     fn plain(chosen: &Move) -> octal::Move {
         (chosen.heap, chosen.take, chosen.leave.clone())
@@ -275,10 +272,15 @@ mod tests {
                     |left: &u64| all[*left as usize] ^ all[(total - left) as usize] == wanted;
                 let mut found = Vec::new();
                 let strategy = Strategy::new(&values, Some(period));
-                let flow = strategy.each_split::<()>(total, wanted, lefts.clone(), |left| {
-                    found.push(left);
-                    ControlFlow::Continue(())
-                });
+                let flow = strategy.each_split::<()>(
+                    total,
+                    |a, b| a ^ b == wanted,
+                    lefts.clone(),
+                    |left| {
+                        found.push(left);
+                        ControlFlow::Continue(())
+                    },
+                );
                 assert!(flow.unwrap().is_continue());
                 assert_eq!(found, lefts.filter(worth).collect::<Vec<_>>(), "{code}, total {total}");
             }

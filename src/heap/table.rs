@@ -207,13 +207,30 @@ impl Table {
     /// The first `limit` moves that leave the other player losing, in their order. With a period or a
     /// formula, the time does not grow with the heaps.
     pub fn winning_moves(&self, heaps: &[u64], limit: usize) -> Result<WinningMoves> {
-        self.expect_reach(heaps)?;
-        let Some(formula) = self.formula else {
-            return self.strategy().winning_moves(self.code(), heaps, limit);
-        };
-        let xor = self.value(heaps)?;
-        self.strategy().collect(heaps, xor, limit, |size, visit| {
-            Ok(formula.moves_to(size, xor ^ formula.value(size)).try_for_each(visit))
+        match self.value(heaps)? {
+            0 => Ok(WinningMoves::first(Vec::new(), limit)),
+            xor => self.moves_to(heaps, limit, |own| xor ^ own),
+        }
+    }
+
+    /// The first `limit` moves that give a heap the value which `wanted` names for its own. There must be one.
+    pub(super) fn moves_to(
+        &self,
+        heaps: &[u64],
+        limit: usize,
+        wanted: impl Fn(u64) -> u64,
+    ) -> Result<WinningMoves> {
+        let strategy = self.strategy();
+        strategy.collect(heaps, limit, |size, visit| {
+            match (self.formula, wanted(self.value(&[size])?)) {
+                (Some(formula), wanted) => Ok(formula.moves_to(size, wanted).try_for_each(visit)),
+                (None, wanted) => strategy.each_move(
+                    self.code(),
+                    size,
+                    |one, other| one ^ other == wanted as u32,
+                    visit,
+                ),
+            }
         })
     }
 
@@ -301,7 +318,7 @@ impl SolvedGame for Table {
     }
 
     fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Result<Move> {
-        Move::read(heaps, text).ok_or_else(|| Error::input(format!("`{text}` is not a move")))
+        Move::read(heaps, text)
     }
 
     fn moves(&self, heaps: &Vec<u64>) -> impl Iterator<Item = Move> {
@@ -329,25 +346,35 @@ impl SolvedGame for Table {
     }
 
     fn write_json(&self, heaps: &Vec<u64>, out: &mut dyn Write) -> Result<()> {
-        #[derive(Serialize)]
-        struct Object {
-            outcome: Printed<Outcome>,
-            grundy: u64,
-            moves: Vec<Taking>,
-            complete: bool,
-        }
-        #[derive(Serialize)]
-        struct Taking {
-            heap: usize,
-            take: u64,
-            leave: Vec<u64>,
-        }
-        let (outcome, grundy) = (Printed(self.outcome(heaps)?), self.value(heaps)?);
-        let WinningMoves { moves, complete } = self.winning_moves(heaps, MOST_JSON_MOVES)?;
-        let taking = |Move { heap, take, leave }| Taking { heap: heap + 1, take, leave };
-        let moves = moves.into_iter().map(taking).collect();
-        write_json(out, &Object { outcome, grundy, moves, complete })
+        write_moves(self, heaps, out)
     }
+}
+
+/// As [`SolvedGame::write_json`], under either rule.
+pub(super) fn write_moves<G: SolvedGame<Position = Vec<u64>, Move = Move>>(
+    game: &G,
+    heaps: &Vec<u64>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    #[derive(Serialize)]
+    struct Object {
+        outcome: Printed<Outcome>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        grundy: Option<u64>,
+        moves: Vec<Taking>,
+        complete: bool,
+    }
+    #[derive(Serialize)]
+    struct Taking {
+        heap: usize,
+        take: u64,
+        leave: Vec<u64>,
+    }
+    let (outcome, grundy) = (Printed(game.outcome(heaps)?), game.nim_value(heaps)?);
+    let WinningMoves { moves, complete } = game.winning_moves(heaps, MOST_JSON_MOVES)?;
+    let taking = |Move { heap, take, leave }| Taking { heap: heap + 1, take, leave };
+    let moves = moves.into_iter().map(taking).collect();
+    write_json(out, &Object { outcome, grundy, moves, complete })
 }
 
 impl Stored {

@@ -4,7 +4,7 @@ mod progress;
 mod scheduler;
 mod size;
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fmt, thread};
@@ -29,7 +29,22 @@ pub struct Job<'a> {
     pub(crate) kernel: Kernel,
     /// The bound on memory, if one was given.
     pub(crate) memory: Option<u64>,
+    pub(crate) effort: u32,
     observer: &'a Observer<'a>,
+}
+
+/// What is kept of a job for work that comes later, and reports to nobody.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Means {
+    threads: usize,
+    kernel: Kernel,
+    effort: u32,
+}
+
+impl Means {
+    pub(crate) fn job(self) -> Job<'static> {
+        Job { effort: self.effort, ..Job::with(self.threads, self.kernel) }
+    }
 }
 
 impl Default for Job<'_> {
@@ -48,9 +63,12 @@ impl<'a> Job<'a> {
     /// The most threads that a front end lets a user ask for.
     pub const MOST_THREADS: usize = 4096;
 
-    /// A job that has the threads and the kernel of another, and nobody to report to.
+    pub(crate) fn means(&self) -> Means {
+        Means { threads: self.threads, kernel: self.kernel, effort: self.effort }
+    }
+
     pub(crate) fn with(threads: usize, kernel: Kernel) -> Self {
-        Self { threads, kernel, memory: None, observer: &|_| ControlFlow::Continue(()) }
+        Self { threads, kernel, memory: None, effort: 1, observer: &|_| ControlFlow::Continue(()) }
     }
 
     /// Uses at most this many threads.
@@ -71,6 +89,14 @@ impl<'a> Job<'a> {
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Allows this many times the usual work for one heap of a [misère quotient](crate::heap::Quotient), and the
+    /// usual work and memory for one question past it. By default the first is some 20 seconds and a guess of 8,192
+    /// elements, and the second some 30 seconds and 400 MiB.
+    #[must_use]
+    pub fn effort(self, times: NonZeroU32) -> Self {
+        Self { effort: times.get(), ..self }
     }
 
     /// Calls `observer` from the working threads, many times a second. When it returns `Break`,

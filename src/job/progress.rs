@@ -30,6 +30,16 @@ pub enum Event<'a> {
         /// What n counts: `pins` or `heaps`.
         unit: &'static str,
     },
+    /// A heap has made a misère quotient larger.
+    #[non_exhaustive]
+    Grew {
+        /// The table.
+        table: &'a str,
+        /// The heap.
+        heap: u32,
+        /// How many elements the quotient has with it.
+        order: u32,
+    },
     /// A board is too large for its memory, or has a plan in its folder, and is solved in parts.
     #[non_exhaustive]
     Divided {

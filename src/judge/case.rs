@@ -23,7 +23,7 @@ pub(super) enum Case<'a> {
     Sum(&'a Sum, &'a Field),
     Row(&'a bowling::Table, &'a Row),
     /// With the answers to a winning position and to a losing one.
-    Heaps(&'a heap::Table, &'a Vec<u64>, &'a [String; 2]),
+    Heaps(&'a heap::Solution, &'a Vec<u64>, &'a [String; 2]),
     /// From a contest's input: a board with its outcome, or with its value or distance; a row with Mary's
     /// move; and HackerRank's row.
     Decided(Board, Outcome),

@@ -10,7 +10,8 @@ use super::lines::{self, LONGEST_LINE, Lines, SEPARATORS};
 use super::supply::Supply;
 use crate::bowling::{MAX_PINS, Row};
 use crate::error::{Error, Result};
-use crate::heap::{Code, MAX_HEAP, Table, parse_heaps};
+use crate::heap::{Code, MAX_HEAP, Solution, parse_heaps};
+use crate::outcome::Rule;
 use crate::text::{counted, printable};
 
 const SIZED_FORM: &str = "write each case as its number of heaps, and then that many sizes";
@@ -33,6 +34,7 @@ const SIZED_ROW_FORM: &str =
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeapFormat {
     pub(super) code: Code,
+    pub(super) rule: Rule,
     cases: Cases,
     rows: bool,
     /// The answers to a winning position and to a losing one.
@@ -53,14 +55,21 @@ pub enum Cases {
 }
 
 impl HeapFormat {
-    /// The sizes of some heaps on each line, answered by `winning` or `losing`.
+    /// The sizes of some heaps on each line, answered by `winning` or `losing` under the normal rule.
     pub fn new(code: Code) -> Self {
         Self {
             code,
+            rule: Rule::Normal,
             cases: Cases::Lines,
             rows: false,
             words: ["winning", "losing"].map(String::from),
         }
+    }
+
+    /// Answers under this rule.
+    #[must_use]
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
     }
 
     /// Lays the cases out in another way.
@@ -98,12 +107,12 @@ impl HeapFormat {
     pub(super) fn read(
         &self,
         mut lines: Lines<'_, '_>,
-        supply: Supply<'_, (), Table>,
+        supply: Supply<'_, (), Solution>,
     ) -> Result<()> {
         let sink: &dyn Sink = lines.sink;
         let need = |heaps: &Vec<u64>| ((), heaps.iter().copied().max().unwrap_or(0));
         let answer =
-            |table: &Table, heaps: &Vec<u64>| sink.case(Case::Heaps(table, heaps, &self.words));
+            |table: &Solution, heaps: &Vec<u64>| sink.case(Case::Heaps(table, heaps, &self.words));
         if self.cases != Cases::Lines {
             let digits = CaseCount::opening_digits(lines.lexer)?;
             if self.cases == Cases::Counted && lines.lexer.token()? != Token::LineEnd {

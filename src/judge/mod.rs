@@ -28,7 +28,7 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::grid::{Board, Field, Game, Measure, Ruleset, SMALL_POSITION, Shape};
 use crate::heap::{Code, SMALL_SEQUENCE};
-use crate::job::Job;
+use crate::job::{Job, Means};
 use crate::kernel::Kernel;
 use crate::outcome::Rule;
 use crate::{bowling, grid, heap};
@@ -56,8 +56,8 @@ pub struct Judge<'a> {
     input_is_file: bool,
     json: bool,
     keeps_going: bool,
-    /// The threads and the kernel for what no table answers, if that is to be solved.
-    solving: Option<(usize, Kernel)>,
+    /// The job for what no table answers, if that is to be solved.
+    solving: Option<Means>,
 }
 
 impl<'a> Judge<'a> {
@@ -104,7 +104,7 @@ impl<'a> Judge<'a> {
     /// the threads and the kernel of `job`.
     #[must_use]
     pub fn solving(self, job: &Job<'_>) -> Self {
-        Self { solving: Some((job.threads, job.kernel)), ..self }
+        Self { solving: Some(job.means()), ..self }
     }
 
     /// Reads input of any format, and writes the answer to each case.
@@ -218,8 +218,10 @@ impl<'a> Judge<'a> {
             ),
             Format::GridLines(ref ruleset, rule, measure) => {
                 let game = |shape| Ok(Game::new(ruleset.clone(), shape, rule)?.measuring(measure));
-                let (find, job) =
-                    (|shape, number| self.grid(&game(shape)?, number), self.solving_job());
+                let (find, job) = (
+                    |shape, number| self.grid(&game(shape)?, number),
+                    self.solving.map(Means::job),
+                );
                 let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going, count: None };
                 Supply::new(&find, in_use, reads_on).serve(|supply| {
                     lines.each(|text, placed| {
@@ -244,20 +246,16 @@ impl<'a> Judge<'a> {
                 self.cases(&Format::Heaps(HeapFormat::new(code.clone())), lexer, in_use, sink)
             }
             Format::Heaps(ref format) => {
-                let find = |(), heap| self.sequence(&format.code, heap);
+                let find = |(), heap| self.solution(&format.code, format.rule, heap);
                 let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going, count: None };
                 format.read(lines, Supply::new(&find, in_use, reads_on))
             }
         }
     }
 
-    fn solving_job(&self) -> Option<Job<'static>> {
-        self.solving.map(|(threads, kernel)| Job::with(threads, kernel))
-    }
-
     /// A table for the position with this number. A small board is solved whole, for the cases to come.
     fn grid(&self, game: &Game, number: u64) -> Result<grid::Table> {
-        let Some(job) = self.solving_job() else { return self.catalog.grid(game) };
+        let Some(job) = self.solving.map(Means::job) else { return self.catalog.grid(game) };
         let board = match game.shape().cells() <= SMALL_POSITION {
             true => Board::full(game.shape()),
             false => Board::new(game.shape(), number)?,
@@ -267,16 +265,29 @@ impl<'a> Judge<'a> {
 
     /// A table that reaches `heap`. One that is solved goes further, so that rising heaps need few.
     fn sequence(&self, code: &Code, heap: u64) -> Result<heap::Table> {
-        match (self.catalog.heap(code, heap), self.solving) {
+        match (self.catalog.heap(code, heap), self.solving.map(Means::job)) {
             (Err(error), Some(_)) if self.catalog.solves_for(&error) => {
                 let further = heap.next_power_of_two().min(SMALL_SEQUENCE.into()).max(heap);
                 self.catalog.heap_or_solve(
                     code,
                     Some(further),
-                    &self.solving_job().unwrap_or_default(),
+                    &self.solving.map(Means::job).unwrap_or_default(),
                 )
             }
             (found, _) => found,
+        }
+    }
+
+    fn solution(&self, code: &Code, rule: Rule, heap: u64) -> Result<heap::Solution> {
+        if rule == Rule::Normal || code.is_subtraction() {
+            return heap::Solution::new(self.sequence(code, heap)?, rule);
+        }
+        match self.solving.map(Means::job) {
+            // As above, a quotient that is solved goes further than the case at hand.
+            Some(job) => {
+                self.catalog.solution_or_solve(code, rule, Some(heap.saturating_mul(2)), &job)
+            }
+            None => self.catalog.solution(code, rule, heap),
         }
     }
 
@@ -291,8 +302,10 @@ impl<'a> Judge<'a> {
         let table = self.grid(game, 0)?;
         watch(in_use, &table);
         if game.measure() != Measure::Outcome {
-            let (job, is_whole) =
-                (self.solving_job().unwrap_or_default(), table.covers(Board::full(shape)));
+            let (job, is_whole) = (
+                self.solving.map(Means::job).unwrap_or_default(),
+                table.covers(Board::full(shape)),
+            );
             let look_up = |table: &grid::Table, numbers: &[u64]| table.measures(shape, numbers);
             return boards::read(lexer, shape, &mut |numbers| {
                 let found = if is_whole {
@@ -306,7 +319,7 @@ impl<'a> Judge<'a> {
             });
         }
         if !table.covers(Board::full(shape)) {
-            let job = self.solving_job().unwrap_or_default();
+            let job = self.solving.map(Means::job).unwrap_or_default();
             return boards::read(lexer, shape, &mut |numbers| {
                 sink.boards(shape, numbers, &self.catalog.outcomes_or_solve(game, numbers, &job)?)
             });

@@ -50,6 +50,7 @@ pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
             table.prove(job)?
         }
         (OpenTable::Heaps(table), Depth::Proof) => table.prove(job)?,
+        (OpenTable::Quotient(quotient), Depth::Proof) => quotient.prove(job)?,
     }
     table.reader().check_unchanged()
 }

@@ -122,12 +122,23 @@ pub fn moves(digits: &[u8], heaps: &[u64]) -> Vec<Move> {
 /// A search of the game tree, with no Grundy values.
 pub struct GameTree {
     digits: Vec<u8>,
+    misere: bool,
     is_losing: HashMap<Vec<u64>, bool>,
 }
 
 impl GameTree {
     pub fn new(digits: &[u8]) -> Self {
-        Self { digits: digits.to_vec(), is_losing: HashMap::new() }
+        Self { digits: digits.to_vec(), misere: false, is_losing: HashMap::new() }
+    }
+
+    /// Whoever cannot move wins.
+    pub fn misere(digits: &[u8]) -> Self {
+        Self { misere: true, ..Self::new(digits) }
+    }
+
+    pub fn is_losing(&mut self, heaps: &[u64]) -> bool {
+        self.winning_moves(heaps).is_empty()
+            && !(self.misere && moves(&self.digits, heaps).is_empty())
     }
 
     /// The moves from `heaps` after which the opponent has no winning move, sorted.
@@ -137,7 +148,7 @@ impl GameTree {
             let mut after = [&heaps[..*heap], leave, &heaps[heap + 1..]].concat();
             after.sort_unstable();
             if !self.is_losing.contains_key(&after) {
-                let is_losing = self.winning_moves(&after).is_empty();
+                let is_losing = self.is_losing(&after);
                 self.is_losing.insert(after.clone(), is_losing);
             }
             self.is_losing[&after]

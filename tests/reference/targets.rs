@@ -7,7 +7,10 @@ use std::sync::LazyLock;
 use nimtab::bowling::Row;
 use nimtab::brom::{Board, Rule, Shape};
 use nimtab::grid::Measure;
-use nimtab::{Catalog, Depth, ErrorKind, Job, Judge, Location, OpenTable, Outcome, verify};
+use nimtab::heap::Solution;
+use nimtab::{
+    Catalog, Depth, ErrorKind, Job, Judge, Location, OpenTable, Outcome, SolvedGame, verify,
+};
 
 use super::{brute, forge, input, octal};
 
@@ -81,7 +84,7 @@ macro_rules! stored {
 }
 
 /// Tables of format version 1, which every later version must open.
-pub const FORMAT_1: [(&str, &[u8]); 10] = stored![
+pub const FORMAT_1: [(&str, &[u8]); 11] = stored![
     "brom-3x3-misere.ntb",
     "brom-4x4-normal.ntb",
     "bowling-k02-200.ntb",
@@ -91,7 +94,8 @@ pub const FORMAT_1: [(&str, &[u8]); 10] = stored![
     "heap-grundys-game-400.ntb",
     "brom-3x3-misere-distance.ntb",
     "grid-cram-2x5-normal-value.ntb",
-    "grid-queen-2-3x4-misere-packed.ntb"
+    "grid-queen-2-3x4-misere-packed.ntb",
+    "misere-octal-0.123-40.ntb"
 ];
 
 /// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
@@ -149,6 +153,15 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
                 }
             };
             Ok(table.measures(shape, &all)? == by(shape.cells(), &masks, misere))
+        }
+        OpenTable::Quotient(quotient) => {
+            let (game, mut tree) =
+                (Solution::from(quotient.clone()), octal::GameTree::misere(&[0, 1, 2, 3]));
+            (0..400).try_fold(true, |is_right, case| {
+                let heaps = vec![case / 20, case % 20];
+                game.winning_moves(&heaps, 10)?;
+                Ok(is_right && (game.outcome(&heaps)? == Outcome::Losing) == tree.is_losing(&heaps))
+            })
         }
         _ => unreachable!("no other kind is among the tables"),
     }

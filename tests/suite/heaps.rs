@@ -20,7 +20,7 @@ fn by_formula(game: &str) -> Table {
     Table::by_formula(&game.parse().unwrap()).unwrap().unwrap()
 }
 
-fn plain(moves: impl IntoIterator<Item = Move>) -> Vec<octal::Move> {
+pub fn plain(moves: impl IntoIterator<Item = Move>) -> Vec<octal::Move> {
     moves.into_iter().map(|it| (it.heap, it.take, it.leave)).collect()
 }
 

@@ -18,6 +18,7 @@ mod layers;
 mod library;
 mod lines;
 mod manual;
+mod misere;
 mod octal;
 mod packed;
 mod parts;

@@ -82,6 +82,12 @@ fn the_python_reader_agrees_with_brute_force_and_sees_damage() {
         read_in_python(&sandbox, "brom-3x3-misere-distance.ntb", &Vec::from_iter(0..512)).out(),
         expected
     );
+    sandbox.run("generate heap kayles --rule misere --up-to 200").out();
+    for (heaps, outcome) in
+        [(&[9][..], "losing\n"), (&[9, 5, 5], "winning\n"), (&[1000, 1000], "losing\n")]
+    {
+        assert_eq!(read_in_python(&sandbox, "misere-octal-0.77-200.ntb", heaps).out(), outcome);
+    }
     sandbox.run("generate grid cram --board 1x3").out();
     assert_eq!(
         read_in_python(&sandbox, "grid-cram-1x3-normal.ntb", &[5, 7]).out(),

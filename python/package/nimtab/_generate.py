@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._arguments import whole_number
+from ._arguments import text, whole_number
 from ._grid import Shape, read_game
 from ._errors import FileError, InputError
 from ._job import PathName, ProgressCallback, Size, named_folder, new_job
-from ._heap import expect_normal_play, read_code
+from ._heap import read_code
 
 
 def generate_grid(
@@ -63,6 +63,7 @@ def generate_heap(
     rule: str = "normal",
     tables: PathName | None = None,
     *,
+    effort: int = 1,
     install: bool = False,
     force: bool = False,
     check_resources: bool = True,
@@ -74,11 +75,13 @@ def generate_heap(
     It goes on from the longest table in the folder, or from where an interrupted call stopped. A
     code of sevens alone, like "0.777", makes a table of bowling. The other arguments are those of
     `generate_grid`.
+
+    Under the rule "misere" it makes the game's quotient, which may be infinite. Once a heap takes
+    more than `effort` allows, it raises `ResourceError`, whose `path` is the table of those before.
     """
-    expect_normal_play(rule)
     generator = _native.Generator(_folder(tables, install), force, check_resources)
     up_to = whole_number(up_to, "up_to", 1, _native.MAX_UP_TO)
-    return generator.heap(read_code(game), up_to, new_job(threads, progress))
+    return generator.heap(read_code(game), text(rule, "rule", "normal"), up_to, new_job(threads, progress, None, effort))
 
 
 def generate_octal(

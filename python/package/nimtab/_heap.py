@@ -47,15 +47,23 @@ class HeapMove:
 
 
 class HeapGame:
-    """The Grundy values of a game on heaps, and its moves. `nimtab.heap` opens one.
+    """Who wins a game on heaps, and with which moves. `nimtab.heap` opens one.
 
-    A position is the size of one heap, or a list or 1-D array of sizes. Whoever moves last wins.
-    With a period or a formula, heaps of up to 10**18 are answered, whatever `up_to` is.
+    A position is the size of one heap, or a list or 1-D array of sizes.
+    With a period or a formula, heaps of up to 10**18 are answered, whatever `up_to` is. Under
+    the misère rule there are no Grundy values, and a position past the table is searched.
     """
 
-    def __init__(self, table: _native.HeapTable, up_to: int | None) -> None:
-        self._table = table
+    def __init__(self, table: _native.HeapTable, up_to: int | None, effort: int = 1) -> None:
+        self._table, self._effort = table, effort
         self._up_to = table.up_to if up_to is None else operator.index(up_to)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_table": self._table.pickled()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        (stored, rule, has_formula), job = state["_table"], new_job(None, None, None, state["_effort"])
+        vars(self).update(state, _table=_native.HeapTable(stored, rule, has_formula, job))
 
     def __deepcopy__(self, _: object) -> "HeapGame":
         return self
@@ -64,6 +72,16 @@ class HeapGame:
     def code(self) -> str:
         """The rules in their plain form, like "0.137" or "nim"."""
         return self._table.code
+
+    @property
+    def rule(self) -> str:
+        """Either "normal", where whoever moves last wins, or "misere"."""
+        return self._table.rule
+
+    @property
+    def order(self) -> int | None:
+        """How many elements its misère quotient has, if it goes by one."""
+        return self._table.order
 
     @property
     def up_to(self) -> int:
@@ -91,7 +109,7 @@ class HeapGame:
 
     def is_winning(self, position: Heaps) -> bool:
         """Whether the player about to move wins."""
-        return self.grundy(position) != 0
+        return self._table.is_winning(self._heaps(position))
 
     def winning_moves(self, position: Heaps, limit: int | None = None) -> list[HeapMove]:
         """The moves that leave the other player losing, by heap, take and leave.
@@ -107,7 +125,8 @@ class HeapGame:
         return None if move is None else _heap_move(*move)
 
     def __repr__(self) -> str:
-        return f"<nimtab.{type(self).__name__} {self.code} up to {self.up_to:,}>"
+        rule = "" if self.rule == "normal" else f" {self.rule}"
+        return f"<nimtab.{type(self).__name__} {self.code}{rule} up to {self.up_to:,}>"
 
     def _heaps(self, position: Any) -> list[int]:
         if isinstance(position, int | np.integer):
@@ -122,7 +141,7 @@ class HeapGame:
 
     def _within_reach(self, heaps: list[int]) -> list[int]:
         largest = max(heaps, default=0)
-        if not self._table.reaches(largest):
+        if self.order is None and not self._table.reaches(largest):
             remedy = (
                 f"open the game with up_to={largest}"
                 if largest <= MAX_UP_TO
@@ -163,12 +182,12 @@ def read_code(code: str) -> _native.Code:
 
 
 def open_table(
-    code: _native.Code, up_to: int | None, folder: str | None, job: _native.Job
+    code: _native.Code, up_to: int | None, folder: str | None, job: _native.Job, rule: str = "normal"
 ) -> _native.HeapTable:
     """A table that reaches `up_to`, or with None, the longest."""
     if up_to is not None:
         up_to = whole_number(up_to, "up_to", 0, MAX_UP_TO)
-    return _native.Catalog(folder).heap(code, up_to, job)
+    return _native.Catalog(folder).heap(code, text(rule, "rule", "normal"), up_to, job)
 
 
 def heap(
@@ -177,6 +196,7 @@ def heap(
     rule: str = "normal",
     tables: PathName | None = None,
     *,
+    effort: int = 1,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> HeapGame:
@@ -186,16 +206,12 @@ def heap(
     by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and built-in tables are
     searched, and if none reaches `up_to`, a formula answers or the values are computed in memory.
     That uses `threads`, by default all cores, and calls `progress` with a `Progress`.
+
+    Under the rule "misere" a quotient is computed instead, by default as far as is quick. `effort`
+    multiplies the work that is allowed for one of its heaps, and for the search past it.
     """
-    expect_normal_play(rule)
-    job = new_job(threads, progress)
-    return HeapGame(open_table(read_code(game), up_to, named_folder(tables), job), up_to)
-
-
-def expect_normal_play(rule: str) -> None:
-    """Refuse any rule but the one that Grundy values decide."""
-    if text(rule, "rule", "normal").strip().lower() != "normal":
-        raise InputError(f"the rule {rule!r} is not offered for heaps\npass rule='normal'")
+    job = new_job(threads, progress, None, effort)
+    return HeapGame(open_table(read_code(game), up_to, named_folder(tables), job, rule), up_to, effort)
 
 
 def octal(

@@ -48,16 +48,17 @@ def read_size(memory: Size | None) -> int | None:
 
 
 def new_job(
-    threads: int | None, progress: ProgressCallback | None, memory: Size | None = None
+    threads: int | None, progress: ProgressCallback | None, memory: Size | None = None, effort: int = 1
 ) -> _native.Job:
     """Check the options of a long call."""
     if threads is not None:
         threads = whole_number(threads, "threads", 1, _native.MOST_THREADS)
+    effort = whole_number(effort, "effort", 1, 2**32 - 1)
     if progress is None:
-        return _native.Job(threads, read_size(memory), None, warn)
+        return _native.Job(threads, read_size(memory), None, warn, effort)
     if not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-    return _native.Job(threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn)
+    return _native.Job(threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn, effort)
 
 
 def warn(text: str) -> None:

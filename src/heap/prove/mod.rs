@@ -8,6 +8,7 @@
 //! None of this shares code with the solver, so that no one mistake can both make a wrong value and
 //! pass it.
 
+mod quotient;
 mod rare;
 mod sets;
 mod subtract;
@@ -18,6 +19,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub(super) use self::quotient::{Claimed, prove_quotient};
 use self::sets::Stored;
 use self::subtract::{Scattered, tally};
 use self::walk::Proof;
