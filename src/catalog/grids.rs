@@ -73,15 +73,18 @@ impl Catalog {
 
     /// Whether `field` is to be answered as a [sum](Self::sum), and not from one table. That is so under the
     /// normal rule, but for distances and lists of moves, if it is no small board and no table has it whole.
+    /// A board that one table could hold is split only if each of its groups can then be answered.
     pub fn splits(&self, ruleset: &Ruleset, rule: Rule, measure: Measure, field: &Field) -> bool {
+        let is_missing =
+            |game: &Game| self.grid(game).is_err_and(|it| it.kind() == ErrorKind::MissingTable);
+        let is_beyond = |(game, group): &(Game, Board)| {
+            !(self.may_solve() && is_small(group.number())) && is_missing(game)
+        };
         let needs_no_sum = |board: Board| {
-            let game =
-                Game::new(ruleset.clone(), board.shape(), rule).map(|it| it.measuring(measure));
-            let is_missing =
-                |game| self.grid(&game).is_err_and(|it| it.kind() == ErrorKind::MissingTable);
+            let game = Game::new(ruleset.clone(), board.shape(), rule);
             is_small(board.number())
-                || field.boards(ruleset).len() < 2
-                || !game.is_ok_and(is_missing)
+                || !game.is_ok_and(|it| is_missing(&it.measuring(measure)))
+                || field.boards(ruleset).iter().any(is_beyond)
         };
         rule == Rule::Normal
             && Sum::new(ruleset.clone(), measure).is_ok()
@@ -99,7 +102,7 @@ impl Catalog {
     ) -> Result<Sum> {
         let (mut sum, job) =
             (Sum::new(ruleset.clone(), measure)?, job.filter(|_| self.may_solve()));
-        for (game, board) in field.boards(ruleset).into_iter().flatten() {
+        for (game, board) in field.boards(ruleset) {
             match self.grid(&game) {
                 Ok(table) => sum.add(table),
                 // A group that fits no table is told of when it is asked about.

@@ -180,7 +180,7 @@ impl Args {
     }
 
     fn quotient(&self, quotient: &Quotient) -> Result<String, Failure> {
-        let (period, orders, last) = (quotient.period(), quotient.orders(), quotient.up_to());
+        let (period, orders, last) = (quotient.period(), quotient.orders()?, quotient.up_to());
         let (losing, last_losing) = losing_heaps(&quotient.clone().into(), last)?;
         if self.json {
             let object = json!({

@@ -61,8 +61,15 @@ impl Name {
         }
         let (ruleset, shape) = stem.rsplit_once('-')?;
         let ruleset = match ruleset.strip_prefix("grid-") {
-            Some(list) if list.starts_with("moves") => return None,
-            Some(named) => named.replacen('-', ":", 1).parse().ok()?,
+            // Any other word would be taken for a file of moves, and opened.
+            Some(named)
+                if named == "cram"
+                    || named.starts_with("lines-")
+                    || named.starts_with("queen-") =>
+            {
+                named.replacen('-', ":", 1).parse().ok()?
+            }
+            Some(_) => return None,
             None => Ruleset::TACTIX,
         };
         let game = Game::new(ruleset, shape.parse().ok()?, last.parse().ok()?).ok()?;

@@ -77,7 +77,7 @@ impl Field {
     }
 
     /// The games and the boards of its groups that a table of values might answer, each as small as can be.
-    pub(crate) fn boards(&self, ruleset: &Ruleset) -> Vec<Option<(Game, Board)>> {
+    pub(crate) fn boards(&self, ruleset: &Ruleset) -> Vec<(Game, Board)> {
         let board = |cells: Vec<Cell>| {
             let board = Placed::new(&cells).board()?;
             Some((
@@ -87,7 +87,7 @@ impl Field {
                 board,
             ))
         };
-        self.groups(ruleset).into_iter().map(board).collect()
+        self.groups(ruleset).into_iter().filter_map(board).collect()
     }
 }
 

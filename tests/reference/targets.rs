@@ -155,6 +155,7 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
             Ok(table.measures(shape, &all)? == by(shape.cells(), &masks, misere))
         }
         OpenTable::Quotient(quotient) => {
+            quotient.orders()?;
             let (game, mut tree) =
                 (Solution::from(quotient.clone()), octal::GameTree::misere(&[0, 1, 2, 3]));
             (0..400).try_fold(true, |is_right, case| {

@@ -215,7 +215,7 @@ fn a_table_answers_only_its_own_ruleset_rule_and_measure() {
         ("grid cram --rule misere", "grid cram --board 3x2 --rule misere"),
         ("grid cram --measure distance", "grid cram --board 3x2 --measure distance"),
         ("grid queen:2", "grid queen:2 --board 3x2"),
-        ("grid lines:1-", "grid lines:1- --board 3x2"),
+        ("grid lines:1-", "brom --board 3x2 --rule normal"),
         ("brom --rule normal", "brom --board 3x2 --rule normal"),
     ] {
         ask(flags).ends(3, &[&format!("`nimtab generate {remedy}`")]);
@@ -337,6 +337,17 @@ fn sums_agree_with_solving_the_whole_position() {
             );
         }
     }
+}
+
+#[test]
+fn a_board_is_split_only_if_its_groups_can_be_answered() {
+    let (sandbox, twins) = (Sandbox::new(), ["1110111"; 5].join("/"));
+    let query = "query brom --lines --rule normal";
+    sandbox.feed(query, &twins).ends(3, &["--board 5x3 --rule normal --measure value"]);
+    sandbox.feed(query, &["1111111"; 5].join("/")).ends(3, &["--board 5x7 --rule normal --packed"]);
+    assert_eq!(sandbox.feed(&format!("{query} --solve"), &twins).out(), "losing\n");
+    sandbox.run("generate brom --board 5x3 --rule normal --measure value").out();
+    assert_eq!(sandbox.feed(query, &twins).out(), "losing\n");
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn the_published_quotients_are_found_and_proved() {
 
     let dawson = quotient("0.07", 33);
     dawson.prove(&Job::default()).unwrap();
-    let (heaps, orders): (Vec<_>, Vec<_>) = dawson.orders().into_iter().unzip();
+    let (heaps, orders): (Vec<_>, Vec<_>) = dawson.orders().unwrap().into_iter().unzip();
     assert_eq!(heaps, [2, 4, 10, 14, 25, 27, 30, 31, 32, 33]);
     assert_eq!(orders, [2, 6, 12, 24, 144, 176, 360, 520, 552, 638]);
     assert_eq!(dawson.losing_elements(), 109);

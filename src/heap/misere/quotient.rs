@@ -179,9 +179,9 @@ impl Quotient {
         };
         let wrong = |cause| Err(reader.origin.wrong(cause));
         let name = rules.parse::<Code>().and_then(|code| Self::name_for(&code, up_to)).ok();
-        let Some(QuotientName(name)) =
-            name.filter(|it| it.0.code.to_string() == rules && (1..=1 << 16).contains(&order))
-        else {
+        let Some(QuotientName(name)) = name.filter(|it| {
+            it.0.code.to_string() == rules && (1..=Element::MAX.into()).contains(&order)
+        }) else {
             return wrong("its header describes no quotient");
         };
         let period = (period > 0).then_some(Period { length: period, from: period_from });
@@ -212,6 +212,9 @@ impl Quotient {
             || flags.iter().any(|&it| it > 1)
         {
             return wrong("it has a number that is no element");
+        }
+        if flags[0] == 1 {
+            return wrong("it calls a position with no move losing, as the normal rule does");
         }
         let monoid =
             Arc::new(Monoid { products, losing: flags.iter().map(|&it| it == 1).collect(), heaps });
@@ -294,15 +297,17 @@ impl Quotient {
     }
 
     /// Each heap at which the quotient grows, with its new order.
-    pub fn orders(&self) -> Vec<(u32, usize)> {
-        let mut heaps = Vec::from_iter(
-            self.monoid.listing(self.monoid.heaps.len() - 1).least[1..].iter().map(|it| it.0),
-        );
-        heaps.dedup();
-        heaps
-            .into_iter()
-            .map(|heap| (heap, self.monoid.restricted(heap as usize).order()))
-            .collect()
+    pub fn orders(&self) -> Result<Vec<(u32, usize)>> {
+        self.expect_monoid()?;
+        let listing = self.monoid.listing(self.monoid.heaps.len() - 1);
+        let mut orders = Vec::from_iter(listing.least.iter().map(|&(heap, _)| (heap, 0)));
+        orders.dedup();
+        orders
+            .iter_mut()
+            .for_each(|(heap, order)| *order = self.monoid.restricted(*heap as usize).order());
+        // An element may be new in the whole quotient, and yet like an old one among the heaps so far.
+        orders.dedup_by_key(|&mut (_, order)| order);
+        Ok(orders.split_off(1))
     }
 
     /// The quotient of the heaps up to `last`, which it must reach. It may have fewer elements.
@@ -312,8 +317,19 @@ impl Quotient {
     }
 
     fn monoid_to(&self, last: u32) -> Result<Monoid> {
+        self.expect_monoid()?;
         let all = self.unrolled()?;
         Ok(all.restricted((all.heaps.len() - 1).min(last as usize)))
+    }
+
+    /// Products that are no monoid's could not be restricted to fewer heaps.
+    fn expect_monoid(&self) -> Result<()> {
+        let flaw = self.claim(&self.monoid).flaw_as_a_monoid(&|_| Ok(()))?;
+        flaw.map_or(Ok(()), |flaw| Err(self.reader.origin.wrong(flaw)))
+    }
+
+    fn claim<'a>(&'a self, Monoid { products, losing, heaps }: &'a Monoid) -> Claimed<'a> {
+        Claimed { code: self.code(), products, losing, heaps, period: self.period }
     }
 
     /// With a period, all heaps that its proof reads.
@@ -336,9 +352,7 @@ impl Quotient {
     pub fn prove(&self, job: &Job<'_>) -> Result<()> {
         self.reader.check_all(job)?;
         self.reader.expect_header(&header(&self.name, self.period, &self.monoid))?;
-        let Monoid { products, losing, heaps } = &self.unrolled()?;
-        let claimed = Claimed { code: self.code(), products, losing, heaps, period: self.period };
-        prove_quotient(&claimed, &self.reader.origin.name(), job)?
+        prove_quotient(&self.claim(&self.unrolled()?), &self.reader.origin.name(), job)?
             .map_or(Ok(()), |flaw| Err(self.reader.origin.wrong(flaw)))
     }
 }

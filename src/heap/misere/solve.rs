@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
             }
             self.report()?;
             self.limit = self.work.saturating_add(self.bounds.a_heap).min(self.bounds.in_all);
-            let options = self.options(&self.monoid, heap);
+            let options = self.options(&self.monoid, heap, &mut walk.work);
             let fitting =
                 if options.is_empty() { Some(0) } else { walk.fitting(&self.monoid, &options) };
             self.monoid.heaps.push(fitting.unwrap_or(0));
@@ -135,9 +135,11 @@ impl<'a> Solver<'a> {
     }
 
     /// The elements of the options of `heap`, each once.
-    fn options(&self, monoid: &Monoid, heap: usize) -> Vec<Element> {
+    fn options(&self, monoid: &Monoid, heap: usize, work: &mut u64) -> Vec<Element> {
+        *work += monoid.order() as u64;
         let mut is_option = vec![false; monoid.order()];
         self.code.each_option(heap, |one, other| {
+            *work += 1;
             is_option[usize::from(monoid.times(monoid.heaps[one], monoid.heaps[other]))] = true;
         });
         (0..=Element::MAX)
@@ -200,8 +202,7 @@ impl<'a> Solver<'a> {
         let mut all = Vec::with_capacity(last + 1);
         for heap in 0..=last {
             self.report()?;
-            all.push(self.options(guess, heap));
-            walk.work += (heap + guess.order()) as u64;
+            all.push(self.options(guess, heap, &mut walk.work));
         }
         let mut wrong = (1..=last)
             .filter_map(|heap| walk.first_not_losing(guess, &listing, heap, &all[heap]))

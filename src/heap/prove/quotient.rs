@@ -15,7 +15,7 @@ use crate::heap::period::Period;
 use crate::heap::values::Flaw;
 use crate::job::Job;
 
-/// What is to be proved. With a period, `heaps` reach the end of its proof.
+/// What is to be proved. Its element 0 is winning. With a period, `heaps` reach the end of its proof.
 pub(in crate::heap) struct Claimed<'a> {
     pub(in crate::heap) code: &'a Code,
     pub(in crate::heap) products: &'a [u16],
@@ -80,7 +80,10 @@ impl Claimed<'_> {
             .collect()
     }
 
-    fn flaw_as_a_monoid(&self, report: &dyn Fn(usize) -> Result<()>) -> Result<Option<String>> {
+    pub(in crate::heap) fn flaw_as_a_monoid(
+        &self,
+        report: &dyn Fn(usize) -> Result<()>,
+    ) -> Result<Option<String>> {
         if !self.elements().eq(self.products_of(0).iter().copied()) {
             return Ok(Some("its element 0 is no identity".into()));
         }
@@ -138,11 +141,6 @@ impl Claimed<'_> {
     }
 
     fn flaw_in_play(&self, report: &dyn Fn(usize) -> Result<()>) -> Result<Option<String>> {
-        if self.losing[0] {
-            return Ok(Some(
-                "it calls a position with no move losing, as the normal rule does".into(),
-            ));
-        }
         let (partners, none) = (self.partners(), self.set_of(|_| false));
         // The heaps that have a move, but for those that have the element and all the answers of another.
         let mut heaps = Vec::<(usize, u16, Answers)>::new();
