@@ -58,7 +58,8 @@ def test_a_move_leaves_a_board_in_the_form_that_it_came_in():
     table = nimtab.grid("queen:1-", "2x2")
     assert table.after("11/11", "B2-A1") == "01/10"
     left = table.after(np.ones((2, 2), bool), nimtab.GridMove("A2-B1"))
-    assert left.dtype == bool and left.tolist() == [[True, False], [False, True]]
+    assert left.dtype == bool
+    assert left.tolist() == [[True, False], [False, True]]
     with pytest.raises(nimtab.InputError, match="no move of cram takes A1"):
         nimtab.grid("cram", "2x2").after(15, "A1")
 
@@ -79,7 +80,8 @@ def test_a_file_of_moves_is_stored_and_travels_without_the_file(tmp_path):
 def test_a_sample_fits_what_was_asked_for():
     table = nimtab.grid("cram", "3x4")
     boards = table.sample(30, seed=1, outcome="balanced", pieces=(5, 9))
-    assert boards.shape == (30, 3, 4) and len(np.unique(boards, axis=0)) == 30
+    assert boards.shape == (30, 3, 4)
+    assert len(np.unique(boards, axis=0)) == 30
     assert table.are_winning(boards).sum() == 15
     assert set(boards.sum(axis=(1, 2))) <= set(range(5, 10))
     assert np.array_equal(boards, table.sample(30, 1, "balanced", (5, 9)))

@@ -12,7 +12,6 @@ Period(start=53, length=34)
 """
 
 from ._bowling import BowlingGame, RowMove, bowling
-from ._grid import BromTable, GridMove, GridTable, brom, grid
 from ._errors import (
     BadTableError,
     Error,
@@ -23,6 +22,7 @@ from ._errors import (
     TableWarning,
 )
 from ._generate import generate_brom, generate_grid, generate_heap, generate_octal
+from ._grid import BromTable, GridMove, GridTable, brom, grid
 from ._heap import HeapGame, HeapMove, OctalGame, Period, heap, octal
 from ._job import Progress
 from ._native import VERSION as _VERSION

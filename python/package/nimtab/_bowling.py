@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import expect_room, integers, whole_number
 from ._errors import InputError
+from ._heap import HeapGame, HeapMove, Heaps, listed, most_moves, open_table
 from ._job import PathName, ProgressCallback, named_folder, new_job
-from ._heap import HeapMove, Heaps, HeapGame, listed, most_moves, open_table
 
 # Every other place may start a run, and each run becomes an item of several lists.
 _PLACE_BYTES = 24

@@ -6,10 +6,10 @@ from typing import Any
 
 from . import _native
 from ._arguments import text, whole_number
-from ._grid import Shape, read_game
 from ._errors import FileError, InputError
-from ._job import PathName, ProgressCallback, Size, named_folder, new_job
+from ._grid import Shape, read_game
 from ._heap import read_code
+from ._job import PathName, ProgressCallback, Size, named_folder, new_job
 
 
 def generate_grid(
@@ -81,7 +81,12 @@ def generate_heap(
     """
     generator = _native.Generator(_folder(tables, install), force, check_resources)
     up_to = whole_number(up_to, "up_to", 1, _native.MAX_UP_TO)
-    return generator.heap(read_code(game), text(rule, "rule", "normal"), up_to, new_job(threads, progress, None, effort))
+    return generator.heap(
+        read_code(game),
+        text(rule, "rule", "normal"),
+        up_to,
+        new_job(threads, progress, None, effort),
+    )
 
 
 def generate_octal(

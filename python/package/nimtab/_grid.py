@@ -221,7 +221,9 @@ class GridTable:
                 f"boards has the shape {array.shape}\npass n boards as (n, {self.shape[0]}, "
                 f"{self.shape[1]}), n position numbers as (n,), or one board to is_winning"
             )
-        expect_room(len(array) * max(width, default=1), "the answers", "pass fewer boards at a time")
+        expect_room(
+            len(array) * max(width, default=1), "the answers", "pass fewer boards at a time"
+        )
         answers = np.empty((len(array), *width), np.uint8)
         batch = _PACKED_BATCH if self._whole and self._whole.is_packed else _BATCH
         batch //= 1 + max(width, default=0) // _MOVES_A_LOOK_UP

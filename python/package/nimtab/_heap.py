@@ -1,4 +1,4 @@
-"""Games on heaps: a position is some heaps, and a move takes from one and may split what is left."""
+"""Games on heaps: a position is some heaps, and a move takes from one and may split the rest."""
 
 import operator
 from collections.abc import Sequence
@@ -62,7 +62,10 @@ class HeapGame:
         return {**vars(self), "_table": self._table.pickled()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        (stored, rule, has_formula), job = state["_table"], new_job(None, None, None, state["_effort"])
+        (stored, rule, has_formula), job = (
+            state["_table"],
+            new_job(None, None, None, state["_effort"]),
+        )
         vars(self).update(state, _table=_native.HeapTable(stored, rule, has_formula, job))
 
     def __deepcopy__(self, _: object) -> "HeapGame":
@@ -182,7 +185,11 @@ def read_code(code: str) -> _native.Code:
 
 
 def open_table(
-    code: _native.Code, up_to: int | None, folder: str | None, job: _native.Job, rule: str = "normal"
+    code: _native.Code,
+    up_to: int | None,
+    folder: str | None,
+    job: _native.Job,
+    rule: str = "normal",
 ) -> _native.HeapTable:
     """A table that reaches `up_to`, or with None, the longest."""
     if up_to is not None:
@@ -211,7 +218,9 @@ def heap(
     multiplies the work that is allowed for one of its heaps, and for the search past it.
     """
     job = new_job(threads, progress, None, effort)
-    return HeapGame(open_table(read_code(game), up_to, named_folder(tables), job, rule), up_to, effort)
+    return HeapGame(
+        open_table(read_code(game), up_to, named_folder(tables), job, rule), up_to, effort
+    )
 
 
 def octal(

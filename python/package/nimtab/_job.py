@@ -48,7 +48,10 @@ def read_size(memory: Size | None) -> int | None:
 
 
 def new_job(
-    threads: int | None, progress: ProgressCallback | None, memory: Size | None = None, effort: int = 1
+    threads: int | None,
+    progress: ProgressCallback | None,
+    memory: Size | None = None,
+    effort: int = 1,
 ) -> _native.Job:
     """Check the options of a long call."""
     if threads is not None:
@@ -58,7 +61,9 @@ def new_job(
         return _native.Job(threads, read_size(memory), None, warn, effort)
     if not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-    return _native.Job(threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn, effort)
+    return _native.Job(
+        threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn, effort
+    )
 
 
 def warn(text: str) -> None:

@@ -10,8 +10,8 @@ from datetime import timedelta
 
 from distributed import Client, KilledWorker, LocalCluster
 
-from .._grid import read_game
 from .._errors import BadTableError, Error, MissingTableError
+from .._grid import read_game
 from .._job import Progress, ProgressCallback, new_job
 from ._driver import KEPT, generate_grid
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import _native
-from .._grid import Shape, read_game
 from .._errors import Error
+from .._grid import Shape, read_game
 from .._job import PathName, Progress, ProgressCallback, Size, named_folder, new_job, read_size
 from . import _tasks
 from ._plan import Plan
