@@ -14,6 +14,7 @@ const BUFFER: usize = 1 << 17;
 
 /// Gives whole characters of UTF-8, with U+FFFD for bytes that are no text. A read needs room for
 /// eight bytes. It never waits for more than the character at hand, so a co-process is not stalled.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) struct Text<R> {
     input: R,
     decoder: encoding_rs::Decoder,
@@ -27,6 +28,7 @@ pub(crate) struct Text<R> {
     ended: bool,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl<R: Read> Text<R> {
     pub(crate) fn new(input: R) -> Self {
         let (decoder, bytes) = (UTF_8.new_decoder(), vec![0; BUFFER].into());
@@ -34,6 +36,7 @@ impl<R: Read> Text<R> {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl<R: Read> Read for Text<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         const UNKNOWN: &str = "\u{fffd}";
@@ -65,5 +68,43 @@ impl<R: Read> Read for Text<R> {
             }
         }
         Ok(0)
+    }
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) use page::Text;
+
+/// A browser has decoded its text already, and the decoder above brings the tables of every encoding, which
+/// would be a quarter of the page's download. So here the input is UTF-8, and is read whole.
+#[cfg(target_family = "wasm")]
+mod page {
+    use super::*;
+
+    pub(crate) struct Text<R> {
+        input: Option<R>,
+        text: String,
+        at: usize,
+    }
+
+    impl<R: Read> Text<R> {
+        pub(crate) fn new(input: R) -> Self {
+            Self { input: Some(input), text: String::new(), at: 0 }
+        }
+    }
+
+    impl<R: Read> Read for Text<R> {
+        fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+            if let Some(mut input) = self.input.take() {
+                input.read_to_string(&mut self.text)?;
+                self.at = if self.text.starts_with('\u{feff}') { 3 } else { 0 };
+            }
+            let rest = &self.text[self.at..];
+            let whole = (0..=out.len().min(rest.len()))
+                .rfind(|&end| rest.is_char_boundary(end))
+                .unwrap_or(0);
+            out[..whole].copy_from_slice(&rest.as_bytes()[..whole]);
+            self.at += whole;
+            Ok(whole)
+        }
     }
 }

@@ -22,6 +22,8 @@ pub(crate) enum Instructions {
     Avx512,
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 impl Kernel {
@@ -58,6 +60,8 @@ impl Kernel {
             // The compiler uses NEON of its own accord.
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Instructions::Neon => work(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Instructions::Simd128 => work(),
             // SAFETY: a `Kernel` holds only what `vector_instructions` detected.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { with_avx2(work) },
@@ -84,7 +88,11 @@ fn vector_instructions() -> Vec<Instructions> {
 
 #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
 fn vector_instructions() -> Vec<Instructions> {
-    Vec::new()
+    // WebAssembly has its vectors if it was built for them, and cannot ask at run time.
+    vec![
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Instructions::Simd128,
+    ]
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -111,6 +119,8 @@ impl fmt::Display for Kernel {
             Instructions::Avx512 => "avx512",
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Instructions::Neon => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Instructions::Simd128 => "simd128",
         })
     }
 }

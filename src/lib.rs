@@ -52,7 +52,8 @@
 //!
 //! A [`Generator`] writes tables into a folder, and [`verify()`] proves them, both as a [`Job`] that
 //! reports its progress. A [`Catalog`] finds the table for a question, and a [`Judge`] answers a
-//! contest's input from it. These need files, so a build for WebAssembly leaves them out.
+//! contest's input from it. A build for WebAssembly has no files: it leaves out the first two, and its catalog
+//! has only what is built in or solved in memory.
 //!
 //! ```
 //! # #[cfg(feature = "builtin")] {
@@ -80,7 +81,6 @@ pub mod heap;
 
 mod arena;
 mod bits;
-#[cfg(not(target_family = "wasm"))]
 mod catalog;
 mod decode;
 mod error;
@@ -88,7 +88,6 @@ mod game;
 #[cfg(not(target_family = "wasm"))]
 mod generate;
 mod job;
-#[cfg(not(target_family = "wasm"))]
 mod judge;
 mod kernel;
 mod name;
@@ -106,9 +105,11 @@ mod typed;
 #[cfg(not(target_family = "wasm"))]
 mod verify;
 
+pub use catalog::{Catalog, DEFAULT_FOLDER, Location, OpenTable, named_folder, user_folder};
 pub use error::{Error, ErrorKind, Reason, Result};
 pub use game::{SolvedGame, WinningMoves};
 pub use job::{Event, Job, parse_size};
+pub use judge::{Cases, Difference, Format, HeapFormat, Judge, Report, Warning};
 pub use kernel::Kernel;
 pub use name::TableName;
 pub use opponent::Opponent;
@@ -117,9 +118,7 @@ pub use remedy::{Remedy, Wanted};
 pub use system::fits_in_memory;
 #[cfg(not(target_family = "wasm"))]
 pub use {
-    catalog::{Catalog, DEFAULT_FOLDER, Location, OpenTable, named_folder, user_folder},
     generate::{Generated, Generator, Part},
-    judge::{Cases, Difference, Format, HeapFormat, Judge, Report, Warning},
     released::{AnyTable, json},
     verify::{Depth, verify, verify_sums},
 };

@@ -4,8 +4,6 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use etcetera::BaseStrategy;
-
 use super::listing::Listing;
 use super::location::Location;
 use crate::error::Result;
@@ -104,8 +102,11 @@ pub fn named_folder(given: Option<PathBuf>) -> Option<PathBuf> {
 /// It is `None` for a user who has no home.
 pub fn user_folder() -> Option<PathBuf> {
     let named = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let data = named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir()));
-    data.map(|data| data.join(OWN_FOLDER))
+    #[cfg(not(target_family = "wasm"))]
+    let named = named.or_else(|| {
+        Some(etcetera::BaseStrategy::data_dir(&etcetera::choose_base_strategy().ok()?))
+    });
+    named.map(|data| data.join(OWN_FOLDER))
 }
 
 /// The folders in a variable that lists them as `PATH` does.

@@ -2,7 +2,7 @@
 //!
 //! nimtab itself only ever replaces a table by renaming, which leaves a mapped file alone. A write
 //! in place by another program is caught between batches of look-ups. Within a batch it is outside
-//! the guarantee, as `docs/shipping.md` tells users.
+//! the guarantee, as `docs/operating.md` tells users.
 #![allow(unsafe_code)]
 
 use nimtab::{Catalog, Location};

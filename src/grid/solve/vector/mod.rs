@@ -3,6 +3,8 @@
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -25,6 +27,8 @@ pub(super) fn run(kernel: Kernel, work: impl Work) {
         // SAFETY: as above.
         #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
         Instructions::Neon => unsafe { neon::run(work) },
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Instructions::Simd128 => work.run::<simd128::Simd128, 4, 16>(),
     }
 }
 

@@ -1,0 +1,14 @@
+/** Bad input, or a job that is too large. */
+export class NimtabError extends Error {
+  override name = "NimtabError";
+
+  constructor(
+    message: string,
+    /** What would mend it. */
+    readonly advice: string | null = null,
+    /** For a job that is too large: the program's command that does it. */
+    readonly command: string | null = null,
+  ) {
+    super(message);
+  }
+}

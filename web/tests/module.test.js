@@ -1,0 +1,181 @@
+// The npm package, as it is packed, beside the native program.
+
+import assert from "node:assert/strict";
+import { execFileSync, execSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { load, NimtabError } from "../../target/npm/node.js";
+import { native, repository, seeded } from "./harness.js";
+
+const nimtab = await load();
+const data = (name) => readFileSync(repository(`tests/data/${name}`), "utf8");
+
+function inFolder(use) {
+  const cwd = mkdtempSync(join(tmpdir(), "nimtab-"));
+  try {
+    use(cwd);
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+function failure(work) {
+  try {
+    work();
+  } catch (error) {
+    assert.ok(error instanceof NimtabError, String(error));
+    return error;
+  }
+  assert.fail("it did not fail");
+}
+
+test("the manual's opponent runs from the packed package in an empty project", () => {
+  const recipe = readFileSync(repository("docs/web.md"), "utf8").match(/```js\n(.*?)```/s)[1];
+  assert.ok(recipe.trim().split("\n").length <= 10);
+  inFolder((cwd) => {
+    const run = (program, ...words) => execFileSync(program, words, { cwd, encoding: "utf8" });
+    run(
+      "npm",
+      "install",
+      "--offline",
+      "--silent",
+      "--prefix",
+      ".",
+      `./${run("npm", "pack", "--silent", repository("target/npm")).trim()}`,
+    );
+    writeFileSync(join(cwd, "opponent.mjs"), recipe);
+    // With best play on both sides, misère 5×5 lasts 18 moves.
+    assert.equal(run("node", "opponent.mjs").trim().split("\n").length, 18);
+  });
+});
+
+test("the samples get their answers, however they were saved", () => {
+  for (const [game, name] of [
+    ["brom", "brom"],
+    ["bowling 2", "bowling"],
+  ]) {
+    const input = data(`${name}/sample.in`);
+    for (const saved of [input, `\ufeff${input.replaceAll("\n", "\r\n")}`, input.trimEnd()]) {
+      assert.deepEqual(nimtab.game(game).answer(saved), {
+        answers: data(`${name}/sample.out`),
+        warnings: [],
+      });
+    }
+  }
+  assert.match(nimtab.game("heap nim").answer("2\n1 1\n3 4\n", "lines").warnings[0], /may count/);
+});
+
+test("the vector kernel gives every position of 4×4 the native program's numbers", () => {
+  const rows = (number) => number.toString(2).padStart(16, "0").match(/..../g).join("/");
+  const input = Array.from({ length: 2 ** 16 }, (_, number) => `${rows(number)}\n`).join("");
+  for (const [name, rule, measure] of [
+    ["tactix", "misere", "distance"],
+    ["cram", "misere", "value"],
+    ["queen:1-", "normal", "outcome"],
+  ]) {
+    const expected = native(
+      ["query", "grid", name, "--rule", rule, "--measure", measure, "--lines", "--solve"],
+      input,
+    );
+    assert.ok(
+      nimtab.game(`grid ${name}`, { rule, measure }).answer(input, "lines").answers === expected,
+      name,
+    );
+  }
+});
+
+test("a perfect opponent never lets a win go, and its moves are legal", () => {
+  const below = seeded(1);
+  for (const game of [
+    "bowling 2",
+    "bowling 3",
+    "heap nim",
+    "heap grundys-game",
+    "heap 0.137",
+    "grid cram",
+  ]) {
+    for (const rule of ["normal", "misere"]) {
+      const solved = nimtab.game(game, { rule });
+      let position = { b: "1111111011110111111", h: "9 12 5", g: "1111/1111/1110" }[game[0]];
+      for (
+        let now = solved.explain(position);
+        now.moves.length > 0;
+        now = solved.explain(position)
+      ) {
+        const name = solved.choose(position, { seed: below(1000) });
+        assert.equal(now.moves.find((move) => move.name === name).wins, now.outcome === "winning");
+        const any = now.moves[below(now.moves.length)];
+        position = solved.after(position, any.name);
+        assert.equal(position, any.after);
+      }
+      assert.equal(solved.choose(position), undefined);
+    }
+  }
+});
+
+test("huge heaps keep all their digits", () => {
+  const { number, moves, complete } = nimtab.game("heap nim").explain("999999999999999999 5");
+  assert.deepEqual([number, complete], [String(999999999999999999n ^ 5n), false]);
+  assert.deepEqual(
+    moves.filter((move) => move.wins).map((move) => move.after),
+    ["5 5"],
+  );
+});
+
+test("a puzzle has one winning move and the length that was asked for", () => {
+  for (const [rule, distance] of [
+    ["misere", "6"],
+    ["normal", "5"],
+  ]) {
+    const game = nimtab.game("brom", { rule, measure: "distance" });
+    const { number, moves } = game.explain(game.puzzle("4x4", 3, 7));
+    assert.deepEqual([number, moves.filter((move) => move.wins).length], [distance, 1]);
+    assert.equal(game.puzzle("2x2", 6), undefined);
+  }
+});
+
+test("bad input is refused, and the game goes on working", () => {
+  const [brom, pins] = [nimtab.game("brom"), nimtab.game("bowling 2")];
+  for (const [work, cause] of [
+    [() => nimtab.game("chess"), /no game/],
+    [() => nimtab.game("grid moves:x"), /file of moves/],
+    [() => nimtab.game("bowling 0"), /1 to 255/],
+    [() => nimtab.game("brom", { rule: "odd" }), /odd/],
+    [() => brom.explain("11/1"), /row/],
+    [() => brom.explain(7), /no string/],
+    [() => brom.after("10/01", "A1-A2"), /A2/],
+    [() => brom.choose("11/11", { mistakes: 300 }), /300/],
+    [() => brom.answer("2\n1 1 1\n"), /line 2/],
+    [() => brom.answer("1", "sized"), /layout/],
+    [() => brom.puzzle("4x4", 3), /distance/],
+    [() => brom.sequence(5), /heaps/],
+    [() => pins.after("1111", "1-3"), /1 to 2/],
+    [() => pins.sequence(-1), /-1/],
+  ]) {
+    assert.match(failure(work).message, cause);
+  }
+  assert.equal(brom.explain("11/11").outcome, "losing");
+});
+
+test("a job that is too large gives a command that does it", () => {
+  const env = { PATH: `${repository("target/debug")}:${process.env.PATH}` };
+  for (const [work, printed] of [
+    [() => nimtab.game("grid cram").explain("1111111111111/1111111111110"), /player to move/],
+    [() => nimtab.game("heap officers").explain("70000"), /70,000/],
+    [() => nimtab.game("heap officers").sequence(70000), /^70000 \d+$/m],
+    [
+      () => nimtab.game("heap subtract:squares", { rule: "misere" }).answer("70000", "lines"),
+      /^winning|^losing/,
+    ],
+  ]) {
+    inFolder((cwd) => {
+      writeFileSync(join(cwd, "input.txt"), "70000\n");
+      assert.match(
+        execSync(failure(work).command, { cwd, env, encoding: "utf8", stdio: "pipe" }),
+        printed,
+      );
+    });
+  }
+});

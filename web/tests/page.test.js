@@ -1,0 +1,371 @@
+// The page, in a browser, as people use it.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import axe from "axe-core";
+import { native, openSite, repository, seeded } from "./harness.js";
+
+const site = await openSite();
+after(() => site.close());
+
+const says = (page, text, where = "#status") => page.locator(where, { hasText: text }).waitFor();
+const place = (page, name) => page.locator(`[data-place="${name}"]`);
+const position = (page) => page.inputValue("#position");
+const winning = (page) => page.locator("[data-move].wins").first().getAttribute("data-move");
+const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true };
+
+/** Takes the first winning move at each turn, and gives how many it took. */
+async function win(page, take) {
+  for (let turns = 1; ; turns++) {
+    await says(page, "Your move");
+    const ends = (await winning(page)).split("-");
+    const before = await page.locator("#record li").count();
+    await take(ends[0], ends.at(-1));
+    await page.waitForFunction((before) => {
+      const [moves, status] = [
+        new URLSearchParams(location.hash.slice(1)).getAll("move"),
+        document.querySelector("#status").textContent,
+      ];
+      return (
+        status.includes("win!") ||
+        (moves.length === before + 2 && status.includes(`nimtab played ${moves.at(-1)}.`))
+      );
+    }, before);
+    if ((await page.textContent("#status")).includes("You win!")) return turns;
+  }
+}
+
+test("the first page is 5×5, and is won by pointer in the nine moves that it promises", () =>
+  site.visit("", async (page) => {
+    await says(page, "You win in 18 moves");
+    assert.match(
+      await page.textContent("#rules"),
+      /^Take .*\. Whoever takes the last piece loses\.$/,
+    );
+    assert.equal(
+      await win(page, async (...ends) => {
+        for (const end of ends) await place(page, end).click();
+      }),
+      9,
+    );
+  }));
+
+test("a game is won by keyboard alone", () =>
+  site.visit("#game=grid+cram&start=1111/1111/1111", async (page) => {
+    const focused = () => page.evaluate(() => document.activeElement.dataset.place);
+    await says(page, "You win in");
+    while (!(await focused())) await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("Escape");
+    assert.equal(await page.locator(".chosen").count(), 0);
+    await win(page, async (...ends) => {
+      for (const end of ends) {
+        for (let at = await focused(); at !== end; at = await focused()) {
+          await page.keyboard.press(
+            at[0] === end[0]
+              ? at < end
+                ? "ArrowRight"
+                : "ArrowLeft"
+              : at < end
+                ? "ArrowDown"
+                : "ArrowUp",
+          );
+        }
+        await page.keyboard.press("Enter");
+      }
+    });
+  }));
+
+test("pins are won by touch, and heaps by their buttons, under the misère rule", async () => {
+  await site.visit(
+    "#game=bowling+2&rule=misere&start=1111111",
+    (page) =>
+      win(page, async (...ends) => {
+        for (const end of ends) await place(page, `pin ${end}`).tap();
+      }),
+    PHONE,
+  );
+  await site.visit("#game=heap+nim&rule=misere", (page) =>
+    win(page, (name) => page.click(`[data-move="${name}"]`)),
+  );
+});
+
+test("a link, the back button and the page's own buttons restore a game", () =>
+  site.visit("#opponent=friend&start=111/111/111&move=A1-A3&move=B2&at=1", async (page) => {
+    const shows = async (text, expected) => {
+      await says(page, text);
+      assert.equal(await position(page), expected);
+    };
+    await shows("Player 2 to move", "000/111/111");
+    await page.click("#forward");
+    await shows("played B2", "000/101/111");
+    await place(page, "C1").dblclick();
+    await shows("played C1", "000/101/011");
+    await page.reload();
+    await shows("played C1", "000/101/011");
+    await page.goBack();
+    await shows("played B2", "000/101/111");
+    await page.click("#back");
+    await shows("played A1-A3", "000/111/111");
+  }));
+
+test("a position is set up by hand, pasted, or played on by a typed move", async () => {
+  await site.visit("#start=11/11", async (page) => {
+    await says(page, "nimtab wins in");
+    await page.click("#edit");
+    await says(page, "Set up");
+    await place(page, "B2").click();
+    await says(page, "You win in 2");
+    await page.fill("#position", "o o .\r\no . o\r\n");
+    await page.press("#position", "Enter");
+    await place(page, "B3").waitFor();
+    assert.equal(await position(page), "110/101");
+  });
+  await site.visit("#game=heap+nim&start=1000+77&opponent=friend", async (page) => {
+    await page.fill("#move", "1 923");
+    await page.press("#move", "Enter");
+    await says(page, "Player 2 to move");
+    assert.equal(await position(page), "77 77");
+  });
+});
+
+test("the marks of seeded positions are the native program's", () =>
+  site.visit("", async (page) => {
+    const below = seeded(23);
+    const pieces = (count) => Array.from({ length: count }, () => Number(below(4) > 0)).join("");
+    const marked = async (game, rule, marks, start) => {
+      await page.goto(
+        `${site.address}#${new URLSearchParams({ game, rule, marks, start, opponent: "friend" })}`,
+      );
+      await page.waitForFunction(
+        (start) => document.querySelector("#position").value === start,
+        start,
+      );
+      await says(
+        page,
+        { distance: / in \d+ move/, value: "nim-value", outcome: "best play" }[marks],
+      );
+      return page.$$eval("[data-move]", (chips) =>
+        chips.map((chip) => [chip.dataset.move, chip.querySelector("small").textContent]),
+      );
+    };
+    const explained = (...words) => JSON.parse(native(["explain", ...words, "--json"]));
+    for (const [name, rule, measure] of [
+      ["tactix", "misere", "distance"],
+      ["tactix", "normal", "value"],
+      ["cram", "misere", "distance"],
+      ["queen:1-", "normal", "distance"],
+    ]) {
+      for (let round = 0; round < 4; round++) {
+        const start = Array.from({ length: 5 }, () => pieces(5)).join("/");
+        const { moves, options } = explained(
+          "grid",
+          name,
+          "--rule",
+          rule,
+          "--measure",
+          measure,
+          start,
+        );
+        const expected = options.map((it) => [
+          it.move,
+          `${moves.includes(it.move) ? "✓" : "✗"}${it.value ?? it.distance + 1}`,
+        ]);
+        assert.deepEqual(
+          (await marked(`grid ${name}`, rule, measure, start)).sort(),
+          expected.sort(),
+          start,
+        );
+      }
+    }
+    const wins = (marks) =>
+      marks
+        .filter(([, mark]) => mark[0] === "✓")
+        .map(([move]) => move)
+        .sort();
+    for (let round = 0; round < 8; round++) {
+      const [name, rule] = [
+        ["kayles", "0.137", "nim", "grundys-game"][round >> 1],
+        ["normal", "misere"][round % 2],
+      ];
+      const start = `${3 + below(9)} ${3 + below(9)} ${below(9)}`;
+      const expected = explained("heap", name, "--rule", rule, start).moves.map(
+        ({ heap, take, leave }) =>
+          `heap ${heap}: take ${take}, leave ${leave.join(" and ") || "nothing"}`,
+      );
+      assert.deepEqual(
+        wins(await marked(`heap ${name}`, rule, "outcome", start)),
+        expected.sort(),
+        start,
+      );
+    }
+    const row = pieces(30);
+    const expected = explained("bowling", "-k", "3", row).moves.map(({ first, pins }) =>
+      pins === 1 ? `${first}` : `${first}-${first + pins - 1}`,
+    );
+    assert.deepEqual(wins(await marked("bowling 3", "normal", "outcome", row)), expected.sort());
+  }));
+
+test("a puzzle hides its marks, tells of a wrong move, and is won in its length", () =>
+  site.visit("#view=puzzles&start=1111/1111/1111/1111", async (page) => {
+    await says(page, "Win in 3 turns");
+    assert.equal(await page.locator(".wins").count(), 0);
+    await page.click("#reveal");
+    await page.click("summary");
+    const wrong = await page.locator("[data-move].loses").first().getAttribute("data-move");
+    await page.click("#reveal");
+    await says(page, "Win in 3 turns");
+    for (const at of [0, -1]) await place(page, wrong.split("-").at(at)).click();
+    await says(page, /nimtab played/);
+    await says(page, /The win is gone|nimtab wins!/);
+    await page.click("#back");
+    await says(page, "Win in 3 turns");
+    await page.click("#reveal");
+    await says(page, "You win in 6");
+    assert.equal(
+      await win(page, (first, last) =>
+        page.click(`[data-move="${first === last ? first : `${first}-${last}`}"]`),
+      ),
+      3,
+    );
+  }));
+
+test("the plot tells a period only where one is proved", () =>
+  site.visit("#game=heap+dawsons-kayles&view=values", async (page) => {
+    await says(page, "period 34 from heap 53", "#plot");
+    assert.equal(await page.locator("#plot .period").count(), 1);
+    await page.selectOption("#game", "heap officers");
+    await says(page, "No period", "#plot");
+    assert.equal(await page.locator("#plot .period").count(), 0);
+  }));
+
+test("a contest's input is pasted in, and its answers are copied out", () =>
+  site.visit(
+    "#view=contest",
+    async (page) => {
+      for (const [game, name] of [
+        ["grid tactix", "brom"],
+        ["bowling 2", "bowling"],
+      ]) {
+        await page.selectOption("#game", game);
+        await says(page, name === "brom" ? "each board" : "CodeChef", "#layout");
+        await page.fill("#input", readFileSync(repository(`tests/data/${name}/sample.in`), "utf8"));
+        await page.click("text=/^Answer$/");
+        await page.click("#copy");
+        await says(page, "Copied", "#answered");
+        assert.equal(
+          await page.evaluate(() => navigator.clipboard.readText()),
+          readFileSync(repository(`tests/data/${name}/sample.out`), "utf8"),
+        );
+      }
+      await page.fill("#input", "2\n3 2\n111\n3 2\n1<b>");
+      await page.click("text=/^Answer$/");
+      await says(page, "line 5", "#problem");
+      assert.equal(await page.inputValue("#answers"), "");
+      for (const game of ["grid cram", "bowling 3", "heap nim"]) {
+        for (const layout of {
+          g: ["judge", "lines"],
+          b: ["judge", "hackerrank", "lines"],
+          h: ["sized", "counted", "lines"],
+        }[game[0]]) {
+          await page.goto(
+            `${site.address}#${new URLSearchParams({ game, layout, view: "contest" })}`,
+          );
+          await says(page, "Paste", "#answered");
+          await page.click("#example");
+          await says(page, /^\d+ lines\.$/, "#answered");
+        }
+      }
+    },
+    { permissions: ["clipboard-read", "clipboard-write"] },
+  ));
+
+test("a malformed address gets a plain message, in which its text stays text", () =>
+  site.visit("", async (page) => {
+    for (const [hash, message] of [
+      ["game=heap+<img+src=x>", "<img src=x>"],
+      ["start=11/1", "row"],
+      ["move=A1&move=A1", "Move 2"],
+      ["view=%E0%A4%A", "write one of"],
+      ["constructor=1", "means nothing"],
+      ["start=1&start=11", "twice"],
+      ["at=3", "0 to 0"],
+      ["game=heap+nim&view=puzzles", "no puzzles"],
+      [
+        "start=111111/111111/111111/111111/111111",
+        "nimtab generate grid tactix --rule misere --board 5x6",
+      ],
+      [`game=bowling+2&start=${"1".repeat(61)}`, "nimtab explain heap take:1-2 --rows"],
+    ]) {
+      await page.goto(`${site.address}#${hash}`);
+      await says(page, message, "#problem");
+      assert.equal(await page.locator("#problem img, #play:visible").count(), 0);
+    }
+    await page.click("#problem button");
+    await says(page, "Your move");
+  }));
+
+test("long work shows its progress, and can be stopped", () =>
+  site.visit("#game=bowling+200&view=values&last=65536", async (page) => {
+    await page.waitForFunction(() => document.querySelector("progress").value > 0);
+    await page.click("#stop");
+    await says(page, "stopped", "#problem");
+    await page.selectOption("#game", "heap nim");
+    await says(page, "65,536", "#plot");
+  }));
+
+test("no view has a serious fault of accessibility, or is wider than a phone", async () => {
+  const views = {
+    "#start=1111/1111/1111&move=A1&opponent=friend": ".place.wins",
+    "#game=bowling+3": ".place.wins",
+    "#game=heap+nim&start=3+4+1000000000000000000": ".heap",
+    "#view=puzzles&start=111/111/111&level=2": ".place",
+    "#game=heap+kayles&view=values": "#plot svg",
+    "#view=contest": "#answered:has-text('Paste')",
+    "#start=111111/111111/111111/111111/111111": "#problem code",
+  };
+  for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", ...PHONE }]) {
+    for (const [hash, ready] of Object.entries(views)) {
+      await site.visit(
+        hash,
+        async (page) => {
+          await page.locator(ready).first().waitFor();
+          await page.evaluate(axe.source);
+          const { violations, passes } = await page.evaluate(() => axe.run());
+          const serious = violations.filter(
+            ({ impact }) => impact === "serious" || impact === "critical",
+          );
+          assert.deepEqual(
+            serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+            [],
+            hash,
+          );
+          assert.ok(passes.some(({ id }) => id === "color-contrast"));
+          assert.ok(
+            await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+            hash,
+          );
+        },
+        options,
+      );
+    }
+  }
+});
+
+test("the site is at most 500 KiB compressed", () => {
+  const files = readdirSync(repository("target/web"), {
+    recursive: true,
+    withFileTypes: true,
+  }).filter((it) => it.isFile());
+  const bytes = files.reduce(
+    (sum, file) => sum + gzipSync(readFileSync(join(file.parentPath, file.name))).length,
+    0,
+  );
+  assert.ok(
+    files.some((file) => file.name.endsWith(".wasm")) && bytes <= 500 * 1024,
+    `${bytes} bytes`,
+  );
+});
