@@ -1,7 +1,5 @@
 //! Searching all splits of a heap for one value, and learning from what the searches find.
 
-use std::collections::BTreeMap;
-
 use super::sequence::{Sequence, Value, at_any_width};
 use super::setup::Setup;
 
@@ -87,23 +85,34 @@ fn has_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> bool {
 pub(super) struct Credits {
     /// The heap at which the count began.
     since: usize,
-    /// The work of the searches that each part has ended.
-    work: BTreeMap<usize, usize>,
+    /// At the remainder of a part: the part, and the work of the searches that it has ended. A search
+    /// that another part of that remainder ends is set against that work, so the part that ends most stays.
+    accounts: Vec<(usize, usize)>,
 }
 
 impl Credits {
+    const ACCOUNTS: usize = 1 << 14;
+
     pub(super) fn new(since: usize) -> Self {
-        Self { since, work: BTreeMap::new() }
+        Self { since, accounts: Vec::new() }
     }
 
     /// Credits `part` with a search for an option of `heap`. Returns whether its searches have now
     /// cost more than probing it all along would have, at a work of `price` a heap.
     pub(super) fn earn(&mut self, part: usize, work: usize, heap: usize, price: f64) -> bool {
-        let credit = self.work.entry(part).or_default();
+        self.accounts.resize(Self::ACCOUNTS, (0, 0));
+        let (owner, credit) = &mut self.accounts[part % Self::ACCOUNTS];
+        if *owner != part {
+            if *credit > work {
+                *credit -= work;
+                return false;
+            }
+            (*owner, *credit) = (part, 0);
+        }
         *credit += work;
         let earned = *credit as f64 > price * (heap - self.since + LEAST_SERVICE) as f64;
         if earned {
-            self.work.remove(&part);
+            *credit = 0;
         }
         earned
     }

@@ -16,6 +16,8 @@ use std::ops::Range;
 
 use super::sequence::Value;
 use super::sheets::Probe;
+#[cfg(target_arch = "x86_64")]
+use crate::kernel::Instructions;
 use crate::kernel::Kernel;
 
 /// The totals in a span: four vectors of AVX2, which outweigh the cost of reading a probe.
@@ -25,13 +27,19 @@ pub(super) const SPAN: usize = 32;
 pub(super) const SLICE: u32 = u32::BITS;
 
 /// Shifting a split among this many values takes as long as marking it in a sheet.
-pub(super) const MOST_SHIFTED: u32 = 12 * SLICE;
+pub(super) fn most_shifted(kernel: Kernel) -> u32 {
+    match kernel.instructions() {
+        #[cfg(target_arch = "x86_64")]
+        Instructions::Avx512 => 20 * SLICE,
+        _ => 12 * SLICE,
+    }
+}
 
 /// One word of the row of each total of a span.
 pub(super) type Plane = [u64; SPAN];
 
-/// For each total of the span at `place`, which of the first 64 `wanted` values its splits have. Those start
-/// at a multiple of 64.
+/// Sets `planes` to which of the `wanted` values the splits of each total of the span at `place` have. Those
+/// start at a multiple of 64, and their last slice is marked whole.
 #[inline(always)]
 pub(super) fn shift_in<T: Value>(
     kernel: Kernel,
@@ -39,14 +47,24 @@ pub(super) fn shift_in<T: Value>(
     place: usize,
     probes: &[Probe],
     wanted: Range<u32>,
-) -> Plane {
-    kernel.run(
-        #[inline(always)]
-        || match wanted.len() > SLICE as usize {
-            true => slices::<T, true>(values, place, probes, wanted.start),
-            false => slices::<T, false>(values, place, probes, wanted.start),
-        },
-    )
+    planes: &mut [Plane],
+) {
+    let values = &values[..values.len().min(place + SPAN)];
+    #[cfg(target_arch = "x86_64")]
+    if kernel.instructions() == Instructions::Avx512 && size_of::<T>() <= 2 {
+        // SAFETY: a `Kernel` holds only instructions that this CPU has.
+        #[allow(unsafe_code)]
+        return unsafe { avx512::shift_in(values, place, probes, wanted, planes) };
+    }
+    for (first, plane) in wanted.clone().step_by(64).zip(planes) {
+        *plane = kernel.run(
+            #[inline(always)]
+            || match wanted.end - first > SLICE {
+                true => slices::<T, true>(values, place, probes, first),
+                false => slices::<T, false>(values, place, probes, first),
+            },
+        );
+    }
 }
 
 /// Without `HIGH`, only the lower slice is marked.
@@ -58,9 +76,9 @@ fn slices<T: Value, const HIGH: bool>(
     first: u32,
 ) -> Plane {
     let (mut low, mut high) = ([0; SPAN], [0; SPAN]);
-    let latest = &values[..values.len().min(place + SPAN)];
+
     for probe in probes {
-        let others = &latest[place - probe.part as usize..][..SPAN];
+        let others = &values[place - probe.part as usize..][..SPAN];
         for at in 0..SPAN {
             let shift = others[at].into() ^ probe.value ^ first;
             low[at] |= 1u32.unbounded_shl(shift);
@@ -70,4 +88,86 @@ fn slices<T: Value, const HIGH: bool>(
         }
     }
     std::array::from_fn(|at| u64::from(high[at]) << SLICE | u64::from(low[at]))
+}
+
+/// AVX-512 can shift lanes of 16 bits, so one vector is a whole span, and its 32 registers hold several planes
+/// through one pass over the probes. From plain code, the compiler would also guard each shift by a comparison.
+#[cfg(target_arch = "x86_64")]
+mod avx512 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::{cast, cast_slice, pod_read_unaligned};
+
+    use super::{Plane, Probe, Range, SLICE, SPAN, Value};
+
+    const PLANES_A_PASS: usize = 4;
+
+    #[target_feature(enable = "avx512f,avx512bw")]
+    pub(super) fn shift_in<T: Value>(
+        values: &[T],
+        place: usize,
+        probes: &[Probe],
+        wanted: Range<u32>,
+        planes: &mut [Plane],
+    ) {
+        for (first, planes) in
+            wanted.clone().step_by(64 * PLANES_A_PASS).zip(planes.chunks_mut(PLANES_A_PASS))
+        {
+            let pass = match (wanted.end - first).div_ceil(SLICE) {
+                1 => pass::<T, 2>,
+                2 => pass::<T, 4>,
+                3 => pass::<T, 6>,
+                4 => pass::<T, 8>,
+                5 => pass::<T, 10>,
+                6 => pass::<T, 12>,
+                7 => pass::<T, 14>,
+                _ => pass::<T, 16>,
+            };
+            pass(values, place, probes, first, planes);
+        }
+    }
+
+    /// Marks `N` times 16 values from `first` on.
+    #[target_feature(enable = "avx512f,avx512bw")]
+    fn pass<T: Value, const N: usize>(
+        values: &[T],
+        place: usize,
+        probes: &[Probe],
+        first: u32,
+        planes: &mut [Plane],
+    ) {
+        let (one, step) = (_mm512_set1_epi16(1), _mm512_set1_epi16(16));
+        let shifts = |probe: &Probe| {
+            let bytes = cast_slice(&values[place - probe.part as usize..][..SPAN]);
+            let others = match size_of::<T>() {
+                1 => _mm512_cvtepu8_epi16(pod_read_unaligned(bytes)),
+                _ => pod_read_unaligned(bytes),
+            };
+            let splits = _mm512_xor_si512(others, _mm512_set1_epi16(probe.value as i16));
+            _mm512_sub_epi16(splits, _mm512_set1_epi16(first as i16))
+        };
+        // Two probes go together, since one instruction ORs three vectors. An odd one goes twice.
+        let mut marks = [_mm512_setzero_si512(); N];
+        for pair in probes.chunks(2) {
+            let (mut a, mut b) = (shifts(&pair[0]), shifts(&pair[pair.len() - 1]));
+            for marks in &mut marks {
+                *marks = _mm512_ternarylogic_epi32::<0xfe>(
+                    *marks,
+                    _mm512_sllv_epi16(one, a),
+                    _mm512_sllv_epi16(one, b),
+                );
+                (a, b) = (_mm512_sub_epi16(a, step), _mm512_sub_epi16(b, step));
+            }
+        }
+        for (plane, quarters) in planes.iter_mut().zip(marks.chunks(4)) {
+            *plane = [0; SPAN];
+            for (shift, &quarter) in (0..).step_by(16).zip(quarters) {
+                let quarter: [u16; SPAN] = cast(quarter);
+                plane
+                    .iter_mut()
+                    .zip(quarter)
+                    .for_each(|(word, bits)| *word |= u64::from(bits) << shift);
+            }
+        }
+    }
 }

@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use super::sequence::{Sequence, Value, at_any_width};
 use super::setup::{Setup, WORK_A_CALL};
 use super::sheets::{Probe, Sheets, TOTALS};
-use super::shifts::{MOST_SHIFTED, SLICE, SPAN, shift_in};
+use super::shifts::{SLICE, SPAN, most_shifted, shift_in};
 use crate::error::{Error, Result};
 use crate::heap::formula::Formula;
 use crate::heap::takes::Takes;
@@ -306,13 +306,16 @@ impl Marks {
     ) {
         let allowed = |takes: &[Probe], heap| takes.partition_point(|it| it.part as usize <= heap);
         let takes = &takes[..allowed(takes, first + rows.len() / words)];
-        if self.one_hot.is_empty() && self.largest < MOST_SHIFTED {
+        if self.one_hot.is_empty() && self.largest < most_shifted(setup.kernel) {
+            let mut planes = vec![[0; SPAN]; words];
             for takes in takes.chunks(TAKES_A_PASS) {
                 for (span, rows) in (first..).step_by(SPAN).zip(rows.chunks_mut(SPAN * words)) {
                     let takes = &takes[..allowed(takes, span - (span - first) % LOT)];
-                    for word in (0..words).filter(|_| !takes.is_empty()) {
-                        let wanted = 64 * word as u32..(self.largest + 1).next_multiple_of(SLICE);
-                        let plane = at_any_width!(sequence.held(), values => shift_in(setup.kernel, values, span, takes, wanted));
+                    if takes.is_empty() {
+                        continue;
+                    }
+                    at_any_width!(sequence.held(), values => shift_in(setup.kernel, values, span, takes, 0..self.largest + 1, &mut planes));
+                    for (word, plane) in planes.iter().enumerate() {
                         rows[word..]
                             .iter_mut()
                             .step_by(words)

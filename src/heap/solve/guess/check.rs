@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::labels::Labels;
-use super::span::{MOST_SHIFTED, Marker, Plane, SPAN, price, totals_for};
+use super::span::{Marker, Plane, SPAN, most_shifted, price, totals_for};
 use super::window::Window;
 use crate::heap::solve::search;
 use crate::heap::solve::search::Credits;
 use crate::heap::solve::sequence::Sequence;
 use crate::heap::solve::setup::{Setup, WORK_A_CALL};
 use crate::heap::solve::sheets::Probe;
+use crate::kernel::Kernel;
 
 /// What checking reads.
 pub(super) struct Check<'a> {
@@ -191,13 +192,19 @@ pub(super) struct Witnesses {
 impl Witnesses {
     /// Lists for rows of `words` words, of which `marked` labels are in common use, from `heap` on.
     /// All begin with `first`.
-    pub(super) fn new(words: usize, marked: u32, heap: usize, first: Option<Probe>) -> Self {
+    pub(super) fn new(
+        kernel: Kernel,
+        words: usize,
+        marked: u32,
+        heap: usize,
+        first: Option<Probe>,
+    ) -> Self {
         let (lists, labels_a_list) =
-            if marked > MOST_SHIFTED { (1, marked) } else { (words, marked.min(64)) };
+            if marked > most_shifted(kernel) { (1, marked) } else { (words, marked.min(64)) };
         Self {
             members: first.into_iter().map(|probe| (probe, u64::MAX)).collect(),
             credits: (0..lists).map(|_| Credits::new(heap)).collect(),
-            price: price(labels_a_list),
+            price: price(kernel, labels_a_list),
         }
     }
 

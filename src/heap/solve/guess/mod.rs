@@ -103,7 +103,7 @@ impl Guesser {
         Self {
             labels,
             rare: [empty.as_slice(), rare].concat(),
-            witnesses: Witnesses::new(words, marked, sequence.len(), empty),
+            witnesses: Witnesses::new(setup.kernel, words, marked, sequence.len(), empty),
             setback: sequence.len(),
         }
     }
@@ -179,7 +179,7 @@ impl Guesser {
         let witnesses = self.witnesses.all();
         let probes = self.rare.len() + witnesses.len();
         let digits = (setup.code.most_taken() + 1) * marked.div_ceil(64) as usize;
-        let heap_work = (probes as f64 * price(marked)) as usize + digits + HEAP_WORK;
+        let heap_work = (probes as f64 * price(setup.kernel, marked)) as usize + digits + HEAP_WORK;
         let mut longest = if setup.threads == 1 { LONGEST_ALONE } else { WORK_A_ROUND / heap_work };
         if self
             .rare
@@ -204,7 +204,8 @@ fn worth_marking(setup: &Setup, sequence: &Sequence, labels: Labels) -> u32 {
     }
     let work = |&marked: &u32| {
         let beyond: usize = counts[(marked / SLICE) as usize..].iter().sum();
-        (price(marked) * newest.len() as f64) as usize + SLOW_MARK * beyond * setup.splitting.len()
+        (price(setup.kernel, marked) * newest.len() as f64) as usize
+            + SLOW_MARK * beyond * setup.splitting.len()
     };
     (SLICE..=labels.common).step_by(SLICE as usize).min_by_key(work).unwrap_or(SLICE)
 }

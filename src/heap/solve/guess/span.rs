@@ -10,12 +10,13 @@ use super::window::Window;
 use crate::heap::solve::setup::Setup;
 use crate::heap::solve::sheets::{Probe, Sheets, TOTALS};
 use crate::heap::solve::shifts::shift_in;
-pub(super) use crate::heap::solve::shifts::{MOST_SHIFTED, Plane, SLICE, SPAN};
+pub(super) use crate::heap::solve::shifts::{Plane, SLICE, SPAN, most_shifted};
 use crate::kernel::Kernel;
 
 /// The work of one probe for one total, if `count` labels are wanted.
-pub(super) fn price(count: u32) -> f64 {
-    f64::from(count.clamp(SLICE, MOST_SHIFTED)) / f64::from(MOST_SHIFTED)
+pub(super) fn price(kernel: Kernel, count: u32) -> f64 {
+    let most = most_shifted(kernel);
+    f64::from(count.clamp(SLICE, most)) / f64::from(most)
 }
 
 /// The whole spans of totals that the splits of `heaps` have.
@@ -48,11 +49,8 @@ impl Marker {
         planes: &mut [Plane],
     ) {
         let place = window.place(total);
-        if wanted.len() <= MOST_SHIFTED as usize {
-            for (label, plane) in wanted.clone().step_by(64).zip(planes) {
-                *plane = shift_in(self.kernel, &window.labels, place, probes, label..wanted.end);
-            }
-            return;
+        if wanted.len() <= most_shifted(self.kernel) as usize {
+            return shift_in(self.kernel, &window.labels, place, probes, wanted, planes);
         }
         let class = wanted.start as usize..(wanted.start + self.labels.common) as usize;
         for first in (0..SPAN).step_by(TOTALS) {
