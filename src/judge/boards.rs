@@ -1,11 +1,13 @@
 //! brom input: a count, then lines that each hold one row or whole boards.
 
+use super::case::Sink;
 use super::count::{CaseCount, count_missing};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::template::Template;
 use crate::bits::Bits;
 use crate::error::{Error, Reason, Result};
-use crate::grid::Shape;
+use crate::grid::{Shape, Table};
+use crate::outcome::Outcome;
 use crate::text::{counted, grouped};
 
 /// The most boards that are handed on at once.
@@ -177,5 +179,44 @@ impl<'a, 'b> BoardReader<'a, 'b> {
         }
         self.cells.clear();
         Ok(())
+    }
+}
+
+/// Boards of one shape that wait to be looked up together, which in a packed table shares the unpacking of their
+/// blocks, and reads the file in order.
+pub(super) struct Held<'a> {
+    sink: &'a dyn Sink,
+    table: Option<(Table, Shape)>,
+    numbers: Vec<u64>,
+    outcomes: Vec<Outcome>,
+}
+
+impl<'a> Held<'a> {
+    /// So many take about 64 MiB.
+    const MOST: usize = 1 << 21;
+
+    pub(super) fn new(sink: &'a dyn Sink) -> Self {
+        Self { sink, table: None, numbers: Vec::new(), outcomes: Vec::new() }
+    }
+
+    /// The first table that it gets for a shape must answer all boards of that shape.
+    pub(super) fn add(&mut self, table: &Table, shape: Shape, numbers: &[u64]) -> Result<()> {
+        if self.table.as_ref().is_none_or(|(_, own)| *own != shape) {
+            self.answer()?;
+            self.table = Some((table.clone(), shape));
+        }
+        self.numbers.extend(numbers);
+        if self.numbers.len() >= Self::MOST { self.answer() } else { Ok(()) }
+    }
+
+    /// After an error, the boards before the one at fault have been answered.
+    pub(super) fn answer(&mut self) -> Result<()> {
+        let Some((table, shape)) = self.table.as_ref().filter(|_| !self.numbers.is_empty()) else {
+            return Ok(());
+        };
+        let numbers = self.numbers.drain(..);
+        self.outcomes.clear();
+        let looked_up = table.push_outcomes(*shape, numbers.as_slice(), &mut self.outcomes);
+        self.sink.boards(*shape, numbers.as_slice(), &self.outcomes).and(looked_up)
     }
 }

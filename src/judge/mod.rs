@@ -16,6 +16,7 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::num::NonZeroU8;
 
+use self::boards::Held;
 use self::case::{Answers, Case, Sink};
 use self::check::Checker;
 pub use self::check::{Difference, Report};
@@ -35,9 +36,6 @@ use crate::{bowling, grid, heap};
 
 /// HackerRank's game is Kayles.
 const KAYLES: NonZeroU8 = NonZeroU8::new(2).expect("two is not zero");
-/// Nobody waits for the answers to a file one by one, so this many of its boards are looked up in a
-/// packed table at once, and share the unpacking of their blocks. They take about 64 MiB.
-const MOST_HELD: usize = 1 << 21;
 
 /// Answers the judges' input formats from a catalog.
 ///
@@ -223,13 +221,17 @@ impl<'a> Judge<'a> {
                     self.solving.map(Means::job),
                 );
                 let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going, count: None };
-                Supply::new(&find, in_use, reads_on).serve(|supply| {
+                let may_hold =
+                    self.input_is_file && !self.json && !keeps_going && measure == Measure::Outcome;
+                let mut held = Held::new(sink);
+                let ended = Supply::new(&find, in_use, reads_on).serve(|supply| {
                     lines.each(|text, placed| {
                         let field: Field = text.parse().map_err(placed)?;
                         let board = field.board();
                         let is_served =
                             board.as_ref().is_ok_and(|it| supply.has(it.shape(), it.number()));
                         if !is_served && self.catalog.splits(ruleset, rule, measure, &field) {
+                            held.answer()?;
                             let sum = self.catalog.sum(ruleset, measure, &field, job.as_ref())?;
                             watch(in_use, &sum);
                             return supply.unless_missing(|| sink.case(Case::Sum(&sum, &field)));
@@ -237,10 +239,18 @@ impl<'a> Judge<'a> {
                         let board = board
                             .and_then(|board| game(board.shape()).map(|_| board))
                             .map_err(placed)?;
-                        let table = supply.table(board.shape(), board.number())?;
-                        table.map_or(Ok(()), |table| sink.case(Case::Board(table, &board)))
+                        match supply.table(board.shape(), board.number())? {
+                            Some(table) if may_hold && table.is_packed() => {
+                                held.add(table, board.shape(), &[board.number()])
+                            }
+                            Some(table) => {
+                                held.answer().and_then(|()| sink.case(Case::Board(table, &board)))
+                            }
+                            None => Ok(()),
+                        }
                     })
-                })
+                });
+                held.answer().and(ended)
             }
             Format::HeapLines(ref code) => {
                 self.cases(&Format::Heaps(HeapFormat::new(code.clone())), lexer, in_use, sink)
@@ -298,7 +308,7 @@ impl<'a> Judge<'a> {
         in_use: &InUse,
         sink: &dyn Sink,
     ) -> Result<()> {
-        let (shape, mut outcomes) = (game.shape(), Vec::new());
+        let shape = game.shape();
         let table = self.grid(game, 0)?;
         watch(in_use, &table);
         if game.measure() != Measure::Outcome {
@@ -324,20 +334,12 @@ impl<'a> Judge<'a> {
                 sink.boards(shape, numbers, &self.catalog.outcomes_or_solve(game, numbers, &job)?)
             });
         }
-        let mut answer = |numbers: &[u64]| {
-            outcomes.clear();
-            let looked_up = table.push_outcomes(shape, numbers, &mut outcomes);
-            sink.boards(shape, numbers, &outcomes).and(looked_up)
-        };
-        if !(table.is_packed() && self.input_is_file) {
-            return boards::read(lexer, shape, &mut answer);
-        }
-        let mut held = Vec::new();
+        let (mut held, may_hold) = (Held::new(sink), table.is_packed() && self.input_is_file);
         let ended = boards::read(lexer, shape, &mut |numbers| {
-            held.extend(numbers);
-            if held.len() >= MOST_HELD { answer(held.drain(..).as_slice()) } else { Ok(()) }
+            held.add(&table, shape, numbers)?;
+            if may_hold { Ok(()) } else { held.answer() }
         });
-        answer(&held).and(ended)
+        held.answer().and(ended)
     }
 }
 

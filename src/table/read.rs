@@ -28,6 +28,9 @@ use crate::job::{Job, locked};
 const SMALL_FILE: u64 = 32 << 10;
 /// Above this size, reading ahead of a look-up in a map costs more than it can save.
 const READ_AHEAD_LIMIT: usize = 16 << 20;
+/// A page that is fetched by itself costs about as much as this many in a row. Once look-ups have cost as
+/// much as reading the whole file would, the system may read ahead after all.
+const PAGES_A_SEEK: u64 = 64;
 /// A page fault maps many pages, and costs several times as much as copying one. So the first
 /// look-ups in a map, which are all that a short query makes, copy their pages.
 const COPIED_LOOK_UPS: u64 = 128;
@@ -240,9 +243,14 @@ impl Reader {
             return self.read_copies(Some(cache), range, pages, &mut visit);
         }
         if !pages.clone().all(|page| self.is_checked(page)) {
-            let is_mapped = matches!(self.source, Source::Mapped(_));
-            if is_mapped && self.cold_look_ups.fetch_add(1, Relaxed) < COPIED_LOOK_UPS {
-                return self.read_copies(None, range, pages, &mut visit);
+            if let Source::Mapped(map) = &self.source {
+                match self.cold_look_ups.fetch_add(1, Relaxed).checked_sub(COPIED_LOOK_UPS) {
+                    None => return self.read_copies(None, range, pages, &mut visit),
+                    Some(count) if count == self.payload_len() / PAGE as u64 / PAGES_A_SEEK => {
+                        expect_random_access(map, false)
+                    }
+                    Some(_) => {}
+                }
             }
             self.check_in_place(pages)?;
         }

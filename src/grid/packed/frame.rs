@@ -4,12 +4,13 @@
 
 use std::ops::Range;
 
-use super::fold::{BlockFolding, MOST_FOLDED_BYTES, unfold};
+use super::fold::{BlockFolding, MOST_FOLDED_BYTES, Unfolding};
 use super::index::Extent;
 use super::{PACKED_BYTES, PackedBlock, Payload};
 use crate::arena::Arena;
 use crate::error::{Error, Result};
 use crate::job::{Gauge, Job};
+use crate::kernel::Kernel;
 
 /// Whether this build can make and read frames.
 pub(crate) const WITH_ZSTD: bool = cfg!(feature = "packed");
@@ -71,14 +72,20 @@ impl Packer {
 /// Reads frames and unpacks them.
 pub(super) struct Unpacker {
     decompress: Codec,
+    unfolding: Unfolding,
     frame: Vec<u8>,
     folded: Vec<u8>,
 }
 
 impl Unpacker {
-    pub(super) fn new() -> Result<Self> {
+    pub(super) fn new(kernel: Kernel) -> Result<Self> {
         let folded = Vec::with_capacity(MOST_FOLDED_BYTES);
-        Ok(Self { decompress: codec(false)?, frame: Vec::new(), folded })
+        Ok(Self {
+            decompress: codec(false)?,
+            unfolding: Unfolding::new(kernel),
+            frame: Vec::new(),
+            folded,
+        })
     }
 
     /// Fills `block` from the frame at `extent`.
@@ -110,7 +117,9 @@ impl Unpacker {
         if frame.is_empty() {
             return Err(payload.wrong(format!("its index has no block for key {key}")));
         }
-        if !(self.decompress)(frame, &mut self.folded) || unfold(&self.folded, block).is_none() {
+        if !(self.decompress)(frame, &mut self.folded)
+            || self.unfolding.unfold(&self.folded, block).is_none()
+        {
             return Err(payload.wrong(format!("the block of key {key} cannot be unpacked")));
         }
         Ok(&self.folded)
@@ -161,8 +170,9 @@ impl Unpacked {
         let arena = self.arena.insert(roomy.map_or_else(|| Arena::new(len as u64), Ok)?);
         let blocks = arena.bytes()[..len].as_chunks_mut().0;
         job.for_each_chunk(blocks, BLOCKS_A_TASK, |first, blocks| {
-            let (mut unpacker, mut bytes) = (Unpacker::new()?, Vec::new());
-            let mut folding = (frames == Frames::FullyFolded).then(BlockFolding::new);
+            let (mut unpacker, mut bytes) = (Unpacker::new(job.kernel)?, Vec::new());
+            let mut folding =
+                (frames == Frames::FullyFolded).then(|| BlockFolding::new(job.kernel));
             let extents = extents[first..][..blocks.len()].chunks(FRAMES_A_READ);
             for (blocks, extents) in blocks.chunks_mut(FRAMES_A_READ).zip(extents) {
                 bytes.resize(extents.iter().map(|extent| usize::from(extent.len)).sum(), 0);

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::grid::shape::Shape;
 use crate::grid::solve::count::add_losing_by_pieces;
 use crate::job::{Job, locked};
+use crate::kernel::Kernel;
 
 /// The cache holds at most this many blocks, or 8 MiB, and a key's place in it is its remainder.
 /// That is room for all of 5×5. The number is prime so that keys one move apart, which often
@@ -129,7 +130,7 @@ impl Packed {
     fn unpack(&self, payload: &impl Payload, key: u64, block: &mut PackedBlock) -> Result<()> {
         let extent = self.index.find(payload, key)?;
         let idle = self.unpackers.try_lock().ok().and_then(|mut idle| idle.pop());
-        let mut unpacker = idle.map_or_else(Unpacker::new, Ok)?;
+        let mut unpacker = idle.map_or_else(|| Unpacker::new(Kernel::fastest()), Ok)?;
         unpacker.unpack(payload, extent, block)?;
         if let Ok(mut idle) = self.unpackers.try_lock() {
             idle.push(unpacker);

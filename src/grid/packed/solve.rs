@@ -167,7 +167,7 @@ impl<'a> Solver<'a> {
         let tasks: Vec<&[u64]> = keys.chunks(TASK_KEYS).collect();
         let mut lens = vec![0; slabs.places.len()];
         let pack = |task: usize| {
-            let (mut folding, mut packer) = (BlockFolding::new(), Packer::new()?);
+            let (mut folding, mut packer) = (BlockFolding::new(self.job.kernel), Packer::new()?);
             let (mut frames, mut lens) = (Vec::new(), Vec::new());
             for &key in tasks[task] {
                 let frame = packer.pack(folding.fold(slabs.block(key)))?;

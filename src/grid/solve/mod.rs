@@ -37,7 +37,7 @@ mod finish;
 mod layers;
 mod pull;
 pub(super) mod slab;
-mod vector;
+pub(super) mod vector;
 mod whole;
 
 use std::collections::BTreeMap;

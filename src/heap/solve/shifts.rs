@@ -138,7 +138,13 @@ mod avx512 {
     ) {
         let (one, step) = (_mm512_set1_epi16(1), _mm512_set1_epi16(16));
         let shifts = |probe: &Probe| {
-            let bytes = cast_slice(&values[place - probe.part as usize..][..SPAN]);
+            let bytes: &[u8] = cast_slice(&values[place - probe.part as usize..][..SPAN]);
+            // Far takes read too many places of the sequence at once for the processor to foresee them.
+            // SAFETY: a prefetch is only a hint, and reads nothing, wherever it points.
+            #[allow(unsafe_code, unused_unsafe)]
+            unsafe {
+                _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(128).cast())
+            };
             let others = match size_of::<T>() {
                 1 => _mm512_cvtepu8_epi16(pod_read_unaligned(bytes)),
                 _ => pod_read_unaligned(bytes),

@@ -62,7 +62,11 @@ fn assert_equals_raw(table: &Memory) {
         let on_key = on_board((key as u64) << PACKED_CELLS);
         let (least, images) = (layout.locate(on_key), layout.from_board.of(on_key));
         let mut block = [0; PACKED_BYTES];
-        Unpacker::new()?.unpack(table, index.find(table, least >> PACKED_CELLS)?, &mut block)?;
+        Unpacker::new(Kernel::fastest())?.unpack(
+            table,
+            index.find(table, least >> PACKED_CELLS)?,
+            &mut block,
+        )?;
         // Where several symmetries give the least key, each leads to a copy of the position.
         for symmetry in (0..images.len()).filter(|&symmetry| images[symmetry] == least) {
             let agrees = |(on_block, places): &(u64, [u64; 8])| {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::Memory;
 use crate::error::{ErrorKind, Result};
-use crate::grid::packed::fold::{BlockFolding, unfold};
+use crate::grid::packed::fold::{BlockFolding, Unfolding};
 use crate::grid::packed::frame::Packer;
 use crate::grid::packed::index::{Index, RECORD_KEYS};
 use crate::grid::packed::layout::chosen_order;
@@ -12,6 +12,7 @@ use crate::grid::packed::{Cut, Fields, PACKED_BYTES, PACKED_CELLS};
 use crate::grid::prove::Finding;
 use crate::grid::{Game, Shape};
 use crate::job::Job;
+use crate::kernel::Kernel;
 use crate::outcome::Rule;
 
 fn solved(rows: u32, columns: u32) -> Memory {
@@ -53,10 +54,10 @@ fn with_flip(table: &Memory, number: u64) -> (Memory, Finding) {
     let stored_losing = std::cell::Cell::new(false);
     let forged = with_frame(table, number >> PACKED_CELLS, |frame| {
         let mut block = [0; PACKED_BYTES];
-        unfold(&unpacked(frame), &mut block).unwrap();
+        Unfolding::new(Kernel::fastest()).unfold(&unpacked(frame), &mut block).unwrap();
         block[place / 8] ^= 1 << (place % 8);
         stored_losing.set(block[place / 8] >> (place % 8) & 1 == 1);
-        packed(BlockFolding::new().fold(&block))
+        packed(BlockFolding::new(Kernel::fastest()).fold(&block))
     });
     let cells = chosen_order(table.shape).into_iter();
     let position = cells.enumerate().map(|(bit, cell)| (number >> bit & 1) << cell).sum();

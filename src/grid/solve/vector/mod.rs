@@ -13,7 +13,7 @@ use crate::kernel::{Instructions, Kernel};
 
 /// Runs `work` on the vectors of `kernel`.
 #[allow(unsafe_code)]
-pub(super) fn run(kernel: Kernel, work: impl Work) {
+pub(in crate::grid) fn run(kernel: Kernel, work: impl Work) {
     match kernel.instructions() {
         Instructions::Portable => work.run::<Portable<16>, 4, 16>(),
         #[cfg(test)]
@@ -33,12 +33,12 @@ pub(super) fn run(kernel: Kernel, work: impl Work) {
 }
 
 /// Shuffles work within *lanes* of this many bytes, on every CPU.
-pub(in crate::grid::solve) const LANE_BYTES: usize = 16;
+pub(in crate::grid) const LANE_BYTES: usize = 16;
 
-pub(in crate::grid::solve) type Lane = [u8; LANE_BYTES];
+pub(in crate::grid) type Lane = [u8; LANE_BYTES];
 
 /// One or more lanes of bytes.
-pub(in crate::grid::solve) trait Vector: Copy {
+pub(in crate::grid) trait Vector: Copy {
     const BYTES: usize;
 
     fn splat(byte: u8) -> Self;
@@ -61,7 +61,7 @@ pub(in crate::grid::solve) trait Vector: Copy {
 }
 
 /// Code that is written once, for any kind of vector.
-pub(in crate::grid::solve) trait Work {
+pub(in crate::grid) trait Work {
     /// `STRIPE` vectors make 64 bytes, and `BLOCK` vectors make 256. Stable Rust cannot work the
     /// lengths of arrays out from `V`, so each kernel states them.
     ///
@@ -71,12 +71,12 @@ pub(in crate::grid::solve) trait Work {
 }
 
 #[inline(always)]
-pub(in crate::grid::solve) fn load_all<V: Vector, const N: usize>(bytes: &[u8]) -> [V; N] {
+pub(in crate::grid) fn load_all<V: Vector, const N: usize>(bytes: &[u8]) -> [V; N] {
     or_all([V::splat(0); N], bytes)
 }
 
 #[inline(always)]
-pub(in crate::grid::solve) fn or_all<V: Vector, const N: usize>(
+pub(in crate::grid) fn or_all<V: Vector, const N: usize>(
     mut vectors: [V; N],
     bytes: &[u8],
 ) -> [V; N] {
@@ -87,10 +87,7 @@ pub(in crate::grid::solve) fn or_all<V: Vector, const N: usize>(
 }
 
 #[inline(always)]
-pub(in crate::grid::solve) fn store_all<V: Vector, const N: usize>(
-    vectors: [V; N],
-    bytes: &mut [u8],
-) {
+pub(in crate::grid) fn store_all<V: Vector, const N: usize>(vectors: [V; N], bytes: &mut [u8]) {
     for (index, vector) in vectors.iter().enumerate() {
         vector.store(&mut bytes[index * V::BYTES..]);
     }
