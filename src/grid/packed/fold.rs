@@ -25,6 +25,7 @@ use crate::kernel::Kernel;
 
 /// The values of one digit.
 const SIDE: usize = 16;
+const ENTRIES: usize = SIDE * SIDE * SIDE;
 /// The most entries that one byte can tell apart.
 const MOST_LISTED: usize = 256;
 /// The longest folded block: it keeps every entry and has no list.
@@ -89,7 +90,7 @@ fn hashes(cube: &Cube) -> [[u32; SIDE]; 3] {
         ([[0; SIDE]; SIDE], [[0; SIDE]; SIDE], [0; SIDE]);
     for (high, plane) in cube.iter().enumerate() {
         for (middle, row) in plane.iter().enumerate() {
-            let row = row.map(u16::from_ne_bytes);
+            let row: [u16; SIDE] = bytemuck::cast(*row);
             add(&mut by_high[high], &row, WEIGHTS[middle]);
             add(&mut by_middle[middle], &row, WEIGHTS[high]);
         }
@@ -102,7 +103,12 @@ fn hashes(cube: &Cube) -> [[u32; SIDE]; 3] {
 
 impl BlockFolding {
     pub(super) fn new(kernel: Kernel) -> Self {
-        Self { kernel, places: vec![0; 1 << u16::BITS], list: Vec::new(), folded: Vec::new() }
+        Self {
+            kernel,
+            places: vec![0; 1 << u16::BITS],
+            list: vec![[0; 2]; ENTRIES],
+            folded: Vec::new(),
+        }
     }
 
     pub(super) fn fold(&mut self, block: &PackedBlock) -> &[u8] {
@@ -127,31 +133,35 @@ impl BlockFolding {
         let low = Axis::new(low, |a, b| rows.iter().all(|row| row[a % SIDE] == row[b % SIDE]));
 
         let Self { places, list, folded, .. } = self;
-        let places = &mut places[..1 << u16::BITS];
-        let mut listed = [0; SIDE * SIDE * SIDE];
-        let listed = &mut listed[..rows.len() * low.count];
-        for (row, listed) in rows.iter().zip(listed.chunks_exact_mut(low.count)) {
-            for (&at, listed) in low.kept().iter().zip(listed) {
+        let (places, mut count) = (&mut places[..1 << u16::BITS], 0);
+
+        let mut listed = [0; ENTRIES + SIDE];
+        for (row, start) in rows.iter().zip((0..).step_by(low.count)) {
+            let listed = &mut listed[start..][..SIDE];
+            // A loop of one length is unrolled, and what it writes past the row, the next overwrites.
+            for (&at, listed) in low.kept.iter().zip(listed) {
                 let entry = row[at % SIDE];
                 let place = &mut places[usize::from(u16::from_le_bytes(entry))];
                 if *place == 0 {
-                    list.push(entry);
-                    *place = list.len() as u16;
+                    list[count] = entry;
+                    count += 1;
+                    *place = count as u16;
                 }
                 *listed = (*place - 1) as u8;
             }
         }
+        let (list, listed) = (&list[..count], &listed[..rows.len() * low.count]);
         folded.clear();
         folded.extend([high.equals, middle.equals, low.equals].as_flattened());
         if list.len() <= MOST_LISTED {
             folded.extend((list.len() as u16).to_le_bytes());
             folded.extend(list.as_flattened());
-            folded.extend(&*listed);
+            folded.extend(listed);
         } else {
             folded.extend(0u16.to_le_bytes());
             folded.extend(rows.iter().flat_map(|row| low.kept().iter().flat_map(|&at| row[at])));
         }
-        list.drain(..).for_each(|entry| places[usize::from(u16::from_le_bytes(entry))] = 0);
+        list.iter().for_each(|&entry| places[usize::from(u16::from_le_bytes(entry))] = 0);
     }
 }
 
