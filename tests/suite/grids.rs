@@ -344,7 +344,7 @@ fn a_board_is_split_only_if_its_groups_can_be_answered() {
     let (sandbox, twins) = (Sandbox::new(), ["1110111"; 5].join("/"));
     let query = "query brom --lines --rule normal";
     sandbox.feed(query, &twins).ends(3, &["--board 5x3 --rule normal --measure value"]);
-    sandbox.feed(query, &["1111111"; 5].join("/")).ends(3, &["--board 5x7 --rule normal --packed"]);
+    sandbox.feed(query, ["1111111"; 5].join("/")).ends(3, &["--board 5x7 --rule normal --packed"]);
     assert_eq!(sandbox.feed(&format!("{query} --solve"), &twins).out(), "losing\n");
     sandbox.run("generate brom --board 5x3 --rule normal --measure value").out();
     assert_eq!(sandbox.feed(query, &twins).out(), "losing\n");

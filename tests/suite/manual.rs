@@ -32,7 +32,8 @@ fn the_commands_in_the_readme_print_what_it_shows() {
 #[test]
 #[cfg(unix)]
 fn the_commands_in_the_docs_print_what_they_show() {
-    let pages = listing(&repository("docs"));
+    let mut pages = listing(&repository("docs"));
+    pages.retain(|name| name.ends_with(".md"));
     assert!(pages.iter().map(|page| run_page(&format!("docs/{page}"))).sum::<usize>() > 0);
 }
 

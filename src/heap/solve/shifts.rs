@@ -113,17 +113,16 @@ mod avx512 {
         for (first, planes) in
             wanted.clone().step_by(64 * PLANES_A_PASS).zip(planes.chunks_mut(PLANES_A_PASS))
         {
-            let pass = match (wanted.end - first).div_ceil(SLICE) {
-                1 => pass::<T, 2>,
-                2 => pass::<T, 4>,
-                3 => pass::<T, 6>,
-                4 => pass::<T, 8>,
-                5 => pass::<T, 10>,
-                6 => pass::<T, 12>,
-                7 => pass::<T, 14>,
-                _ => pass::<T, 16>,
-            };
-            pass(values, place, probes, first, planes);
+            match (wanted.end - first).div_ceil(SLICE) {
+                1 => pass::<T, 2>(values, place, probes, first, planes),
+                2 => pass::<T, 4>(values, place, probes, first, planes),
+                3 => pass::<T, 6>(values, place, probes, first, planes),
+                4 => pass::<T, 8>(values, place, probes, first, planes),
+                5 => pass::<T, 10>(values, place, probes, first, planes),
+                6 => pass::<T, 12>(values, place, probes, first, planes),
+                7 => pass::<T, 14>(values, place, probes, first, planes),
+                _ => pass::<T, 16>(values, place, probes, first, planes),
+            }
         }
     }
 
