@@ -60,6 +60,7 @@ loads.push(
   await load("#game=heap+officers&view=values&last=65536", ".dots"),
   await load("#game=bowling+20&view=values&last=65536", ".dots"),
 );
+console.log(`the longest task of each load: ${loads.map(({ longest }) => longest).join(", ")}`);
 report(
   "ms of the longest task, where 0 is under 50",
   Math.max(...loads.map(({ longest }) => longest)),

@@ -20,7 +20,10 @@ pub struct Failure {
 impl Failure {
     pub(crate) fn too_large(cause: &str, wanted: Vec<TableName>) -> Self {
         Self {
-            advice: Some("the program nimtab can do it".into()),
+            advice: Some(
+                "the program nimtab can do it, and first says if that takes much memory or disk"
+                    .into(),
+            ),
             commands: Some(wanted.iter().filter_map(generate).collect()),
             ..cause.into()
         }

@@ -22,16 +22,14 @@ const MOST_CELLS: u32 = 25;
 
 #[wasm_bindgen(raw_module = "../progress.js")]
 extern "C" {
-    /// Tells the share of the work that is done.
-    fn report(share: f64);
+    /// Tells the share of the work that is done, and gives whether to go on.
+    fn report(share: f64) -> bool;
 }
 
 fn job() -> Job<'static> {
-    Job::default().observer(&|event| {
-        if let Event::Advanced { share, .. } = event {
-            report(share);
-        }
-        ControlFlow::Continue(())
+    Job::default().observer(&|event| match event {
+        Event::Advanced { share, .. } if !report(share) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
     })
 }
 
@@ -82,7 +80,7 @@ impl Engine {
         self.ask(position, |position| position.choose(&mut opponent))
     }
 
-    /// A board that the player to move wins in so many of their own moves, by just one first move.
+    /// A board with a gap, which the player to move wins in so many of their own moves, by just one first move.
     pub fn puzzle(&mut self, board: &str, moves: u8, seed: u32) -> Result<Option<String>> {
         let shape = board.parse()?;
         let table = self.table(shape).map_err(|it| {
@@ -94,7 +92,11 @@ impl Engine {
         // Under the misère rule the loser makes the last move.
         let distance =
             moves.saturating_mul(2).saturating_sub((self.rules.rule == Rule::Normal).into());
-        let sample = Sample::new(1).seed(seed.into()).distance(distance).winning_moves(1);
+        let sample = Sample::new(1)
+            .seed(seed.into())
+            .distance(distance)
+            .winning_moves(1)
+            .pieces(0..=shape.cells() - 1);
         Ok(sample.draw(&table, shape, &job())?.first().map(Board::to_string))
     }
 
@@ -119,8 +121,9 @@ impl Engine {
     }
 
     /// The answers to a contest's input, and any warnings.
-    pub fn answer(&self, input: &str, layout: &str, board: &str) -> Result<String> {
-        let (format, query) = self.rules.format(layout, board)?;
+    pub fn answer(&self, input: &str, layout: Option<String>, board: &str) -> Result<String> {
+        let usual = if matches!(self.rules.family, Family::Heaps(_)) { "lines" } else { "judge" };
+        let (format, query) = self.rules.format(layout.as_deref().unwrap_or(usual), board)?;
         let (catalog, mut answers) = (Catalog::builtin(), Vec::new());
         let warnings = std::cell::RefCell::new(Vec::new());
         let small = match &format {
@@ -208,6 +211,10 @@ fn expect_small(game: &grid::Game) -> Result<()> {
         return Ok(());
     }
     let wanted = Catalog::builtin().grid(game).err().map_or(Vec::new(), |it| it.wanted());
+    if wanted.is_empty() {
+        // Not even the program has a table for it, and the library says why.
+        Catalog::builtin().grid(game)?;
+    }
     let cause = format!("this board has {cells} cells, and at most {MOST_CELLS} are solved here");
     Err(Failure::too_large(&cause, wanted))
 }

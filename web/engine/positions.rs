@@ -127,17 +127,20 @@ impl Position for Heaps {
             moves.extend(own.by_ref().take(MOST_OF_A_HEAP));
             complete &= own.next().is_none();
         }
-        if !complete {
-            let mut winning = solution.winning_moves(heaps, MOST_OF_A_HEAP)?.moves;
-            winning.retain(|taken| !moves.contains(taken));
-            moves.extend(winning);
-            moves.sort_by_key(|taken| taken.heap);
-        }
+        let mut extra = if complete {
+            Vec::new()
+        } else {
+            solution.winning_moves(heaps, MOST_OF_A_HEAP)?.moves
+        };
+        extra.retain(|taken| !moves.contains(taken));
+        moves.extend(extra.iter().cloned());
+        moves.sort_by_key(|taken| taken.heap);
         let describe = |taken: &heap::Move| {
             let left = solution.after(heaps, taken)?;
             let mut described =
                 by_heaps(solution, &left, written(&left))?.left_by(taken, [taken.heap as u32]);
             described["leaves"] = taken.leave.iter().map(u64::to_string).collect();
+            described["extra"] = extra.contains(taken).into();
             Ok(described)
         };
         Ok(by_heaps(solution, heaps, written(heaps))?

@@ -107,6 +107,11 @@ impl Rules {
             (Family::Pins(_), "judge") => {
                 (Format::Rows, "nimtab query bowling --solve input.txt".into())
             }
+            (Family::Pins(k), "hackerrank") if k.get() != 2 => {
+                return Err(
+                    "HackerRank's game has K = 2; for another K give a row on each line".into()
+                );
+            }
             (Family::Pins(_), "hackerrank") => {
                 (Format::HackerRank, "nimtab query bowling --judge hackerrank input.txt".into())
             }

@@ -11,4 +11,13 @@ export class NimtabError extends Error {
   ) {
     super(message);
   }
+
+  /** From its fields, as they come from the engine or from a worker. */
+  static from({
+    message,
+    advice,
+    command,
+  }: Pick<NimtabError, "message" | "advice" | "command">): NimtabError {
+    return new NimtabError(message, advice, command);
+  }
 }

@@ -2,7 +2,7 @@
 
 import { NimtabError } from "./error.js";
 import start, { Engine } from "./generated/engine.js";
-import { type Progress, reporting } from "./progress.js";
+import { call, type Progress } from "./progress.js";
 
 export { NimtabError, type Progress };
 
@@ -24,6 +24,7 @@ export interface Options {
   rule?: Rule | undefined;
   /** For boards. With distances, an opponent wins fastest and loses slowest. */
   measure?: Measure | undefined;
+  /** What it throws stops the work, and reaches the caller. */
   onProgress?: Progress | undefined;
 }
 
@@ -41,6 +42,8 @@ export interface Move {
   number: string | null;
   /** On heaps: the sizes that it leaves of its heap. */
   leaves?: string[];
+  /** On heaps: whether it is listed only because it wins. */
+  extra?: boolean;
 }
 
 /** What is known of a position. */
@@ -70,27 +73,20 @@ export interface Answers {
   warnings: string[];
 }
 
-function call<T>(progress: Progress | undefined, work: () => T): T {
-  try {
-    return reporting(progress, work);
-  } catch (thrown) {
-    if (typeof thrown !== "string") throw thrown;
-    const failure: NimtabError = JSON.parse(thrown);
-    throw new NimtabError(failure.message, failure.advice, failure.command);
-  }
-}
-
 /** WebAssembly would wrap a number that is out of range, and so answer another question. */
 function whole(number: number, what: string, most = 2 ** 32 - 1): number {
   if (Number.isInteger(number) && number >= 0 && number <= most) return number;
   throw new NimtabError(`${what} is ${number}`, `give a whole number from 0 to ${most}`);
 }
 
-/** WebAssembly would read anything but a string as empty text. */
-function text(value: string, what: string): string {
+/** WebAssembly would take anything but a string for a place in its memory. */
+function text<T extends string>(value: T, what: string): T {
   if (typeof value === "string") return value;
   throw new NimtabError(`${what} is no string`, "write it as the program would read it");
 }
+
+const optional = <T extends string>(value: T | undefined, what: string): T | undefined =>
+  value === undefined ? value : text(value, what);
 
 const anySeed = (): number => Math.floor(Math.random() * 2 ** 32);
 
@@ -104,7 +100,15 @@ class Game {
   readonly #progress: Progress | undefined;
 
   constructor(game: string, { rule, measure, onProgress }: Options = {}) {
-    this.#engine = call(undefined, () => new Engine(text(game, "the game"), rule, measure));
+    this.#engine = call(
+      undefined,
+      () =>
+        new Engine(
+          text(game, "the game"),
+          optional(rule, "the rule"),
+          optional(measure, "the measure"),
+        ),
+    );
     this.#progress = onProgress;
     this.rule = this.#engine.rule() as Rule;
   }
@@ -150,10 +154,14 @@ class Game {
     return JSON.parse(call(this.#progress, () => this.#engine.sequence(checked)));
   }
 
-  /** Answers a contest's input. The layout `judge` has boards of the size `board`. */
-  answer(input: string, layout: Layout = "judge", board = "5x5"): Answers {
-    const asked = text(input, "the input");
-    return JSON.parse(call(this.#progress, () => this.#engine.answer(asked, layout, board)));
+  /** Answers a contest's input. The layout is by default `judge`, with boards of the size `board`, or for heaps `lines`. */
+  answer(input: string, layout?: Layout, board = "5x5"): Answers {
+    const asked = [
+      text(input, "the input"),
+      optional(layout, "the layout"),
+      text(board, "the board"),
+    ] as const;
+    return JSON.parse(call(this.#progress, () => this.#engine.answer(...asked)));
   }
 
   /** Lets go of its table now, without waiting for the garbage collector. */

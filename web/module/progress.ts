@@ -1,19 +1,33 @@
+import { NimtabError } from "./error.js";
+
 /** Hears the share of a long call's work that is done, from 0 to 1. */
 export type Progress = (share: number) => void;
 
-let listener: Progress | undefined;
+/** The listener of the call in hand, and what it has thrown. */
+let current: { progress: Progress | undefined; thrown: unknown[] } | undefined;
 
-/** The engine calls this while it solves. */
-export function report(share: number): void {
-  listener?.(share);
+/** The engine calls this while it solves, and stops on `false`. Nothing may be thrown through it. */
+export function report(share: number): boolean {
+  const listener = current;
+  try {
+    listener?.progress?.(share);
+    return true;
+  } catch (thrown) {
+    listener?.thrown.push(thrown);
+    return false;
+  }
 }
 
-/** Runs `work`, and lets `progress` hear of it. */
-export function reporting<T>(progress: Progress | undefined, work: () => T): T {
-  listener = progress;
+/** Runs `work` on the engine, lets `progress` hear of it, and makes an error of its failure. */
+export function call<T>(progress: Progress | undefined, work: () => T): T {
+  const [outer, thrown] = [current, [] as unknown[]];
+  current = { progress, thrown };
   try {
     return work();
+  } catch (failure) {
+    if (thrown.length > 0) throw thrown[0];
+    throw typeof failure === "string" ? NimtabError.from(JSON.parse(failure)) : failure;
   } finally {
-    listener = undefined;
+    current = outer;
   }
 }

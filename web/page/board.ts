@@ -23,12 +23,13 @@ let sweep: (move: Move | undefined) => void = () => {};
 /** Rings the pieces that a move would take. */
 export const preview = (move: Move | undefined): void => sweep(move);
 
-const ends = (move: Move): (number | undefined)[] => [move.places[0], move.places.at(-1)];
-
-function between(moves: Move[], one: number, other: number): Move | undefined {
-  return moves.find(
-    (move) => ends(move).join() === [Math.min(one, other), Math.max(one, other)].join(),
-  );
+/** For each of `count` places, the moves that have an end there. */
+function byEnd(moves: Move[], count: number): Move[][] {
+  const lists = Array.from({ length: count }, (): Move[] => []);
+  for (const move of moves) {
+    for (const end of new Set([move.places[0], move.places.at(-1)])) lists[end ?? -1]?.push(move);
+  }
+  return lists;
 }
 
 export function showBoard({ now, marks, last, play, edit }: Scene, isRow: boolean): void {
@@ -37,9 +38,13 @@ export function showBoard({ now, marks, last, play, edit }: Scene, isRow: boolea
   const letter = (row: number): string => String.fromCharCode(65 + row);
   const name = (place: number): string =>
     isRow ? `pin ${place + 1}` : `${letter(Math.floor(place / columns))}${(place % columns) + 1}`;
-  const from = (place: number): Move[] => now.moves.filter((move) => ends(move).includes(place));
-  const completed = (place: number): Move | undefined =>
-    chosen && between(now.moves, chosen.place, place);
+  const ending = byEnd(now.moves, pieces.length);
+  const from = (place: number): Move[] => ending[place] ?? [];
+  const completed = (place: number): Move | undefined => {
+    if (!chosen) return undefined;
+    const [first, last] = [Math.min(place, chosen.place), Math.max(place, chosen.place)];
+    return from(place).find(({ places }) => places[0] === first && places.at(-1) === last);
+  };
   if (chosen?.position !== now.position || edit) chosen = undefined;
   cursor = Math.min(cursor, pieces.length - 1);
 

@@ -6,8 +6,40 @@ import { example, familyOf, LAYOUTS } from "./games.js";
 import { ask } from "./solver.js";
 import { attempt, type Visit } from "./visit.js";
 
-/** A browser is slow to lay out more characters than this. Copy still gives them all. */
+/** A browser is slow to lay out more characters than this. */
 const MOST_SHOWN = 10_000;
+
+const input = part<HTMLTextAreaElement>("input");
+/** A long paste, of which the field shows only the start. */
+let held: string | undefined;
+/** Counts the changes of the input, so that no answer to an earlier one shows. */
+let changes = 0;
+
+function shortened(text: string): string {
+  return text.length > MOST_SHOWN
+    ? `${text.slice(0, text.lastIndexOf("\n", MOST_SHOWN) + 1 || MOST_SHOWN)}…`
+    : text;
+}
+
+function setInput(text: string): void {
+  input.readOnly = text.length > MOST_SHOWN;
+  held = input.readOnly ? text : undefined;
+  input.value = shortened(text);
+  input.dispatchEvent(new Event("input"));
+}
+
+input.addEventListener("paste", (event) => {
+  const pasted = event.clipboardData?.getData("text") ?? "";
+  if (held === undefined && pasted.length <= MOST_SHOWN) return;
+  event.preventDefault();
+  const { value, selectionStart, selectionEnd } = input;
+  setInput(
+    held === undefined
+      ? value.slice(0, selectionStart) + pasted + value.slice(selectionEnd)
+      : pasted,
+  );
+});
+part("clear").addEventListener("click", () => setInput(""));
 
 export function showContest({ state, rules, wait, shape, showShape }: Visit): void {
   const family = familyOf(state.game);
@@ -16,9 +48,7 @@ export function showContest({ state, rules, wait, shape, showShape }: Visit): vo
   const copy = part<HTMLButtonElement>("copy");
   const show = (answers: string, note: string): void => {
     const isCut = answers.length > MOST_SHOWN;
-    field("answers").value = isCut
-      ? `${answers.slice(0, answers.lastIndexOf("\n", MOST_SHOWN) + 1)}…`
-      : answers;
+    field("answers").value = shortened(answers);
     part("answered").textContent =
       note + (isCut ? " The first are shown, and Copy gives all." : "");
     copy.disabled = answers === "";
@@ -27,12 +57,22 @@ export function showContest({ state, rules, wait, shape, showShape }: Visit): vo
       part("answered").textContent = "Copied.";
     });
   };
-  const clear = (): void => show("", "Paste the input, and press Answer.");
+  const clear = (): void => {
+    changes++;
+    show(
+      "",
+      held
+        ? "Only the start of this long input is shown. Press Answer for all of it."
+        : "Paste the input, and press Answer.",
+    );
+  };
   const answer = async (): Promise<void> => {
     clear();
+    const asked = changes;
     const { answers, warnings } = await wait(
-      ask(rules, "answer", field("input").value, layout, shape()),
+      ask(rules, "answer", held ?? input.value, layout, shape()),
     );
+    if (asked !== changes) return;
     const lines = counted(answers.split("\n").length - 1, "line");
     show(answers, [`${lines}.`, ...warnings.map((warning) => `Warning: ${warning}.`)].join(" "));
   };
@@ -42,10 +82,10 @@ export function showContest({ state, rules, wait, shape, showShape }: Visit): vo
   );
   field("layout").value = layout;
   clear();
-  part("input").oninput = clear;
+  input.oninput = clear;
   part("contest").onsubmit = attempt(answer);
   part("example").onclick = attempt(() => {
-    field("input").value = example(family, layout, shape());
+    setInput(example(family, layout, shape()));
     return answer();
   });
 }

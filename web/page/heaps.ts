@@ -9,7 +9,7 @@ const MOST_COUNTERS = 60;
 
 export function showHeaps({ now, marks, play }: Scene): void {
   const heaps = now.position.split(" ").map((size, heap) => {
-    const moves = now.moves.filter((move) => move.places[0] === heap);
+    const moves = now.moves.filter((move) => move.places[0] === heap && (marks || !move.extra));
     const counters = Array.from({ length: Number(size) > MOST_COUNTERS ? 0 : Number(size) }, () =>
       make("i"),
     );

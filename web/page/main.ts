@@ -8,7 +8,7 @@ import { BOARDS, familyOf, fullBoard, OFFERS, offerOf, rowsOf, rulesInWords } fr
 import { showPlay } from "./play.js";
 import { showValues } from "./plot.js";
 import { abandon, ask, STOPPED } from "./solver.js";
-import { showProblem, type Visit } from "./visit.js";
+import { showProblem, showResults, type Visit } from "./visit.js";
 
 const VIEWS = {
   play: { section: "play", show: showPlay },
@@ -74,19 +74,30 @@ async function visit(): Promise<void> {
   const isCurrent = (): boolean => own === visits;
   const wait = <T>(work: Promise<T>): Promise<T> =>
     work.finally(() => (isCurrent() ? undefined : new Promise(() => {})));
+  let isGameKnown = false;
   part("problem").hidden = true;
   try {
     state = read(location.hash);
     showSettings();
     if (!hasView(state.game, state.view))
       throw new NimtabError(`this game has no ${state.view}`, "choose another view");
-    const game = JSON.stringify([state.game, state.rule, state.marks, state.start.length]);
+    const game = JSON.stringify([
+      state.game,
+      state.rule,
+      state.marks,
+      state.last,
+      state.start.length,
+    ]);
     const isNewGame = game !== solved;
-    if (isNewGame) abandon();
+    if (isNewGame) {
+      abandon();
+      showResults("stale");
+    }
     solved = game;
     const rule = await wait(
       ask({ game: state.game, rule: state.rule || undefined, measure: "outcome" }, "rule"),
     );
+    isGameKnown = true;
     field("rule").value = rule;
     part("rules").textContent = rulesInWords(state.game, state.view === "values" ? "normal" : rule);
     const shown: Visit = {
@@ -104,15 +115,11 @@ async function visit(): Promise<void> {
     showSection(VIEWS[state.view].section);
     await VIEWS[state.view].show(shown);
   } catch (error) {
-    // What is on show may be of another address, and must not pass for this one's.
-    showSection(undefined);
-    const again = (): void => go(state, { ...from(""), view: "play" });
+    showResults("failed");
+    if (!isGameKnown) showSection(undefined);
     if (error === STOPPED) showProblem(error, ["Try again", () => void visit()]);
-    else
-      showProblem(error, [
-        state.start || state.moves.length ? "Start this game afresh" : "Go to the first page",
-        state.start || state.moves.length ? again : () => go(read(""), {}),
-      ]);
+    else if (isGameKnown) showProblem(error, ["Start this game afresh", () => go(state, from(""))]);
+    else showProblem(error, ["Go to the first page", () => go(read(""), {})]);
   }
 }
 

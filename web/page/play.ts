@@ -9,16 +9,17 @@ import { familyOf } from "./games.js";
 import { showHeaps } from "./heaps.js";
 import { chip, legend, type Marks } from "./marks.js";
 import { ask } from "./solver.js";
-import { attempt, type Visit } from "./visit.js";
+import { attempt, showResults, type Visit } from "./visit.js";
 
 /** On this share of its turns, an opponent throws a win away. */
 const MISTAKES = { perfect: 0, fair: 20, easy: 60 };
 /** The milliseconds before a reply, in which a person sees their own move. */
 const PAUSE = 600;
 /** More would not fit a screen, and would be slow to draw. */
-const MOST = { heaps: 12, pins: 60, moves: 300 };
+const MOST = { heaps: 12, pins: 60, moves: 200 };
 
 let isEditing = false;
+let isTyping = false;
 let isRevealed = false;
 let areLosingShown = false;
 
@@ -57,7 +58,9 @@ function showStatus(state: State, now: Explanation, marks: Marks): void {
     const left = counted(Math.ceil(Number(now.number) / 2), "turn");
     lines.push(
       winner !== "You"
-        ? "The win is gone: go back, and try another move."
+        ? state.at === 0
+          ? "No move wins here: draw a new puzzle."
+          : "The win is gone: go back, and try another move."
         : mover === "You"
           ? `Win in ${left}.`
           : "That keeps the win.",
@@ -97,11 +100,15 @@ function showOptions(now: Explanation, marks: Marks, play: (move: Move) => void)
       (count > MOST.moves ? `, of which the first ${MOST.moves}` : "")
     );
   };
-  const losing = make("details", {}, make("summary", {}, title(false)), list(false));
-  losing.open = areLosingShown;
-  losing.addEventListener("toggle", () => {
+  // The losing moves are many, and are made only when they are shown.
+  const losing = make("details", {}, make("summary", {}, title(false)));
+  const fill = (): void => {
     areLosingShown = losing.open;
-  });
+    if (losing.open && losing.children.length === 1) losing.append(list(false));
+  };
+  losing.open = areLosingShown;
+  losing.addEventListener("toggle", fill);
+  fill();
   const options = part("option-list");
   refill(
     options,
@@ -147,7 +154,7 @@ function showRecord(state: State): void {
   part("restart").onclick = () => go(state, from(state.start));
 }
 
-function expectDrawable({ state, rules }: Visit, { position }: Explanation): void {
+function expectDrawable({ state, rules }: Visit, position: string): void {
   const family = familyOf(state.game);
   const [count, most, noun, game] =
     family === "heap"
@@ -171,10 +178,10 @@ function expectDrawable({ state, rules }: Visit, { position }: Explanation): voi
 async function showPosition(visit: Visit, measure: Measure, marks: Marks): Promise<Explanation> {
   const { state, rules } = visit;
   const made = state.moves.slice(0, state.at);
-  const { now, before } = await visit.wait(
+  const { first, now, before } = await visit.wait(
     ask({ ...rules, measure }, "replay", startOf(state), made),
   );
-  expectDrawable(visit, now);
+  expectDrawable(visit, first);
   const family = familyOf(state.game);
   const isWaiting = isNimtabsTurn(state, state.at) && state.at === state.moves.length;
   const add = (name: string): void => go(state, { moves: [...made, name], at: state.at + 1 });
@@ -202,7 +209,7 @@ async function showPosition(visit: Visit, measure: Measure, marks: Marks): Promi
     : now.moves.length === 0
       ? ""
       : family === "heap"
-        ? `Choose what to leave of a heap${now.complete ? "" : "; not all moves are listed"}. ${legend(marks, now)}`
+        ? `Choose what to leave of a heap${now.complete ? "" : "; not all moves are listed"}. Heaps are numbered afresh after each move. ${legend(marks, now)}`
         : `Choose the two ends of what you take${single}.${marks ? " ✓ is an end of a winning move." : ""}`;
   part("move-form").hidden = now.complete || family !== "heap";
   part("move-form").onsubmit = attempt(async () => {
@@ -211,24 +218,25 @@ async function showPosition(visit: Visit, measure: Measure, marks: Marks): Promi
     field("move").value = "";
     if (!isWaiting) add(typed);
   });
-  if (document.activeElement !== field("position")) field("position").value = now.position;
-  part("edit").onclick = () => {
-    isEditing = !isEditing;
-    go(state, isEditing ? from(now.position) : {});
-  };
+  if (!isTyping) field("position").value = now.position;
   visit.showShape(now.position);
+  showResults("fresh");
   return now;
 }
 
 function showControls({ state, rules, wait, shape }: Visit): void {
   const [family, isPuzzle] = [familyOf(state.game), state.view === "puzzles"];
-  isEditing &&= family !== "heap" && !isPuzzle && state.moves.length === 0;
+  isEditing &&= family !== "heap" && !isPuzzle;
   part("match").hidden = isPuzzle;
   part("puzzle").hidden = !isPuzzle;
   part("first-field").hidden = state.opponent === "friend";
   part("edit").hidden = family === "heap";
   part("edit").ariaPressed = String(isEditing);
   part("edit").textContent = isEditing ? "Done" : "Edit pieces";
+  part("edit").onclick = () => {
+    isEditing = !isEditing;
+    go(state, {});
+  };
   part("reveal").ariaPressed = String(isRevealed);
   part("reveal").onclick = () => {
     isRevealed = !isRevealed;
@@ -242,7 +250,7 @@ function showControls({ state, rules, wait, shape }: Visit): void {
   }
   part("position-form").onsubmit = attempt(async () => {
     const { now } = await wait(ask(rules, "replay", field("position").value, []));
-    field("position").value = now.position;
+    isTyping = false;
     go(state, from(now.position));
   });
   showRecord(state);
@@ -252,16 +260,14 @@ async function drawPuzzle(
   { state, rules, wait, shape }: Pick<Visit, "state" | "rules" | "wait" | "shape">,
   replaces: boolean,
 ): Promise<void> {
-  const puzzle = await wait(
-    ask({ ...rules, measure: "distance" }, "puzzle", shape(), Number(state.level)),
-  );
-  if (!puzzle)
-    throw new NimtabError(
-      `this board has no puzzle of ${state.level} turns`,
-      "choose a larger board, or fewer turns",
-    );
-  isRevealed = false;
-  go(state, from(puzzle), replaces);
+  // A small board may have only shorter ones.
+  for (let turns = Number(state.level); turns >= 2; turns--) {
+    const puzzle = await wait(ask({ ...rules, measure: "distance" }, "puzzle", shape(), turns));
+    if (!puzzle) continue;
+    isRevealed = false;
+    return go(state, { ...from(puzzle), level: String(turns) as State["level"] }, replaces);
+  }
+  throw new NimtabError("this board is too small for a puzzle", "choose a larger one");
 }
 
 export async function showPlay(visit: Visit): Promise<void> {
@@ -305,6 +311,10 @@ export async function showPlay(visit: Visit): Promise<void> {
   if (reply) go(state, { moves: [...state.moves, reply], at: state.at + 1 }, true);
 }
 
+for (const type of ["input", "blur"])
+  part("position").addEventListener(type, () => {
+    isTyping = type === "input";
+  });
 // A pasted board may have a row on each line, but Enter alone still sends the form.
 part("position").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;

@@ -3,7 +3,7 @@
 import type { Sequence } from "../module/index.js";
 import { counted, draw, grouped, make, part } from "./dom.js";
 import { ask } from "./solver.js";
-import type { Visit } from "./visit.js";
+import { showResults, type Visit } from "./visit.js";
 
 const MARGIN = { left: 52, right: 24, top: 24, bottom: 42 };
 const LISTED = 40;
@@ -30,7 +30,9 @@ function plot(
   // Dots that fall on the same spot are drawn once.
   const snap = (at: number): number =>
     last > 1000 ? 2 * Math.round(at / 2) : Math.round(at * 10) / 10;
-  const spots = new Set(values.map((value, heap) => snap(x(heap)) * 1e5 + snap(y(value)) * 10));
+  const spots = new Set<number>();
+  for (let heap = 0; heap <= last; heap++)
+    spots.add(Math.round(snap(x(heap)) * 1e5 + snap(y(values[heap] ?? 0)) * 10));
   const dots = [...spots].map(
     (spot) => `M${Math.floor(spot / 1e4) / 10} ${Math.round(spot % 1e4) / 10}h0`,
   );
@@ -82,6 +84,7 @@ export async function showValues({ state, rules, wait }: Visit): Promise<void> {
     .map((value, heap) =>
       make("div", {}, make("dt", {}, String(heap)), make("dd", {}, String(value))),
     );
+  showResults("fresh");
   part("plot").replaceChildren(
     make("p", { role: "status" }, summary),
     plot(sequence, largest, part("plot").clientWidth, summary),

@@ -32,10 +32,7 @@ function hear({ data: reply }: MessageEvent<Reply>): void {
   bar.removeAttribute("value");
   hideBarIfIdle();
   if ("answer" in reply) asker?.resolve(reply.answer);
-  else
-    asker?.reject(
-      new NimtabError(reply.failure.message, reply.failure.advice, reply.failure.command),
-    );
+  else asker?.reject(NimtabError.from(reply.failure));
 }
 
 /** Ends the worker, and with it every question that is open. The next question starts another. */

@@ -29,6 +29,14 @@ function sentence(text: string): string {
   return quoted.charAt(0).toUpperCase() + quoted.slice(1) + (/[.?…]$/.test(quoted) ? "" : ".");
 }
 
+/** What is on show of an earlier address is dimmed, or after a failure hidden, so that it cannot pass for this one's. */
+export function showResults(age: "fresh" | "stale" | "failed"): void {
+  for (const result of document.querySelectorAll(".result")) {
+    result.ariaBusy = String(age === "stale");
+    result.classList.toggle("failed", age === "failed");
+  }
+}
+
 export function showProblem(error: unknown, ...ways: [label: string, act: () => void][]): void {
   const { message, advice, command } =
     error instanceof NimtabError ? error : new NimtabError(String(error));

@@ -14,7 +14,7 @@ export interface Rules {
 /** What the page may ask of a game. */
 const QUESTIONS = {
   rule: (game: Game) => game.rule,
-  /** The position after `moves`, and the one before the last of them. */
+  /** The start in its plain form, the position after `moves`, and the one before the last of them. */
   replay(game: Game, start: string, moves: string[]) {
     let [before, position] = [start, start];
     moves.forEach((move, index) => {
@@ -27,7 +27,8 @@ const QUESTIONS = {
         throw error;
       }
     });
-    return { now: game.explain(position), before: game.explain(before) };
+    const first = game.explain(start).position;
+    return { first, now: game.explain(position), before: game.explain(before) };
   },
   choose: (game: Game, position: string, mistakes: number, seed: number) =>
     game.choose(position, { mistakes, seed }),

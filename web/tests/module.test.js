@@ -153,10 +153,22 @@ test("bad input is refused, and the game goes on working", () => {
     [() => brom.sequence(5), /heaps/],
     [() => pins.after("1111", "1-3"), /1 to 2/],
     [() => pins.sequence(-1), /-1/],
+    [() => brom.answer("1", "judge", 5), /no string/],
+    [() => nimtab.game("brom", { rule: 1 }), /no string/],
+    [() => nimtab.game("bowling 3").answer("1\n1\nI\n", "hackerrank"), /K = 2/],
+    [() => nimtab.game("brom", { measure: "value" }).explain("111111/".repeat(6)), /32 cells/],
   ]) {
     assert.match(failure(work).message, cause);
   }
   assert.equal(brom.explain("11/11").outcome, "losing");
+});
+
+test("a listener that throws stops the work, and the game goes on working", () => {
+  let stops = true;
+  const game = nimtab.game("brom", { onProgress: () => stops && assert.fail("enough") });
+  assert.throws(() => game.explain("1111/1111/1111/1111"), /enough/);
+  stops = false;
+  assert.equal(game.explain("1111/1111/1111/1111").outcome, "losing");
 });
 
 test("a job that is too large gives a command that does it", () => {

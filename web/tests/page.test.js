@@ -22,7 +22,8 @@ async function win(page, take) {
   for (let turns = 1; ; turns++) {
     await says(page, "Your move");
     const ends = (await winning(page)).split("-");
-    const before = await page.locator("#record li").count();
+    const address = new URLSearchParams(new URL(page.url()).hash.slice(1));
+    const before = Number(address.get("at") ?? address.getAll("move").length);
     await take(ends[0], ends.at(-1));
     await page.waitForFunction((before) => {
       const [moves, status] = [
@@ -136,6 +137,9 @@ test("the marks of seeded positions are the native program's", () =>
   site.visit("", async (page) => {
     const below = seeded(23);
     const pieces = (count) => Array.from({ length: count }, () => Number(below(4) > 0)).join("");
+    await says(page, "18 moves");
+    await page.click("summary");
+    await page.locator("[data-move].loses").first().waitFor();
     const marked = async (game, rule, marks, start) => {
       await page.goto(
         `${site.address}#${new URLSearchParams({ game, rule, marks, start, opponent: "friend" })}`,
@@ -233,6 +237,44 @@ test("a puzzle hides its marks, tells of a wrong move, and is won in its length"
     );
   }));
 
+test("a small board gets a shorter puzzle or a message, and keeps its settings in view", async () => {
+  await site.visit("#game=grid+queen:1-&rule=normal&view=puzzles&start=111/111&level=6", (page) =>
+    says(page, /Win in [23] turns/),
+  );
+  await site.visit("#view=puzzles&start=11/11", async (page) => {
+    await says(page, "too small", "#problem");
+    assert.ok(await page.isVisible("#level"));
+  });
+});
+
+test("without marks no move gives a win away, and a game may grow past the heaps of a start", async () => {
+  await site.visit("#game=heap+nim&marks=none&start=100+37", async (page) => {
+    await says(page, "Your move");
+    assert.equal(await page.locator('[data-move$="leave 37"]').count(), 0);
+  });
+  await site.visit(
+    `#game=heap+grundys-game&opponent=friend&start=${"3+".repeat(12)}`,
+    async (page) => {
+      await page.locator("[data-move]").first().click();
+      await says(page, "Heap 13", "#table");
+    },
+  );
+});
+
+test("a long paste is answered whole", () =>
+  site.visit(
+    "#game=heap+nim&view=contest&layout=lines",
+    async (page) => {
+      await says(page, "Paste", "#answered");
+      await page.evaluate(() => navigator.clipboard.writeText("3 4\n".repeat(100_000)));
+      await page.press("#input", "ControlOrMeta+v");
+      await says(page, "Only the start", "#answered");
+      await page.click("text=/^Answer$/");
+      await says(page, "100,000 lines", "#answered");
+    },
+    { permissions: ["clipboard-read", "clipboard-write"] },
+  ));
+
 test("the plot tells a period only where one is proved", () =>
   site.visit("#game=heap+dawsons-kayles&view=values", async (page) => {
     await says(page, "period 34 from heap 53", "#plot");
@@ -265,7 +307,7 @@ test("a contest's input is pasted in, and its answers are copied out", () =>
       await page.click("text=/^Answer$/");
       await says(page, "line 5", "#problem");
       assert.equal(await page.inputValue("#answers"), "");
-      for (const game of ["grid cram", "bowling 3", "heap nim"]) {
+      for (const game of ["grid cram", "bowling 2", "heap nim"]) {
         for (const layout of {
           g: ["judge", "lines"],
           b: ["judge", "hackerrank", "lines"],
@@ -302,7 +344,7 @@ test("a malformed address gets a plain message, in which its text stays text", (
     ]) {
       await page.goto(`${site.address}#${hash}`);
       await says(page, message, "#problem");
-      assert.equal(await page.locator("#problem img, #play:visible").count(), 0);
+      assert.equal(await page.locator("#problem img, #table:visible").count(), 0);
     }
     await page.click("#problem button");
     await says(page, "Your move");
