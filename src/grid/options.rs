@@ -6,23 +6,64 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::board::{Board, Move};
 use super::game::Measure;
+use super::ruleset::Ruleset;
 use super::shape::Shape;
 use super::sum::Group;
-use super::table::{Table, with_masks};
+use super::table::Table;
 use crate::error::Result;
 use crate::game::{Printed, SolvedGame, write_json};
 use crate::outcome::Outcome;
 
 /// About so many moves are looked up together. A packed table unpacks each block once for them.
 const MOVES_A_BATCH: usize = 1 << 16;
+/// Those of a raw table stay in the first cache.
+const MOVES_A_RAW_BATCH: usize = 1 << 11;
+
+/// The moves of a full board, sorted.
+#[derive(Debug)]
+pub(super) struct AllMoves {
+    moves: Vec<Move>,
+    /// The cells of each, as a position's number.
+    masks: Vec<u64>,
+    /// For each 64 moves, each hexadecimal digit of a position's number, and each value of that digit: a bit for
+    /// the moves that need no cell which it lacks.
+    allowed: Vec<Vec<[u64; 16]>>,
+}
+
+impl AllMoves {
+    pub(super) fn new(ruleset: &Ruleset, shape: Shape) -> Self {
+        let moves = ruleset.moves(Board::full(shape));
+        let masks = Vec::from_iter(moves.iter().map(|taken| taken.mask(shape)));
+        let by_value = |masks: &[u64], digit: u32| {
+            let allows = |value: usize, mask: u64| mask >> (4 * digit) & 0xf & !(value as u64) == 0;
+            std::array::from_fn(|value| {
+                masks.iter().rev().fold(0, |bits, &mask| bits << 1 | u64::from(allows(value, mask)))
+            })
+        };
+        let by_digit =
+            |masks| (0..shape.cells().div_ceil(4)).map(|digit| by_value(masks, digit)).collect();
+        Self { allowed: masks.chunks(64).map(by_digit).collect(), moves, masks }
+    }
+
+    /// For each 64 moves, the place of the first, and a bit for each that is legal in this position. A branch on
+    /// each move would be mispredicted so often that it would cost more than the look-ups.
+    #[inline(always)]
+    fn legal(&self, number: u64) -> impl Iterator<Item = (usize, u64)> {
+        (0..).step_by(64).zip(self.allowed.iter().map(move |digits| {
+            digits.iter().enumerate().fold(u64::MAX, |legal, (digit, allowed)| {
+                legal & allowed[(number >> (4 * digit)) as usize % 16]
+            })
+        }))
+    }
+}
 
 impl Table {
     /// Every legal move, with the value or the distance of the position that it leaves. Distances come best
     /// first, from the quickest win to the quickest loss. It fails as [`measure`](Self::measure) does.
     pub fn options(&self, board: Board) -> Result<Vec<(Move, u8)>> {
         let (shape, game) = (board.shape(), self.game());
-        let (moves, masks) = with_masks(game.ruleset().moves(board), shape);
-        let left = Vec::from_iter(masks.into_iter().map(|mask| board.number() - mask));
+        let moves = game.ruleset().moves(board);
+        let left = Vec::from_iter(moves.iter().map(|taken| board.number() - taken.mask(shape)));
         let mut options = Vec::from_iter(moves.into_iter().zip(self.measures(shape, &left)?));
         if game.measure() == Measure::Distance {
             options.sort_by_key(|&(_, distance)| {
@@ -57,39 +98,23 @@ impl Table {
         mut visit: impl FnMut(usize, usize, &Move),
     ) -> Result<()> {
         let own;
-        let (moves, masks) = match shape == self.game().shape() {
+        let all @ AllMoves { moves, masks, .. } = match shape == self.game().shape() {
             true => &*self.moves,
             false => {
-                own = with_masks(self.game().ruleset().moves(Board::full(shape)), shape);
+                own = AllMoves::new(self.game().ruleset(), shape);
                 &own
             }
         };
         Board::new(shape, numbers.iter().fold(0, |all, number| all | number))?;
-        // A branch on whether a move is legal would be mispredicted so often that it would cost more than the
-        // look-ups. So the legal ones are found as bits.
-        let legal = |number: u64, masks: &[u64]| {
-            masks.iter().rev().fold(0u64, |legal, mask| legal << 1 | u64::from(mask & !number == 0))
-        };
-        if let Some(bits) = self.losing_bits(shape) {
-            for (position, &number) in numbers.iter().enumerate() {
-                for (first, masks) in (0..).step_by(64).zip(masks.chunks(64)) {
-                    let wins = set_bits(legal(number, masks)).fold(0, |wins, at| {
-                        let left = (number ^ masks[at]) as usize;
-                        wins | u64::from(bits[left / 8] >> (left % 8) & 1) << at
-                    });
-                    set_bits(wins).for_each(|at| visit(position, first + at, &moves[first + at]));
-                }
-            }
-            return Ok(());
-        }
-        let batch = MOVES_A_BATCH / masks.len().max(1);
+        let batch = 1 + if self.is_packed() { MOVES_A_BATCH } else { MOVES_A_RAW_BATCH }
+            / masks.len().max(1);
         let mut left = Vec::with_capacity(masks.len());
         let mut made = Vec::with_capacity(masks.len());
         for (start, numbers) in (0..).step_by(batch).zip(numbers.chunks(batch)) {
             for (position, &number) in (start..).zip(numbers) {
-                for (first, masks) in (0..).step_by(64).zip(masks.chunks(64)) {
-                    for at in set_bits(legal(number, masks)) {
-                        left.push(number ^ masks[at]);
+                for (first, legal) in all.legal(number) {
+                    for at in set_bits(legal) {
+                        left.push(number ^ masks[first + at]);
                         made.push((position, first + at));
                     }
                 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::board::{Board, Cell, Move};
 use super::file::{Header, Name, Rules, payload_len, with_header};
 use super::game::{Game, Measure};
-use super::options::Verdict;
+use super::options::{AllMoves, Verdict};
 use super::packed::file::PackedFile;
 use super::prove::{Finding, prove, prove_numbers};
 use super::shape::{MOST_RAW_CELLS, Shape};
@@ -34,8 +34,7 @@ pub struct Table {
     payload: Payload,
     /// If only these cells can have a piece, the payload numbers just them, in reading order.
     pieces: Option<u64>,
-    /// The moves of the full board, sorted, and the cells of each as a position's number.
-    pub(super) moves: Arc<(Vec<Move>, Vec<u64>)>,
+    pub(super) moves: Arc<AllMoves>,
 }
 
 /// How the payload tells of a position.
@@ -115,8 +114,7 @@ impl Table {
     }
 
     fn new(reader: Arc<Reader>, game: Game, losing: u64, payload: Payload) -> Self {
-        let moves =
-            Arc::new(with_masks(game.ruleset().moves(Board::full(game.shape())), game.shape()));
+        let moves = Arc::new(AllMoves::new(game.ruleset(), game.shape()));
         Self { reader, game, losing, payload, pieces: None, moves }
     }
 
@@ -229,13 +227,6 @@ impl Table {
         }
         Err(Error::new(ErrorKind::MissingTable, "this table tells only who wins")
             .advise("ask for a game that measures values or distances"))
-    }
-
-    /// The bits of all positions of a board of `shape` by their numbers, set for losing, if they lie in memory
-    /// so and are checked.
-    pub(super) fn losing_bits(&self, shape: Shape) -> Option<&[u8]> {
-        let is_plain = matches!((&self.payload, self.pieces), (Payload::Bits, None));
-        self.reader.checked_payload().filter(|_| is_plain && shape == self.game.shape())
     }
 
     /// For each value or distance from 0 to the largest, how many positions of a board of `shape` have it. It
@@ -458,12 +449,6 @@ impl SolvedGame for Table {
         }
         .write(out)
     }
-}
-
-/// `moves`, and the cells of each as the number of a position of `shape`.
-pub(super) fn with_masks(moves: Vec<Move>, shape: Shape) -> (Vec<Move>, Vec<u64>) {
-    let masks = moves.iter().map(|taken| taken.mask(shape)).collect();
-    (moves, masks)
 }
 
 /// Lays a board in the top left corner of a table's board, upright or on its side.

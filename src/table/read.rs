@@ -203,21 +203,6 @@ impl Reader {
         Ok(())
     }
 
-    /// The whole payload, if it is small, lies in one piece, and every page of it has been checked.
-    pub(crate) fn checked_payload(&self) -> Option<&[u8]> {
-        /// Looking at the flags of more pages would cost as much as the look-ups that it speeds up.
-        const MOST_PAGES: usize = 2048;
-        let (len, pages) =
-            (self.payload_len() as usize, (self.payload_len() as usize).div_ceil(PAGE));
-        let is_checked = || {
-            self.checked[..pages / 64].iter().all(|word| word.load(Relaxed) == u64::MAX)
-                && (pages / 64 * 64..pages).all(|page| self.is_checked(page))
-        };
-        self.in_place()
-            .get(..len)
-            .filter(|_| self.is_solved() || pages <= MOST_PAGES && is_checked())
-    }
-
     /// A byte whose page is in memory and checked.
     #[inline(always)]
     fn ready_byte(&self, index: usize) -> Option<&u8> {
