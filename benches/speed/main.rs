@@ -11,6 +11,7 @@ mod measure;
 mod packed;
 mod parts;
 mod queries;
+mod released;
 
 #[path = "../../tests/reference/brute.rs"]
 mod brute;
@@ -22,7 +23,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 15] = [
+const GROUPS: [(&str, Group); 17] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("measures", boards::measures),
@@ -35,12 +36,14 @@ const GROUPS: [(&str, Group); 15] = [
     ("misere", heaps::quotients),
     ("threads", heaps::threads_and_memory),
     ("parts", parts::bounded),
+    ("cold", released::cold),
+    ("released", released::tuned),
     ("6x6", boards::largest),
     ("packed", packed::packed_board),
     ("5x8", parts::five_by_eight),
 ];
-/// These need up to 16.1 GiB of memory, and run only when they are named.
-const LARGE: [&str; 3] = ["6x6", "packed", "5x8"];
+/// These need up to 16.1 GiB of memory or build earlier releases, and run only when they are named.
+const LARGE: [&str; 4] = ["released", "6x6", "packed", "5x8"];
 
 fn main() -> ExitCode {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

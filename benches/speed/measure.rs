@@ -79,9 +79,21 @@ impl Shell<'_> {
         if !self.has("time -f %M true") {
             return (self.time(line), None);
         }
-        let seconds = self.time(&format!("time -f %M -o peak {line}"));
-        let kib = std::fs::read_to_string(self.0.join("peak")).unwrap();
-        (seconds, Some(kib.trim().parse::<f64>().unwrap() / 1024.0))
+        let mut kib = 0.0;
+        let seconds = timed(|| kib = self.usage("%M", line));
+        (seconds, Some(kib / 1024.0))
+    }
+
+    /// The seconds that a process and the system spend on it, on all cores.
+    pub fn cpu_time(&self, line: &str) -> f64 {
+        self.usage("%U,%S", line)
+    }
+
+    /// The sum of some figures of GNU time for one run.
+    pub fn usage(&self, figures: &str, line: &str) -> f64 {
+        self.time(&format!("time -f {figures} -o usage {line}"));
+        let text = std::fs::read_to_string(self.0.join("usage")).unwrap();
+        text.split(',').map(|figure| figure.trim().parse::<f64>().unwrap()).sum()
     }
 
     pub fn remove(&self, folder: &str) {

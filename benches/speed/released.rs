@@ -1,0 +1,109 @@
+//! The long jobs beside earlier releases, which are built from git, and a table that is not in the cache.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::inputs;
+use crate::measure::{Shell, Target, race, report, timed};
+
+/// The first four are the games that were furthest behind, and the others have many probes.
+const GAMES: [(&str, u32); 7] = [
+    ("0.6", 3_000_000),
+    ("0.161", 5_000_000),
+    ("0.106", 50_000_000),
+    ("0.007", 200_000),
+    ("0.376", 2_000_000),
+    ("0.777", 3_000_000),
+    ("0.64", 1_000_000),
+];
+
+/// The program of a commit. It is built once, under `target`.
+fn program(commit: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(commit);
+    let program = folder.join("target/release/nimtab");
+    if !program.exists() {
+        fs::create_dir_all(&folder).unwrap();
+        let script = r#"git archive "$1" | tar -xC "$2" && cd "$2" && cargo build -q --release --target-dir target"#;
+        let mut build = Command::new("sh");
+        build
+            .args(["-c", script, "sh", commit])
+            .arg(&folder)
+            .current_dir(env!("CARGO_MANIFEST_DIR"));
+        assert!(build.status().unwrap().success(), "{commit} could not be built");
+    }
+    program
+}
+
+/// The CPU seconds of `generate` now and in `commit`, which must write the same bytes.
+fn beside(shell: &Shell<'_>, commit: &str, arguments: &str) -> [f64; 2] {
+    let generate = |program: &str, folder: &str| {
+        shell.remove(folder);
+        shell.cpu_time(&format!("{program} generate -q {arguments} --tables {folder}"))
+    };
+    let old = program(commit).display().to_string();
+    let times = race(3, [&|| generate("nimtab", "new"), &|| generate(&old, "old")]);
+    assert!(shell.has("diff -r new old"), "the bytes of {arguments} differ");
+    times
+}
+
+pub fn tuned(shell: &Shell<'_>) {
+    let compare = |commit: &str, arguments: &str, least| {
+        let [ours, theirs] = beside(shell, commit, arguments);
+        report(arguments, ours, commit, theirs, Target::Faster(least));
+        theirs / ours
+    };
+    compare("be7f07f", "brom --board 6x6 --packed", 1.4);
+    compare("be7f07f", "brom --board 6x6 --packed --memory 256MiB", 1.6);
+    compare("be7f07f", "brom --board 5x6", 1.2);
+    let game = |&(code, up_to)| {
+        compare("be7f07f", &format!("octal {code} --up-to {up_to} --threads 1"), 1.0)
+    };
+    let mean = GAMES.iter().map(game).product::<f64>().powf(1.0 / GAMES.len() as f64);
+    report("the geometric mean, for a second of ours", 1.0, "be7f07f", mean, Target::Faster(1.5));
+    compare("e50f6db", "bowling -k 255 --pins 100000 --threads 1", 1.0);
+}
+
+/// It needs GNU `dd`, and `target` on a disk.
+pub fn cold(_: &Shell<'_>) {
+    const TABLE: &str = "tables/brom-6x6-misere-packed.ntb";
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let shell = Shell(folder.path());
+    shell.generate("brom --board 6x6 --packed");
+    let boards = inputs::boards(100_000, 6);
+    let cells = Vec::from_iter(
+        boards.iter().skip_while(|&&it| it != b'\n').copied().filter(u8::is_ascii_digit),
+    );
+    let line = |board: &[u8]| Vec::from_iter(board.chunks(6)).join(&b'/');
+    fs::write(shell.0.join("lines"), Vec::from_iter(cells.chunks(36).map(line)).join(&b'\n'))
+        .unwrap();
+    fs::write(shell.0.join("many"), boards).unwrap();
+    fs::write(shell.0.join("few"), inputs::boards(49, 6)).unwrap();
+
+    let forget = || shell.time(&format!("dd if={TABLE} iflag=nocache count=0 status=none"));
+    let ask = || shell.time("nimtab query brom --board 6x6 many");
+    let cold = |read_first: bool| {
+        forget();
+        timed(|| drop(read_first.then(|| shell.time_unheard(&format!("cat {TABLE}"))))) + ask()
+    };
+    let [alone, read_first] = race(7, [&|| cold(false), &|| cold(true)]);
+    report(
+        "100,000 boards of a cold packed 6×6",
+        alone,
+        "read, then ask",
+        read_first,
+        Target::Within(1.3),
+    );
+    let [lines, judged] = race(7, [&|| shell.time("nimtab query brom --lines lines"), &ask]);
+    report(
+        "the same on lines, in the cache",
+        lines,
+        "the judges' format",
+        judged,
+        Target::Within(2.0),
+    );
+    forget();
+    let kib = shell.usage("%I", "nimtab query brom --board 6x6 few") / 2.0;
+    println!("  49 boards read {kib} KiB (under 1024)");
+    assert!(kib > 0.0 && kib < 1024.0, "the table was in the cache, or too much of it was read");
+}
