@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::inputs;
-use crate::measure::{Shell, Target, race, report, timed};
+use crate::measure::{Shell, Target, race, report};
 
 /// The first four are the games that were furthest behind, and the others have many probes.
 const GAMES: [(&str, u32); 7] = [
@@ -84,7 +84,8 @@ pub fn cold(_: &Shell<'_>) {
     let ask = || shell.time("nimtab query brom --board 6x6 many");
     let cold = |read_first: bool| {
         forget();
-        timed(|| drop(read_first.then(|| shell.time_unheard(&format!("cat {TABLE}"))))) + ask()
+        let reading = if read_first { shell.time_unheard(&format!("cat {TABLE}")) } else { 0.0 };
+        reading + ask()
     };
     let [alone, read_first] = race(7, [&|| cold(false), &|| cold(true)]);
     report(
