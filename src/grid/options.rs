@@ -34,14 +34,21 @@ impl AllMoves {
     pub(super) fn new(ruleset: &Ruleset, shape: Shape) -> Self {
         let moves = ruleset.moves(Board::full(shape));
         let masks = Vec::from_iter(moves.iter().map(|taken| taken.mask(shape)));
-        let by_value = |masks: &[u64], digit: u32| {
-            let allows = |value: usize, mask: u64| mask >> (4 * digit) & 0xf & !(value as u64) == 0;
-            std::array::from_fn(|value| {
-                masks.iter().rev().fold(0, |bits, &mask| bits << 1 | u64::from(allows(value, mask)))
-            })
+        let by_digit = |masks: &[u64]| {
+            // For each cell, a bit for the moves that need it.
+            let mut needing = [0u64; u64::BITS as usize];
+            for (at, &mask) in masks.iter().enumerate() {
+                set_bits(mask).for_each(|cell| needing[cell] |= 1 << at);
+            }
+            let all = u64::MAX >> (u64::BITS as usize - masks.len());
+            let by_value = |cells: &[u64]| {
+                std::array::from_fn(|value| {
+                    set_bits(value as u64 ^ 0xf)
+                        .fold(all, |allowed, lacked| allowed & !cells[lacked])
+                })
+            };
+            needing.chunks(4).take(shape.cells().div_ceil(4) as usize).map(by_value).collect()
         };
-        let by_digit =
-            |masks| (0..shape.cells().div_ceil(4)).map(|digit| by_value(masks, digit)).collect();
         Self { allowed: masks.chunks(64).map(by_digit).collect(), moves, masks }
     }
 
