@@ -123,10 +123,10 @@ async function visit(): Promise<void> {
   }
 }
 
-function choose(game: string, changes: Partial<State> = {}): void {
+function choose(game: string, rule: State["rule"]): void {
   const view = hasView(game, state.view) ? state.view : "play";
   const layout = familyOf(game) === familyOf(state.game) ? state.layout : "";
-  go(state, { game, view, layout, ...afresh(game), ...changes });
+  go(state, { game, rule, view, layout, ...afresh(game) });
 }
 
 function onChange(id: string, act: (value: string) => void): void {
@@ -143,9 +143,9 @@ part("game").replaceChildren(
   ),
 );
 showShape(fullBoard("5x5"));
-onChange("game", (game) => choose(game, { rule: "" }));
-onChange("name", (name) => choose(`${familyOf(state.game)} ${name}`));
-onChange("board", () => choose(state.game));
+onChange("game", (game) => choose(game, ""));
+onChange("name", (name) => choose(`${familyOf(state.game)} ${name}`, state.rule));
+onChange("board", () => choose(state.game, state.rule));
 for (const id of [
   "rule",
   "opponent",

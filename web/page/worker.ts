@@ -16,19 +16,18 @@ const QUESTIONS = {
   rule: (game: Game) => game.rule,
   /** The start in its plain form, the position after `moves`, and the one before the last of them. */
   replay(game: Game, start: string, moves: string[]) {
-    let [before, position] = [start, start];
+    const first = game.explain(start);
+    let [before, position] = [first.position, first.position];
     moves.forEach((move, index) => {
       try {
         [before, position] = [position, game.after(position, move)];
       } catch (error) {
-        // A fault of the start is not the move's.
-        game.explain(position);
         if (error instanceof NimtabError) error.message = `move ${index + 1}: ${error.message}`;
         throw error;
       }
     });
-    const first = game.explain(start).position;
-    return { first, now: game.explain(position), before: game.explain(before) };
+    const explain = (text: string) => (text === first.position ? first : game.explain(text));
+    return { first: first.position, now: explain(position), before: explain(before) };
   },
   choose: (game: Game, position: string, mistakes: number, seed: number) =>
     game.choose(position, { mistakes, seed }),
