@@ -43,6 +43,11 @@ impl Arena {
         if bytes < HUGE_PAGE as u64 { bytes } else { bytes.next_multiple_of(HUGE_PAGE as u64) }
     }
 
+    /// The most memory that it takes if only its first `bytes` were ever written.
+    pub(crate) fn footprint_of_first(&self, bytes: usize) -> u64 {
+        Self::footprint(self.len as u64).min(bytes.next_multiple_of(HUGE_PAGE) as u64)
+    }
+
     pub(crate) fn bytes(&mut self) -> &mut [u8] {
         &mut self.pages[self.skip..][..self.len]
     }

@@ -180,7 +180,7 @@ impl<'a> Request<'a> {
     }
 
     /// The bytes that the work may take on this machine.
-    fn bound(&self, cut: &Cut) -> u64 {
+    pub(super) fn bound(&self, cut: &Cut) -> u64 {
         let settings = self.destination.settings;
         let held = if system::is_in_memory(settings.folder) { cut.expected_bytes().0 } else { 0 };
         let unchecked = self.job.memory.filter(|_| !settings.check_resources);

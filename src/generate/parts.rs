@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::destination::unless_unsound;
 use super::packed::Request;
 use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::grid::{BoardInParts, Cut};
+use crate::grid::{BoardInParts, Cut, Shelf};
 use crate::job::{Event, Gauge};
 
 pub(super) struct Run<'a> {
@@ -16,11 +16,13 @@ pub(super) struct Run<'a> {
     solves_all: bool,
     /// A part that fails a second time is given up on, since the disk must be at fault.
     mended: RefCell<BTreeSet<u64>>,
+    /// It is made for the first part that is solved.
+    shelf: RefCell<Option<Shelf>>,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(request: &'a Request<'a>, parts: &'a BoardInParts, solves_all: bool) -> Self {
-        Self { request, parts, solves_all, mended: RefCell::default() }
+        Self { request, parts, solves_all, mended: RefCell::default(), shelf: RefCell::default() }
     }
 
     /// Solves the parts that are missing, joins all into the table, and removes them. It follows
@@ -65,6 +67,7 @@ impl<'a> Run<'a> {
     }
 
     fn join(&self) -> Result<()> {
+        self.shelf.take();
         self.mending(|| {
             // Each part is moved, and then read back.
             let gauge = self.gauge(2 * self.parts.cut.shape().positions());
@@ -91,12 +94,20 @@ impl<'a> Run<'a> {
     }
 
     fn solve(&self, top: u64, gauge: &Gauge<'_>) -> Result<()> {
-        let (job, _) = self.request.job_for(&self.parts.cut)?;
+        let (job, taken) = self.request.job_for(&self.parts.cut)?;
         job.tell(Event::Started {
             table: &self.request.table,
             part: &self.parts.id(top).to_string(),
         })?;
-        self.mending(|| self.parts.solve(top, &job, gauge))
+        // Other runs share the machine with one that solves a single part, so it takes more only if it is told to.
+        let spare = || match self.solves_all || job.memory.is_some() {
+            true => self.request.bound(&self.parts.cut).saturating_sub(taken),
+            false => 0,
+        };
+        self.mending(|| {
+            let mut shelf = self.shelf.borrow_mut();
+            self.parts.solve(top, shelf.get_or_insert_with(|| Shelf::new(spare())), &job, gauge)
+        })
     }
 
     /// Runs `work` until it no longer fails through the fault of a part that can be made again.

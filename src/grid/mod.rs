@@ -34,7 +34,7 @@ mod table;
 pub use board::{Board, Cell, Move};
 pub(crate) use file::{Name, payload_len, solving_bytes, write};
 pub use game::{Game, Measure};
-pub(crate) use packed::{Cut, WITH_ZSTD, ZSTD_ADVICE, write_packed};
+pub(crate) use packed::{Cut, Shelf, WITH_ZSTD, ZSTD_ADVICE, write_packed};
 pub(crate) use parts::{BoardInParts, PartFolder, PartId};
 pub use ruleset::Ruleset;
 pub use sample::Sample;

@@ -96,6 +96,12 @@ impl Cut {
         needs
     }
 
+    /// The first part past `after` that needs this one, if any does.
+    pub(super) fn next_to_need(&self, top: u64, after: u64) -> Option<u64> {
+        let free = self.taken.iter().filter(|&&taken| top & taken == 0);
+        free.map(|taken| self.part_of(top + taken)).filter(|&later| later > after).min()
+    }
+
     /// The part that is reached by taking these top cells, if they all have pieces.
     pub(super) fn reached(&self, top: u64, taken: u64) -> Option<u64> {
         (top & taken == taken).then(|| self.part_of(top - taken))
@@ -147,6 +153,11 @@ impl Cut {
         self.positions(top) * (OWN_WORK + self.needs(top).len() as u64)
     }
 
+    /// The most least keys that a part has.
+    pub(super) fn most_blocks(&self) -> u64 {
+        self.layout.class_count().min(1 << self.low_cells)
+    }
+
     /// The memory that solving any one part takes.
     pub(crate) fn footprint(&self) -> Footprint {
         Footprint::new(self.shape(), self.top_cells, self.layout.class_count())
@@ -157,7 +168,6 @@ impl Cut {
         /// The large boards measured pack to between a thirteenth and a seventh of their blocks.
         const FRAME_BYTES: u64 = PACKED_BYTES as u64 / 7;
         let classes = self.layout.class_count();
-        let part = classes.min(1 << self.low_cells) * FRAME_BYTES;
-        (classes * FRAME_BYTES + index_len(self.shape()), part)
+        (classes * FRAME_BYTES + index_len(self.shape()), self.most_blocks() * FRAME_BYTES)
     }
 }

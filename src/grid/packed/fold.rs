@@ -19,7 +19,12 @@
 //! On 6×6 this leaves under a quarter of the bytes. zstd then takes half the time, both ways, and
 //! its frames are a third smaller.
 
-use super::{PACKED_BYTES, PackedBlock};
+use std::array::from_fn;
+
+use bytemuck::{cast, cast_slice};
+
+use super::PACKED_BYTES;
+use super::slim::{Draft, ROWS, Row, Slim};
 use crate::grid::solve::vector::{self, Lane, Vector, Work};
 use crate::kernel::Kernel;
 
@@ -28,18 +33,20 @@ const SIDE: usize = 16;
 const ENTRIES: usize = SIDE * SIDE * SIDE;
 /// The most entries that one byte can tell apart.
 const MOST_LISTED: usize = 256;
+const UNLISTED: u16 = u16::MAX;
 /// The longest folded block: it keeps every entry and has no list.
 pub(super) const MOST_FOLDED_BYTES: usize = 3 * SIDE + size_of::<u16>() + PACKED_BYTES;
 
 type Entry = [u8; 2];
-type Cube = [[[Entry; SIDE]; SIDE]; SIDE];
 
 /// Folds blocks. A block has exactly one folded form.
 pub(super) struct BlockFolding {
     kernel: Kernel,
-    /// By an entry's value: its place in `list` plus one, or 0. It holds zeros between blocks.
+    /// By an entry's value: its place in `list`. Between blocks, all are unlisted.
     places: Vec<u16>,
-    list: Vec<Entry>,
+    list: Box<[Entry; ENTRIES]>,
+    /// By distinct row: the places in `list` of its entries.
+    listed: Box<[Lane; ROWS]>,
     folded: Vec<u8>,
 }
 
@@ -53,7 +60,7 @@ struct Axis {
 impl Axis {
     /// Only slices that have the same `hashes` are compared.
     #[inline(always)]
-    fn new(hashes: [u32; SIDE], are_equal: impl Fn(usize, usize) -> bool) -> Self {
+    fn new(hashes: Lane, are_equal: impl Fn(usize, usize) -> bool) -> Self {
         let mut axis = Self { kept: [0; SIDE], count: 0, equals: [0; SIDE] };
         let mut is_kept = 0u32;
         for slice in 0..SIDE {
@@ -78,90 +85,115 @@ impl Axis {
     }
 }
 
-/// A number for each slice of each axis, the highest first, that is the same for equal slices: the sum of its
-/// entries, each with a weight by its place along the other two axes.
+/// A number for each column of `rows` that is the same for equal columns.
 #[inline(always)]
-fn hashes(cube: &Cube) -> [[u32; SIDE]; 3] {
-    const WEIGHTS: [u16; SIDE] = [1, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
-    let add = |sums: &mut [u16; SIDE], row: &[u16; SIDE], weight: u16| {
-        (0..SIDE).for_each(|at| sums[at] = sums[at].wrapping_add(row[at].wrapping_mul(weight)));
-    };
-    let (mut by_high, mut by_middle, mut by_low) =
-        ([[0; SIDE]; SIDE], [[0; SIDE]; SIDE], [0; SIDE]);
-    for (high, plane) in cube.iter().enumerate() {
-        for (middle, row) in plane.iter().enumerate() {
-            let row: [u16; SIDE] = bytemuck::cast(*row);
-            add(&mut by_high[high], &row, WEIGHTS[middle]);
-            add(&mut by_middle[middle], &row, WEIGHTS[high]);
-        }
-        add(&mut by_low, &by_high[high], WEIGHTS[high]);
+fn hashes(rows: &[[u8; SIDE]]) -> Lane {
+    let mut sums = [0u8; SIDE];
+    for row in rows {
+        sums = from_fn(|at| sums[at].wrapping_mul(3).wrapping_add(row[at]));
     }
-    let total =
-        |sums: [u16; SIDE]| (0..SIDE).map(|at| u32::from(sums[at]) * u32::from(WEIGHTS[at])).sum();
-    [by_high.map(total), by_middle.map(total), by_low.map(u32::from)]
+    sums
 }
 
 impl BlockFolding {
     pub(super) fn new(kernel: Kernel) -> Self {
         Self {
             kernel,
-            places: vec![0; 1 << u16::BITS],
-            list: vec![[0; 2]; ENTRIES],
+            places: vec![UNLISTED; 1 << u16::BITS],
+            list: Box::new([[0; 2]; _]),
+            listed: Box::new([Lane::default(); _]),
             folded: Vec::new(),
         }
     }
 
-    pub(super) fn fold(&mut self, block: &PackedBlock) -> &[u8] {
+    /// `block` must come from [`Draft::slim`].
+    pub(super) fn fold(&mut self, block: Slim<'_>) -> &[u8] {
         self.kernel.run(
             #[inline(always)]
-            || self.fold_cube(bytemuck::from_bytes(block)),
+            || self.fold_rows(&cast(block.places()), cast_slice(block.list())),
         );
         &self.folded
     }
 
+    /// `square` has the place in `rows` for each value of the high and the middle digit.
     #[inline(always)]
-    fn fold_cube(&mut self, cube: &Cube) {
-        let [high, middle, low] = hashes(cube);
-        // Slices that are equal within the kept part of the cube are equal in all of it.
-        let high = Axis::new(high, |a, b| cube[a] == cube[b]);
-        let middle =
-            Axis::new(middle, |a, b| high.kept().iter().all(|&at| cube[at][a] == cube[at][b]));
-        let mut rows: Vec<&[Entry; SIDE]> = Vec::with_capacity(SIDE * SIDE);
-        for &plane in high.kept() {
-            rows.extend(middle.kept().iter().map(|&row| &cube[plane][row]));
-        }
-        let low = Axis::new(low, |a, b| rows.iter().all(|row| row[a % SIDE] == row[b % SIDE]));
-
-        let Self { places, list, folded, .. } = self;
+    fn fold_rows(&mut self, square: &[[u8; SIDE]; SIDE], rows: &[[Entry; SIDE]]) {
+        // The first use of a row or of an entry is in the kept slices, so the rows give the list in its order.
+        let Self { places, list, listed, folded, .. } = self;
         let (places, mut count) = (&mut places[..1 << u16::BITS], 0);
 
-        let mut listed = [0; ENTRIES + SIDE];
-        for (row, start) in rows.iter().zip((0..).step_by(low.count)) {
-            let listed = &mut listed[start..][..SIDE];
-            // A loop of one length is unrolled, and what it writes past the row, the next overwrites.
-            for (&at, listed) in low.kept.iter().zip(listed) {
-                let entry = row[at % SIDE];
+        for (row, listed) in rows.iter().zip(&mut **listed) {
+            for (&entry, listed) in row.iter().zip(listed) {
                 let place = &mut places[usize::from(u16::from_le_bytes(entry))];
-                if *place == 0 {
-                    list[count] = entry;
-                    count += 1;
-                    *place = count as u16;
+                if *place == UNLISTED {
+                    list[count % ENTRIES] = entry;
+                    (*place, count) = (count as u16, count + 1);
                 }
-                *listed = (*place - 1) as u8;
+                *listed = *place as u8;
             }
         }
-        let (list, listed) = (&list[..count], &listed[..rows.len() * low.count]);
+        let list = &list[..count];
+
+        let turned: [[u8; SIDE]; SIDE] = from_fn(|middle| from_fn(|high| square[high][middle]));
+        let high = Axis::new(hashes(&turned), |a, b| square[a] == square[b]);
+        let middle = Axis::new(hashes(square), |a, b| turned[a] == turned[b]);
+        let low = Axis::new(hashes(&listed[..rows.len()]), |a, b| {
+            rows.iter().fold(true, |all, row| all & (row[a % SIDE] == row[b % SIDE]))
+        });
         folded.clear();
         folded.extend([high.equals, middle.equals, low.equals].as_flattened());
-        if list.len() <= MOST_LISTED {
-            folded.extend((list.len() as u16).to_le_bytes());
+        let has_list = list.len() <= MOST_LISTED;
+        folded.extend(if has_list { list.len() as u16 } else { 0 }.to_le_bytes());
+        if has_list {
             folded.extend(list.as_flattened());
-            folded.extend(listed);
-        } else {
-            folded.extend(0u16.to_le_bytes());
-            folded.extend(rows.iter().flat_map(|row| low.kept().iter().flat_map(|&at| row[at])));
+            vector::run(
+                self.kernel,
+                Keep {
+                    rows: &mut listed[..rows.len().next_multiple_of(4)],
+                    kept: low.kept.map(|at| at as u8),
+                },
+            );
         }
-        list.iter().for_each(|&entry| places[usize::from(u16::from_le_bytes(entry))] = 0);
+        let kept = |high: usize| {
+            middle.kept().iter().map(move |&middle| usize::from(square[high % SIDE][middle % SIDE]))
+        };
+        let (start, width) = (folded.len(), if has_list { low.count } else { 2 * low.count });
+        let end = start + high.count * middle.count * width;
+        folded.resize(end + SIDE, 0);
+        for (&high, start) in high.kept().iter().zip((start..).step_by(middle.count * width)) {
+            let out = &mut folded[start..];
+            for (at, row) in kept(high).enumerate() {
+                if has_list {
+                    // A copy of one length needs no call, and the next overwrites what is too much.
+                    out[at * width..][..SIDE].copy_from_slice(&listed[row]);
+                } else {
+                    out[at * width..]
+                        .as_chunks_mut()
+                        .0
+                        .iter_mut()
+                        .zip(low.kept())
+                        .for_each(|(out, &at)| *out = rows[row][at]);
+                }
+            }
+        }
+        folded.truncate(end);
+        list.iter().for_each(|&entry| places[usize::from(u16::from_le_bytes(entry))] = UNLISTED);
+    }
+}
+
+/// Moves the `kept` bytes of each row to its start.
+struct Keep<'a> {
+    /// They fill whole vectors.
+    rows: &'a mut [Lane],
+    kept: Lane,
+}
+
+impl Work for Keep<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
+        for rows in self.rows.as_flattened_mut().chunks_exact_mut(V::BYTES) {
+            V::load(rows).look_up(V::gather(|_| &self.kept)).store(rows);
+        }
     }
 }
 
@@ -170,23 +202,21 @@ pub(super) struct Unfolding {
     kernel: Kernel,
     /// The kept entries' places in the list. A vector may read past their end.
     listed: Vec<u8>,
-    /// The kept rows, each in its two halves. A vector may write past their end.
-    rows: Vec<[Lane; 2]>,
+    draft: Box<Draft>,
 }
 
 impl Unfolding {
     pub(super) fn new(kernel: Kernel) -> Self {
-        let rows = SIDE * SIDE + SIDE;
-        Self { kernel, listed: vec![0; rows * SIDE], rows: vec![Default::default(); rows] }
+        Self { kernel, listed: vec![0; (ROWS + SIDE) * SIDE], draft: Draft::new() }
     }
 
-    /// Fills `block` from its folded form, or gives `None` if `folded` is no such thing.
-    pub(super) fn unfold(&mut self, folded: &[u8], block: &mut PackedBlock) -> Option<()> {
+    /// The block that has this folded form, or `None` if `folded` is no such thing.
+    pub(super) fn unfold(&mut self, folded: &[u8]) -> Option<Slim<'_>> {
         let (axes, rest) = folded.split_first_chunk::<{ 3 * SIDE }>()?;
         let (count, rest) = rest.split_first_chunk()?;
         let (list, kept) = rest.split_at_checked(2 * usize::from(u16::from_le_bytes(*count)))?;
         let (list, width) = (list.as_chunks::<2>().0, if list.is_empty() { 2 } else { 1 });
-        let axes @ [high, middle, low]: [[u8; SIDE]; 3] = bytemuck::cast(*axes);
+        let axes @ [high, middle, low]: [[u8; SIDE]; 3] = cast(*axes);
         let sides = axes.map(|axis| usize::from(axis.into_iter().fold(0, u8::max)) + 1);
         if sides.iter().any(|&side| side > SIDE)
             || kept.len() != width * sides.iter().product::<usize>()
@@ -194,10 +224,11 @@ impl Unfolding {
         {
             return None;
         }
-        let Self { kernel, listed, rows } = self;
+        let Self { kernel, listed, draft } = self;
+        let rows = draft.list();
         if list.is_empty() {
             for (row, kept) in rows.iter_mut().zip(kept.as_chunks::<2>().0.chunks_exact(sides[2])) {
-                *row = bytemuck::cast(low.map(|at| kept[usize::from(at)]));
+                *row = cast(low.map(|at| kept[usize::from(at)]));
             }
         } else {
             listed[..kept.len()].copy_from_slice(kept);
@@ -207,19 +238,8 @@ impl Unfolding {
                 Rows { list, listed, low, side: sides[2], count: sides[0] * sides[1], rows },
             );
         }
-        let cube: &mut [[[Lane; 2]; SIDE]; SIDE] = bytemuck::from_bytes_mut(block);
-        kernel.run(
-            #[inline(always)]
-            || {
-                for (plane, high) in cube.iter_mut().zip(high) {
-                    let kept = &rows[usize::from(high) * sides[1]..][..SIDE];
-                    for (row, middle) in plane.iter_mut().zip(middle) {
-                        *row = kept[usize::from(middle) % SIDE];
-                    }
-                }
-            },
-        );
-        Some(())
+        let places = high.map(|high| middle.map(|middle| high * sides[1] as u8 + middle));
+        Some(draft.finish(&cast(places), sides[0] * sides[1]))
     }
 }
 
@@ -230,7 +250,7 @@ struct Rows<'a> {
     low: Lane,
     side: usize,
     count: usize,
-    rows: &'a mut [[Lane; 2]],
+    rows: &'a mut [Row],
 }
 
 impl Work for Rows<'_> {
@@ -250,7 +270,7 @@ impl Work for Rows<'_> {
         for row in (0..count).step_by(V::BYTES / SIDE) {
             let places = V::gather(|lane| &listed[(row + lane) * side..][..SIDE].as_chunks().0[0])
                 .look_up(low);
-            let (within, sixteen) = (places.and(digit), places.shift_right_4().and(digit));
+            let (within, sixteen) = (places.and(digit), places.shift_right(4).and(digit));
             let (mut firsts, mut seconds) = (V::splat(0), V::splat(0));
             for tables in tables {
                 let is_meant = V::gather(|_| &tables[2]).look_up(sixteen);
@@ -270,6 +290,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
+    use crate::grid::packed::PackedBlock;
 
     /// A block whose entry at each place is `entry(place)`.
     fn block(entry: impl FnMut(u16) -> u16) -> PackedBlock {
@@ -277,9 +298,13 @@ mod tests {
         bytes.try_into().unwrap()
     }
 
+    fn fold(kernel: Kernel, block: &PackedBlock) -> Vec<u8> {
+        BlockFolding::new(kernel).fold(Draft::new().slim(kernel, block)).to_vec()
+    }
+
     #[test]
     fn a_block_unfolds_to_itself_from_the_length_that_the_format_gives() {
-        let (mut rng, mut folding) = (Rng::with_seed(8), BlockFolding::new(Kernel::fastest()));
+        let mut rng = Rng::with_seed(8);
         let cases = [
             (block(|_| 0), 50 + 2 + 1),
             // Two slices differ along the high axis, one along the middle, and three along the low.
@@ -290,36 +315,31 @@ mod tests {
             (block(|_| rng.u16(..)), MOST_FOLDED_BYTES),
         ];
         for (original, len) in cases {
-            let (folded, mut unfolded) = (folding.fold(&original), [0xaa; PACKED_BYTES]);
-            assert_eq!(folded.len(), len);
             for kernel in Kernel::tested() {
-                unfolded.fill(0xaa);
-                assert!(
-                    Unfolding::new(kernel).unfold(folded, &mut unfolded).is_some()
-                        && unfolded == original,
-                    "{kernel}"
-                );
+                let (folded, mut unfolded) = (fold(kernel, &original), [0xaa; PACKED_BYTES]);
+                assert_eq!(folded.len(), len);
+                Unfolding::new(kernel).unfold(&folded).unwrap().expand(kernel, &mut unfolded);
+                assert!(unfolded == original, "{kernel}");
             }
         }
     }
 
     #[test]
     fn a_wrong_length_slice_or_place_is_refused() {
-        let folded =
-            BlockFolding::new(Kernel::fastest()).fold(&block(|place| place % 16 % 3)).to_vec();
-        let (mut unfolding, mut unfolded) = (Unfolding::new(Kernel::fastest()), [0; PACKED_BYTES]);
+        let folded = fold(Kernel::fastest(), &block(|place| place % 16 % 3));
+        let mut unfolding = Unfolding::new(Kernel::fastest());
         for len in 0..folded.len() {
-            assert!(unfolding.unfold(&folded[..len], &mut unfolded).is_none(), "{len} bytes");
+            assert!(unfolding.unfold(&folded[..len]).is_none(), "{len} bytes");
         }
         for at in (0..50).chain(56..folded.len()) {
             for value in [4, 16, 255] {
                 let mut forged = folded.clone();
                 forged[at] = value;
-                assert!(unfolding.unfold(&forged, &mut unfolded).is_none(), "{value} at {at}");
+                assert!(unfolding.unfold(&forged).is_none(), "{value} at {at}");
             }
         }
         // 17 slices along the high axis, with all the entries that they would need.
         let forged = [&[16; 16][..], &[0; 34], &[0; 2 * 17]].concat();
-        assert!(unfolding.unfold(&forged, &mut unfolded).is_none());
+        assert!(unfolding.unfold(&forged).is_none());
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::fold::{BlockFolding, MOST_FOLDED_BYTES, Unfolding};
 use super::index::Extent;
+use super::slim::{Draft, Slim};
 use super::{PACKED_BYTES, PackedBlock, Payload};
 use crate::arena::Arena;
 use crate::error::{Error, Result};
@@ -71,6 +72,7 @@ impl Packer {
 
 /// Reads frames and unpacks them.
 pub(super) struct Unpacker {
+    kernel: Kernel,
     decompress: Codec,
     unfolding: Unfolding,
     frame: Vec<u8>,
@@ -81,6 +83,7 @@ impl Unpacker {
     pub(super) fn new(kernel: Kernel) -> Result<Self> {
         let folded = Vec::with_capacity(MOST_FOLDED_BYTES);
         Ok(Self {
+            kernel,
             decompress: codec(false)?,
             unfolding: Unfolding::new(kernel),
             frame: Vec::new(),
@@ -100,36 +103,55 @@ impl Unpacker {
         if len > 0 {
             payload.read(start, &mut frame)?;
         }
-        self.decode(payload, key, &frame, block)?;
+        let kernel = self.kernel;
+        self.decode(payload, key, &frame)?.0.expand(kernel, block);
         self.frame = frame;
         Ok(())
     }
 
-    /// Fills `block` from `frame`, and gives the folded form too. zstd writes only into the room
+    /// The block of a `frame`, and its folded form. zstd writes only into the room
     /// that it is given, so no size that a frame claims can make it allocate.
     pub(super) fn decode(
         &mut self,
         payload: &impl Payload,
         key: u64,
         frame: &[u8],
-        block: &mut PackedBlock,
-    ) -> Result<&[u8]> {
+    ) -> Result<(Slim<'_>, &[u8])> {
         if frame.is_empty() {
             return Err(payload.wrong(format!("its index has no block for key {key}")));
         }
-        if !(self.decompress)(frame, &mut self.folded)
-            || self.unfolding.unfold(&self.folded, block).is_none()
-        {
-            return Err(payload.wrong(format!("the block of key {key} cannot be unpacked")));
+        let Self { decompress, unfolding, folded, .. } = self;
+        match decompress(frame, folded).then(|| unfolding.unfold(folded)).flatten() {
+            Some(block) => Ok((block, folded)),
+            None => Err(payload.wrong(format!("the block of key {key} cannot be unpacked"))),
         }
-        Ok(&self.folded)
     }
 }
 
+/// Passes `visit` the key and the frame of each of `extents`, which lie end to end.
+pub(super) fn each_frame(
+    payload: &impl Payload,
+    extents: &[Extent],
+    mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
+) -> Result<()> {
+    /// Frames are read this many at a time, which stay in the cache until they are unpacked.
+    const FRAMES_A_READ: usize = 32;
+    let mut bytes = Vec::new();
+    for extents in extents.chunks(FRAMES_A_READ) {
+        bytes.resize(extents.iter().map(|extent| usize::from(extent.len)).sum(), 0);
+        if !bytes.is_empty() {
+            payload.read(extents[0].start, &mut bytes)?;
+        }
+        let mut rest = &bytes[..];
+        for extent in extents {
+            visit(extent.key, rest.split_off(..extent.len.into()).unwrap_or_default())?;
+        }
+    }
+    Ok(())
+}
+
 /// These fill one huge page, so that no two threads wait for the same page to be cleared.
-const BLOCKS_A_TASK: usize = 256;
-/// Frames are read this many at a time, which stay in the cache until they are unpacked.
-const FRAMES_A_READ: usize = 32;
+pub(super) const BLOCKS_A_TASK: usize = 256;
 const ABSENT: u32 = u32::MAX;
 
 /// How far a frame is trusted.
@@ -140,7 +162,7 @@ pub(in crate::grid) enum Frames {
     FullyFolded,
 }
 
-/// Holds one part after another in the same memory.
+/// The whole blocks that a proof reads. It holds one part after another in the same memory.
 #[derive(Default)]
 pub(crate) struct Unpacked {
     arena: Option<Arena>,
@@ -170,25 +192,23 @@ impl Unpacked {
         let arena = self.arena.insert(roomy.map_or_else(|| Arena::new(len as u64), Ok)?);
         let blocks = arena.bytes()[..len].as_chunks_mut().0;
         job.for_each_chunk(blocks, BLOCKS_A_TASK, |first, blocks| {
-            let (mut unpacker, mut bytes) = (Unpacker::new(job.kernel)?, Vec::new());
-            let mut folding =
-                (frames == Frames::FullyFolded).then(|| BlockFolding::new(job.kernel));
-            let extents = extents[first..][..blocks.len()].chunks(FRAMES_A_READ);
-            for (blocks, extents) in blocks.chunks_mut(FRAMES_A_READ).zip(extents) {
-                bytes.resize(extents.iter().map(|extent| usize::from(extent.len)).sum(), 0);
-                if !bytes.is_empty() {
-                    payload.read(extents[0].start, &mut bytes)?;
-                }
-                let mut rest = &bytes[..];
-                for (block, &Extent { key, len, .. }) in blocks.iter_mut().zip(extents) {
-                    let frame = rest.split_off(..len.into()).unwrap_or_default();
-                    let folded = unpacker.decode(payload, key, frame, block)?;
-                    if folding.as_mut().is_some_and(|folding| folding.fold(block) != folded) {
-                        let cause = format!("the block of key {key} is not fully folded");
-                        return Err(payload.wrong(cause));
+            let (kernel, extents) = (job.kernel, &extents[first..][..blocks.len()]);
+            let (mut unpacker, mut blocks) = (Unpacker::new(kernel)?, blocks.iter_mut());
+            let mut refolding =
+                (frames == Frames::FullyFolded).then(|| (Draft::new(), BlockFolding::new(kernel)));
+            each_frame(payload, extents, |key, frame| {
+                let (slim, folded) = unpacker.decode(payload, key, frame)?;
+                let block = blocks.next().expect("each frame has a block");
+                slim.expand(kernel, block);
+                match refolding.as_mut().is_some_and(|(draft, folding)| {
+                    folding.fold(draft.slim(kernel, block)) != folded
+                }) {
+                    true => {
+                        Err(payload.wrong(format!("the block of key {key} is not fully folded")))
                     }
+                    false => Ok(()),
                 }
-            }
+            })?;
             gauge.add(0)
         })
     }

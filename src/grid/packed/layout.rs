@@ -119,25 +119,36 @@ pub(super) fn images_of_cell(shape: Shape, cell: u32) -> [u32; SYMMETRIES] {
     })
 }
 
-/// Turns sets of cells by all the symmetries at once.
+/// Turns sets of cells by all the symmetries at once. It has the images of each value of each hexadecimal digit.
 #[derive(Debug)]
-pub(super) struct Images(Vec<[u64; SYMMETRIES]>);
+pub(super) struct Images(Vec<[[u64; SYMMETRIES]; 16]>);
 
 impl Images {
     /// `cells` gives, for bit 0 of a set and on, the bit that each symmetry takes it to.
     pub(super) fn new(cells: impl Iterator<Item = [u32; SYMMETRIES]>) -> Self {
-        Self(cells.map(|images| images.map(|bit| 1 << bit)).collect())
+        let of_digit = |cells: &[[u32; SYMMETRIES]]| {
+            let mut images = [[0; SYMMETRIES]; 16];
+            for value in 1..1usize << cells.len() {
+                let (rest, cell) =
+                    (images[value & (value - 1)], cells[value.trailing_zeros() as usize]);
+                images[value] =
+                    std::array::from_fn(|symmetry| rest[symmetry] | 1 << cell[symmetry]);
+            }
+            images
+        };
+        Self(Vec::from_iter(cells).chunks(4).map(of_digit).collect())
     }
 
     /// The image of `set` under each symmetry.
     #[inline]
     pub(super) fn of(&self, mut set: u64) -> [u64; SYMMETRIES] {
         let mut images = [0; SYMMETRIES];
-        while set != 0 {
-            for (image, cell) in images.iter_mut().zip(self.0[set.trailing_zeros() as usize]) {
-                *image |= cell;
-            }
-            set &= set - 1;
+        for digit in &self.0 {
+            images
+                .iter_mut()
+                .zip(digit[set as usize % 16])
+                .for_each(|(image, cells)| *image |= cells);
+            set >>= 4;
         }
         images
     }

@@ -25,6 +25,8 @@ pub(super) mod frame;
 pub(super) mod index;
 mod layout;
 mod read;
+pub(super) mod shelf;
+mod slim;
 pub(super) mod solve;
 mod sources;
 mod turn;
@@ -35,6 +37,7 @@ pub(crate) use self::cut::Cut;
 pub(crate) use self::file::write_packed;
 pub(crate) use self::frame::{WITH_ZSTD, ZSTD_ADVICE};
 pub(crate) use self::read::Packed;
+pub(crate) use self::shelf::Shelf;
 use super::shape::Shape;
 use crate::error::{Error, Result};
 

@@ -1,25 +1,29 @@
 //! Solves the blocks of one part, which may be the whole board, and packs them.
 //!
-//! First the moves that leave the part are made, for one part that it needs after another. A move
+//! First the moves that leave the part are made, for as many of the parts that it needs as fit in memory at a time. A move
 //! that stays in the part but leaves its block leads to a key with fewer pieces, so then the keys
 //! are solved by their number of pieces. One task takes a slab's worth of keys that have equally
 //! many. It pulls each block from the finished ones, and makes the moves within the blocks for all
 //! of them side by side. Last, the blocks are packed in the order of their keys.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::cut::{Cut, PACKING_WORK, SOLVING_WORK};
 use super::fold::BlockFolding;
-use super::frame::{Packer, Unpacked};
+use super::frame::Packer;
 use super::index::Indexer;
-use super::sources::{Room, Sources};
+use super::shelf::{Filling, Part, Shelf};
+use super::slim::{Draft, Slim};
+use super::sources::Sources;
 use super::{PACKED_BYTES, PACKED_CELLS, PackedBlock};
 use crate::arena::Arena;
 use crate::error::Result;
 use crate::grid::game::Game;
 use crate::grid::solve::Moves;
 use crate::grid::solve::count::count_ones;
-use crate::grid::solve::slab::{SLAB_CELLS, Staying};
+use crate::grid::solve::slab::{SLAB_CELLS, Scratch, Staying};
 use crate::job::{Gauge, Job, locked};
 
 /// The keys of one task, whose blocks make one slab.
@@ -46,7 +50,7 @@ pub(in crate::grid) fn solve(
 ) -> Result<u64> {
     let (cut, shape) = (Cut::whole(game), game.shape());
     let gauge = Gauge::new(job, label, shape.positions(), cut.work(0));
-    let solved = Solver::new(&cut, 0, job, &gauge).solve(&|_, _| Ok(()), sink)?;
+    let solved = Solver::new(&cut, 0, job, &gauge).solve(&mut Shelf::new(0), &|_| Ok(()), sink)?;
     let mut indexer = Indexer::new(sink);
     indexer.push(0, &solved.lens)?;
     indexer.finish(shape).map(|()| solved.losing)
@@ -59,7 +63,7 @@ pub(in crate::grid) struct Solver<'a> {
     job: &'a Job<'a>,
     gauge: &'a Gauge<'a>,
     sources: Sources<'a>,
-    /// The least keys by their number of pieces, which is the order of their blocks in memory.
+    /// The least keys by their number of pieces, which is the order of solving.
     keys: Vec<u64>,
 }
 
@@ -76,30 +80,38 @@ impl<'a> Solver<'a> {
         Self { cut, top, job, gauge, sources, keys }
     }
 
-    /// `load` unpacks the part that has the given top, and `sink` gets the frames.
+    /// `load` unpacks a needed part that is not on the `shelf`. `sink` gets the frames.
     pub(in crate::grid) fn solve(
         &self,
-        load: &dyn Fn(u64, &mut Unpacked) -> Result<()>,
+        shelf: &mut Shelf,
+        load: &dyn Fn(&mut Part) -> Result<()>,
         sink: &mut Sink<'_>,
     ) -> Result<Solved> {
-        let mut arena = Arena::new((self.keys.len() * PACKED_BYTES) as u64)?;
-        let blocks = arena.bytes().as_chunks_mut().0;
-        let mut needed = Unpacked::default();
-        for top in self.cut.needs(self.top) {
-            load(top, &mut needed)?;
-            self.pull_from(top, &needed, blocks)?;
+        let mut needs = self.cut.needs(self.top);
+        let len = if needs.is_empty() { 0 } else { self.keys.len() };
+        let size = if self.cut.top_cells() == 0 {
+            0
+        } else {
+            self.cut.most_blocks() * PACKED_BYTES as u64
+        };
+        let mut arena = shelf.marks.take().map_or_else(|| Arena::new(size), Ok)?;
+        let (marks, mut is_first) = (&mut arena.bytes().as_chunks_mut().0[..len], true);
+        while !needs.is_empty() {
+            self.pull_from(shelf.fetch(self.cut, self.top, &mut needs, load)?, marks, is_first)?;
+            is_first = false;
         }
-        drop(needed);
-        let fronts = self.keys.chunk_by(|a, b| a.count_ones() == b.count_ones());
-        let tasks: Vec<&[u64]> = fronts.flat_map(|front| front.chunks(TASK_KEYS)).collect();
-        let slabs = Slabs::new(self.cut.keys(self.top), &tasks);
-        let losing = self.finish(&tasks, blocks, &slabs)?;
-        Ok(Solved { losing, lens: self.pack(&slabs, sink)? })
+        let (mut part, losing) = (shelf.begin(self.cut, self.top)?, AtomicU64::new(0));
+        part.fill(self.cut, |filling| self.finish(marks, filling, &losing))?;
+        let lens = self.pack(&part, sink)?;
+        shelf.marks = Some(arena);
+        shelf.keep(part);
+        Ok(Solved { losing: losing.into_inner(), lens })
     }
 
-    /// The moves that lead to the part with this top.
-    fn moves_to(&self, top: u64) -> Vec<usize> {
-        self.sources.select(|taken| self.cut.reached(self.top, self.cut.top_of(taken)) == Some(top))
+    /// The moves that lead to a part whose top passes `test`.
+    fn moves_to(&self, test: impl Fn(u64) -> bool) -> Vec<usize> {
+        self.sources
+            .select(|taken| self.cut.reached(self.top, self.cut.top_of(taken)).is_some_and(&test))
     }
 
     /// How many positions of the board the blocks of these keys decide.
@@ -108,108 +120,105 @@ impl<'a> Solver<'a> {
         images * self.cut.shape().positions().min(1 << PACKED_CELLS)
     }
 
-    /// Marks the positions that win by a move to `needed`, the part with this top.
-    fn pull_from(&self, top: u64, needed: &Unpacked, blocks: &mut [PackedBlock]) -> Result<()> {
-        let moves = self.moves_to(top);
-        let finished = |key| needed.block(key).expect("a part has all its least keys");
-        self.job.for_each_chunk(blocks, 4 * TASK_KEYS, |first, blocks| {
-            let (keys, mut room) = (&self.keys[first..][..blocks.len()], Room::new());
-            for (&key, block) in keys.iter().zip(blocks) {
-                self.sources.pull(self.job.kernel, key, &moves, block, finished, &mut room);
+    /// Marks the positions that win by a move to one of the `needed` parts. The first pass clears the `marks`.
+    fn pull_from(&self, needed: &[Part], marks: &mut [PackedBlock], is_first: bool) -> Result<()> {
+        let moves = self.moves_to(|top| needed.iter().any(|part| part.top() == top));
+        let finished = |key| {
+            needed.iter().find_map(|part| part.block(key)).expect("a part has all its least keys")
+        };
+        self.job.for_each_chunk(marks, TASK_KEYS, |first, blocks| {
+            let keys = &self.keys[first..][..blocks.len()];
+            if is_first {
+                blocks.as_flattened_mut().fill(0);
             }
-            self.gauge.add(self.positions(keys))
+            self.sources.pull(self.job.kernel, keys, blocks, &moves, finished, &mut Scratch::new());
+            self.gauge.add(needed.len() as u64 * self.positions(keys))
         })
     }
 
-    /// Makes the moves within the part, and shares the finished blocks through `slabs`. Gives the
-    /// count of losing positions.
-    fn finish<'b>(
+    /// Makes the moves within the part, and adds to the count of `losing` positions. `marks` is empty if no move
+    /// leaves the part.
+    fn finish(
         &self,
-        tasks: &[&[u64]],
-        mut blocks: &'b mut [PackedBlock],
-        slabs: &Slabs<'b>,
-    ) -> Result<u64> {
-        let (kernel, moves) = (self.job.kernel, self.moves_to(self.top));
+        mut marks: &mut [PackedBlock],
+        part: &Filling<'_>,
+        losing: &AtomicU64,
+    ) -> Result<()> {
+        let (kernel, moves) = (self.job.kernel, self.moves_to(|top| top == self.top));
         let staying = Staying::new(&Moves::new(PACKED_CELLS, self.cut.moves()), SLAB_CELLS);
         let seed =
             Moves::new(self.cut.shape().cells(), self.cut.moves()).seed(self.cut.game.rule());
-        let unsolved: Vec<Mutex<&mut [PackedBlock]>> = (tasks.iter())
-            .flat_map(|keys| blocks.split_off_mut(..keys.len()).map(Mutex::new))
-            .collect();
-        let losing = Mutex::new(0);
-        self.job.for_each(tasks.len(), |task| {
-            let slab = std::mem::take(&mut *locked(&unsolved[task]));
-            let mut room = Room::new();
-            for (&key, block) in tasks[task].iter().zip(&mut *slab) {
+        let solve = |keys: &[u64], slab: &mut [PackedBlock]| {
+            let (mut scratch, mut draft, mut found) = (Scratch::new(), Draft::new(), 0);
+            for (&key, block) in keys.iter().zip(&mut *slab) {
                 seed(key << PACKED_CELLS, block);
-                self.sources.pull(kernel, key, &moves, block, |key| slabs.block(key), &mut room);
             }
-            staying.finish(kernel, slab.as_flattened_mut(), &[], &mut room.scratch);
+            self.sources.pull(kernel, keys, slab, &moves, |key| part.block(key), &mut scratch);
+            staying.finish(kernel, slab.as_flattened_mut(), &[], &mut scratch);
             // A small board is solved as if it had sixteen cells, the others of which no move takes.
             for spare in self.cut.shape().positions()..1 << PACKED_CELLS {
                 slab[0][spare as usize / 8] &= !(1 << (spare % 8));
             }
-            // Later tasks wait for this slab, so nothing may fail before it is shared.
-            let slab = *slabs.finished[task].get_or_init(|| slab);
-            let count = |(&key, block): (&u64, &PackedBlock)| {
-                self.cut.layout.class_size(key).unwrap_or(0) * count_ones(kernel, block)
-            };
-            let found: u64 = tasks[task].iter().zip(slab).map(count).sum();
-            *locked(&losing) += found;
-            self.gauge.add(SOLVING_WORK * self.positions(tasks[task]))
-        })?;
-        Ok(losing.into_inner().unwrap_or_else(PoisonError::into_inner))
+            for (&key, block) in keys.iter().zip(slab) {
+                part.put(key, draft.slim(kernel, block));
+                found += self.cut.layout.class_size(key).unwrap_or(0) * count_ones(kernel, block);
+            }
+            losing.fetch_add(found, Relaxed);
+        };
+        // Without marks, a task borrows a slab. Later tasks wait for its blocks, so it must not fail to get one.
+        let slab_keys = TASK_KEYS.min(self.keys.len());
+        let threads = if marks.is_empty() { self.job.threads.min(self.keys.len()) } else { 0 };
+        let mut arena = Arena::new((threads * slab_keys * PACKED_BYTES) as u64)?;
+        let idle =
+            Mutex::new(Vec::from_iter(arena.bytes().as_chunks_mut().0.chunks_mut(slab_keys)));
+        let fronts = self.keys.chunk_by(|a, b| a.count_ones() == b.count_ones());
+        let mut tasks: Vec<_> = (fronts.flat_map(|front| front.chunks(TASK_KEYS)))
+            .map(|keys| (keys, marks.split_off_mut(..keys.len())))
+            .collect();
+        self.job.for_each_chunk(&mut tasks, 1, |_, task| {
+            let (keys, marks) = &mut task[0];
+            if let Some(slab) = marks {
+                solve(keys, slab);
+            } else {
+                let slab = locked(&idle).pop().expect("each thread has a slab");
+                slab[..keys.len()].as_flattened_mut().fill(0);
+                solve(keys, &mut slab[..keys.len()]);
+                locked(&idle).push(slab);
+            }
+            self.gauge.add(SOLVING_WORK * self.positions(keys))
+        })
     }
 
     /// Gives the length of each key's frame.
-    fn pack(&self, slabs: &Slabs<'_>, sink: &mut Sink<'_>) -> Result<Vec<u16>> {
-        let keys: Vec<u64> = self.cut.least_keys(self.top).collect();
+    fn pack(&self, part: &Part, sink: &mut Sink<'_>) -> Result<Vec<u16>> {
+        let (all, keys) = (self.cut.keys(self.top), Vec::from_iter(self.cut.least_keys(self.top)));
         let tasks: Vec<&[u64]> = keys.chunks(TASK_KEYS).collect();
-        let mut lens = vec![0; slabs.places.len()];
+        let mut lens = vec![0; (all.end - all.start) as usize];
+        let idle = Mutex::new(Vec::new());
         let pack = |task: usize| {
-            let (mut folding, mut packer) = (BlockFolding::new(self.job.kernel), Packer::new()?);
+            let used = locked(&idle).pop();
+            let (mut folding, mut packer) = match used {
+                Some(used) => used,
+                None => (BlockFolding::new(self.job.kernel), Packer::new()?),
+            };
             let (mut frames, mut lens) = (Vec::new(), Vec::new());
             for &key in tasks[task] {
-                let frame = packer.pack(folding.fold(slabs.block(key)))?;
+                let frame =
+                    packer
+                        .pack(folding.fold(Slim::new(
+                            part.block(key).expect("the key is the part's own"),
+                        )))?;
                 frames.extend_from_slice(frame);
                 lens.push((key, frame.len() as u16));
             }
+            locked(&idle).push((folding, packer));
             self.gauge.add(PACKING_WORK * self.positions(tasks[task]))?;
             Ok((frames, lens))
         };
         self.job.for_each_in_order(tasks.len(), pack, |(frames, made)| {
-            made.into_iter().for_each(|(key, len)| lens[(key - slabs.first_key) as usize] = len);
+            made.into_iter().for_each(|(key, len)| lens[(key - all.start) as usize] = len);
             sink(&frames)
         })?;
         Ok(lens)
-    }
-}
-
-/// The finished blocks of a part.
-struct Slabs<'a> {
-    first_key: u64,
-    /// By least key, from the first: the task that solves it and its place among that task's keys,
-    /// as one number.
-    places: Vec<u32>,
-    /// By task.
-    finished: Vec<OnceLock<&'a [PackedBlock]>>,
-}
-
-impl<'a> Slabs<'a> {
-    fn new(keys: std::ops::Range<u64>, tasks: &[&[u64]]) -> Self {
-        let mut places = vec![u32::MAX; (keys.end - keys.start) as usize];
-        for (task, own) in tasks.iter().enumerate() {
-            for (place, &key) in own.iter().enumerate() {
-                places[(key - keys.start) as usize] = (task * TASK_KEYS + place) as u32;
-            }
-        }
-        let finished = tasks.iter().map(|_| OnceLock::new()).collect();
-        Self { first_key: keys.start, places, finished }
-    }
-
-    /// Waits until the block of this least key is finished.
-    fn block(&self, key: u64) -> &'a PackedBlock {
-        let place = self.places[(key - self.first_key) as usize] as usize;
-        &self.finished[place / TASK_KEYS].wait()[place % TASK_KEYS]
     }
 }

@@ -9,6 +9,7 @@
 use std::array::from_fn;
 
 use super::layout::{Layout, SYMMETRIES};
+use super::slim::{Reading, Slim};
 use super::turn::{Lines, Turn};
 use super::{PACKED_CELLS, PackedBlock};
 use crate::grid::solve::Moves;
@@ -25,19 +26,19 @@ pub(super) struct Sources<'a> {
     turns_back: [Turn; SYMMETRIES],
 }
 
-/// What one thread reuses from block to block.
-pub(super) struct Room<'b> {
-    pub(super) scratch: Scratch,
-    /// The marks in an image of the block. It holds zeros between uses.
-    image: Lines,
-    by_symmetry: [Vec<Source<'b>>; SYMMETRIES],
+/// A set of key cells that a legal move takes.
+struct Reached<'a> {
+    /// The number of the key, among those that are pulled together.
+    key: u16,
+    /// The symmetry that makes the remaining key least, and the place of the set's image under it.
+    symmetry: u8,
+    place: u32,
+    /// The slim block of that least key.
+    source: &'a [u8],
 }
 
-impl Room<'_> {
-    pub(super) fn new() -> Self {
-        Self { scratch: Scratch::new(), image: Lines::new(), by_symmetry: Default::default() }
-    }
-}
+/// A source is fetched from memory while the one this far before it is read. A block of 6×6 has about 20.
+const AHEAD: usize = 24;
 
 impl<'a> Sources<'a> {
     /// `moves` have their cells in the order of `layout`.
@@ -62,36 +63,85 @@ impl<'a> Sources<'a> {
         (0..self.taken.len()).filter(|&set| test(self.taken[set].0[0])).collect()
     }
 
-    /// Marks the positions of the block of `key` that win by one of the `selected` moves.
-    /// `finished` gives the block of each least key that those lead to.
+    /// Marks the positions of the `blocks` of some `keys` that win by one of the `selected` moves.
+    /// `finished` gives the bytes of the slim block of each least key that those lead to.
     pub(super) fn pull<'b>(
         &self,
         kernel: Kernel,
-        key: u64,
+        keys: &[u64],
+        blocks: &mut [PackedBlock],
         selected: &[usize],
-        block: &mut PackedBlock,
-        finished: impl Fn(u64) -> &'b PackedBlock,
-        room: &mut Room<'b>,
+        finished: impl Fn(u64) -> &'b [u8],
+        scratch: &mut Scratch,
     ) {
-        let keys = self.layout.keys.of(key);
-        let selected = selected.iter().map(|&set| &self.taken[set]);
-        for (taken, places) in selected.filter(|(taken, _)| key & taken[0] == taken[0]) {
-            // A tie goes to the first symmetry, so the identity is used wherever it can be.
-            let left = (0..SYMMETRIES).map(|symmetry| (keys[symmetry] - taken[symmetry], symmetry));
-            let (least, symmetry) = left.fold((u64::MAX, 0), std::cmp::min);
-            room.by_symmetry[symmetry].push((places[symmetry], finished(least)));
-        }
-        for (symmetry, sources) in room.by_symmetry.iter_mut().enumerate() {
-            if symmetry == 0 {
-                self.leaving.pull(kernel, block, &[], sources, &mut room.scratch);
-            } else if !sources.is_empty() {
-                self.leaving.pull(kernel, room.image.bytes(), &[], sources, &mut room.scratch);
-                kernel.run(
-                    #[inline(always)]
-                    || self.turns_back[symmetry].move_into(&mut room.image, block),
-                );
+        let reached = kernel.run(
+            #[inline(always)]
+            || self.reached(keys, selected, finished),
+        );
+
+        let mut later = reached.iter().skip(AHEAD).map(|it| it.source);
+        // The marks in an image of a block. It holds zeros between uses.
+        let mut image = Lines::new();
+        let mut by_symmetry: [Vec<Source<Reading<'_>>>; SYMMETRIES] = Default::default();
+        for own in reached.chunk_by(|a, b| a.key == b.key) {
+            kernel.run(
+                #[inline(always)]
+                || {
+                    for &Reached { symmetry, place, source, .. } in own {
+                        let reading = Reading {
+                            now: Slim::new(source),
+                            later: later.next().unwrap_or(source),
+                        };
+                        by_symmetry[usize::from(symmetry)].push((place as usize, reading));
+                    }
+                },
+            );
+            let block = &mut blocks[usize::from(own[0].key)];
+            for (symmetry, sources) in by_symmetry.iter_mut().enumerate() {
+                if symmetry == 0 {
+                    self.leaving.pull(kernel, block, &[], sources, scratch);
+                } else if !sources.is_empty() {
+                    self.leaving.pull(kernel, image.bytes(), &[], sources, scratch);
+                    self.turns_back[symmetry].move_into(kernel, &mut image, block);
+                }
+                sources.clear();
             }
-            sources.clear();
         }
+    }
+
+    #[inline(always)]
+    fn reached<'b>(
+        &self,
+        keys: &[u64],
+        selected: &[usize],
+        finished: impl Fn(u64) -> &'b [u8],
+    ) -> Vec<Reached<'b>> {
+        let (mut reached, mut least_keys) = (Vec::new(), Vec::new());
+        for (number, &key) in (0..).zip(keys) {
+            let images = self.layout.keys.of(key);
+            for (taken, places) in selected.iter().map(|&set| &self.taken[set]) {
+                if key & taken[0] == taken[0] {
+                    // The symmetry goes in the lowest digit, so a tie goes to the identity wherever it can.
+                    let left = |symmetry: usize| {
+                        (images[symmetry] - taken[symmetry]) * SYMMETRIES as u64 + symmetry as u64
+                    };
+                    let least = (0..SYMMETRIES).map(left).fold(u64::MAX, u64::min);
+                    let symmetry = least as usize % SYMMETRIES;
+                    reached.push(Reached {
+                        key: number,
+                        symmetry: symmetry as u8,
+                        place: places[symmetry] as u32,
+                        source: &[],
+                    });
+                    least_keys.push(least / SYMMETRIES as u64);
+                }
+            }
+        }
+        // In a loop of their own, the look-ups wait for memory side by side.
+        reached
+            .iter_mut()
+            .zip(least_keys)
+            .for_each(|(reached, key)| reached.source = finished(key));
+        reached
     }
 }

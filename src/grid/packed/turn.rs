@@ -17,15 +17,23 @@
 //!   high bit 1:  b0 b1 b2 b3 …   →    a1 b1 a3 b3 …
 //! ```
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use std::array::from_fn;
 
-use super::{PACKED_BYTES, PACKED_CELLS};
+use super::{PACKED_CELLS, PackedBlock};
+use crate::grid::solve::vector::{
+    self, LANE_BYTES, Lane, Vector, Work, load_all, or_all, store_all,
+};
+use crate::kernel::Kernel;
 
-/// A line is as wide as the widest vector, so every kernel can treat its words alike.
+/// A line is as wide as the widest vector, so every kernel can take the same steps.
 const LINE_CELLS: usize = 9;
 const LINES: usize = 1 << (PACKED_CELLS as usize - LINE_CELLS);
 
-type Line = [u64; 8];
+/// The cells that choose a bit within a byte, and within a lane.
+const IN_BYTE: usize = 3;
+const IN_LANE: usize = 7;
+
+type Line = [u8; 64];
 
 /// A block, aligned so that no vector straddles two cache lines.
 #[repr(align(64))]
@@ -33,11 +41,11 @@ pub(super) struct Lines([Line; LINES]);
 
 impl Lines {
     pub(super) fn new() -> Self {
-        Self([[0; 8]; LINES])
+        Self([[0; 64]; LINES])
     }
 
     pub(super) fn bytes(&mut self) -> &mut [u8] {
-        cast_slice_mut(&mut self.0)
+        self.0.as_flattened_mut()
     }
 }
 
@@ -66,7 +74,7 @@ impl Turn {
             targets.swap(low, high);
             exchanges.push((low, high - LINE_CELLS));
         }
-        let places = std::array::from_fn(|line| {
+        let places = from_fn(|line| {
             let high = targets[LINE_CELLS..].iter().enumerate();
             high.map(|(bit, target)| ((line >> bit & 1) << (target - LINE_CELLS)) as u8).sum()
         });
@@ -74,58 +82,114 @@ impl Turn {
     }
 
     /// ORs the turned `source` into `block`, and leaves `source` as zeros.
+    pub(super) fn move_into(&self, kernel: Kernel, source: &mut Lines, block: &mut PackedBlock) {
+        vector::run(kernel, Turning { turn: self, source, block });
+    }
+}
+
+struct Turning<'a> {
+    turn: &'a Turn,
+    source: &'a mut Lines,
+    block: &'a mut PackedBlock,
+}
+
+impl Work for Turning<'_> {
     #[inline(always)]
-    pub(super) fn move_into(&self, source: &mut Lines, block: &mut [u8]) {
-        for &(low, high) in &self.exchanges {
+    fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
+        let Self { turn, source, block } = self;
+        for &(low, high) in &turn.exchanges {
             // With a constant low bit, the shifts and shuffles are constants too.
             match low {
-                0 => exchange::<0>(source, high),
-                1 => exchange::<1>(source, high),
-                2 => exchange::<2>(source, high),
-                3 => exchange::<3>(source, high),
-                4 => exchange::<4>(source, high),
-                5 => exchange::<5>(source, high),
-                6 => exchange::<6>(source, high),
-                7 => exchange::<7>(source, high),
-                _ => exchange::<8>(source, high),
+                0 => exchange::<V, 0>(source, high),
+                1 => exchange::<V, 1>(source, high),
+                2 => exchange::<V, 2>(source, high),
+                3 => exchange::<V, 3>(source, high),
+                4 => exchange::<V, 4>(source, high),
+                5 => exchange::<V, 5>(source, high),
+                6 => exchange::<V, 6>(source, high),
+                7 => exchange::<V, 7>(source, high),
+                _ => exchange::<V, 8>(source, high),
             }
         }
-        let lines = block[..PACKED_BYTES].as_chunks_mut::<{ size_of::<Line>() }>().0;
-        for (line, &place) in source.0.iter_mut().zip(&self.places) {
-            let line = std::mem::take(line);
+        let lines = block.as_chunks_mut::<{ size_of::<Line>() }>().0;
+        for (line, &place) in source.0.iter_mut().zip(&turn.places) {
             let target = &mut lines[usize::from(place) % LINES];
-            target.iter_mut().zip(cast_slice::<_, u8>(&line)).for_each(|(byte, new)| *byte |= new);
+            store_all(or_all(load_all::<V, STRIPE>(line), target), target);
+            store_all([V::splat(0); STRIPE], line);
         }
     }
 }
 
 #[inline(always)]
-fn exchange<const LOW: usize>(lines: &mut Lines, high: usize) {
-    /// By each of the six address bits within a word: the bits of the word where it is 0.
-    const CLEAR: [u64; 6] = [
-        0x5555_5555_5555_5555,
-        0x3333_3333_3333_3333,
-        0x0f0f_0f0f_0f0f_0f0f,
-        0x00ff_00ff_00ff_00ff,
-        0x0000_ffff_0000_ffff,
-        0x0000_0000_ffff_ffff,
-    ];
-    let step = 1 << high;
-    for pair in 0..LINES / 2 {
-        // Adding the pair's bits from `high` up moves them up by one, which leaves that bit 0.
-        let first = (pair + (pair & !(step - 1))) % LINES;
-        let second = (first + step) % LINES;
-        let (mut a, mut b) = (lines.0[first], lines.0[second]);
-        for word in 0..a.len() {
-            if LOW < CLEAR.len() {
-                let (x, y) = (u64::from_le(a[word]), u64::from_le(b[word]));
-                let differing = (x >> (1 << LOW) ^ y) & CLEAR[LOW];
-                (a[word], b[word]) =
-                    ((x ^ differing << (1 << LOW)).to_le(), (y ^ differing).to_le());
-            } else if word & 1 << (LOW - CLEAR.len()) == 0 {
-                std::mem::swap(&mut a[word + (1 << (LOW - CLEAR.len()))], &mut b[word]);
+fn exchange<V: Vector, const LOW: usize>(lines: &mut Lines, high: usize) {
+    // Four lines go at a time, since finding a line takes more instructions than exchanging it.
+    let quads = lines.0.as_chunks_mut::<4>().0;
+    match high {
+        0 | 1 => {
+            for quad in quads {
+                let [a, b, c, d] = quad;
+                let (b, c) = if high == 0 { (b, c) } else { (c, b) };
+                exchange_pair::<V, LOW>(a, b);
+                exchange_pair::<V, LOW>(c, d);
             }
         }
-        (lines.0[first], lines.0[second]) = (a, b);
+        _ => {
+            for group in quads.chunks_exact_mut(2 << (high - 2)) {
+                let (firsts, seconds) = group.split_at_mut(group.len() / 2);
+                for (first, second) in firsts.iter_mut().zip(seconds) {
+                    for line in 0..4 {
+                        exchange_pair::<V, LOW>(&mut first[line], &mut second[line]);
+                    }
+                }
+            }
+        }
     }
+}
+
+#[inline(always)]
+fn exchange_pair<V: Vector, const LOW: usize>(first: &mut Line, second: &mut Line) {
+    let old = [*first, *second];
+    for at in (0..size_of::<Line>()).step_by(V::BYTES) {
+        exchanged::<V, LOW, 0>(&old, at).store(&mut first[at..]);
+        exchanged::<V, LOW, 1>(&old, at).store(&mut second[at..]);
+    }
+}
+
+/// The vector at the byte `at` of one of a `pair` of lines after their exchange. `HIGH` tells which. The bits whose
+/// low bit is that too stay, and the others come from the other line, where their low bit is the opposite.
+#[inline(always)]
+fn exchanged<V: Vector, const LOW: usize, const HIGH: usize>(pair: &[Line; 2], at: usize) -> V {
+    if LOW >= IN_LANE {
+        let bit = LOW - IN_LANE;
+        return V::gather(|lane| {
+            let lane = at / LANE_BYTES + lane;
+            &pair[lane >> bit & 1].as_chunks().0[lane & !(1 << bit) | HIGH << bit]
+        });
+    }
+    let (own, other) = (V::load(&pair[HIGH][at..]), V::load(&pair[1 - HIGH][at..]));
+    let moved = match (LOW, HIGH) {
+        (..IN_BYTE, 0) => other.shift_left(1 << LOW),
+        (..IN_BYTE, _) => other.shift_right(1 << LOW),
+        _ => other.look_up(V::gather(|_| &const { opposites(LOW.saturating_sub(IN_BYTE)) })),
+    };
+    let masks = &WHERE[LOW % IN_LANE];
+    own.and(V::gather(|_| &masks[HIGH])).or(moved.and(V::gather(|_| &masks[1 - HIGH])))
+}
+
+/// By an address bit within a lane, and its value: the bits of the lane that have it.
+const WHERE: [[Lane; 2]; 7] = {
+    let (mut masks, mut step) = ([[[0; LANE_BYTES]; 2]; 7], 0);
+    while step < 7 << 7 {
+        let (cell, bit) = (step >> 7, step % (1 << 7));
+        masks[cell][bit >> cell & 1][bit / 8] |= 1 << (bit % 8);
+        step += 1;
+    }
+    masks
+};
+
+/// For each byte of a lane, the one whose place differs in this bit.
+const fn opposites(bit: usize) -> Lane {
+    (u128::from_le_bytes([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+        ^ (u128::MAX / 0xff) << bit)
+        .to_le_bytes()
 }

@@ -27,8 +27,8 @@ pub(crate) use self::folder::{PartFolder, PartId};
 use super::file::with_header;
 use super::packed::Cut;
 use super::packed::file::PackedHeader;
-use super::packed::frame::{Frames, Unpacked};
 use super::packed::index::{Indexer, index_len};
+use super::packed::shelf::{Part, Shelf};
 use super::packed::solve::Solver;
 use crate::error::{Error, ErrorKind, Reason, Result};
 use crate::job::{Gauge, Job};
@@ -89,23 +89,30 @@ impl BoardInParts {
     }
 
     /// Solves a part, and puts it in the place of any that is there.
-    pub(crate) fn solve(&self, top: u64, job: &Job<'_>, gauge: &Gauge<'_>) -> Result<()> {
+    pub(crate) fn solve(
+        &self,
+        top: u64,
+        shelf: &mut Shelf,
+        job: &Job<'_>,
+        gauge: &Gauge<'_>,
+    ) -> Result<()> {
         self.expect_needs(top)?;
-        let load = |need, unpacked: &mut Unpacked| {
-            let part = self.open(need)?;
+        let load = |unpacked: &mut Part| {
+            let part = self.open(unpacked.top())?;
             if part.header.joined_at.is_some() {
                 part.stream(|_| gauge.add(0))?;
             }
-            let extents = self.cut.extents(need, &part.lens()?);
-            unpacked.load(&part, (self.cut.keys(need), &extents), Frames::AsRead, job, gauge)
+            let extents = self.cut.extents(unpacked.top(), &part.lens()?);
+            unpacked.unpack(&self.cut, &part, &extents, job, gauge)
         };
         let mut writer = Writer::create(&self.path(top))?;
         let (mut frames_len, mut crc) = (0, crc32fast::Hasher::new());
-        let solved = Solver::new(&self.cut, top, job, gauge).solve(&load, &mut |frames| {
-            frames_len += frames.len() as u64;
-            crc.update(frames);
-            writer.append(frames)
-        })?;
+        let solved =
+            Solver::new(&self.cut, top, job, gauge).solve(shelf, &load, &mut |frames| {
+                frames_len += frames.len() as u64;
+                crc.update(frames);
+                writer.append(frames)
+            })?;
         let (plan, losing) = (PlanHeader::new(&self.cut), solved.losing);
         let frames_crc = crc.finalize();
         let header = PartHeader { plan, top, losing, frames_len, frames_crc, joined_at: None };

@@ -32,9 +32,8 @@ pub(super) struct Batch {
 struct Shifted {
     /// The stripe that is left when the cells above the byte are taken.
     source: u8,
-    /// The cells within the byte, and the bits whose positions have them.
+    /// The cells within the byte.
     bits: u8,
-    having: u8,
 }
 
 /// One stripe, and how many entries of each list of sources are its own.
@@ -45,11 +44,14 @@ struct Step {
 }
 
 /// The order of the stripes, and what each depends on.
+#[repr(align(64))]
 pub(super) struct Schedule {
     steps: Vec<Step>,
     /// The source stripes of the moves that have no cell within a byte.
     plain: Vec<u8>,
     shifted: Vec<Shifted>,
+    /// By some cells within a byte: the bits of a stripe whose positions have them.
+    having: [[u8; BATCH_BLOCKS]; 8],
     /// By the winning bits of the low nibble: its losing bits.
     low_losing: [u8; 16],
     /// By the same: the bits of the high nibble that those make winning, moved down.
@@ -80,6 +82,7 @@ impl Schedule {
             steps: Vec::new(),
             plain: Vec::new(),
             shifted: Vec::new(),
+            having: std::array::from_fn(|cells| [bits_having(cells as u64); BATCH_BLOCKS]),
             low_losing: std::array::from_fn(|nibble| settle(nibble as u8, 0..4).0),
             low_spoils: std::array::from_fn(|nibble| settle(nibble as u8, 0..4).1 >> 4),
             high_losing: std::array::from_fn(|nibble| settle((nibble as u8) << 4, 4..8).0),
@@ -97,11 +100,7 @@ impl Schedule {
                     schedule.plain.push(source);
                     step.plain += 1;
                 } else {
-                    schedule.shifted.push(Shifted {
-                        source,
-                        bits: bits as u8,
-                        having: bits_having(bits),
-                    });
+                    schedule.shifted.push(Shifted { source, bits: bits as u8 });
                     step.shifted += 1;
                 }
             }
@@ -129,14 +128,14 @@ impl Schedule {
             }
             for taken in own_shifted {
                 let source = load_all::<V, STRIPE>(&stripes[usize::from(taken.source)]);
+                let having = V::load(&self.having[usize::from(taken.bits % 8)]);
                 for (winning, losing) in stripe.iter_mut().zip(source) {
-                    *winning =
-                        winning.or(losing.shift_left(taken.bits).and(V::splat(taken.having)));
+                    *winning = winning.or(losing.shift_left(taken.bits).and(having));
                 }
             }
             for bytes in &mut stripe {
                 let low = bytes.and(nibble);
-                let high = bytes.shift_right_4().and(nibble).or(low_spoils.look_up(low));
+                let high = bytes.shift_right(4).and(nibble).or(low_spoils.look_up(low));
                 *bytes = low_losing.look_up(low).or(high_losing.look_up(high));
             }
             store_all(stripe, &mut stripes[usize::from(step.stripe)]);
@@ -201,12 +200,12 @@ fn transpose<V: Vector>(square: [V; LANE_BYTES]) -> [V; LANE_BYTES] {
     shuffle(shuffle(shuffle(shuffle(square))))
 }
 
+/// It is spelled out, since the compiler would keep a loop, and copy the square through memory.
 #[inline(always)]
+#[rustfmt::skip]
 fn shuffle<V: Vector>(square: [V; LANE_BYTES]) -> [V; LANE_BYTES] {
-    let mut shuffled = square;
-    for index in 0..LANE_BYTES / 2 {
-        (shuffled[2 * index], shuffled[2 * index + 1]) =
-            square[index].interleave(square[index + LANE_BYTES / 2]);
-    }
-    shuffled
+    let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = square;
+    let ((a, i), (b, j), (c, k), (d, l)) = (a.interleave(i), b.interleave(j), c.interleave(k), d.interleave(l));
+    let ((e, m), (f, n), (g, o), (h, p)) = (e.interleave(m), f.interleave(n), g.interleave(o), h.interleave(p));
+    [a, i, b, j, c, k, d, l, e, m, f, n, g, o, h, p]
 }

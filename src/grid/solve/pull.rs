@@ -154,13 +154,13 @@ impl Sweep {
     }
 
     /// `known`, and the positions from which a move with one of `heads` leads to a losing one.
-    /// `source` gives the finished block that a head leads to, and `BLOCK` vectors make a block.
+    /// `or_source` adds the finished block that a head leads to, and `BLOCK` vectors make a block.
     #[inline(always)]
-    pub(super) fn pull<'b, V: Vector, const BLOCK: usize>(
+    pub(super) fn pull<V: Vector, const BLOCK: usize>(
         &self,
         known: &Block,
         heads: u64,
-        source: impl Fn(usize) -> &'b Block,
+        or_source: impl Fn(usize, [V; BLOCK]) -> [V; BLOCK],
         sums: &mut Sums,
     ) -> [V; BLOCK] {
         // First sum the sources of each family. Storing every sum before reading any gives the
@@ -169,12 +169,16 @@ impl Sweep {
         while unsummed != 0 {
             let number = usize::from(self.family_of[unsummed.trailing_zeros() as usize]) % HEADS;
             let members = unsummed & self.families[number].heads;
-            store_all(or_sources([V::splat(0); BLOCK], members, &source), &mut sums.0[1 + number]);
+            store_all(
+                or_sources([V::splat(0); BLOCK], members, &or_source),
+                &mut sums.0[1 + number],
+            );
             unsummed -= members;
             summed |= 1 << number;
         }
         // Then make the moves that shift nothing, and last those of each family.
-        let mut winning: [V; BLOCK] = or_sources(load_all(known), heads & self.tailless, &source);
+        let mut winning: [V; BLOCK] =
+            or_sources(load_all(known), heads & self.tailless, &or_source);
         while summed != 0 {
             let number = summed.trailing_zeros() as usize;
             summed &= summed - 1;
@@ -206,13 +210,13 @@ fn halves(block: usize) -> [usize; 2] {
 }
 
 #[inline(always)]
-fn or_sources<'b, V: Vector, const BLOCK: usize>(
+fn or_sources<V: Vector, const BLOCK: usize>(
     mut sum: [V; BLOCK],
     mut heads: u64,
-    source: &impl Fn(usize) -> &'b Block,
+    or_source: &impl Fn(usize, [V; BLOCK]) -> [V; BLOCK],
 ) -> [V; BLOCK] {
     while heads != 0 {
-        sum = or_all(sum, source(heads.trailing_zeros() as usize));
+        sum = or_source(heads.trailing_zeros() as usize, sum);
         heads &= heads - 1;
     }
     sum

@@ -6,7 +6,7 @@
 
 use super::finish::{BATCH_BLOCKS, Batch, Schedule};
 use super::pull::{HEADS, MOST_MIDDLE_CELLS, Sums, Sweep};
-use super::vector::{Vector, Work, load_all, store_all};
+use super::vector::{Vector, Work, load_all, or_all, store_all};
 use super::{BLOCK_BYTES, BLOCK_CELLS, Block, Moves, vector, wavefronts};
 use crate::kernel::Kernel;
 
@@ -23,7 +23,25 @@ pub(in crate::grid) struct Leaving {
 }
 
 /// A finished slab, and the place in [`Leaving::outers`] of the cells whose removal leads to it.
-pub(in crate::grid) type Source<'a> = (usize, &'a [u8]);
+pub(in crate::grid) type Source<F> = (usize, F);
+
+/// A finished slab, in whichever form it is kept.
+pub(in crate::grid) trait Finished: Copy {
+    /// It stands in for a slab that no move reads.
+    const NONE: Self;
+
+    /// ORs the block with this index into `sum`.
+    fn or_block<V: Vector, const BLOCK: usize>(self, index: usize, sum: [V; BLOCK]) -> [V; BLOCK];
+}
+
+impl Finished for &[Block] {
+    const NONE: Self = &[];
+
+    #[inline(always)]
+    fn or_block<V: Vector, const BLOCK: usize>(self, index: usize, sum: [V; BLOCK]) -> [V; BLOCK] {
+        or_all(sum, &self[index])
+    }
+}
 
 /// The memory that one thread works in, apart from its slab.
 pub(in crate::grid) struct Scratch {
@@ -65,30 +83,30 @@ impl Leaving {
         &self,
         index: usize,
         slab: impl Fn(usize) -> &'a [u8],
-    ) -> Vec<Source<'a>> {
+    ) -> Vec<Source<&'a [Block]>> {
         let outers = self.outers.iter().map(|&outer| outer as usize).enumerate();
         outers
             .filter(|&(_, outer)| index & outer == outer)
-            .map(|(place, outer)| (place, slab(index - outer)))
+            .map(|(place, outer)| (place, slab(index - outer).as_chunks().0))
             .collect()
     }
 
     /// Marks the positions of `slab` from which a move leads to a losing one in any of `sources`.
-    pub(in crate::grid) fn pull(
+    pub(in crate::grid) fn pull<F: Finished>(
         &self,
         kernel: Kernel,
         slab: &mut [u8],
         settled: &[bool],
-        sources: &[Source<'_>],
+        sources: &[Source<F>],
         scratch: &mut Scratch,
     ) {
         for (sweep, heads_by_outer) in &self.sweeps {
-            let (mut heads, mut slabs) = (0, [&[][..]; HEADS]);
+            let (mut heads, mut slabs) = (0, [F::NONE; HEADS]);
             for &(outer, source) in sources {
                 let mut own = heads_by_outer[outer];
                 heads |= own;
                 while own != 0 {
-                    slabs[own.trailing_zeros() as usize] = source.as_chunks().0;
+                    slabs[own.trailing_zeros() as usize] = source;
                     own &= own - 1;
                 }
             }
@@ -101,24 +119,30 @@ impl Leaving {
 }
 
 /// One sweep over a slab, with the source slab of each of `heads`.
-struct Pull<'a> {
+struct Pull<'a, F> {
     sweep: &'a Sweep,
     heads: u64,
-    slabs: &'a [&'a [Block]; HEADS],
+    slabs: &'a [F; HEADS],
     slab: &'a mut [Block],
     settled: &'a [bool],
     sums: &'a mut Sums,
 }
 
-impl Work for Pull<'_> {
+impl<F: Finished> Work for Pull<'_, F> {
     #[inline(always)]
     fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
         let Self { sweep, heads, slabs, slab, settled, sums } = self;
         for (block, winning) in slab.iter_mut().enumerate() {
             let heads = heads & sweep.heads_in(block);
             if heads != 0 && settled.get(block) != Some(&true) {
-                let source = |head: usize| &slabs[head][sweep.source_of(block, head)];
-                store_all(sweep.pull::<V, BLOCK>(winning, heads, source, sums), winning);
+                let marks = sweep.pull::<V, BLOCK>(
+                    winning,
+                    heads,
+                    #[inline(always)]
+                    |head, sum| slabs[head % HEADS].or_block(sweep.source_of(block, head), sum),
+                    sums,
+                );
+                store_all(marks, winning);
             }
         }
     }
@@ -185,9 +209,14 @@ impl Work for Finish<'_> {
                     for (&block, winning) in blocks.iter().zip(batch.staging()) {
                         let mut known = &slab[block];
                         for sweep in &moves.between_blocks {
-                            let source = |head| &slab[sweep.source_of(block, head)];
-                            let heads = sweep.heads_in(block);
-                            store_all(sweep.pull::<V, BLOCK>(known, heads, source, sums), winning);
+                            let marks = sweep.pull::<V, BLOCK>(
+                                known,
+                                sweep.heads_in(block),
+                                #[inline(always)]
+                                |head, sum| or_all(sum, &slab[sweep.source_of(block, head)]),
+                                sums,
+                            );
+                            store_all(marks, winning);
                             known = winning;
                         }
                         if moves.between_blocks.is_empty() {

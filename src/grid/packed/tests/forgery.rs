@@ -8,6 +8,7 @@ use crate::grid::packed::fold::{BlockFolding, Unfolding};
 use crate::grid::packed::frame::Packer;
 use crate::grid::packed::index::{Index, RECORD_KEYS};
 use crate::grid::packed::layout::chosen_order;
+use crate::grid::packed::slim::Draft;
 use crate::grid::packed::{Cut, Fields, PACKED_BYTES, PACKED_CELLS};
 use crate::grid::prove::Finding;
 use crate::grid::{Game, Shape};
@@ -54,10 +55,11 @@ fn with_flip(table: &Memory, number: u64) -> (Memory, Finding) {
     let stored_losing = std::cell::Cell::new(false);
     let forged = with_frame(table, number >> PACKED_CELLS, |frame| {
         let mut block = [0; PACKED_BYTES];
-        Unfolding::new(Kernel::fastest()).unfold(&unpacked(frame), &mut block).unwrap();
+        let kernel = Kernel::fastest();
+        Unfolding::new(kernel).unfold(&unpacked(frame)).unwrap().expand(kernel, &mut block);
         block[place / 8] ^= 1 << (place % 8);
         stored_losing.set(block[place / 8] >> (place % 8) & 1 == 1);
-        packed(BlockFolding::new(Kernel::fastest()).fold(&block))
+        packed(BlockFolding::new(kernel).fold(Draft::new().slim(kernel, &block)))
     });
     let cells = chosen_order(table.shape).into_iter();
     let position = cells.enumerate().map(|(bit, cell)| (number >> bit & 1) << cell).sum();

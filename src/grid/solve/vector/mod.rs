@@ -53,11 +53,14 @@ pub(in crate::grid) trait Vector: Copy {
     /// Shifts each byte by fewer than 8 bits. The bits that come in are unspecified.
     fn shift_left(self, bits: u8) -> Self;
     /// Likewise.
-    fn shift_right_4(self) -> Self;
+    fn shift_right(self, bits: u8) -> Self;
     /// For each byte of `indices`, which is below 16, that byte of the same lane of `self`.
     fn look_up(self, indices: Self) -> Self;
     /// In each lane, `a0 b0 … a7 b7` and `a8 b8 … a15 b15`.
     fn interleave(self, other: Self) -> (Self, Self);
+    /// Hints that the memory at an address will be read soon.
+    #[inline(always)]
+    fn prefetch(_: *const u8) {}
 }
 
 /// Code that is written once, for any kind of vector.

@@ -70,8 +70,8 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    fn shift_right_4(self) -> Self {
-        Self(registers!(vshrq_n_u8::<4>(self.0)))
+    fn shift_right(self, bits: u8) -> Self {
+        Self(registers!(vshlq_u8(self.0, vdupq_n_s8(-(bits as i8)))))
     }
 
     #[inline(always)]

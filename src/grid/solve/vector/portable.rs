@@ -53,8 +53,8 @@ impl<const N: usize> Vector for Portable<N> {
     }
 
     #[inline(always)]
-    fn shift_right_4(self) -> Self {
-        Self(from_fn(|at| self.0[at] >> 4))
+    fn shift_right(self, bits: u8) -> Self {
+        Self(from_fn(|at| self.0[at] >> (bits % 8)))
     }
 
     #[inline(always)]

@@ -54,8 +54,8 @@ impl Vector for Simd128 {
     }
 
     #[inline(always)]
-    fn shift_right_4(self) -> Self {
-        Self(u16x8_shr(self.0, 4))
+    fn shift_right(self, bits: u8) -> Self {
+        Self(u16x8_shr(self.0, bits.into()))
     }
 
     #[inline(always)]

@@ -28,6 +28,20 @@ macro_rules! registers {
     };
 }
 
+/// A shift by a count for each word is faster than one by a count for all. The compiler would change it into that
+/// if it saw the counts made.
+#[repr(align(64))]
+struct Counts([[u64; 8]; 8]);
+
+const COUNTS: Counts = Counts([[0; 8], [1; 8], [2; 8], [3; 8], [4; 8], [5; 8], [6; 8], [7; 8]]);
+
+impl Counts {
+    #[inline(always)]
+    fn of(&self, bits: u8) -> &[u8] {
+        bytemuck::bytes_of(&self.0[usize::from(bits % 8)])
+    }
+}
+
 /// The operations that differ between the two widths only in their intrinsics' names.
 macro_rules! common_operations {
     ($bytes:literal, $splat:ident, $and:ident, $or:ident, $left:ident, $right:ident, $shuffle:ident, $low:ident, $high:ident) => {
@@ -60,17 +74,23 @@ macro_rules! common_operations {
 
         #[inline(always)]
         fn shift_left(self, bits: u8) -> Self {
-            Self(registers!($left(self.0, _mm_cvtsi32_si128(bits.into()))))
+            Self(registers!($left(self.0, Self::load(COUNTS.of(bits)).0)))
         }
 
         #[inline(always)]
-        fn shift_right_4(self) -> Self {
-            Self(registers!($right::<4>(self.0)))
+        fn shift_right(self, bits: u8) -> Self {
+            Self(registers!($right(self.0, Self::load(COUNTS.of(bits)).0)))
         }
 
         #[inline(always)]
         fn look_up(self, indices: Self) -> Self {
             Self(registers!($shuffle(self.0, indices.0)))
+        }
+
+        #[inline(always)]
+        fn prefetch(address: *const u8) {
+            // SAFETY: a prefetch is only a hint, and reads nothing, wherever it points.
+            unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         }
 
         #[inline(always)]
@@ -89,8 +109,8 @@ impl Vector for Avx2 {
         _mm256_set1_epi8,
         _mm256_and_si256,
         _mm256_or_si256,
-        _mm256_sll_epi64,
-        _mm256_srli_epi64,
+        _mm256_sllv_epi64,
+        _mm256_srlv_epi64,
         _mm256_shuffle_epi8,
         _mm256_unpacklo_epi8,
         _mm256_unpackhi_epi8
@@ -118,8 +138,8 @@ impl Vector for Avx512 {
         _mm512_set1_epi8,
         _mm512_and_si512,
         _mm512_or_si512,
-        _mm512_sll_epi64,
-        _mm512_srli_epi64,
+        _mm512_sllv_epi64,
+        _mm512_srlv_epi64,
         _mm512_shuffle_epi8,
         _mm512_unpacklo_epi8,
         _mm512_unpackhi_epi8
