@@ -72,6 +72,31 @@ impl Kernel {
     }
 }
 
+/// A level of the processor's cache.
+#[derive(Clone, Copy)]
+pub(crate) enum Cache {
+    First,
+    Second,
+}
+
+impl Cache {
+    /// Hints that the memory at an address will soon be wanted there. Only x86 is told.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(crate) fn prefetch(self, address: *const u8) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has this. It reads nothing, wherever it points.
+        #[allow(unused_unsafe)]
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+            match self {
+                Self::First => _mm_prefetch::<_MM_HINT_T0>(address.cast()),
+                Self::Second => _mm_prefetch::<_MM_HINT_T1>(address.cast()),
+            }
+        }
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 fn vector_instructions() -> Vec<Instructions> {
     use std::arch::is_x86_feature_detected as has;

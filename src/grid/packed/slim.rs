@@ -9,7 +9,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
 use super::{PACKED_BYTES, PackedBlock};
 use crate::grid::solve::slab::Finished;
 use crate::grid::solve::vector::{LANE_BYTES, Lane, Vector};
-use crate::kernel::Kernel;
+use crate::kernel::{Cache, Kernel};
 
 /// The positions that differ only in the lowest eight cells, which are two corners of the board.
 pub(super) type Row = [Lane; 2];
@@ -102,8 +102,8 @@ impl Finished for Reading<'_> {
         let first = index % (ROWS / rows) * rows;
         // Two cache lines at each step cover most slim blocks.
         let later = self.later.as_ptr().wrapping_add(first * self.later.len() / ROWS);
-        V::prefetch(later);
-        V::prefetch(later.wrapping_add(64));
+        Cache::Second.prefetch(later);
+        Cache::Second.prefetch(later.wrapping_add(64));
         for (at, vector) in sum.iter_mut().enumerate() {
             let lane = |lane| &self.now.row(first + lane / 2)[lane % 2];
             *vector = vector.or(V::gather(|own| lane(at * lanes + own)));

@@ -28,8 +28,8 @@ mod setup;
 mod sheets;
 mod shifts;
 mod stage;
+mod stamps;
 mod subtract;
-mod top_bits;
 
 use self::setup::Setup;
 use self::stage::Stage;

@@ -5,11 +5,11 @@ use super::setup::Setup;
 
 /// The parts that are compared before turning to the next total. Most searches end among small
 /// parts, so the stretches start short and double. The longest stays in the first cache.
-const SHORTEST_STRETCH: usize = 64;
+const SHORTEST_STRETCH: usize = LOT;
 const LONGEST_STRETCH: usize = 2048;
 
-/// A stretch that has a find is narrowed down to this many parts in vectors.
-const LOT: usize = 32;
+/// Parts are compared in lots of this many, which are whole vectors at any width.
+const LOT: usize = 64;
 
 /// The work of starting a search, and of starting a stretch. Each vector compared counts 1.
 const SEARCH_WORK: usize = 200;
@@ -49,19 +49,15 @@ fn find_in<T: Value>(values: &[T], setup: &Setup, heap: usize, value: T) -> (Opt
     let (mut start, mut work) = (1, SEARCH_WORK);
     let (takes, equal_parts) = (&setup.splitting, usize::from(setup.code.allows_equal_parts()));
     while start <= heap / 2 {
-        let end = start + start.clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
+        let end = start + (start - 1).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
         for total in takes.iter().map_while(|take| heap.checked_sub(*take)) {
             let Some(small) = values.get(start..end.min((total + 1 + equal_parts) / 2)) else {
                 break;
             };
             let large = &values[total + 1 - start - small.len()..][..small.len()];
             work += STRETCH_WORK + size_of_val(small) / 32;
-            if has_pair(small, large, value) {
-                let mut lots = small.chunks(LOT).zip(large.rchunks(LOT));
-                let before = LOT * lots.position(|(a, b)| has_pair(a, b, value)).unwrap_or(0);
-                let pairs = small.iter().zip(large.iter().rev()).skip(before);
-                let part = start + before + pairs.take_while(|&(&a, &b)| a ^ b != value).count();
-                return (Some(Split { part, total }), work);
+            if let Some(at) = first_pair(small, large, value) {
+                return (Some(Split { part: start + at, total }), work);
             }
         }
         start = end;
@@ -69,8 +65,28 @@ fn find_in<T: Value>(values: &[T], setup: &Setup, heap: usize, value: T) -> (Opt
     (None, work)
 }
 
-/// Whether one of `rising` and its opposite number in `falling` xor to `value`. Without a branch,
-/// this runs in vectors.
+/// The first place in `rising` that xors to `value` with its opposite number in `falling`. The inner loops have no
+/// branch, and so run in vectors.
+#[inline(always)]
+fn first_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> Option<usize> {
+    if rising.len() > LOT && !has_pair(rising, falling, value) {
+        return None;
+    }
+    for (first, (rising, falling)) in
+        (0..).step_by(LOT).zip(rising.chunks(LOT).zip(falling.rchunks(LOT)))
+    {
+        let (mut least, mut at) = (u8::MAX, 0u8);
+        for (&a, &b) in rising.iter().zip(falling.iter().rev()) {
+            least = least.min(if a ^ b == value { at } else { u8::MAX });
+            at = at.wrapping_add(1);
+        }
+        if least < u8::MAX {
+            return Some(first + usize::from(least));
+        }
+    }
+    None
+}
+
 #[inline(always)]
 fn has_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> bool {
     let differences = rising.iter().zip(falling.iter().rev()).map(|(&a, &b)| a ^ b ^ value);

@@ -2,12 +2,12 @@
 //!
 //! Setting a bit takes a load and a store, but setting a byte takes only a store. So the values of
 //! a total's splits are marked in a *sheet*, which has a byte for each value, and the sheet is then
-//! packed into the total's row of bits.
-
-use std::ops::Range;
+//! packed into the total's row of bits. A mark is a *stamp* that changes from one use to the next, so a
+//! sheet seldom needs clearing.
 
 use super::sequence::Value;
-use super::top_bits::top_bits;
+use super::stamps::find_stamped;
+use crate::kernel::{Cache, Kernel};
 
 /// The totals that one probe is applied to at once. Their other parts are neighbours in the
 /// sequence, so one vector holds them.
@@ -17,6 +17,9 @@ pub(super) const TOTALS: usize = 8;
 /// several times slower where the system defends against speculative store bypass, since each load
 /// then waits for the addresses of all stores before it.
 const GROUP: usize = 8;
+
+/// The largest sheet that stays in the first-level cache.
+const FIRST_CACHE: usize = 32 << 10;
 
 /// Bytes between sheets, so that the same value falls into a different set of the cache in each.
 const STAGGER: usize = 512;
@@ -30,15 +33,18 @@ pub(super) struct Probe {
 
 /// The sheets of some successive totals. `T` is the type that the values are held in.
 pub(super) struct Sheets {
+    kernel: Kernel,
     bytes: Vec<u8>,
+    /// The marks of the latest use. No byte is higher.
+    stamp: u8,
     /// A power of two above every value.
     bound: usize,
 }
 
 impl Sheets {
     /// Empty sheets for the values below `bound`.
-    pub(super) fn new(bound: usize) -> Self {
-        Self { bytes: Vec::new(), bound }
+    pub(super) fn new(kernel: Kernel, bound: usize) -> Self {
+        Self { kernel, bytes: Vec::new(), stamp: 0, bound }
     }
 
     /// The distance from one sheet to the next. For narrow values it is a constant above them all,
@@ -48,30 +54,48 @@ impl Sheets {
         STAGGER + if size_of::<T>() < 4 { 1 << (8 * size_of::<T>()) } else { self.bound }
     }
 
-    /// The first `count` sheets, which are made when they are first used.
+    /// The first `count` sheets, which are made when they are first used, and a stamp that none of them has.
     #[inline(always)]
-    fn first<T>(&mut self, count: usize) -> &mut [u8] {
+    fn begin<T>(&mut self, count: usize) -> (&mut [u8], u8) {
         let length = count * self.stride::<T>();
         if self.bytes.len() < length {
             self.bytes = vec![0; length];
+        } else if self.stamp == u8::MAX {
+            self.bytes.fill(0);
         }
-        &mut self.bytes[..length]
+        self.stamp = self.stamp % u8::MAX + 1;
+        (&mut self.bytes[..length], self.stamp)
     }
 
     /// Marks in the first sheet the xor of each of `lefts` with the same place of `rights`. Both
-    /// have the same length. Out of line, a group has the registers to itself.
-    #[inline(never)]
+    /// have the same length.
     pub(super) fn mark_pairs<T: Value>(&mut self, lefts: &[T], rights: &[T]) {
-        let (sheet, lanes) = (self.first::<T>(1), 8 / size_of::<T>());
+        match size_of::<T>() > 1 && self.bound > FIRST_CACHE {
+            true => self.mark_pairs_with::<T, true>(lefts, rights),
+            false => self.mark_pairs_with::<T, false>(lefts, rights),
+        }
+    }
+
+    /// Stores that miss the cache wait for it one after another, but prefetches wait side by side. Out of line, a group
+    /// has the registers to itself.
+    #[inline(never)]
+    fn mark_pairs_with<T: Value, const PREFETCH: bool>(&mut self, lefts: &[T], rights: &[T]) {
+        let ((sheet, stamp), lanes) = (self.begin::<T>(1), 8 / size_of::<T>());
         let (lefts, rights) =
             (lefts.chunks_exact(GROUP * lanes), rights.chunks_exact(GROUP * lanes));
         for (&left, &right) in lefts.remainder().iter().zip(rights.remainder()) {
-            sheet[(left ^ right).into() as usize] = u8::MAX;
+            sheet[(left ^ right).into() as usize] = stamp;
         }
         for (lefts, rights) in lefts.zip(rights) {
             let xors: [u64; GROUP] = std::array::from_fn(|at| word(lefts, at) ^ word(rights, at));
             for xor in xors {
-                (0..lanes).for_each(|at| sheet[lane::<T>(xor, at)] = u8::MAX);
+                for at in 0..lanes {
+                    let mark = &mut sheet[lane::<T>(xor, at)];
+                    if PREFETCH {
+                        Cache::First.prefetch(mark);
+                    }
+                    *mark = stamp;
+                }
             }
         }
     }
@@ -80,7 +104,7 @@ impl Sheets {
     #[inline(never)]
     pub(super) fn mark_probes<T: Value>(&mut self, values: &[T], first: usize, probes: &[Probe]) {
         let (stride, lanes) = (self.stride::<T>(), 8 / size_of::<T>());
-        let sheets = self.first::<T>(TOTALS);
+        let (sheets, stamp) = self.begin::<T>(TOTALS);
         // A 1 in each lane, so that a product puts a value into all of them.
         let ones = u64::MAX / (u64::MAX >> (64 - 64 / lanes));
         let words = TOTALS / lanes;
@@ -88,7 +112,7 @@ impl Sheets {
         let groups = probes.chunks_exact(GROUP / words);
         for probe in groups.remainder() {
             for (sheet, &other) in others(probe).iter().enumerate() {
-                sheets[sheet * stride + (other ^ T::narrow(probe.value)).into() as usize] = u8::MAX;
+                sheets[sheet * stride + (other ^ T::narrow(probe.value)).into() as usize] = stamp;
             }
         }
         for group in groups {
@@ -98,30 +122,20 @@ impl Sheets {
             });
             for xors in xors.chunks(words) {
                 for sheet in 0..TOTALS {
-                    sheets[sheet * stride + lane::<T>(xors[sheet / lanes], sheet % lanes)] =
-                        u8::MAX;
+                    sheets[sheet * stride + lane::<T>(xors[sheet / lanes], sheet % lanes)] = stamp;
                 }
             }
         }
     }
 
-    /// Sets `words` to the marks of a sheet from the first of `values` on, and clears the marks of
-    /// all `values`.
-    #[inline(always)]
-    pub(super) fn pack<'a, T>(
-        &mut self,
-        sheet: usize,
-        values: Range<usize>,
-        words: impl Iterator<Item = &'a mut u64>,
-    ) {
-        let start = sheet * self.stride::<T>();
-        let marks = &mut self.first::<T>(sheet + 1)[start..][values];
-        let mut lots = marks.as_chunks_mut().0.iter_mut();
-        for (word, marks) in words.zip(&mut lots) {
-            *word = top_bits(marks);
-            *marks = [0; 64];
-        }
-        lots.into_slice().as_flattened_mut().fill(0);
+    /// Sets `words` to the latest marks of a sheet, from the value `first` on.
+    pub(super) fn pack<T>(&self, sheet: usize, first: usize, words: &mut [u64]) {
+        find_stamped(
+            self.kernel,
+            &self.bytes[sheet * self.stride::<T>() + first..][..64 * words.len()],
+            self.stamp,
+            words,
+        );
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn most_shifted(kernel: Kernel) -> u32 {
 pub(super) type Plane = [u64; SPAN];
 
 /// Sets `planes` to which of the `wanted` values the splits of each total of the span at `place` have. Those
-/// start at a multiple of 64, and their last slice is marked whole.
+/// start at a multiple of 64 and of a power of two that is no less than their count. A few more may be marked.
 #[inline(always)]
 pub(super) fn shift_in<T: Value>(
     kernel: Kernel,
@@ -98,7 +98,8 @@ mod avx512 {
 
     use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-    use super::{Plane, Probe, Range, SLICE, SPAN, Value};
+    use super::{Plane, Probe, Range, SPAN, Value};
+    use crate::kernel::Cache;
 
     const PLANES_A_PASS: usize = 4;
 
@@ -113,16 +114,15 @@ mod avx512 {
         for (first, planes) in
             wanted.clone().step_by(64 * PLANES_A_PASS).zip(planes.chunks_mut(PLANES_A_PASS))
         {
-            match (wanted.end - first).div_ceil(SLICE) {
-                1 => pass::<T, 2>(values, place, probes, first, planes),
-                2 => pass::<T, 4>(values, place, probes, first, planes),
-                3 => pass::<T, 6>(values, place, probes, first, planes),
-                4 => pass::<T, 8>(values, place, probes, first, planes),
-                5 => pass::<T, 10>(values, place, probes, first, planes),
-                6 => pass::<T, 12>(values, place, probes, first, planes),
-                7 => pass::<T, 14>(values, place, probes, first, planes),
-                _ => pass::<T, 16>(values, place, probes, first, planes),
-            }
+            macro_rules! fewest_of {
+    ($($count:literal)*) => {
+        match (wanted.end - first).div_ceil(u16::BITS) {
+            $(..=$count => pass::<T, $count>(values, place, probes, first, planes),)*
+            _ => pass::<T, 16>(values, place, probes, first, planes),
+        }
+    };
+}
+            fewest_of!(1 2 3 4 5 6 8 10 12 14);
         }
     }
 
@@ -136,25 +136,21 @@ mod avx512 {
         planes: &mut [Plane],
     ) {
         let (one, step) = (_mm512_set1_epi16(1), _mm512_set1_epi16(16));
+
         let shifts = |probe: &Probe| {
-            let bytes: &[u8] = cast_slice(&values[place - probe.part as usize..][..SPAN]);
+            let start = place - probe.part as usize;
+            let bytes: &[u8] = cast_slice(&values[start..start + SPAN]);
             // Far takes read too many places of the sequence at once for the processor to foresee them.
-            // SAFETY: a prefetch is only a hint, and reads nothing, wherever it points.
-            #[allow(unsafe_code, unused_unsafe)]
-            unsafe {
-                _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(128).cast())
-            };
+            Cache::First.prefetch(bytes.as_ptr().wrapping_add(128));
             let others = match size_of::<T>() {
                 1 => _mm512_cvtepu8_epi16(pod_read_unaligned(bytes)),
                 _ => pod_read_unaligned(bytes),
             };
-            let splits = _mm512_xor_si512(others, _mm512_set1_epi16(probe.value as i16));
-            _mm512_sub_epi16(splits, _mm512_set1_epi16(first as i16))
+            _mm512_xor_si512(others, _mm512_set1_epi16((probe.value ^ first) as i16))
         };
         // Two probes go together, since one instruction ORs three vectors. An odd one goes twice.
         let mut marks = [_mm512_setzero_si512(); N];
-        for pair in probes.chunks(2) {
-            let (mut a, mut b) = (shifts(&pair[0]), shifts(&pair[pair.len() - 1]));
+        let mut mark = |mut a, mut b| {
             for marks in &mut marks {
                 *marks = _mm512_ternarylogic_epi32::<0xfe>(
                     *marks,
@@ -163,6 +159,13 @@ mod avx512 {
                 );
                 (a, b) = (_mm512_sub_epi16(a, step), _mm512_sub_epi16(b, step));
             }
+        };
+        let (pairs, odd) = probes.as_chunks();
+        for [a, b] in pairs {
+            mark(shifts(a), shifts(b));
+        }
+        for last in odd {
+            mark(shifts(last), shifts(last));
         }
         for (plane, quarters) in planes.iter_mut().zip(marks.chunks(4)) {
             *plane = [0; SPAN];

@@ -329,8 +329,9 @@ impl Marks {
         if self.one_hot.is_empty() {
             // Only for values of four bytes does the size of a sheet depend on the bound.
             let spare = locked(&self.spare).pop();
-            let mut sheets =
-                spare.filter(|_| sequence.width() < 4).unwrap_or_else(|| Sheets::new(64 * words));
+            let mut sheets = spare
+                .filter(|_| sequence.width() < 4)
+                .unwrap_or_else(|| Sheets::new(setup.kernel, 64 * words));
             for (first, rows) in (first..).step_by(LOT).zip(rows.chunks_mut(LOT * words)) {
                 let takes = &takes[..allowed(takes, first)];
                 if !takes.is_empty() {
@@ -383,7 +384,7 @@ fn in_sheets<T: Value>(
     for (first, rows) in (first..).step_by(TOTALS).zip(rows.chunks_mut(TOTALS * words)) {
         sheets.mark_probes(values, first, takes);
         for (sheet, row) in rows.chunks_mut(words).enumerate() {
-            sheets.pack::<T>(sheet, 0..64 * words, marks.iter_mut());
+            sheets.pack::<T>(sheet, 0, &mut marks);
             row.iter_mut().zip(&marks).for_each(|(word, marks)| *word |= marks);
         }
     }

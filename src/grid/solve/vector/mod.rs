@@ -58,9 +58,6 @@ pub(in crate::grid) trait Vector: Copy {
     fn look_up(self, indices: Self) -> Self;
     /// In each lane, `a0 b0 … a7 b7` and `a8 b8 … a15 b15`.
     fn interleave(self, other: Self) -> (Self, Self);
-    /// Hints that the memory at an address will be read soon.
-    #[inline(always)]
-    fn prefetch(_: *const u8) {}
 }
 
 /// Code that is written once, for any kind of vector.

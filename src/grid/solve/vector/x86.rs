@@ -88,12 +88,6 @@ macro_rules! common_operations {
         }
 
         #[inline(always)]
-        fn prefetch(address: *const u8) {
-            // SAFETY: a prefetch is only a hint, and reads nothing, wherever it points.
-            unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
-        }
-
-        #[inline(always)]
         fn interleave(self, other: Self) -> (Self, Self) {
             registers!((Self($low(self.0, other.0)), Self($high(self.0, other.0))))
         }

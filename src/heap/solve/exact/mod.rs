@@ -12,7 +12,7 @@ mod splits;
 
 use std::sync::Mutex;
 
-use self::rows::{BUNDLE, CHUNK, Rows, insert, is_full};
+use self::rows::{BUNDLE, CHUNK, FEWEST_BUNDLED, Rows, insert};
 use self::splits::{Probes, Splits};
 use super::search;
 use super::sequence::{Sequence, at_any_width};
@@ -29,7 +29,7 @@ const LONGEST_BATCH: usize = 256;
 
 /// Near parts are a tiny share of a dense step, so its batches are this many times as long. That is
 /// done only up to this bound on the values, where the further rows take a few MiB.
-const DENSE_STRETCH: usize = 4;
+const DENSE_STRETCH: usize = 2;
 const MOST_STRETCHED_BOUND: usize = 1 << 16;
 
 /// The work of a witness for each heap. It is one mark, but is priced lower because a witness also
@@ -53,8 +53,9 @@ pub(super) struct Exact {
     /// The first total whose row lacks its near parts, and the first that lacks its far parts.
     finished: usize,
     prepared: usize,
-    /// The options of the current heap that are no splits.
+    /// The options of the current heap that no row has, as bits and as a list.
     unsplit: Vec<u64>,
+    listed: Vec<u32>,
     /// The work by which sparse steps have lately cost more than dense ones would have.
     debt: usize,
     /// Sheets that no thread is using.
@@ -74,7 +75,7 @@ impl Exact {
         let longest = longest_batch(setup, sparse.is_none(), bound);
         Self {
             longest,
-            splits: sparse.map_or(Splits::All { near: 0 }, |(mask, rare)| {
+            splits: sparse.map_or(Splits::All { known: 0 }, |(mask, rare)| {
                 Splits::Probes(Probes::new(mask, rare, heap))
             }),
             rows: Rows::new(k + longest, bound),
@@ -82,6 +83,7 @@ impl Exact {
             finished: oldest,
             prepared: oldest,
             unsplit: vec![0; bound / 64],
+            listed: Vec::new(),
             debt: 0,
             spare: Mutex::default(),
         }
@@ -157,7 +159,7 @@ impl Exact {
         if setup.empty_parts && total > 0 {
             insert(row, sequence.get(total));
         }
-        if setup.splitting.len() >= BUNDLE {
+        if setup.splitting.len() >= FEWEST_BUNDLED {
             self.rows.bundle(total);
         }
         self.finished += 1;
@@ -172,18 +174,22 @@ impl Exact {
         let threads = setup.threads_for(work * longest);
         let affordable = (threads * WORK_A_CALL / work + 1).next_multiple_of(TOTALS);
         let length = if threads == 1 { TOTALS } else { longest.min(affordable) };
-        self.splits.begin_batch(first, length, longest);
+        self.splits.begin_batch(first, sequence.len(), longest);
         self.prepared += length;
 
-        let spare = || locked(&self.spare);
-        setup.share(threads, &mut self.rows.lots(first..first + length, TOTALS), |(first, rows)| {
-            let used = spare().pop();
-            let mut sheets = used.unwrap_or_else(|| Sheets::new(self.bound));
-            at_any_width!(sequence.held(), values => setup.kernel.run(
+        let (splits, spare) = (&self.splits, || locked(&self.spare));
+        let mut lots = self.rows.lots(first..first + length, splits.lot());
+        at_any_width!(sequence.held(), values => {
+            let falling = setup.kernel.run(
                 #[inline(always)]
-                || self.splits.mark_far(values, *first, rows, &mut sheets),
-            ));
-            spare().push(sheets);
+                || splits.falling(values, first + length),
+            );
+            setup.share(threads, &mut lots, |(first, rows)| {
+                let used = spare().pop();
+                let mut sheets = used.unwrap_or_else(|| Sheets::new(setup.kernel, self.bound));
+                splits.mark_far(values, &falling, *first, rows, &mut sheets);
+                spare().push(sheets);
+            })
         })
     }
 
@@ -191,29 +197,26 @@ impl Exact {
     #[inline(always)]
     fn mex(&mut self, setup: &Setup, sequence: &Sequence, work: &mut usize) -> u32 {
         let heap = sequence.len();
-        self.unsplit.fill(0);
-        if setup.code.allows(heap, 0) {
-            insert(&mut self.unsplit, 0);
-        }
-        for take in setup.shortening.iter().filter(|&&take| take < heap) {
-            insert(&mut self.unsplit, sequence.get(heap - take));
-        }
+        let whole = setup.code.allows(heap, 0).then_some(0);
+        let shortened = setup.shortening.iter().filter(|&&take| take < heap);
+        self.listed.drain(..).for_each(|value| self.unsplit[value as usize / 64] = 0);
+        self.listed.extend(shortened.map(|take| sequence.get(heap - take)).chain(whole));
         self.rows.choose(heap, &setup.splitting);
 
+        // The rows have the split into equal parts, which is worth 0.
+        if !setup.code.allows_equal_parts() && heap.is_multiple_of(2) {
+            if search::find(setup, sequence, heap, 0).0.is_none() {
+                return 0;
+            }
+            self.listed.push(0);
+        }
+        self.listed.iter().for_each(|&value| insert(&mut self.unsplit, value));
         for chunk in 0..self.rows.width() / CHUNK {
-            let mut options = self.rows.unite(chunk, self.unsplit.as_chunks().0[chunk]);
-            // The rows have the split into equal parts, which is worth 0.
-            if chunk == 0 && !setup.code.allows_equal_parts() && heap.is_multiple_of(2) {
-                let is_option = search::find(setup, sequence, heap, 0).0.is_some();
-                options[0] = options[0] & !1 | u64::from(is_option);
-            }
-            if is_full(&options) {
-                continue;
-            }
-            for (first, word) in (64 * CHUNK * chunk..).step_by(64).zip(options) {
-                let mut unmarked = !word;
+            let Some(splits) = self.rows.unite(heap, chunk) else { continue };
+            for (index, word) in (CHUNK * chunk..).zip(splits) {
+                let mut unmarked = !(word | self.unsplit[index]);
                 while unmarked != 0 {
-                    let value = first as u32 + unmarked.trailing_zeros();
+                    let value = 64 * index as u32 + unmarked.trailing_zeros();
                     if !self.is_hidden_option(setup, sequence, value, work) {
                         return value;
                     }

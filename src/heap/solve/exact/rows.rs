@@ -9,6 +9,9 @@ pub(super) const CHUNK: usize = 8;
 /// totals' rows, so a code of 255 sevens unites about 30 rows for a heap and not 255.
 pub(super) const BUNDLE: usize = 16;
 
+/// With fewer takes than this, a heap seldom has a whole bundle, and none are made.
+pub(super) const FEWEST_BUNDLED: usize = 2 * BUNDLE;
+
 /// A ring of rows, in which each new total takes the place of the oldest.
 pub(super) struct Rows {
     /// The rows of the totals, and after them those of the bundles.
@@ -17,8 +20,11 @@ pub(super) struct Rows {
     width: usize,
     /// How many totals the ring holds: a whole number of bundles.
     totals: usize,
-    /// Where the rows that make up the current heap's options start.
-    chosen: Vec<usize>,
+    /// The rows that make up the current heap's options, the newest first: where each starts, and the first heap
+    /// that may do without it.
+    chosen: Vec<(usize, usize)>,
+    /// By chunk: the first heap for which it is not known to be full.
+    full_until: Vec<usize>,
 }
 
 impl Rows {
@@ -26,7 +32,7 @@ impl Rows {
     pub(super) fn new(totals: usize, bound: usize) -> Self {
         let (totals, width) = (totals.next_multiple_of(BUNDLE) + BUNDLE, bound / 64);
         let words = vec![0; (totals + totals / BUNDLE) * width];
-        Self { words, width, totals, chosen: Vec::new() }
+        Self { words, width, totals, chosen: Vec::new(), full_until: vec![0; width / CHUNK] }
     }
 
     #[inline(always)]
@@ -76,36 +82,44 @@ impl Rows {
     pub(super) fn choose(&mut self, heap: usize, takes: &[usize]) {
         self.chosen.clear();
         let newest = heap % self.totals;
-        let mut rest = &takes[..takes.partition_point(|&take| take <= heap)];
-        while let Some(&take) = rest.first() {
-            let slot = if take <= newest { newest - take } else { newest + self.totals - take };
-            let bundled =
-                slot % BUNDLE == BUNDLE - 1 && rest.get(BUNDLE - 1) == Some(&(take + BUNDLE - 1));
-            self.chosen.push(if bundled { self.bundle_start(slot) } else { slot * self.width });
-            rest = &rest[if bundled { BUNDLE } else { 1 }..];
-        }
-        // Bundles come first, since they are the likeliest to fill a chunk.
-        if takes.len() >= 2 * BUNDLE {
-            self.chosen.sort_unstable_by(|a, b| b.cmp(a));
+        // A total serves each later heap until its take leaves this run of successive takes.
+        for run in takes[..takes.partition_point(|&take| take <= heap)].chunk_by(|a, b| a + 1 == *b)
+        {
+            let (mut take, end) = (run[0], run[0] + run.len());
+            while take < end {
+                let slot = if take <= newest { newest - take } else { newest + self.totals - take };
+                let bundled = takes.len() >= FEWEST_BUNDLED
+                    && slot % BUNDLE == BUNDLE - 1
+                    && take + BUNDLE <= end;
+                take += if bundled { BUNDLE } else { 1 };
+                let start = if bundled { self.bundle_start(slot) } else { slot * self.width };
+                self.chosen.push((start, heap + 1 + end - take));
+            }
         }
     }
 
-    /// The union of `others` with the same chunk of each chosen row. A full chunk needs no more.
+    /// The union of one chunk of the rows that were chosen for `heap`, or `None` if it is full.
+    /// Mostly a few of them fill it, and then it stays full for as long as those serve.
     #[inline(always)]
-    pub(super) fn unite(&self, chunk: usize, mut others: [u64; CHUNK]) -> [u64; CHUNK] {
-        for start in &self.chosen {
-            if is_full(&others) {
-                break;
-            }
-            let words = &self.words[start + chunk * CHUNK..][..CHUNK];
-            others = std::array::from_fn(|at| others[at] | words[at]);
+    pub(super) fn unite(&mut self, heap: usize, chunk: usize) -> Option<[u64; CHUNK]> {
+        if heap < self.full_until[chunk] {
+            return None;
         }
-        others
+        let (mut union, mut until) = ([0; CHUNK], usize::MAX);
+        for &(start, end) in &self.chosen {
+            let words = &self.words[start + chunk * CHUNK..][..CHUNK];
+            (union, until) = (std::array::from_fn(|at| union[at] | words[at]), until.min(end));
+            if is_full(&union) {
+                self.full_until[chunk] = until;
+                return None;
+            }
+        }
+        Some(union)
     }
 }
 
 #[inline(always)]
-pub(super) fn is_full(chunk: &[u64; CHUNK]) -> bool {
+fn is_full(chunk: &[u64; CHUNK]) -> bool {
     chunk.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
 }
 

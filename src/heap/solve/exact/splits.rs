@@ -1,6 +1,6 @@
 //! Which splits of a total are marked, and when.
 //!
-//! Totals are prepared in *batches*. A *far* part is at least as large as the batch is long, so the
+//! Totals are prepared in *batches*. A *far* part is so large that the
 //! other part of its splits was known when the batch began, and threads can mark those splits for
 //! the whole batch. The few *near* parts wait until the total's turn comes.
 //!
@@ -17,9 +17,9 @@ use crate::heap::solve::sheets::{Probe, Sheets, TOTALS};
 
 /// The parts that are tried for each total.
 pub(super) enum Splits {
-    /// Every part. Those below `near` are near in the current batch.
+    /// Every part. In the current batch, one is near if the other part is not among the first `known` heaps.
     All {
-        near: usize,
+        known: usize,
     },
     Probes(Probes),
 }
@@ -52,10 +52,10 @@ impl Splits {
         }
     }
 
-    /// Begins a batch of `length` totals at `first`. No batch is longer than `longest`.
-    pub(super) fn begin_batch(&mut self, first: usize, length: usize, longest: usize) {
+    /// Begins a batch at the total `first`, when `heaps` values are known. No batch is longer than `longest`.
+    pub(super) fn begin_batch(&mut self, first: usize, heaps: usize, longest: usize) {
         match self {
-            Self::All { near } => *near = length,
+            Self::All { known } => *known = heaps,
             Self::Probes(Probes { near, far, .. }) => {
                 far.extend(
                     near.extract_if(.., |probe| (longest..first).contains(&(probe.part as _))),
@@ -64,35 +64,48 @@ impl Splits {
         }
     }
 
-    /// Sets the `TOTALS` rows of the totals from `first` on to their splits with a far part.
+    /// How many totals are marked together. Threads end closer together if those are few.
+    pub(super) fn lot(&self) -> usize {
+        match self {
+            Self::All { .. } => 2,
+            Self::Probes(_) => TOTALS,
+        }
+    }
+
+    /// The smaller parts of the totals below `end`, if all are tried. Reversed, they run the same way as the larger.
     #[inline(always)]
+    pub(super) fn falling<T: Value>(&self, values: &[T], end: usize) -> Vec<T> {
+        let count = match self {
+            Self::All { known } => end.div_ceil(2).min(*known),
+            Self::Probes(_) => 0,
+        };
+        values[..count].iter().rev().copied().collect()
+    }
+
+    /// Sets the rows of a lot of totals from `first` on to their splits with a far part.
     pub(super) fn mark_far<T: Value>(
         &self,
         values: &[T],
+        falling: &[T],
         first: usize,
         rows: &mut [u64],
         sheets: &mut Sheets,
     ) {
-        let rows = rows.chunks_mut(rows.len() / TOTALS);
+        let rows = rows.chunks_mut(rows.len() / self.lot());
         match self {
-            &Self::All { near } => {
-                // Reversed, the smaller parts run the same way as the larger ones.
-                let far = values.get(near..=(first + TOTALS - 1) / 2).unwrap_or_default();
-                let falling: Vec<T> = far.iter().rev().copied().collect();
+            &Self::All { known } => {
                 for (total, row) in (first..).zip(rows) {
-                    if let Some(count) =
-                        (total / 2 + 1).checked_sub(near).filter(|&count| count > 0)
-                    {
-                        let larger = &values[total - total / 2..][..count];
-                        sheets.mark_pairs(&falling[falling.len() - count..], larger);
-                    }
-                    sheets.pack::<T>(0, 0..64 * row.len(), row.iter_mut());
+                    let larger =
+                        values.get(total.div_ceil(2)..known.min(total)).unwrap_or_default();
+                    let smaller = &falling[falling.len().saturating_sub(1 + total / 2)..];
+                    sheets.mark_pairs(&smaller[..larger.len()], larger);
+                    sheets.pack::<T>(0, 0, row);
                 }
             }
             Self::Probes(probes) => {
                 sheets.mark_probes(values, first, &probes.far);
                 for (sheet, row) in rows.enumerate() {
-                    sheets.pack::<T>(sheet, 0..64 * row.len(), row.iter_mut());
+                    sheets.pack::<T>(sheet, 0, row);
                 }
             }
         }
@@ -102,9 +115,9 @@ impl Splits {
     #[inline(always)]
     pub(super) fn mark_near<T: Value>(&self, values: &[T], total: usize, row: &mut [u64]) {
         match self {
-            Self::All { near } => {
-                for part in 1..(total / 2 + 1).min(*near) {
-                    insert(row, (values[part] ^ values[total - part]).into());
+            &Self::All { known } => {
+                for larger in known.max(total.div_ceil(2))..total {
+                    insert(row, (values[larger] ^ values[total - larger]).into());
                 }
             }
             Self::Probes(probes) => {

@@ -43,9 +43,13 @@ impl Check<'_> {
         let totals = totals_for(self.setup, &heaps);
         let witnesses = self.witnesses.all();
         let window = Window::new(self.setup, self.labels, self.sequence, &witnesses, totals);
-        self.each_span(&window, heaps)
+        self.setup.kernel.run(
+            #[inline(always)]
+            || self.each_span(&window, heaps),
+        )
     }
 
+    #[inline(always)]
     fn each_span(&self, window: &Window, heaps: Range<usize>) -> Verdict {
         let (k, totals) = (self.setup.code.most_taken(), totals_for(self.setup, &heaps));
         // For the heap that equals each total, how many rare labels must be options.
@@ -56,8 +60,7 @@ impl Check<'_> {
         let (lists, shortening) =
             (self.witnesses.lists(&window.probes), self.labels.shortening(self.setup));
         let words = self.labels.common as usize / 64;
-        let (mut marker, mut planes) =
-            (Marker::new(self.setup.kernel, self.labels), vec![[0; SPAN]; words]);
+        let (mut marker, mut planes) = (Marker::new(self.setup.kernel), vec![[0; SPAN]; words]);
         // For each word of the rows: that of the K totals before the span, and then the plane.
         // A word that no heap needs is left stale, and `open` then ignores it.
         let mut columns = vec![0; words * (k + SPAN)];
@@ -80,10 +83,7 @@ impl Check<'_> {
                 column.copy_within(SPAN.., 0);
                 column[k..][..SPAN].copy_from_slice(plane);
                 let label = 64 * word as u32;
-                let mut open = self.setup.kernel.run(
-                    #[inline(always)]
-                    || self.open(window, &shortening, column, first, label, needed),
-                );
+                let mut open = self.open(window, &shortening, column, first, label, needed);
                 if open.iter().fold(0, |any, open| any | open) != 0 {
                     self.search(&mut open, &mut column[k..], first, label, &mut verdict);
                 }

@@ -50,7 +50,7 @@ impl Forward<'_> {
         let totals = oldest..oldest + planes.len() / self.planes() * SPAN;
         let rare = &self.rare[self.rare.len() - probes..];
         let window = Window::new(self.setup, self.labels, self.sequence, rare, totals.clone());
-        let mut marker = Marker::new(self.setup.kernel, self.labels);
+        let mut marker = Marker::new(self.setup.kernel);
         for (first, planes) in totals.step_by(SPAN).zip(planes.chunks_mut(self.planes())) {
             marker.mark(&window, &window.probes, first, self.wanted(), planes);
         }
@@ -107,37 +107,47 @@ impl Forward<'_> {
 
         // The rows of the K totals before the span, and then those of the span.
         let mut rows: Vec<Row<W>> = vec![[0; W]; k + SPAN];
-        let (mut marker, mut planes) =
-            (Marker::new(setup.kernel, self.labels), vec![[0; SPAN]; self.planes()]);
+        let (mut marker, mut planes) = (Marker::new(setup.kernel), vec![[0; SPAN]; self.planes()]);
         let mut prepared = prepared.planes.iter();
         for first in (heaps.start - k..heaps.end - lag).step_by(SPAN) {
             marker.mark(window, &far, first, self.wanted(), &mut planes);
-            rows.copy_within(SPAN.., 0);
-            rows[k..].fill([0; W]);
-            for (word, plane) in planes.iter().enumerate().take(W) {
-                let more = prepared.next().unwrap_or(&[0; SPAN]);
-                (0..SPAN)
-                    .zip(&mut rows[k..])
-                    .for_each(|(at, row)| row[word] = plane[at] | more[at]);
-            }
-            let start = window.place(first);
+            let (start, known, count) = (
+                window.place(first),
+                heaps.start.saturating_sub(first + lag),
+                SPAN.min(heaps.end - lag - first),
+            );
+            // The closure gets plain values and slices, which stay in registers although it writes memory.
+            let (labels, rows, planes, prepared) =
+                (&mut window.labels[..], &mut rows[..], &planes[..], &mut prepared);
+            let (all, shortening, older, marked) =
+                (&all[..], &shortening[..], &older[..], self.marked);
             let too_large = setup.kernel.run(
                 #[inline(always)]
-                || {
-                    for at in 0..SPAN.min(heaps.end - lag - first) {
-                        let (heap, labels) =
-                            (first + at + lag, &mut window.labels[..=start + at + lag]);
-                        insert_each(&mut rows[k + at], &labels[..=start + at], near);
-                        if heap < heaps.start {
+                move || {
+                    rows.copy_within(SPAN.., 0);
+                    let new = &mut rows[k..][..SPAN];
+                    for word in 0..W {
+                        let (plane, more) = match planes.get(word) {
+                            Some(plane) => (plane, prepared.next().unwrap_or(&[0; SPAN])),
+                            None => (&[0; SPAN], &[0; SPAN]),
+                        };
+                        (0..SPAN).for_each(|at| new[at][word] = plane[at] | more[at]);
+                    }
+                    for at in 0..count {
+                        let (labels, rows) =
+                            (&mut labels[..=start + at + lag], &mut rows[..=k + at]);
+                        let mut options = rows[k + at];
+                        insert_each(&mut options, &labels[..=start + at], near);
+                        rows[k + at] = options;
+                        if at < known {
                             continue;
                         }
-                        let mut options = rows[k + at];
-                        insert_each(&mut options, labels, &shortening);
-                        let mut least = first_clear(&options, &rows[..=k + at], &older);
-                        if least >= self.marked {
-                            least = self.beyond_the_marked(labels, &all, options);
+                        insert_each(&mut options, labels, shortening);
+                        let mut least = first_clear(&options, rows, older);
+                        if least >= marked {
+                            least = self.beyond_the_marked(labels, all, options);
                             if least == common {
-                                return Some(heap);
+                                return Some(first + at + lag);
                             }
                         }
                         labels[start + at + lag] = (common + least) as Label;

@@ -50,8 +50,16 @@ impl Labels {
     /// Fills `out` with the labels of the heaps from `start` on.
     #[inline(always)]
     pub(super) fn fill<T: Value>(self, values: &[T], start: usize, out: &mut [Label]) {
-        for (at, (label, &value)) in out.iter_mut().zip(&values[start..]).enumerate() {
-            *label = self.label(start + at, value.into()) as Label;
+        // This is `label` again, in arithmetic of 16 bits, of which a vector holds twice as much.
+        let (bits, low, common) =
+            (self.mask.bits as Label, self.dropped as Label - 1, self.common as Label);
+        let (mut extra, step) =
+            (Label::from(!self.mask.is_rare(start, 0)), Label::from(self.mask.parity.is_some()));
+        for (label, &value) in out.iter_mut().zip(&values[start..]) {
+            let value = value.into() as Label;
+            let odd = [8, 4, 2, 1].into_iter().fold(value & bits, |odd, shift| odd ^ odd >> shift);
+            *label = ((odd ^ extra) & 1).wrapping_neg() & common | value >> 1 & !low | value & low;
+            extra = extra.wrapping_add(step);
         }
     }
 

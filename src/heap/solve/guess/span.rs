@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::labels::{Label, Labels};
+use super::labels::Label;
 use super::window::Window;
 use crate::heap::solve::setup::Setup;
 use crate::heap::solve::sheets::{Probe, Sheets, TOTALS};
@@ -28,17 +28,16 @@ pub(super) fn totals_for(setup: &Setup, heaps: &Range<usize>) -> Range<usize> {
 /// Makes planes in whichever way is faster.
 pub(super) struct Marker {
     kernel: Kernel,
-    labels: Labels,
     sheets: Sheets,
 }
 
 impl Marker {
-    pub(super) fn new(kernel: Kernel, labels: Labels) -> Self {
-        Self { kernel, labels, sheets: Sheets::new(1 << Label::BITS) }
+    pub(super) fn new(kernel: Kernel) -> Self {
+        Self { kernel, sheets: Sheets::new(kernel, 1 << Label::BITS) }
     }
 
     /// Sets `planes` to the splits that have one of `probes` as a part, for the span from `total`
-    /// on and the `wanted` labels. If those are too many to shift, they must begin their class.
+    /// on and the `wanted` labels.
     #[inline(never)]
     pub(super) fn mark(
         &mut self,
@@ -52,12 +51,12 @@ impl Marker {
         if wanted.len() <= most_shifted(self.kernel) as usize {
             return shift_in(self.kernel, &window.labels, place, probes, wanted, planes);
         }
-        let class = wanted.start as usize..(wanted.start + self.labels.common) as usize;
+        let row = &mut [0; u64::BITS as usize][..planes.len()];
         for first in (0..SPAN).step_by(TOTALS) {
             self.sheets.mark_probes(&window.labels, place + first, probes);
             for sheet in 0..TOTALS {
-                let words = planes.iter_mut().map(|plane| &mut plane[first + sheet]);
-                self.sheets.pack::<Label>(sheet, class.clone(), words);
+                self.sheets.pack::<Label>(sheet, wanted.start as usize, row);
+                planes.iter_mut().zip(&*row).for_each(|(plane, &word)| plane[first + sheet] = word);
             }
         }
     }
