@@ -2,6 +2,7 @@
 //!
 //! A text that a person could mean in two ways is refused, never guessed at.
 
+use std::hint::select_unpredictable;
 use std::mem::take;
 
 use crate::bits::Bits;
@@ -319,8 +320,12 @@ impl<'a> Reader<'a> {
         // Someone who writes both `o` and `O` may mean a gap by one of them.
         let other = match meaning(first) {
             Some((used, _)) if used != alphabet => first,
-            _ if piece => *self.first_piece.get_or_insert(symbol),
-            _ => symbol,
+            // This takes no branch on each cell, which could not be foreseen.
+            _ => {
+                self.first_piece =
+                    self.first_piece.or(select_unpredictable(piece, Some(symbol), None));
+                select_unpredictable(piece, self.first_piece.unwrap_or(symbol), symbol)
+            }
         };
         if other != symbol {
             let cause = format!("`{other}` and `{symbol}` belong to two alphabets");

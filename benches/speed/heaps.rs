@@ -51,7 +51,7 @@ pub fn sequences(shell: &Shell<'_>) {
 }
 
 pub fn threads_and_memory(shell: &Shell<'_>) {
-    two_threads(shell, "K = 20 to 200000", "bowling -k 20 --pins 200000", 1.6);
+    two_threads(shell, "K = 20 to 200000", "bowling -k 20 --pins 200000", 1.7);
     two_threads(shell, "0.6 to 10000000", "octal 0.6 --up-to 10000000", 1.4);
 
     // These values take a byte each.
@@ -160,8 +160,23 @@ fn beside_peer(shell: &Shell<'_>, job: &str, ours: f64, code: &str, up_to: u32, 
     best
 }
 
+/// Where two separate processes gain little more than `least`, 95% of their gain will do.
 fn two_threads(shell: &Shell<'_>, job: &str, arguments: &str, least: f64) {
     let on = |threads| shell.generate(&format!("{arguments} --threads {threads}"));
-    let [one, two] = race(5, [&|| on(1), &|| on(2)]);
+    let alone = |folder: &str| {
+        shell.time(&format!("nimtab generate -q {arguments} --threads 1 --tables tables/{folder}"))
+    };
+    let both = || {
+        shell.remove("tables");
+        timed(|| {
+            std::thread::scope(|scope| {
+                scope.spawn(|| alone("first"));
+                alone("second");
+            })
+        })
+    };
+    let [one, two, both] = race(5, [&|| on(1), &|| on(2), &both]);
+    report(&format!("{job}, each of two processes"), both / 2.0, "one alone", one, Target::None);
+    let least = least.min((95.0 * 2.0 * one / both).ceil() / 100.0);
     report(&format!("{job}, two threads"), two, "one thread", one, Target::Faster(least));
 }

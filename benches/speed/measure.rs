@@ -92,6 +92,11 @@ impl Shell<'_> {
     /// The sum of some figures of GNU time for one run.
     pub fn usage(&self, figures: &str, line: &str) -> f64 {
         self.time(&format!("time -f {figures} -o usage {line}"));
+        self.last_usage()
+    }
+
+    /// The sum of the figures that GNU time last wrote to the file `usage`.
+    pub fn last_usage(&self) -> f64 {
         let text = std::fs::read_to_string(self.0.join("usage")).unwrap();
         text.split(',').map(|figure| figure.trim().parse::<f64>().unwrap()).sum()
     }

@@ -22,12 +22,12 @@ pub fn bounded(shell: &Shell<'_>) {
         fs::read(shell.0.join("tables/brom-6x6-misere-packed.ntb")).unwrap()
     };
     assert!(bytes(IN_MEMORY) == bytes(&bounded), "the bytes differ");
-    report_peak(shell.peak(&format!("nimtab generate -q --force {bounded}")), 282.0);
+    report_peak(shell.peak(&format!("nimtab generate -q --force {bounded}")), 256.0);
 
     let (whole, parts) = ("nimtab verify -q tables", "nimtab verify -q tables --memory 256MiB");
     let [in_memory, in_parts] = race(3, [&|| shell.time(whole), &|| shell.time(parts)]);
     report("verify packed 6×6 under 256 MiB", in_parts, "in memory", in_memory, Target::None);
-    report_peak(shell.peak(parts), 282.0);
+    report_peak(shell.peak(parts), 256.0);
 }
 
 /// It takes some ten minutes, and 5 GiB for the table.

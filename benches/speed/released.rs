@@ -18,50 +18,68 @@ const GAMES: [(&str, u32); 7] = [
     ("0.64", 1_000_000),
 ];
 
-/// The program of a commit. It is built once, under `target`.
-fn program(commit: &str) -> PathBuf {
+/// Builds a commit from nothing, under `target`, and gives the CPU seconds of that.
+fn build(commit: &str) -> f64 {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(commit);
-    let program = folder.join("target/release/nimtab");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    let script = r#"git archive "$1" | tar -xC "$2" && cd "$2" && cargo fetch -q && env time -f %U,%S -o usage cargo build -q --release --target-dir target"#;
+    let mut build = Command::new("sh");
+    build.args(["-c", script, "sh", commit]).arg(&folder).current_dir(env!("CARGO_MANIFEST_DIR"));
+    assert!(build.status().unwrap().success(), "{commit} could not be built");
+    Shell(&folder).last_usage()
+}
+
+/// The program of a commit, which is built once.
+fn program(commit: &str) -> PathBuf {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(commit).join("target/release/nimtab");
     if !program.exists() {
-        fs::create_dir_all(&folder).unwrap();
-        let script = r#"git archive "$1" | tar -xC "$2" && cd "$2" && cargo build -q --release --target-dir target"#;
-        let mut build = Command::new("sh");
-        build
-            .args(["-c", script, "sh", commit])
-            .arg(&folder)
-            .current_dir(env!("CARGO_MANIFEST_DIR"));
-        assert!(build.status().unwrap().success(), "{commit} could not be built");
+        build(commit);
     }
     program
 }
 
+/// It builds what is committed.
+pub fn builds(_: &Shell<'_>) {
+    let [ours, theirs] = race(1, [&|| build("HEAD"), &|| build("be7f07f")]);
+    report("a cold release build", ours, "be7f07f", theirs, Target::Within(1.0));
+}
+
 /// The CPU seconds of `generate` now and in `commit`, which must write the same bytes.
-fn beside(shell: &Shell<'_>, commit: &str, arguments: &str) -> [f64; 2] {
+fn beside(shell: &Shell<'_>, commit: &str, arguments: &str, rounds: usize) -> [f64; 2] {
     let generate = |program: &str, folder: &str| {
         shell.remove(folder);
         shell.cpu_time(&format!("{program} generate -q {arguments} --tables {folder}"))
     };
     let old = program(commit).display().to_string();
-    let times = race(3, [&|| generate("nimtab", "new"), &|| generate(&old, "old")]);
+    let times = race(rounds, [&|| generate("nimtab", "new"), &|| generate(&old, "old")]);
     assert!(shell.has("diff -r new old"), "the bytes of {arguments} differ");
     times
 }
 
 pub fn tuned(shell: &Shell<'_>) {
-    let compare = |commit: &str, arguments: &str, least| {
-        let [ours, theirs] = beside(shell, commit, arguments);
+    let compare = |commit: &str, arguments: &str, rounds, least| {
+        let [ours, theirs] = beside(shell, commit, arguments, rounds);
         report(arguments, ours, commit, theirs, Target::Faster(least));
-        theirs / ours
+        [ours, theirs]
     };
-    compare("be7f07f", "brom --board 6x6 --packed", 1.4);
-    compare("be7f07f", "brom --board 6x6 --packed --memory 256MiB", 1.6);
-    compare("be7f07f", "brom --board 5x6", 1.2);
+    let proved = |bound: &str, least| {
+        let arguments = format!("brom --board 6x6 --packed {bound}");
+        let generated = compare("be7f07f", &arguments, 5, least)[0];
+        let [verified] = race(3, [&|| shell.cpu_time(&format!("nimtab verify -q new {bound}"))]);
+        report("  verify", verified, "generate", generated, Target::Within(2.0));
+    };
+    proved("", 1.4);
+    proved("--memory 256MiB", 1.6);
+    compare("be7f07f", "brom --board 5x6", 31, 1.2);
     let game = |&(code, up_to)| {
-        compare("be7f07f", &format!("octal {code} --up-to {up_to} --threads 1"), 1.0)
+        let [ours, theirs] =
+            compare("be7f07f", &format!("octal {code} --up-to {up_to} --threads 1"), 3, 1.0);
+        theirs / ours
     };
     let mean = GAMES.iter().map(game).product::<f64>().powf(1.0 / GAMES.len() as f64);
     report("the geometric mean, for a second of ours", 1.0, "be7f07f", mean, Target::Faster(1.5));
-    compare("e50f6db", "bowling -k 255 --pins 100000 --threads 1", 1.0);
+    compare("e50f6db", "bowling -k 255 --pins 100000 --threads 1", 5, 1.0);
 }
 
 /// It needs GNU `dd`, and `target` on a disk.

@@ -85,13 +85,21 @@ impl BoardShape {
                     format_args!("board[{index}] has a length of {}", row.len()?),
                 ));
             }
-            for (place, cell) in (index * width..(index + 1) * width).zip(row.try_iter()?) {
-                let cell = cell?;
+            let mut add = |place: usize, cell: Bound<'_, PyAny>| {
                 // Python keeps one object for each small int, and knowing it beats converting it.
                 let is_one = cell.is(&one);
                 let piece =
                     if is_one | cell.is(&zero) { is_one } else { self.piece(&cell, place)? };
                 number |= u64::from(piece) << place;
+                PyResult::Ok(())
+            };
+            let places = index * width..(index + 1) * width;
+            match row.cast_exact::<PyList>() {
+                // A plain list is read without making an iterator in Python.
+                Ok(list) => places.zip(list).try_for_each(|(place, cell)| add(place, cell))?,
+                Err(_) => {
+                    places.zip(row.try_iter()?).try_for_each(|(place, cell)| add(place, cell?))?
+                }
             }
         }
         Ok(number)

@@ -116,19 +116,21 @@ impl Table {
         let batch = 1 + if self.is_packed() { MOVES_A_BATCH } else { MOVES_A_RAW_BATCH }
             / masks.len().max(1);
         let mut left = Vec::with_capacity(masks.len());
-        let mut made = Vec::with_capacity(masks.len());
         for (start, numbers) in (0..).step_by(batch).zip(numbers.chunks(batch)) {
-            for (position, &number) in (start..).zip(numbers) {
+            for &number in numbers {
                 for (first, legal) in all.legal(number) {
-                    for at in set_bits(legal) {
-                        left.push(number ^ masks[first + at]);
-                        made.push((position, first + at));
-                    }
+                    set_bits(legal).for_each(|at| left.push(number ^ masks[first + at]));
                 }
             }
-            for ((position, index), outcome) in made.drain(..).zip(self.outcomes(shape, &left)?) {
-                if outcome == Outcome::Losing {
-                    visit(position, index, &moves[index]);
+            let mut outcomes = self.outcomes(shape, &left)?.into_iter();
+            for (position, &number) in (start..).zip(numbers) {
+                for (first, legal) in all.legal(number) {
+                    // Which moves win cannot be foreseen either, so they too are gathered without a branch.
+                    let wins = set_bits(legal)
+                        .zip(&mut outcomes)
+                        .map(|(at, outcome)| u64::from(outcome == Outcome::Losing) << at);
+                    set_bits(wins.sum())
+                        .for_each(|at| visit(position, first + at, &moves[first + at]));
                 }
             }
             left.clear();

@@ -1,6 +1,5 @@
 //! The memory that it takes to solve a part, or to prove one.
 
-use super::slim::MOST_SLIM_BYTES;
 use super::{PACKED_BYTES, key_count};
 use crate::arena::Arena;
 use crate::error::{Error, ErrorKind};
@@ -13,25 +12,24 @@ pub(in crate::grid) const MOST_TOP_CELLS: u32 = 20;
 
 /// The program's code and stack, its tables of moves, and its buffers for files.
 const PROGRAM: u64 = 6 << 20;
-/// A thread's stack, its slab or its zstd context, and the frames that it has read or made.
+/// A thread's stack, and its slab, or its zstd context and the frames that it has read or made.
 const THREAD: u64 = 3 << 19;
 /// What the lists of a part hold for each of its keys, and for each least one besides.
 const LISTED_KEY: u64 = 12;
-const LISTED_BLOCK: u64 = 112;
+const LISTED_BLOCK: u64 = 64;
 
 /// The bytes of the whole process, apart from its working threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Footprint(u64);
 
 impl Footprint {
-    /// For a board that has `classes` least keys in all. It allows for the blocks of one part, however little
-    /// slimming saves, and for as many blocks of marks from the parts that it needs. A whole board needs none.
+    /// For a board that has `classes` least keys in all. A part's marks lie beside one finished part, however
+    /// little slimming saves of that. A whole board needs no marks.
     pub(in crate::grid) fn new(shape: Shape, top_cells: u32, classes: u64) -> Self {
         let keys = key_count(shape) >> top_cells;
-        let blocks = keys.min(classes);
-        let marks = if top_cells == 0 { 0 } else { Arena::footprint(blocks * PACKED_BYTES as u64) };
+        let (blocks, arenas) = (keys.min(classes), if top_cells == 0 { 1 } else { 2 });
         let lists = keys * LISTED_KEY + blocks * LISTED_BLOCK;
-        Self(PROGRAM + lists + marks + Arena::footprint(blocks * MOST_SLIM_BYTES as u64))
+        Self(PROGRAM + lists + arenas * Arena::footprint(blocks * PACKED_BYTES as u64))
     }
 
     /// The least bound that the work keeps within. It allows for two threads however many there

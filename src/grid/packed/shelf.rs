@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock};
 
-use super::Payload;
 use super::cut::Cut;
 use super::frame::{BLOCKS_A_TASK, Unpacker, each_frame};
 use super::index::Extent;
-use super::slim::{MOST_SLIM_BYTES, Slim};
+use super::slim::Slim;
+use super::{PACKED_BYTES, Payload};
 use crate::arena::Arena;
 use crate::error::Result;
 use crate::job::{Gauge, Job, locked};
+use crate::kernel::Kernel;
 use crate::system;
 
 /// Where parts are tiny, going through more than this many for each would cost more than they save.
@@ -60,10 +61,10 @@ impl Numbers {
 /// A part while threads put its blocks in.
 pub(super) struct Filling<'a> {
     numbers: &'a Numbers,
-    /// The bytes of the arena that are taken, and the rest.
-    rest: Mutex<(usize, &'a mut [u8])>,
-    /// By a block's number: its offset and its bytes.
-    blocks: Vec<OnceLock<(usize, &'a [u8])>>,
+    /// What no block has taken of the arena.
+    rest: Mutex<&'a mut [u8]>,
+    /// By their numbers.
+    blocks: Vec<OnceLock<&'a [u8]>>,
 }
 
 impl Shelf {
@@ -116,7 +117,7 @@ impl Shelf {
     /// A part that is yet to be filled, unless one of the last `held` would have to make way for it. It takes over the
     /// arena of one that does, whose pages need no clearing.
     fn vacant(&mut self, cut: &Cut, top: u64, held: usize) -> Result<Option<Part>> {
-        let size = cut.most_blocks() * MOST_SLIM_BYTES as u64;
+        let size = cut.most_blocks() * PACKED_BYTES as u64;
         let (mut leaving, mut taken) = (0, self.parts.iter().map(Part::footprint).sum::<u64>());
         while taken > self.spare || self.parts.len() - leaving >= MOST_PARTS {
             taken -= self.parts[leaving].footprint();
@@ -157,7 +158,7 @@ impl Part {
         self.arena.footprint_of_first(self.used) + lists as u64
     }
 
-    /// The bytes of the slim block of a least key, if that is in this part.
+    /// The stored slim block of a least key, if that is in this part.
     #[inline]
     pub(super) fn block(&self, key: u64) -> Option<&[u8]> {
         Some(&self.arena.as_ref()[self.spans[self.numbers.of(key)?].clone()])
@@ -177,13 +178,18 @@ impl Part {
             blocks.push(OnceLock::new());
         }
         self.numbers = Numbers { first_key: keys.start, by_key };
+        let first = self.arena.as_ref().as_ptr().addr();
         let filling =
-            Filling { numbers: &self.numbers, rest: Mutex::new((0, self.arena.bytes())), blocks };
+            Filling { numbers: &self.numbers, rest: Mutex::new(self.arena.bytes()), blocks };
         work(&filling)?;
-        self.used = self.used.max(locked(&filling.rest).0);
-        let blocks =
-            filling.blocks.iter().map(|block| block.get().expect("every block was put in"));
-        self.spans = blocks.map(|&(start, bytes)| start..start + bytes.len()).collect();
+        self.used = self.used.max(locked(&filling.rest).as_ptr().addr() - first);
+        let blocks = filling
+            .blocks
+            .into_iter()
+            .map(|block| block.into_inner().expect("every block was put in").as_ptr_range());
+        self.spans =
+            blocks.map(|block| block.start.addr() - first..block.end.addr() - first).collect();
+        self.spans.shrink_to_fit();
         Ok(())
     }
 
@@ -201,7 +207,7 @@ impl Part {
             job.for_each(tasks.len(), |task| {
                 let mut unpacker = Unpacker::new(job.kernel)?;
                 each_frame(payload, tasks[task], |key, frame| {
-                    filling.put(key, unpacker.decode(payload, key, frame)?.0);
+                    filling.put(job.kernel, key, unpacker.decode(payload, key, frame)?.0);
                     Ok(())
                 })?;
                 gauge.add(0)
@@ -211,25 +217,21 @@ impl Part {
 }
 
 impl<'a> Filling<'a> {
-    fn cell(&self, key: u64) -> &OnceLock<(usize, &'a [u8])> {
+    fn cell(&self, key: u64) -> &OnceLock<&'a [u8]> {
         &self.blocks[self.numbers.of(key).expect("the key is in the part")]
     }
 
-    pub(super) fn put(&self, key: u64, block: Slim<'_>) {
-        let block = block.bytes();
-        let (start, bytes) = {
-            let (taken, rest) = &mut *locked(&self.rest);
-            *taken += block.len();
-            (*taken - block.len(), rest.split_off_mut(..block.len()).expect("the worst case fits"))
-        };
-        bytes.copy_from_slice(block);
-        self.cell(key).get_or_init(|| (start, bytes));
+    pub(super) fn put(&self, kernel: Kernel, key: u64, block: Slim<'_>) {
+        let bytes =
+            locked(&self.rest).split_off_mut(..block.stored_len()).expect("the worst case fits");
+        block.store(kernel, bytes);
+        self.cell(key).get_or_init(|| bytes);
     }
 
     /// Waits until the block of this least key has been put in.
     #[inline]
     pub(super) fn block(&self, key: u64) -> &'a [u8] {
         let cell = self.cell(key);
-        cell.get().unwrap_or_else(|| cell.wait()).1
+        cell.get().unwrap_or_else(|| cell.wait())
     }
 }

@@ -4,7 +4,7 @@
 //! *rows* of 32 bytes, of which only about 100 are distinct. A *slim* block lists those, and gives each of its rows
 //! as a place in that list. The kernels read it as it is.
 
-use bytemuck::{cast, cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
+use bytemuck::{cast, cast_slice, from_bytes, from_bytes_mut};
 
 use super::{PACKED_BYTES, PackedBlock};
 use crate::grid::solve::slab::Finished;
@@ -18,58 +18,76 @@ const ROW_BYTES: usize = size_of::<Row>();
 /// The rows of a block. One byte can number them.
 pub(super) const ROWS: usize = PACKED_BYTES / ROW_BYTES;
 
-/// Where a listed row starts, in bytes from the start of the slim block.
+/// Where a listed row starts, in bytes from the start of the list.
 type Offset = [u8; 2];
-const LIST_START: usize = ROWS * size_of::<Offset>();
+type Offsets = [Offset; ROWS];
+const LIST_START: usize = size_of::<Offsets>();
 
-/// The most bytes of a slim block: it has no two equal rows.
-pub(super) const MOST_SLIM_BYTES: usize = LIST_START + PACKED_BYTES;
+/// The offsets of a block that lists all its rows.
+static EACH_ROW: Offsets = {
+    let (mut offsets, mut row) = ([[0; 2]; ROWS], 0);
+    while row < ROWS {
+        offsets[row] = ((row * ROW_BYTES) as u16).to_ne_bytes();
+        row += 1;
+    }
+    offsets
+};
 
-/// An [`Offset`] for each row, and then the list. A whole row lies at every offset.
+/// A whole row lies at each of its offsets. It is stored as those and then its list. If that would save nothing, the
+/// whole block is stored, so that none takes more than [`PACKED_BYTES`].
 #[derive(Clone, Copy)]
-pub(super) struct Slim<'a>(&'a [u8]);
+pub(super) struct Slim<'a> {
+    offsets: &'a Offsets,
+    list: &'a [u8],
+}
 
 impl<'a> Slim<'a> {
-    /// `bytes` are those of a slim block. Checking all offsets here, in vectors, spares a check at each use.
+    /// Checking all offsets here, in vectors, spares a check at each use.
     #[inline(always)]
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
-        let last = bytes[..LIST_START]
-            .as_chunks()
-            .0
-            .iter()
-            .fold(0, |last, &it| last.max(u16::from_ne_bytes(it)));
-        assert!(usize::from(last) + ROW_BYTES <= bytes.len());
-        Self(bytes)
+    fn new(offsets: &'a Offsets, list: &'a [u8]) -> Self {
+        let last = offsets.iter().fold(0, |last, &it| last.max(u16::from_ne_bytes(it)));
+        assert!(usize::from(last) + ROW_BYTES <= list.len());
+        Self { offsets, list }
     }
 
-    pub(super) fn bytes(self) -> &'a [u8] {
-        self.0
+    #[inline(always)]
+    pub(super) fn stored(bytes: &'a [u8]) -> Self {
+        let (offsets, list) = match bytes.len() {
+            PACKED_BYTES => (&EACH_ROW, bytes),
+            _ => (from_bytes(&bytes[..LIST_START]), &bytes[LIST_START..]),
+        };
+        Self::new(offsets, list)
+    }
+
+    pub(super) fn stored_len(self) -> usize {
+        PACKED_BYTES.min(LIST_START + self.list.len())
+    }
+
+    /// `bytes` must have the [stored length](Self::stored_len).
+    pub(super) fn store(self, kernel: Kernel, bytes: &mut [u8]) {
+        if let Ok(block) = bytes.try_into() {
+            return self.expand(kernel, block);
+        }
+        bytes[..LIST_START].copy_from_slice(self.offsets.as_flattened());
+        bytes[LIST_START..].copy_from_slice(self.list);
     }
 
     pub(super) fn list(self) -> &'a [Row] {
-        cast_slice(&self.0[LIST_START..])
+        cast_slice(self.list)
     }
 
     /// By row of the block: its place in the list.
     #[inline(always)]
     pub(super) fn places(self) -> [u8; ROWS] {
-        let offsets = self.0[..LIST_START].as_chunks().0;
-        std::array::from_fn(|row| {
-            (usize::from(u16::from_ne_bytes(offsets[row])).wrapping_sub(LIST_START) / ROW_BYTES)
-                as u8
-        })
+        std::array::from_fn(|row| (u16::from_ne_bytes(self.offsets[row]) / ROW_BYTES as u16) as u8)
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
     fn row(self, index: usize) -> &'a Row {
-        // SAFETY: `new` found all offsets there, and a row at each. So it is in `NONE`, and nothing else makes one.
-        from_bytes(unsafe {
-            let offset = self.0.get_unchecked(..LIST_START).as_chunks().0[index];
-            self.0
-                .get_unchecked(usize::from(u16::from_ne_bytes(offset))..)
-                .get_unchecked(..ROW_BYTES)
-        })
+        let offset = usize::from(u16::from_ne_bytes(self.offsets[index]));
+        // SAFETY: `new` found a row at each offset. Only `NONE` is made without it, and that lists every row.
+        from_bytes(unsafe { self.list.get_unchecked(offset..offset + ROW_BYTES) })
     }
 
     pub(super) fn expand(self, kernel: Kernel, block: &mut PackedBlock) {
@@ -90,7 +108,8 @@ pub(super) struct Reading<'a> {
 }
 
 impl Finished for Reading<'_> {
-    const NONE: Self = Self { now: Slim(&[0; LIST_START]), later: &[] };
+    const NONE: Self =
+        Self { now: Slim { offsets: &EACH_ROW, list: &[0; PACKED_BYTES] }, later: &[] };
 
     #[inline(always)]
     fn or_block<V: Vector, const BLOCK: usize>(
@@ -114,25 +133,34 @@ impl Finished for Reading<'_> {
 
 /// Room to make a slim block in. Its list has room to spare for the rows of one vector.
 #[repr(align(64))]
-pub(super) struct Draft([u8; MOST_SLIM_BYTES + 4 * ROW_BYTES]);
+#[repr(C)]
+pub(super) struct Draft {
+    offsets: Offsets,
+    list: [Row; ROWS + 4],
+}
 
 impl Draft {
     pub(super) fn new() -> Box<Self> {
-        Box::new(Self([0; _]))
+        Box::new(Self { offsets: EACH_ROW, list: [Row::default(); _] })
     }
 
     #[inline(always)]
     pub(super) fn list(&mut self) -> &mut [Row] {
-        cast_slice_mut(&mut self.0[LIST_START..])
+        &mut self.list
     }
 
     /// The block whose rows have these `places` among the first `count` of the list.
     #[inline(always)]
     pub(super) fn finish(&mut self, places: &[u8; ROWS], count: usize) -> Slim<'_> {
-        for (offset, &place) in self.0.as_chunks_mut().0.iter_mut().zip(places) {
-            *offset = (LIST_START as u16 + ROW_BYTES as u16 * u16::from(place)).to_ne_bytes();
+        for (offset, &place) in self.offsets.iter_mut().zip(places) {
+            *offset = (ROW_BYTES as u16 * u16::from(place)).to_ne_bytes();
         }
-        Slim::new(&self.0[..LIST_START + count * ROW_BYTES])
+        Slim::new(&self.offsets, cast_slice(&self.list[..count]))
+    }
+
+    /// A block that [`slim`](Self::slim) made, again as it was before it was stored.
+    pub(super) fn restore<'a>(&'a mut self, kernel: Kernel, stored: &'a [u8]) -> Slim<'a> {
+        stored.try_into().map_or_else(|_| Slim::stored(stored), |block| self.slim(kernel, block))
     }
 
     /// Makes a block slim. It lists each distinct row once, in the order of first use.
@@ -182,8 +210,9 @@ mod tests {
     #[test]
     fn a_slim_block_has_each_row_once_and_expands_to_the_block() {
         let mut rng = fastrand::Rng::with_seed(2);
-        for (kernel, kinds) in
-            Kernel::tested().into_iter().flat_map(|it| [1, 2, 100, 1 << 20].map(|n| (it, n)))
+        for (kernel, kinds) in Kernel::tested()
+            .into_iter()
+            .flat_map(|it| [1, 2, 100, 1500, 2000, 2500, 1 << 20].map(|n| (it, n)))
         {
             let mut row = |_| -> Row { cast([0, 0, 0, rng.u64(..kinds)]) };
             let rows: [Row; ROWS] = std::array::from_fn(&mut row);
@@ -191,7 +220,13 @@ mod tests {
                 (cast_slice(&rows).try_into().unwrap(), Draft::new(), [0xaa; PACKED_BYTES]);
             let slim = draft.slim(kernel, &block);
             assert_eq!(slim.list().len(), BTreeSet::from(rows).len());
-            slim.expand(kernel, &mut expanded);
+            let mut stored = vec![0; slim.stored_len()];
+            slim.store(kernel, &mut stored);
+            assert!(
+                stored.len() <= PACKED_BYTES
+                    && Draft::new().restore(kernel, &stored).list() == slim.list()
+            );
+            Slim::stored(&stored).expand(kernel, &mut expanded);
             assert!(expanded == block, "{kernel}");
         }
     }

@@ -1,10 +1,11 @@
 //! Solves the blocks of one part, which may be the whole board, and packs them.
 //!
-//! First the moves that leave the part are made, for as many of the parts that it needs as fit in memory at a time. A move
-//! that stays in the part but leaves its block leads to a key with fewer pieces, so then the keys
-//! are solved by their number of pieces. One task takes a slab's worth of keys that have equally
-//! many. It pulls each block from the finished ones, and makes the moves within the blocks for all
-//! of them side by side. Last, the blocks are packed in the order of their keys.
+//! First the moves that leave the part are made, to as many of the parts that it needs as fit in memory at a
+//! time. That gives its *marks*: the positions that are known to be winning. A move that stays in the part but
+//! leaves its block leads to a key with fewer pieces, so then the keys are solved by their number of pieces. One
+//! task takes a slab's worth of keys that have equally many. It pulls each block from the finished ones, makes the
+//! moves within the blocks for all of them side by side, and keeps them [slim](super::slim). Last, the blocks are
+//! packed in the order of their keys.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
@@ -15,7 +16,7 @@ use super::fold::BlockFolding;
 use super::frame::Packer;
 use super::index::Indexer;
 use super::shelf::{Filling, Part, Shelf};
-use super::slim::{Draft, Slim};
+use super::slim::Draft;
 use super::sources::Sources;
 use super::{PACKED_BYTES, PACKED_CELLS, PackedBlock};
 use crate::arena::Arena;
@@ -160,7 +161,7 @@ impl<'a> Solver<'a> {
                 slab[0][spare as usize / 8] &= !(1 << (spare % 8));
             }
             for (&key, block) in keys.iter().zip(slab) {
-                part.put(key, draft.slim(kernel, block));
+                part.put(kernel, key, draft.slim(kernel, block));
                 found += self.cut.layout.class_size(key).unwrap_or(0) * count_ones(kernel, block);
             }
             losing.fetch_add(found, Relaxed);
@@ -201,13 +202,11 @@ impl<'a> Solver<'a> {
                 Some(used) => used,
                 None => (BlockFolding::new(self.job.kernel), Packer::new()?),
             };
-            let (mut frames, mut lens) = (Vec::new(), Vec::new());
+            let (mut draft, mut frames, mut lens) = (Draft::new(), Vec::new(), Vec::new());
             for &key in tasks[task] {
-                let frame =
-                    packer
-                        .pack(folding.fold(Slim::new(
-                            part.block(key).expect("the key is the part's own"),
-                        )))?;
+                let block = draft
+                    .restore(self.job.kernel, part.block(key).expect("the key is the part's own"));
+                let frame = packer.pack(folding.fold(block))?;
                 frames.extend_from_slice(frame);
                 lens.push((key, frame.len() as u16));
             }

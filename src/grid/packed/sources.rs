@@ -89,7 +89,7 @@ impl<'a> Sources<'a> {
                 || {
                     for &Reached { symmetry, place, source, .. } in own {
                         let reading = Reading {
-                            now: Slim::new(source),
+                            now: Slim::stored(source),
                             later: later.next().unwrap_or(source),
                         };
                         by_symmetry[usize::from(symmetry)].push((place as usize, reading));

@@ -201,11 +201,7 @@ impl Marks {
         self.largest =
             (self.seen..start).map(|heap| sequence.get(heap)).fold(self.largest, u32::max);
         self.seen = start;
-        let bound = if self.largest < 16 {
-            16
-        } else {
-            (self.largest + 1).next_multiple_of(SLICE) as usize
-        };
+        let bound = self.bound();
         let (words, task) = (bound.div_ceil(64), LOTS_A_TASK * LOT);
         let end = count.min(start + TASKS * task);
         if end > self.listed {
@@ -288,6 +284,11 @@ impl Marks {
         Ok((recent[end - 1] as usize) < bound)
     }
 
+    /// The values below this are marked. It leaves room for some that come within the batch.
+    fn bound(&self) -> usize {
+        if self.largest < 16 { 16 } else { (self.largest + 1).next_multiple_of(SLICE) as usize }
+    }
+
     /// How many takes are smaller than `take`.
     fn below(&self, take: usize) -> usize {
         self.takes.partition_point(|probe| (probe.part as usize) < take)
@@ -314,7 +315,7 @@ impl Marks {
                     if takes.is_empty() {
                         continue;
                     }
-                    at_any_width!(sequence.held(), values => shift_in(setup.kernel, values, span, takes, 0..self.largest + 1, &mut planes));
+                    at_any_width!(sequence.held(), values => shift_in(setup.kernel, values, span, takes, 0..self.bound() as u32, &mut planes));
                     for (word, plane) in planes.iter().enumerate() {
                         rows[word..]
                             .iter_mut()

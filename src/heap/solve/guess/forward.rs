@@ -131,7 +131,9 @@ impl Forward<'_> {
                             Some(plane) => (plane, prepared.next().unwrap_or(&[0; SPAN])),
                             None => (&[0; SPAN], &[0; SPAN]),
                         };
-                        (0..SPAN).for_each(|at| new[at][word] = plane[at] | more[at]);
+                        new.iter_mut()
+                            .enumerate()
+                            .for_each(|(at, row)| row[word] = plane[at] | more[at]);
                     }
                     for at in 0..count {
                         let (labels, rows) =
