@@ -1,13 +1,13 @@
 //! One run over the parts of a plan. It makes again any part that turns out to be damaged.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::destination::unless_unsound;
 use super::packed::Request;
 use crate::error::{Error, ErrorKind, Reason, Result};
 use crate::grid::{BoardInParts, Cut, Shelf};
-use crate::job::{Event, Gauge};
+use crate::job::{Event, Gauge, Job};
 
 pub(super) struct Run<'a> {
     request: &'a Request<'a>,
@@ -16,13 +16,13 @@ pub(super) struct Run<'a> {
     solves_all: bool,
     /// A part that fails a second time is given up on, since the disk must be at fault.
     mended: RefCell<BTreeSet<u64>>,
-    /// It is made for the first part that is solved.
-    shelf: RefCell<Option<Shelf>>,
+    /// The job and the memory for solving. They are sized once, since the shelf then uses up what was free.
+    means: Cell<Option<(Job<'a>, Shelf)>>,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(request: &'a Request<'a>, parts: &'a BoardInParts, solves_all: bool) -> Self {
-        Self { request, parts, solves_all, mended: RefCell::default(), shelf: RefCell::default() }
+        Self { request, parts, solves_all, mended: RefCell::default(), means: Cell::default() }
     }
 
     /// Solves the parts that are missing, joins all into the table, and removes them. It follows
@@ -67,7 +67,7 @@ impl<'a> Run<'a> {
     }
 
     fn join(&self) -> Result<()> {
-        self.shelf.take();
+        self.means.take();
         self.mending(|| {
             // Each part is moved, and then read back.
             let gauge = self.gauge(2 * self.parts.cut.shape().positions());
@@ -94,20 +94,25 @@ impl<'a> Run<'a> {
     }
 
     fn solve(&self, top: u64, gauge: &Gauge<'_>) -> Result<()> {
-        let (job, taken) = self.request.job_for(&self.parts.cut)?;
-        job.tell(Event::Started {
+        self.request.job.tell(Event::Started {
             table: &self.request.table,
             part: &self.parts.id(top).to_string(),
         })?;
-        // Other runs share the machine with one that solves a single part, so it takes more only if it is told to.
-        let spare = || match self.solves_all || job.memory.is_some() {
-            true => self.request.bound(&self.parts.cut).saturating_sub(taken),
-            false => 0,
-        };
         self.mending(|| {
-            let mut shelf = self.shelf.borrow_mut();
-            self.parts.solve(top, shelf.get_or_insert_with(|| Shelf::new(spare())), &job, gauge)
+            let (job, mut shelf) = self.means.take().map_or_else(|| self.size_means(), Ok)?;
+            // After a failure the shelf is dropped, so that mending finds its memory free.
+            self.parts.solve(top, &mut shelf, &job, gauge)?;
+            self.means.set(Some((job, shelf)));
+            Ok(())
         })
+    }
+
+    fn size_means(&self) -> Result<(Job<'a>, Shelf)> {
+        let (job, taken) = self.request.job_for(&self.parts.cut)?;
+        // Other runs share the machine with one that solves a single part, so that takes more only if it is told to.
+        let may_spare = self.solves_all || job.memory.is_some();
+        let bound = if may_spare { self.request.bound(&self.parts.cut) } else { taken };
+        Ok((job, Shelf::new(bound.saturating_sub(taken))))
     }
 
     /// Runs `work` until it no longer fails through the fault of a part that can be made again.

@@ -119,8 +119,8 @@ impl Finished for Reading<'_> {
     ) -> [V; BLOCK] {
         let (lanes, rows) = (V::BYTES / LANE_BYTES, BLOCK * V::BYTES / ROW_BYTES);
         let first = index % (ROWS / rows) * rows;
-        // Two cache lines at each step cover most slim blocks.
-        let later = self.later.as_ptr().wrapping_add(first * self.later.len() / ROWS);
+        // Two cache lines at each step make half a block, which covers most slim ones.
+        let later = self.later.as_ptr().wrapping_add(first * ROW_BYTES / 2);
         Cache::Second.prefetch(later);
         Cache::Second.prefetch(later.wrapping_add(64));
         for (at, vector) in sum.iter_mut().enumerate() {

@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::grid::game::Game;
 use crate::grid::solve::Moves;
 use crate::grid::solve::count::count_ones;
-use crate::grid::solve::slab::{SLAB_CELLS, Scratch, Staying};
+use crate::grid::solve::slab::{SLAB_CELLS, Staying};
 use crate::job::{Gauge, Job, locked};
 
 /// The keys of one task, whose blocks make one slab.
@@ -132,7 +132,7 @@ impl<'a> Solver<'a> {
             if is_first {
                 blocks.as_flattened_mut().fill(0);
             }
-            self.sources.pull(self.job.kernel, keys, blocks, &moves, finished, &mut Scratch::new());
+            self.sources.pull(self.job.kernel, keys, blocks, &moves, finished);
             self.gauge.add(needed.len() as u64 * self.positions(keys))
         })
     }
@@ -150,12 +150,12 @@ impl<'a> Solver<'a> {
         let seed =
             Moves::new(self.cut.shape().cells(), self.cut.moves()).seed(self.cut.game.rule());
         let solve = |keys: &[u64], slab: &mut [PackedBlock]| {
-            let (mut scratch, mut draft, mut found) = (Scratch::new(), Draft::new(), 0);
+            let (mut draft, mut found) = (Draft::new(), 0);
             for (&key, block) in keys.iter().zip(&mut *slab) {
                 seed(key << PACKED_CELLS, block);
             }
-            self.sources.pull(kernel, keys, slab, &moves, |key| part.block(key), &mut scratch);
-            staying.finish(kernel, slab.as_flattened_mut(), &[], &mut scratch);
+            self.sources.pull(kernel, keys, slab, &moves, |key| part.block(key));
+            staying.finish(kernel, slab.as_flattened_mut(), &[]);
             // A small board is solved as if it had sixteen cells, the others of which no move takes.
             for spare in self.cut.shape().positions()..1 << PACKED_CELLS {
                 slab[0][spare as usize / 8] &= !(1 << (spare % 8));

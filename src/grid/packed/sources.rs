@@ -13,7 +13,7 @@ use super::slim::{Reading, Slim};
 use super::turn::{Lines, Turn};
 use super::{PACKED_CELLS, PackedBlock};
 use crate::grid::solve::Moves;
-use crate::grid::solve::slab::{Leaving, Scratch, Source};
+use crate::grid::solve::slab::{Leaving, Room, Source};
 use crate::kernel::Kernel;
 
 /// Makes the moves that leave a block. To the raw solver's kernels, a packed block is a small slab.
@@ -72,7 +72,6 @@ impl<'a> Sources<'a> {
         blocks: &mut [PackedBlock],
         selected: &[usize],
         finished: impl Fn(u64) -> &'b [u8],
-        scratch: &mut Scratch,
     ) {
         let reached = kernel.run(
             #[inline(always)]
@@ -82,6 +81,7 @@ impl<'a> Sources<'a> {
         let mut later = reached.iter().skip(AHEAD).map(|it| it.source);
         // The marks in an image of a block. It holds zeros between uses.
         let mut image = Lines::new();
+        let mut room = Room::new();
         let mut by_symmetry: [Vec<Source<Reading<'_>>>; SYMMETRIES] = Default::default();
         for own in reached.chunk_by(|a, b| a.key == b.key) {
             kernel.run(
@@ -99,9 +99,9 @@ impl<'a> Sources<'a> {
             let block = &mut blocks[usize::from(own[0].key)];
             for (symmetry, sources) in by_symmetry.iter_mut().enumerate() {
                 if symmetry == 0 {
-                    self.leaving.pull(kernel, block, &[], sources, scratch);
+                    self.leaving.pull(kernel, block, &[], sources, &mut room);
                 } else if !sources.is_empty() {
-                    self.leaving.pull(kernel, image.bytes(), &[], sources, scratch);
+                    self.leaving.pull(kernel, image.bytes(), &[], sources, &mut room);
                     self.turns_back[symmetry].move_into(kernel, &mut image, block);
                 }
                 sources.clear();

@@ -175,9 +175,14 @@ impl Batch {
         }
     }
 
-    /// The reverse of `transpose_in`.
+    /// The reverse of `transpose_in`, and then copies them to these `blocks` of `slab`.
     #[inline(always)]
-    pub(super) fn transpose_out<V: Vector>(&mut self, place: usize) {
+    pub(super) fn transpose_out<V: Vector>(
+        &mut self,
+        place: usize,
+        blocks: &[usize],
+        slab: &mut [Block],
+    ) {
         let at = place % (BATCH_BLOCKS / V::BYTES) * V::BYTES;
         for (stretch, stripes) in self.stripes.as_chunks::<LANE_BYTES>().0.iter().enumerate() {
             let mut square = [V::splat(0); LANE_BYTES];
@@ -189,6 +194,9 @@ impl Batch {
                     self.staging[lane * LANE_BYTES + block].as_chunks_mut().0[stretch] = bytes
                 });
             }
+        }
+        for (&block, losing) in blocks.iter().zip(&self.staging) {
+            slab[block] = *losing;
         }
     }
 }

@@ -17,7 +17,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::slab::{Leaving, SLAB_CELLS, Scratch};
+use super::slab::{Leaving, Room, SLAB_CELLS};
 use super::whole::Solver;
 use super::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, Moves};
 use crate::arena::Arena;
@@ -286,7 +286,7 @@ impl Reach {
                 slab,
                 &settled[first / BLOCK_BYTES..],
                 &sources,
-                &mut Scratch::new(),
+                &mut Room::new(),
             );
             finished(first, slab)
         })

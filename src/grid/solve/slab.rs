@@ -6,9 +6,9 @@
 
 use super::finish::{BATCH_BLOCKS, Batch, Schedule};
 use super::pull::{HEADS, MOST_MIDDLE_CELLS, Sums, Sweep};
-use super::vector::{Vector, Work, load_all, or_all, store_all};
+use super::vector::{Vector, Work, or_all, store_all};
 use super::{BLOCK_BYTES, BLOCK_CELLS, Block, Moves, vector, wavefronts};
-use crate::kernel::Kernel;
+use crate::kernel::{Cache, Kernel};
 
 /// A slab of 22 cells has 512 KiB, which is about what a core's second-level cache holds.
 pub(in crate::grid) const SLAB_CELLS: u32 = 22;
@@ -34,24 +34,33 @@ pub(in crate::grid) trait Finished: Copy {
     fn or_block<V: Vector, const BLOCK: usize>(self, index: usize, sum: [V; BLOCK]) -> [V; BLOCK];
 }
 
+/// A block is fetched from memory while the one this far before it is read.
+const AHEAD: usize = 3;
+
 impl Finished for &[Block] {
     const NONE: Self = &[];
 
     #[inline(always)]
     fn or_block<V: Vector, const BLOCK: usize>(self, index: usize, sum: [V; BLOCK]) -> [V; BLOCK] {
+        // The processor's own fetching ahead stops at the end of each page.
+        let later = self.as_ptr().wrapping_add(index + AHEAD).cast::<u8>();
+        (0..BLOCK_BYTES)
+            .step_by(64)
+            .for_each(|line| Cache::First.prefetch(later.wrapping_add(line)));
         or_all(sum, &self[index])
     }
 }
 
-/// The memory that one thread works in, apart from its slab.
-pub(in crate::grid) struct Scratch {
+/// The memory that [`Leaving::pull`] works in, which serves many calls.
+pub(in crate::grid) struct Room<F> {
+    /// By head of the current sweep: its source, if it is legal.
+    slabs: [F; HEADS],
     sums: Sums,
-    batch: Batch,
 }
 
-impl Scratch {
+impl<F: Finished> Room<F> {
     pub(in crate::grid) fn new() -> Self {
-        Self { sums: Sums::new(), batch: Batch::new() }
+        Self { slabs: [F::NONE; HEADS], sums: Sums::new() }
     }
 }
 
@@ -98,10 +107,10 @@ impl Leaving {
         slab: &mut [u8],
         settled: &[bool],
         sources: &[Source<F>],
-        scratch: &mut Scratch,
+        room: &mut Room<F>,
     ) {
         for (sweep, heads_by_outer) in &self.sweeps {
-            let (mut heads, mut slabs) = (0, [F::NONE; HEADS]);
+            let (mut heads, Room { slabs, sums }) = (0, &mut *room);
             for &(outer, source) in sources {
                 let mut own = heads_by_outer[outer];
                 heads |= own;
@@ -111,8 +120,8 @@ impl Leaving {
                 }
             }
             if heads != 0 {
-                let (slab, sums) = (slab.as_chunks_mut().0, &mut scratch.sums);
-                vector::run(kernel, Pull { sweep, heads, slabs: &slabs, slab, settled, sums });
+                let slab = slab.as_chunks_mut().0;
+                vector::run(kernel, Pull { sweep, heads, slabs, slab, settled, sums });
             }
         }
     }
@@ -174,15 +183,9 @@ impl Staying {
 
     /// Changes `slab` from the positions that win by leaving it into its losing positions. It may
     /// be cut short after any whole block.
-    pub(in crate::grid) fn finish(
-        &self,
-        kernel: Kernel,
-        slab: &mut [u8],
-        settled: &[bool],
-        scratch: &mut Scratch,
-    ) {
+    pub(in crate::grid) fn finish(&self, kernel: Kernel, slab: &mut [u8], settled: &[bool]) {
         let slab = slab.as_chunks_mut::<BLOCK_BYTES>().0;
-        vector::run(kernel, Finish { moves: self, slab, settled, scratch });
+        vector::run(kernel, Finish { moves: self, slab, settled });
     }
 }
 
@@ -190,13 +193,13 @@ struct Finish<'a> {
     moves: &'a Staying,
     slab: &'a mut [Block],
     settled: &'a [bool],
-    scratch: &'a mut Scratch,
 }
 
 impl Work for Finish<'_> {
     #[inline(always)]
     fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
-        let Self { moves, slab, settled, scratch: Scratch { sums, batch } } = self;
+        let Self { moves, slab, settled } = self;
+        let (sums, batch) = (&mut Sums::new(), &mut Batch::new());
         let mut open = Vec::<usize>::new();
         for front in &moves.wavefronts {
             open.clear();
@@ -227,10 +230,7 @@ impl Work for Finish<'_> {
                 }
                 moves.within_block.finish::<V, STRIPE>(batch);
                 for (vector, blocks) in blocks.chunks(V::BYTES).enumerate() {
-                    batch.transpose_out::<V>(vector);
-                    for (&block, losing) in blocks.iter().zip(batch.staging()) {
-                        store_all(load_all::<V, BLOCK>(losing), &mut slab[block]);
-                    }
+                    batch.transpose_out::<V>(vector, blocks, slab);
                 }
             }
         }

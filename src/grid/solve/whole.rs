@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, mpsc};
 
 use super::count::count_ones;
-use super::slab::{Leaving, SLAB_CELLS, Scratch, Staying};
+use super::slab::{Leaving, Room, SLAB_CELLS, Staying};
 use super::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, Moves, Seed, wavefronts};
 use crate::arena::Arena;
 use crate::error::Result;
@@ -111,10 +111,10 @@ impl Solver {
             let slab = std::mem::take(&mut *locked(&unsolved[index]));
             let sources = leaving.sources(index, |source| *solved[source].wait());
             let settled = settled.get(index << (slab_cells - BLOCK_CELLS)..).unwrap_or_default();
-            let mut scratch = Scratch::new();
+
             seed((index as u64) << slab_cells, slab);
-            leaving.pull(job.kernel, slab, settled, &sources, &mut scratch);
-            staying.finish(job.kernel, slab, settled, &mut scratch);
+            leaving.pull(job.kernel, slab, settled, &sources, &mut Room::new());
+            staying.finish(job.kernel, slab, settled);
             if cells < BYTE_CELLS {
                 slab[0] &= (1 << (1 << cells)) - 1;
             }

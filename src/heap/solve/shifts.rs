@@ -115,13 +115,13 @@ mod avx512 {
             wanted.clone().step_by(64 * PLANES_A_PASS).zip(planes.chunks_mut(PLANES_A_PASS))
         {
             macro_rules! fewest_of {
-    ($($count:literal)*) => {
-        match (wanted.end - first).div_ceil(u16::BITS) {
-            $(..=$count => pass::<T, $count>(values, place, probes, first, planes),)*
-            _ => pass::<T, 16>(values, place, probes, first, planes),
-        }
-    };
-}
+                ($($count:literal)*) => {
+                    match (wanted.end - first).div_ceil(u16::BITS) {
+                        $(..=$count => pass::<T, $count>(values, place, probes, first, planes),)*
+                        _ => pass::<T, 16>(values, place, probes, first, planes),
+                    }
+                };
+            }
             fewest_of!(1 2 3 4 5 6 8 10 12 14);
         }
     }
@@ -136,7 +136,6 @@ mod avx512 {
         planes: &mut [Plane],
     ) {
         let (one, step) = (_mm512_set1_epi16(1), _mm512_set1_epi16(16));
-
         let shifts = |probe: &Probe| {
             let start = place - probe.part as usize;
             let bytes: &[u8] = cast_slice(&values[start..start + SPAN]);

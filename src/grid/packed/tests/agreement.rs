@@ -13,12 +13,13 @@ use crate::error::ErrorKind;
 use crate::grid::packed::frame::Unpacker;
 use crate::grid::packed::index::Index;
 use crate::grid::packed::layout::{Layout, chosen_order};
-use crate::grid::packed::solve::solve;
+use crate::grid::packed::shelf::{Part, Shelf};
+use crate::grid::packed::solve::{Solver, solve};
 use crate::grid::packed::{Cut, PACKED_BYTES, PACKED_CELLS, key_count};
 use crate::grid::prove::Finding;
 use crate::grid::solve::{Moves, add_losing_by_pieces};
 use crate::grid::{Board, Game, Ruleset, Shape};
-use crate::job::{Event, Job};
+use crate::job::{Event, Gauge, Job};
 use crate::kernel::Kernel;
 use crate::outcome::Rule;
 
@@ -264,6 +265,39 @@ fn the_parts_of_every_cut_cover_the_board_and_need_only_earlier_ones() {
             "{shape}"
         );
     }
+}
+
+#[test]
+fn a_shelf_of_any_size_gives_the_same_frames_and_a_larger_one_unpacks_less() {
+    let (table, job) =
+        (Memory::solve(shape(4, 7), Rule::Misere, &Job::default()), job(Kernel::fastest(), 3));
+    let (cut, index) = (
+        Cut::all(&table.game).find(|cut| cut.top_cells() >= 6).unwrap(),
+        Index::new(table.shape, &table).unwrap(),
+    );
+    let gauge = Gauge::new(&job, "", 1, 1);
+    let loads = [0, 1 << 20, u64::MAX].map(|spare| {
+        let (mut shelf, mut frames, loads) =
+            (Shelf::new(spare), Vec::<u8>::new(), AtomicU64::new(0));
+        let load = |part: &mut Part| {
+            loads.fetch_add(1, Relaxed);
+            let extents = Vec::from_iter(
+                cut.least_keys(part.top()).map(|key| index.find(&table, key).unwrap()),
+            );
+            part.unpack(&cut, &table, &extents, &job, &gauge)
+        };
+        let mut sink = |bytes: &[u8]| {
+            frames.extend(bytes);
+            Ok(())
+        };
+        let solve = |top| {
+            Solver::new(&cut, top, &job, &gauge).solve(&mut shelf, &load, &mut sink).unwrap().losing
+        };
+        assert_eq!(cut.parts().map(solve).sum::<u64>(), table.losing);
+        assert!(frames == table.bytes[..index.start as usize], "{spare} bytes to spare");
+        loads.into_inner()
+    });
+    assert!(loads[0] > loads[1] && loads[1] > 0 && loads[2] == 0, "{loads:?}");
 }
 
 #[test]

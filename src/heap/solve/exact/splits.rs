@@ -1,8 +1,8 @@
 //! Which splits of a total are marked, and when.
 //!
-//! Totals are prepared in *batches*. A *far* part is so large that the
-//! other part of its splits was known when the batch began, and threads can mark those splits for
-//! the whole batch. The few *near* parts wait until the total's turn comes.
+//! Totals are prepared in *batches*. A *far* part is so large that the other part of its splits was
+//! known when the batch began, and threads can mark those splits for the whole batch. The few *near*
+//! parts wait until the total's turn comes.
 //!
 //! ```text
 //!   heaps    0 . . . . . . . . . . . . . . . . . . . . first total . . . last total
