@@ -147,9 +147,15 @@ mod avx512 {
             };
             _mm512_xor_si512(others, _mm512_set1_epi16((probe.value ^ first) as i16))
         };
-        // Two probes go together, since one instruction ORs three vectors. An odd one goes twice.
-        let mut marks = [_mm512_setzero_si512(); N];
-        let mut mark = |mut a, mut b| {
+        // Two probes go together, since one instruction ORs three vectors. An odd one goes first.
+        let (mut marks, (pairs, odd)) = ([_mm512_setzero_si512(); N], probes.as_chunks());
+        if let Some(mut a) = odd.first().map(shifts) {
+            for marks in &mut marks {
+                (*marks, a) = (_mm512_sllv_epi16(one, a), _mm512_sub_epi16(a, step));
+            }
+        }
+        for [a, b] in pairs {
+            let (mut a, mut b) = (shifts(a), shifts(b));
             for marks in &mut marks {
                 *marks = _mm512_ternarylogic_epi32::<0xfe>(
                     *marks,
@@ -158,13 +164,6 @@ mod avx512 {
                 );
                 (a, b) = (_mm512_sub_epi16(a, step), _mm512_sub_epi16(b, step));
             }
-        };
-        let (pairs, odd) = probes.as_chunks();
-        for [a, b] in pairs {
-            mark(shifts(a), shifts(b));
-        }
-        for last in odd {
-            mark(shifts(last), shifts(last));
         }
         for (plane, quarters) in planes.iter_mut().zip(marks.chunks(4)) {
             *plane = [0; SPAN];
