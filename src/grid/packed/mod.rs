@@ -29,7 +29,6 @@ pub(super) mod shelf;
 mod slim;
 pub(super) mod solve;
 mod sources;
-mod turn;
 
 use serde::{Deserialize, Serialize};
 

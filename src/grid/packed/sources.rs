@@ -10,10 +10,10 @@ use std::array::from_fn;
 
 use super::layout::{Layout, SYMMETRIES};
 use super::slim::{Reading, Slim};
-use super::turn::{Lines, Turn};
 use super::{PACKED_CELLS, PackedBlock};
 use crate::grid::solve::Moves;
 use crate::grid::solve::slab::{Leaving, Room, Source};
+use crate::grid::solve::turn::{Lines, Turn};
 use crate::kernel::Kernel;
 
 /// Makes the moves that leave a block. To the raw solver's kernels, a packed block is a small slab.

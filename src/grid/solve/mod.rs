@@ -28,15 +28,17 @@
 //! A *block* is the positions that differ only in their lowest cells, and a *slab* is a run of
 //! blocks that one thread solves. The thread first gathers what the finished slabs say, in long
 //! streams that the prefetcher can follow. The rest of its work touches only its own slab, which
-//! stays in the cache.
+//! stays in the cache. Up to half of a board needs neither step, since [`mirror`] copies it from the rest.
 //!
 //! [`layers`] finds values and distances by the same steps, with a pass over the bits for each number.
 
 pub(super) mod count;
 mod finish;
 mod layers;
+mod mirror;
 mod pull;
 pub(super) mod slab;
+pub(super) mod turn;
 pub(super) mod vector;
 mod whole;
 
@@ -90,7 +92,8 @@ pub(super) struct Moves {
     masks: Vec<u64>,
 }
 
-/// Sets the bits of the seed's positions in some whole blocks, given the number of their first.
+/// Sets the bits of the seed's positions in some whole blocks, given the number of their first. It must
+/// have every symmetry that the moves have.
 pub(super) type Seed<'a> = dyn Fn(u64, &mut [u8]) + Sync + 'a;
 
 impl Moves {

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 
+use super::mirror::Mirror;
 use super::whole::{solve, solve_in_slabs};
 use super::{Layers, Moves, Seed};
 use crate::brute;
@@ -46,6 +47,46 @@ fn any_slab_size_kernel_and_thread_count_agrees_with_brute_force() {
             &moves.seed(rule),
             &brute::brom_losing(rows, columns, rule == Rule::Misere),
         );
+    }
+}
+
+/// Random moves and their images give every width, and few positions that are alike for another reason.
+#[test]
+fn a_mirror_copies_the_true_outcomes_in_rows_of_any_width() {
+    let mut rng = Rng::with_seed(4);
+    for (width, cells, slab_cells) in [
+        (2, 18, 16),
+        (3, 21, 18),
+        (4, 20, 17),
+        (5, 25, 20),
+        (6, 24, 18),
+        (7, 21, 20),
+        (8, 24, 16),
+        (10, 20, 19),
+    ] {
+        let image = |cell: u32| cell - cell % width + (width - 1 - cell % width);
+        let masks = Vec::from_iter((0..12).flat_map(|index| {
+            let taken = Vec::from_iter((0..=index % 3).map(|_| rng.u32(..cells)));
+            let mask =
+                |place: &dyn Fn(u32) -> u32| taken.iter().fold(0, |it, &at| it | 1 << place(at));
+            [mask(&|cell| cell), mask(&image)]
+        }));
+        let mirror = Mirror::of(&Moves::new(cells, masks.clone()), slab_cells);
+        // In two of the cases, the images of a plate lie in several slabs.
+        assert_eq!(mirror.is_some(), ![7, 10].contains(&width), "rows of {width}");
+        let Some(mirror) = mirror else { continue };
+        let truth = brute::packed(&brute::losing(cells, &masks, true));
+        let slabs = Vec::from_iter(truth.chunks(1 << slab_cells >> 3));
+        for kernel in Kernel::tested() {
+            for (index, truth) in slabs.iter().enumerate() {
+                let (mut slab, mut settled) =
+                    (vec![0x5a; truth.len()], vec![false; truth.len() / 256]);
+                mirror.reflect(kernel, index, &mut slab, &mut settled, |it| Some(slabs[it]));
+                assert!(slab == *truth && !settled.contains(&false), "{kernel}, rows of {width}");
+            }
+        }
+        let lopsided = Moves::new(cells, masks.into_iter().chain([0b1011]));
+        assert!(Mirror::of(&lopsided, slab_cells).is_none(), "rows of {width}");
     }
 }
 

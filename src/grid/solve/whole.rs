@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, mpsc};
 
 use super::count::count_ones;
+use super::mirror::Mirror;
 use super::slab::{Leaving, Room, SLAB_CELLS, Staying};
 use super::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, Moves, Seed, wavefronts};
 use crate::arena::Arena;
@@ -81,13 +82,20 @@ pub(super) struct Solver {
     slab_cells: u32,
     leaving: Leaving,
     staying: Staying,
+    mirror: Option<Mirror>,
 }
 
 impl Solver {
     pub(super) fn new(moves: &Moves, most_slab_cells: u32) -> Self {
         let slab_cells = moves.cells.clamp(BLOCK_CELLS, most_slab_cells);
         let (leaving, staying) = (Leaving::new(moves, slab_cells), Staying::new(moves, slab_cells));
-        Self { cells: moves.cells, slab_cells, leaving, staying }
+        Self {
+            cells: moves.cells,
+            slab_cells,
+            leaving,
+            staying,
+            mirror: Mirror::of(moves, slab_cells),
+        }
     }
 
     /// Makes `table`, which is whole blocks, the losing positions. A block that is `settled` stays as `seed`
@@ -100,7 +108,7 @@ impl Solver {
         job: &Job<'_>,
         finished: impl Fn(usize, &'a [u8]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let Self { cells, slab_cells, ref leaving, ref staying } = *self;
+        let Self { cells, slab_cells, ref leaving, ref staying, ref mirror } = *self;
         // A task takes its slab out of `unsolved`, and shares it through `solved` when it is finished.
         let slabs = table.chunks_mut(1 << (slab_cells - BYTE_CELLS));
         let unsolved: Vec<Mutex<&mut [u8]>> = slabs.map(Mutex::new).collect();
@@ -110,9 +118,14 @@ impl Solver {
             let index = order[task];
             let slab = std::mem::take(&mut *locked(&unsolved[index]));
             let sources = leaving.sources(index, |source| *solved[source].wait());
-            let settled = settled.get(index << (slab_cells - BLOCK_CELLS)..).unwrap_or_default();
+            let blocks = slab.len() / BLOCK_BYTES;
+            let own = settled.chunks(blocks).nth(index);
+            let settled = &mut own.map_or_else(|| vec![false; blocks], <[bool]>::to_vec);
 
             seed((index as u64) << slab_cells, slab);
+            if let Some(mirror) = mirror {
+                mirror.reflect(job.kernel, index, slab, settled, |it| solved[it].get().copied());
+            }
             leaving.pull(job.kernel, slab, settled, &sources, &mut Room::new());
             staying.finish(job.kernel, slab, settled);
             if cells < BYTE_CELLS {

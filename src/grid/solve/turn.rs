@@ -1,7 +1,7 @@
-//! Turns a whole block: moves the bit of each position to the place of the position's image.
+//! Turns the positions of sixteen cells: moves the bit of each to the place of its image.
 //!
-//! A bit's place in a block is its position's sixteen cells, so a symmetry permutes the bits of
-//! that address. The address has two fields:
+//! A bit's place is its position's sixteen cells, so a symmetry permutes the bits of that address.
+//! The address has two fields:
 //!
 //! ```text
 //!   15             9 8                     0
@@ -19,38 +19,40 @@
 
 use std::array::from_fn;
 
-use super::{PACKED_CELLS, PackedBlock};
-use crate::grid::solve::vector::{
-    self, LANE_BYTES, Lane, Vector, Work, load_all, or_all, store_all,
-};
+use super::BYTE_CELLS;
+use super::vector::{self, LANE_BYTES, Lane, Vector, Work, load_all, or_all, store_all};
 use crate::kernel::Kernel;
 
+/// These are as many as a block of a packed table has.
+pub(super) const TURNED_CELLS: u32 = 16;
+pub(super) const TURNED_BYTES: usize = 1 << (TURNED_CELLS - BYTE_CELLS);
+
 /// A line is as wide as the widest vector, so every kernel can take the same steps.
-const LINE_CELLS: usize = 9;
-const LINES: usize = 1 << (PACKED_CELLS as usize - LINE_CELLS);
+pub(super) const LINE_CELLS: usize = 9;
+pub(super) const LINES: usize = 1 << (TURNED_CELLS as usize - LINE_CELLS);
 
 /// The cells that choose a bit within a byte, and within a lane.
 const IN_BYTE: usize = 3;
 const IN_LANE: usize = 7;
 
-type Line = [u8; 64];
+pub(super) type Line = [u8; 64];
 
-/// A block, aligned so that no vector straddles two cache lines.
+/// The bits to turn, aligned so that no vector straddles two cache lines.
 #[repr(align(64))]
-pub(super) struct Lines([Line; LINES]);
+pub(in crate::grid) struct Lines([Line; LINES]);
 
 impl Lines {
-    pub(super) fn new() -> Self {
+    pub(in crate::grid) fn new() -> Self {
         Self([[0; 64]; LINES])
     }
 
-    pub(super) fn bytes(&mut self) -> &mut [u8] {
+    pub(in crate::grid) fn bytes(&mut self) -> &mut [u8] {
         self.0.as_flattened_mut()
     }
 }
 
-/// The steps of one permutation of the block cells.
-pub(super) struct Turn {
+/// The steps of one permutation of the cells.
+pub(in crate::grid) struct Turn {
     /// Each is a bit of the low field, and a bit of the high field counted from that field's start.
     exchanges: Vec<(usize, usize)>,
     /// Where each line belongs after the exchanges.
@@ -59,7 +61,7 @@ pub(super) struct Turn {
 
 impl Turn {
     /// The turn that takes each cell `i` to `targets[i]`.
-    pub(super) fn new(mut targets: [usize; PACKED_CELLS as usize]) -> Self {
+    pub(in crate::grid) fn new(mut targets: [usize; TURNED_CELLS as usize]) -> Self {
         let mut exchanges = Vec::new();
         loop {
             // Bring down a bit that belongs in the low field. If there is none, but the low field
@@ -81,22 +83,27 @@ impl Turn {
         Self { exchanges, places }
     }
 
-    /// ORs the turned `source` into `block`, and leaves `source` as zeros.
-    pub(super) fn move_into(&self, kernel: Kernel, source: &mut Lines, block: &mut PackedBlock) {
-        vector::run(kernel, Turning { turn: self, source, block });
+    /// ORs the turned `source` into `out`, and leaves `source` as zeros.
+    pub(in crate::grid) fn move_into(
+        &self,
+        kernel: Kernel,
+        source: &mut Lines,
+        out: &mut [u8; TURNED_BYTES],
+    ) {
+        vector::run(kernel, Turning { turn: self, source, out });
     }
 }
 
 struct Turning<'a> {
     turn: &'a Turn,
     source: &'a mut Lines,
-    block: &'a mut PackedBlock,
+    out: &'a mut [u8; TURNED_BYTES],
 }
 
 impl Work for Turning<'_> {
     #[inline(always)]
     fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
-        let Self { turn, source, block } = self;
+        let Self { turn, source, out } = self;
         for &(low, high) in &turn.exchanges {
             // With a constant low bit, the shifts and shuffles are constants too.
             match low {
@@ -111,7 +118,7 @@ impl Work for Turning<'_> {
                 _ => exchange::<V, 8>(source, high),
             }
         }
-        let lines = block.as_chunks_mut::<{ size_of::<Line>() }>().0;
+        let lines = out.as_chunks_mut::<{ size_of::<Line>() }>().0;
         for (line, &place) in source.0.iter_mut().zip(&turn.places) {
             let target = &mut lines[usize::from(place) % LINES];
             store_all(or_all(load_all::<V, STRIPE>(line), target), target);
