@@ -70,14 +70,14 @@ impl Sheets {
     /// Marks in the first sheet the xor of each of `lefts` with the same place of `rights`. Both
     /// have the same length.
     pub(super) fn mark_pairs<T: Value>(&mut self, lefts: &[T], rights: &[T]) {
-        match size_of::<T>() > 1 && self.bound > FIRST_CACHE {
+        match size_of::<T>() > 1 && self.bound > FIRST_CACHE && Cache::stores_wait_in_turn() {
             true => self.mark_pairs_with::<T, true>(lefts, rights),
             false => self.mark_pairs_with::<T, false>(lefts, rights),
         }
     }
 
-    /// Stores that miss the cache wait for it one after another, but prefetches wait side by side. Out of line, a group
-    /// has the registers to itself.
+    /// Where stores that miss the cache wait in turn, prefetches wait side by side. Out of line, a group has the
+    /// registers to itself.
     #[inline(never)]
     fn mark_pairs_with<T: Value, const PREFETCH: bool>(&mut self, lefts: &[T], rights: &[T]) {
         let ((sheet, stamp), lanes) = (self.begin::<T>(1), 8 / size_of::<T>());

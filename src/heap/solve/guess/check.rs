@@ -215,11 +215,15 @@ impl Witnesses {
 
     /// Deals `placed`, which stand for [`Self::all`] in their order, into the lists.
     pub(super) fn lists(&self, placed: &[Probe]) -> Vec<Vec<Probe>> {
-        let list = |index: usize| {
-            let members = placed.iter().zip(self.members.values());
-            members.filter(|(_, lists)| *lists >> index & 1 == 1).map(|(probe, _)| *probe).collect()
-        };
-        (0..self.credits.len()).map(list).collect()
+        let mut lists = vec![Vec::new(); self.credits.len()];
+        for (&probe, &member) in placed.iter().zip(self.members.values()) {
+            let mut left = member;
+            while let Some(list) = lists.get_mut(left.trailing_zeros() as usize) {
+                list.push(probe);
+                left &= left - 1;
+            }
+        }
+        lists
     }
 
     /// Makes witnesses of the parts that have earned it by the `searches` for heaps from `heap` on.

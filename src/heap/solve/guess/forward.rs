@@ -1,7 +1,8 @@
 //! Makes the guesses: for each heap, the least common value that is no option.
 //!
-//! For each span, the *far* probes are marked in vectors. Then its totals take turns: a total gets
-//! its *near* probes, which completes its row, and the first heap that splits it is guessed.
+//! For each span, the *far* probes are marked in vectors, and for each quarter of it the *middle* ones. Then its
+//! totals take turns: a total gets its *near* probes, which completes its row, and the first heap that splits it
+//! is guessed.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -12,6 +13,9 @@ use super::window::Window;
 use crate::heap::solve::sequence::Sequence;
 use crate::heap::solve::setup::Setup;
 use crate::heap::solve::sheets::Probe;
+
+/// The totals for which the middle probes are marked at once.
+const QUARTER: usize = SPAN / 4;
 
 /// What guessing reads.
 pub(super) struct Forward<'a> {
@@ -97,9 +101,11 @@ impl Forward<'_> {
         let for_row = |probe: &Probe| Probe { value: probe.value ^ common, ..*probe };
         let all: Vec<_> = window.probes.iter().map(for_row).collect();
         let shortening: Vec<_> = self.labels.shortening(setup).iter().map(for_row).collect();
-        // The other part of a near probe may lie within the span, so it must wait for its total.
-        let near = &all[..all.partition_point(|probe| (probe.part as usize) < SPAN)];
-        let far = window.probes[near.len()..all.len() - prepared.probes].to_vec();
+        // The other part of a middle probe may lie within the span, and that of a near one within the quarter.
+        let [near, not_far] =
+            [QUARTER, SPAN].map(|end| all.partition_point(|it| (it.part as usize) < end));
+        let (near, middle) = all[..not_far].split_at(near);
+        let far = window.probes[not_far..all.len() - prepared.probes].to_vec();
         // Once a total's row is complete, the heap that lies `lag` above it can be guessed.
         let (lag, k) = (setup.splitting[0], setup.code.most_taken());
         // That heap's other totals lie these distances below it.
@@ -118,24 +124,26 @@ impl Forward<'_> {
             );
             // The closure gets plain values and slices, which stay in registers although it writes memory.
             let (labels, rows, planes, prepared) =
-                (&mut window.labels[..], &mut rows[..], &planes[..], &mut prepared);
+                (&mut window.labels[..], &mut rows[..], &mut planes[..], &mut prepared);
             let (all, shortening, older, marked) =
                 (&all[..], &shortening[..], &older[..], self.marked);
             let too_large = setup.kernel.run(
                 #[inline(always)]
                 move || {
                     rows.copy_within(SPAN.., 0);
-                    let new = &mut rows[k..][..SPAN];
-                    for word in 0..W {
-                        let (plane, more) = match planes.get(word) {
-                            Some(plane) => (plane, prepared.next().unwrap_or(&[0; SPAN])),
-                            None => (&[0; SPAN], &[0; SPAN]),
-                        };
-                        new.iter_mut()
-                            .enumerate()
-                            .for_each(|(at, row)| row[word] = plane[at] | more[at]);
+                    for (plane, more) in planes.iter_mut().zip(prepared) {
+                        *plane = std::array::from_fn(|at| plane[at] | more[at]);
                     }
                     for at in 0..count {
+                        if at % QUARTER == 0 {
+                            begin_quarter(
+                                &mut rows[k + at..],
+                                planes,
+                                at,
+                                &labels[..start + at + QUARTER],
+                                middle,
+                            );
+                        }
                         let (labels, rows) =
                             (&mut labels[..=start + at + lag], &mut rows[..=k + at]);
                         let mut options = rows[k + at];
@@ -196,6 +204,32 @@ static ONLY: [Row<CHUNK>; 64 * CHUNK + 1] = {
     }
     chunks
 };
+
+/// Begins the first `rows`, whose totals are the last of `labels`, with their words of `planes` from `at` on and
+/// the splits of the `middle` probes.
+#[inline(always)]
+fn begin_quarter<const W: usize>(
+    rows: &mut [Row<W>],
+    planes: &[Plane],
+    at: usize,
+    labels: &[Label],
+    middle: &[Probe],
+) {
+    let rows = &mut rows[..QUARTER];
+    rows.fill([0; W]);
+    for (word, plane) in (0..W).zip(planes) {
+        let mut words: [u64; QUARTER] = plane[at..].as_chunks().0[0];
+        for probe in middle {
+            let others = &labels[labels.len() - QUARTER - probe.part as usize..][..QUARTER];
+            let value = u64::from(probe.value) ^ (64 * word as u64);
+            for at in 0..QUARTER {
+                let bit = u64::from(others[at]) ^ value;
+                words[at] |= if bit < 64 { 1 << bit } else { 0 };
+            }
+        }
+        rows.iter_mut().zip(words).for_each(|(row, marks)| row[word] = marks);
+    }
+}
 
 /// For each of `probes`, sets the bit that its value gives with the label that lies its part before
 /// the last of `labels`. A bit past the row is of a rare label, and is ignored.
