@@ -23,6 +23,7 @@ use super::{file, format};
 use crate::arena::Arena;
 use crate::error::{Error, Result};
 use crate::job::{Job, locked};
+use crate::kernel::Cache;
 
 /// A file this small is read whole, which is quicker than mapping it and keeps no file open.
 const SMALL_FILE: u64 = 32 << 10;
@@ -175,7 +176,7 @@ impl Reader {
 
     /// Appends what `meaning` makes of each of these bits, which must lie within the payload.
     ///
-    /// It first finds the bytes of a batch, and then reads them in a loop so short that many cache
+    /// It first finds and prefetches the bytes of a batch, and only then reads them, so that many cache
     /// misses overlap. After an error, `out` has gained all that came before the bit at fault.
     pub(crate) fn push_bits<T>(
         &self,
@@ -193,6 +194,7 @@ impl Reader {
                     None if self.cold_byte(index)? >> (bit % 8) & 1 == 1 => &u8::MAX,
                     None => &0,
                 };
+                Cache::First.prefetch(*byte);
                 found += 1;
                 Ok::<_, Error>(())
             });

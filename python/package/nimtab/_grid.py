@@ -18,8 +18,8 @@ from ._native import BromMove
 Board: TypeAlias = str | SupportsIndex | Sequence[Sequence[int]] | NDArray[Any]
 Shape: TypeAlias = str | tuple[int, int]
 
-# A batch of this many numbers stays in the cache from its check to its look-up.
-_BATCH = 1 << 16
+# A batch of this many numbers stays in the cache, yet its threads seldom wait for the interpreter.
+_BATCH = 1 << 18
 # A packed table unpacks each block once a batch, so its batches are as large as Ctrl-C can bear.
 _PACKED_BATCH = 1 << 22
 # A position takes about as long to look up as this many of its moves.
