@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
 
 use crate::inputs;
 use crate::measure::{Shell, Target, race, report};
@@ -39,9 +40,10 @@ fn program(commit: &str) -> PathBuf {
     program
 }
 
-/// It builds what is committed.
+/// It builds what is committed. The two builds run at once, since the machine's speed drifts by more than they differ.
 pub fn builds(_: &Shell<'_>) {
-    let [ours, theirs] = race(1, [&|| build("HEAD"), &|| build("be7f07f")]);
+    let builds = ["HEAD", "be7f07f"].map(|commit| thread::spawn(|| build(commit)));
+    let [ours, theirs] = builds.map(|build| build.join().unwrap());
     report("a cold release build", ours, "be7f07f", theirs, Target::Within(1.0));
 }
 
