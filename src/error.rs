@@ -62,6 +62,18 @@ pub enum Reason {
     OtherShape,
     /// The input looks like the other game's.
     OtherGame,
+    /// The first row of a board may have been read as the count of cases.
+    MissingCount,
+    /// No layout was named for positions on heaps, and the input fits these of the contests' too.
+    #[non_exhaustive]
+    OtherLayout {
+        /// It fits [`Cases::Counted`](crate::Cases::Counted).
+        counted: bool,
+        /// It fits [`Cases::Sized`](crate::Cases::Sized).
+        sized: bool,
+        /// It fits [`Cases::Uncounted`](crate::Cases::Uncounted).
+        uncounted: bool,
+    },
     /// The machine or its container has too little memory.
     Memory,
     /// There is too little memory, given that the folder is held in memory too.

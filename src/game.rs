@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::outcome::Outcome;
 use crate::table::Reader;
+use crate::text::MOST_EXACT;
 
 /// A game with the table that decides it. Only this library's tables implement it.
 ///
@@ -24,9 +25,6 @@ pub trait SolvedGame: Backed {
     type Position: Clone + Debug;
     /// It prints as [`read_move`](Self::read_move) reads it.
     type Move: Clone + Debug + Display + PartialEq;
-
-    /// Reads a position as people type it.
-    fn read_position(text: &str) -> Result<Self::Position>;
 
     /// Reads a move as people type it. [`after`](Self::after) tells whether it is legal.
     fn read_move(&self, position: &Self::Position, text: &str) -> Result<Self::Move>;
@@ -126,5 +124,17 @@ pub(crate) struct Printed<T>(pub(crate) T);
 impl<T: Display> Serialize for Printed<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
+    }
+}
+
+/// A number for JSON. Past 2^53 it goes as a string, since JavaScript and jq would round it.
+pub(crate) struct Exact(pub(crate) u64);
+
+impl Serialize for Exact {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            number @ ..=MOST_EXACT => serializer.serialize_u64(number),
+            number => serializer.collect_str(&number),
+        }
     }
 }

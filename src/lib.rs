@@ -112,6 +112,7 @@ pub use job::{Event, Job, parse_size};
 pub use judge::{Cases, Difference, Format, HeapFormat, Judge, Report, Warning};
 pub use kernel::Kernel;
 pub use name::TableName;
+pub use naming::parse_set;
 pub use opponent::Opponent;
 pub use outcome::{Outcome, Rule};
 pub use remedy::{Remedy, Wanted};

@@ -75,6 +75,8 @@ pub enum Remedy {
     OtherShape,
     /// Read the input as that of the other contest game.
     OtherGame,
+    /// Name the layout of the input: a position on each line, or one of these.
+    NameLayout(Vec<&'static str>),
     /// Allow more [effort](crate::Job::effort), or ask for less.
     RaiseEffort,
 }
@@ -156,7 +158,12 @@ impl Error {
             Reason::OtherShape => Remedy::OtherShape,
             Reason::GaveUp => Remedy::RaiseEffort,
             Reason::OtherGame => Remedy::OtherGame,
+            Reason::OtherLayout { counted, sized, uncounted } => {
+                let layouts = [(counted, "counted"), (sized, "sized"), (uncounted, "uncounted")];
+                Remedy::NameLayout(layouts.iter().filter(|it| it.0).map(|it| it.1).collect())
+            }
             Reason::Overwritten
+            | Reason::MissingCount
             | Reason::Unfetched
             | Reason::MemoryBound
             | Reason::OtherPlan

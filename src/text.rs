@@ -1,6 +1,12 @@
 //! Numbers as people type and read them, and foreign text in messages. The program includes this
 //! file too, which keeps it out of the library's public interface.
 
+/// Floating-point numbers, which spreadsheets and JavaScript use, hold every whole number up to this.
+#[allow(dead_code, reason = "only the library uses it")]
+pub(crate) const MOST_EXACT: u64 = 1 << 53;
+/// What people and word processors put between the ends of a range.
+pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
+
 /// `text` with control and invisible characters escaped, so that it is safe on a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
@@ -43,7 +49,7 @@ pub(crate) fn size(bytes: u64) -> String {
     }
 }
 
-/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `2.5e6`. A huge count saturates.
+/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6` or `3.0`. A huge count saturates.
 pub(crate) fn count(text: &str) -> Option<u64> {
     /// No count needs more, and what follows makes copies.
     const LONGEST: usize = 1000;
@@ -70,6 +76,11 @@ pub(crate) fn count(text: &str) -> Option<u64> {
             digits(&format!("{whole}{fraction}"))?
                 .saturating_mul(10u64.saturating_pow(zeros.min(20) as u32)),
         );
+    }
+    if let Some((whole, fraction)) = text.split_once('.') {
+        // In much of the world, `1.000` is a thousand.
+        let is_zero = digits(fraction) == Some(0) && fraction.len() != 3;
+        return count(whole).filter(|_| is_zero);
     }
     // `1,5` could be a decimal or a list, so commas must group in threes.
     let mut groups = text.split(',');

@@ -2,12 +2,13 @@
 //!
 //! A text that a person could mean in two ways is refused, never guessed at.
 
+use std::borrow::Cow;
 use std::hint::select_unpredictable;
 use std::mem::take;
 
 use crate::bits::Bits;
 use crate::error::{Error, Result};
-use crate::text::{counted, grouped};
+use crate::text::{DASHES, count, counted, grouped};
 
 const BOARD_FORM: &str = "write rows of 0 and 1 joined by /, like 110/100/000";
 const PINS_FORM: &str = "write 1 for a pin and 0 for an empty place, on one line, like 10110111";
@@ -18,7 +19,7 @@ const LONGEST_QUOTED: usize = 64;
 /// More cells than any board has, so that the error for one which is a little too large has its shape.
 const MOST_CELLS: usize = 1000;
 /// What ends a field of a spreadsheet. A tab does so too, where neither of these stands beside it.
-const SEPARATORS: [char; 2] = [',', ';'];
+pub(crate) const SEPARATORS: [char; 2] = [',', ';'];
 
 /// A board's cells, row after row.
 pub(crate) struct Grid {
@@ -28,17 +29,46 @@ pub(crate) struct Grid {
 }
 
 pub(crate) fn board(text: &str) -> Result<Grid> {
-    Reader::new(Game::Board, MOST_CELLS).read(text)
+    Reader::new(Game::Board, MOST_CELLS).read(&unquoted(text))
 }
 
 pub(crate) fn pins(text: &str, most_places: usize) -> Result<Bits> {
-    Ok(Reader::new(Game::Pins, most_places).read(text)?.cells)
+    Ok(Reader::new(Game::Pins, most_places).read(&unquoted(text))?.cells)
+}
+
+/// `text` without the quotes that a spreadsheet puts around fields, so `"3","4"` gives `3,4`.
+///
+/// Where that would change what the fields are, as in `"1,1","1,0"`, the quotes stay, and the reader then
+/// refuses them. But a number like `"1,500"` among other fields becomes `1_500`.
+pub(crate) fn unquoted(text: &str) -> Cow<'_, str> {
+    let without_quotes = || {
+        let is_only_field = text.trim_matches(is_filler).strip_prefix('"').is_some_and(|rest| {
+            rest.split_once('"')
+                .is_some_and(|(_, rest)| rest.chars().all(|it| it == '"' || is_filler(it)))
+        });
+        let is_boundary = |it: char| is_filler(it) || "[]()".contains(it);
+        let (mut plain, mut rest) = (String::new(), text);
+        plain.try_reserve_exact(text.len()).ok()?;
+        while let Some((before, field)) = rest.split_once('"') {
+            let (field, after) = field.split_once('"')?;
+            let is_whole_field = before.chars().next_back().is_none_or(is_boundary)
+                && after.chars().next().is_none_or(is_boundary);
+            plain += Some(before).filter(|_| is_whole_field)?;
+            match is_only_field || !field.trim().contains(is_filler) {
+                true => plain += field,
+                false => plain += &count(field).map(|_| field.replace(',', "_"))?,
+            }
+            rest = after;
+        }
+        Some(plain + rest)
+    };
+    text.contains('"').then(without_quotes).flatten().map_or(text.into(), Cow::Owned)
 }
 
 /// The two ends of a move like `A1-A3` or `A1 A3`, the lesser first. One `place` alone is both.
 pub(crate) fn ends<T: Ord>(text: &str, place: impl Fn(&str) -> Option<T>) -> Option<(T, T)> {
     let spaced = || text.trim().split_once([' ', '\t', ',']);
-    let (one, other) = text.split_once(['-', '–']).or_else(spaced).unwrap_or((text, text));
+    let (one, other) = text.split_once(DASHES).or_else(spaced).unwrap_or((text, text));
     let (one, other) = (place(one.trim())?, place(other.trim())?);
     Some(if one <= other { (one, other) } else { (other, one) })
 }
@@ -54,7 +84,7 @@ enum Game {
 enum Alphabet {
     /// `1` and `0`.
     Digits,
-    /// `o` or `O`, with `.` or `-`.
+    /// `o`, `O` or `+`, with `.` or `-`.
     Discs,
     /// `I` for a pin that stands, and `X` for one that has fallen.
     Letters,
@@ -64,7 +94,7 @@ enum Alphabet {
 fn meaning(symbol: char) -> Option<(Alphabet, bool)> {
     match symbol {
         '1' | '0' => Some((Alphabet::Digits, symbol == '1')),
-        'o' | 'O' => Some((Alphabet::Discs, true)),
+        'o' | 'O' | '+' => Some((Alphabet::Discs, true)),
         '.' | '-' => Some((Alphabet::Discs, false)),
         'I' | 'X' => Some((Alphabet::Letters, symbol == 'I')),
         _ => None,
@@ -86,7 +116,8 @@ fn without_array(text: &str) -> &str {
     inner().unwrap_or(text)
 }
 
-fn is_filler(character: char) -> bool {
+/// Whether a character may stand between the cells or heaps of a position.
+pub(crate) fn is_filler(character: char) -> bool {
     SEPARATORS.contains(&character) || character.is_whitespace()
 }
 

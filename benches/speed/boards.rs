@@ -78,8 +78,8 @@ pub fn largest(shell: &Shell<'_>) {
     report("verify 6×6", verify, "generate", ours, Target::Within(10.0));
 
     shell.time("nimtab generate -q brom");
-    fs::write(shell.0.join("small"), inputs::boards(49, 5)).unwrap();
-    fs::write(shell.0.join("large"), inputs::boards(49, 6)).unwrap();
+    fs::write(shell.0.join("small"), inputs::boards(49, 5, 5)).unwrap();
+    fs::write(shell.0.join("large"), inputs::boards(49, 6, 6)).unwrap();
     let query = "nimtab query brom --board 6x6 large";
     let [large, small] =
         race(501, [&|| shell.time(query), &|| shell.time("nimtab query brom small")]);

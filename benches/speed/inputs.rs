@@ -3,11 +3,11 @@
 use fastrand::Rng;
 
 /// Random boards, spaced as the judges space them.
-pub fn boards(count: usize, side: usize) -> Vec<u8> {
+pub fn boards(count: usize, rows: usize, columns: usize) -> Vec<u8> {
     let mut rng = Rng::with_seed(1);
     let mut text = format!("{count}\n").into_bytes();
-    for cell in 1..=count * side * side {
-        text.extend([rng.u8(b'0'..=b'1'), if cell % side == 0 { b'\n' } else { b' ' }]);
+    for cell in 1..=count * rows * columns {
+        text.extend([rng.u8(b'0'..=b'1'), if cell % columns == 0 { b'\n' } else { b' ' }]);
     }
     text
 }

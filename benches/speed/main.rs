@@ -23,7 +23,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 18] = [
+const GROUPS: [(&str, Group); 19] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("measures", boards::measures),
@@ -38,13 +38,14 @@ const GROUPS: [(&str, Group); 18] = [
     ("parts", parts::bounded),
     ("cold", released::cold),
     ("released", released::tuned),
+    ("copies", released::queries),
     ("build", released::builds),
     ("6x6", boards::largest),
     ("packed", packed::packed_board),
     ("5x8", parts::five_by_eight),
 ];
 /// These need up to 16.1 GiB of memory or build earlier releases, and run only when they are named.
-const LARGE: [&str; 5] = ["released", "build", "6x6", "packed", "5x8"];
+const LARGE: [&str; 6] = ["released", "copies", "build", "6x6", "packed", "5x8"];
 
 fn main() -> ExitCode {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

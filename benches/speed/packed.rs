@@ -26,7 +26,7 @@ pub fn packed_board(shell: &Shell<'_>) {
     report("verify packed 6×6", verified, "generate", generated, Target::Within(5.0));
     report_peak(shell.peak(verify), MOST_MEMORY_MIB);
 
-    fs::write(shell.0.join("many"), inputs::boards(1_000_000, 6)).unwrap();
+    fs::write(shell.0.join("many"), inputs::boards(1_000_000, 6, 6)).unwrap();
     let query = "nimtab query brom --board 6x6 many";
     let [generated, many] = race(3, [&|| shell.generate(PACKED), &|| shell.time(query)]);
     report(
@@ -39,8 +39,8 @@ pub fn packed_board(shell: &Shell<'_>) {
     report_peak(shell.peak(query), 256.0);
 
     shell.time("nimtab generate -q brom");
-    fs::write(shell.0.join("small"), inputs::boards(49, 5)).unwrap();
-    fs::write(shell.0.join("large"), inputs::boards(49, 6)).unwrap();
+    fs::write(shell.0.join("small"), inputs::boards(49, 5, 5)).unwrap();
+    fs::write(shell.0.join("large"), inputs::boards(49, 6, 6)).unwrap();
     let large = || shell.time("nimtab query brom --board 6x6 large");
     let [large, small] = race(501, [&large, &|| shell.time("nimtab query brom small")]);
     report("query 49 boards of packed 6×6", large, "of 5×5", small, Target::Within(2.0));

@@ -26,7 +26,7 @@ pub fn queries(shell: &Shell<'_>) {
             shell,
             &format!("49 boards, {source}"),
             "brom",
-            inputs::boards(49, 5),
+            inputs::boards(49, 5, 5),
             "cat",
             SMALL_QUERY,
         );
@@ -43,9 +43,9 @@ pub fn queries(shell: &Shell<'_>) {
         }
         shell.generate("");
     }
-    query(shell, "1,000,000 boards", "brom", inputs::boards(1_000_000, 5), "wc -w", 0.5);
+    query(shell, "1,000,000 boards", "brom", inputs::boards(1_000_000, 5, 5), "wc -w", 0.5);
     report_peak(shell.peak("nimtab query brom input"), 16.0);
-    tenfold(shell, "brom", inputs::boards(10_000_000, 5));
+    tenfold(shell, "brom", inputs::boards(10_000_000, 5, 5));
     query(
         shell,
         "10,000 rows of 2000",
@@ -115,7 +115,7 @@ pub fn crowded_folder(shell: &Shell<'_>) {
     for pins in 1..=500 {
         nimtab::Generator::new(&crowded, nimtab::Job::default()).bowling(&ks, pins).unwrap();
     }
-    fs::write(shell.0.join("boards"), inputs::boards(49, 5)).unwrap();
+    fs::write(shell.0.join("boards"), inputs::boards(49, 5, 5)).unwrap();
     fs::write(shell.0.join("rows"), inputs::rows(15, 2000, 1..=20, 500)).unwrap();
     let listing = || timed(|| assert!(fs::read_dir(&crowded).unwrap().count() >= 10_000));
     let commands = ["generate bowling", "generate brom", "query brom boards", "query bowling rows"];

@@ -8,6 +8,8 @@ use std::thread;
 use crate::inputs;
 use crate::measure::{Shell, Target, race, report};
 
+/// The last release.
+const RELEASE: &str = "85c0982";
 /// The first four are the games that were furthest behind, and the others have many probes.
 const GAMES: [(&str, u32); 7] = [
     ("0.6", 3_000_000),
@@ -84,13 +86,33 @@ pub fn tuned(shell: &Shell<'_>) {
     compare("e50f6db", "bowling -k 255 --pins 100000 --threads 1", 5, 1.0);
 }
 
+/// Queries beside the release that read its tables in place, and so made no copies of their pages.
+pub fn queries(shell: &Shell<'_>) {
+    let old = program(RELEASE).display().to_string();
+    shell.generate("brom --board 5x6");
+    shell.time("nimtab generate -q");
+    for (job, game, text, most) in [
+        ("49 boards", "brom", inputs::boards(49, 5, 5), 1.15),
+        ("15 rows of 2000", "bowling", inputs::rows(15, 2000, 1..=20, 500), 1.15),
+        ("1,000,000 boards", "brom", inputs::boards(1_000_000, 5, 5), 1.15),
+        ("10,000 rows of 2000", "bowling", inputs::rows(10_000, 2000, 1..=20, 2), 1.15),
+        ("1,000,000 boards of raw 5×6", "brom --board 5x6", inputs::boards(1_000_000, 5, 6), 2.0),
+    ] {
+        let rounds = if text.len() < 1 << 20 { 501 } else { 31 };
+        fs::write(shell.0.join("input"), text).unwrap();
+        let ask = |program: &str| shell.time(&format!("{program} query {game} input"));
+        let [ours, theirs] = race(rounds, [&|| ask("nimtab"), &|| ask(&old)]);
+        report(job, ours, RELEASE, theirs, Target::Within(most));
+    }
+}
+
 /// It needs GNU `dd`, and `target` on a disk.
 pub fn cold(_: &Shell<'_>) {
     const TABLE: &str = "tables/brom-6x6-misere-packed.ntb";
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let shell = Shell(folder.path());
     shell.generate("brom --board 6x6 --packed");
-    let boards = inputs::boards(100_000, 6);
+    let boards = inputs::boards(100_000, 6, 6);
     let cells = Vec::from_iter(
         boards.iter().skip_while(|&&it| it != b'\n').copied().filter(u8::is_ascii_digit),
     );
@@ -98,7 +120,7 @@ pub fn cold(_: &Shell<'_>) {
     fs::write(shell.0.join("lines"), Vec::from_iter(cells.chunks(36).map(line)).join(&b'\n'))
         .unwrap();
     fs::write(shell.0.join("many"), boards).unwrap();
-    fs::write(shell.0.join("few"), inputs::boards(49, 6)).unwrap();
+    fs::write(shell.0.join("few"), inputs::boards(49, 6, 6)).unwrap();
 
     let forget = || shell.time(&format!("dd if={TABLE} iflag=nocache count=0 status=none"));
     let ask = || shell.time("nimtab query brom --board 6x6 many");

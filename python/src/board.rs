@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use nimtab::grid::{Board, Shape};
+use nimtab::grid::{Board, Ruleset, Shape};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
@@ -11,15 +11,16 @@ use pyo3::types::{PyBool, PyBytes, PyInt, PyList, PyString, PyTuple};
 
 use crate::error::{OrRaise, input_error};
 
-/// The rows and columns of the boards that a table is asked about.
+/// The rows and columns of the boards that a table is asked about, and the ruleset that says how their
+/// text is read.
 #[pyclass(frozen, name = "Shape", module = "nimtab._native")]
-pub(crate) struct BoardShape(pub(crate) Shape);
+pub(crate) struct BoardShape(pub(crate) Shape, pub(crate) Ruleset);
 
 #[pymethods]
 impl BoardShape {
     #[new]
     fn new(text: &str) -> PyResult<Self> {
-        text.parse().map(Self).or_raise()
+        text.parse().map(|shape| Self(shape, Ruleset::TACTIX)).or_raise()
     }
 
     #[getter]
@@ -44,7 +45,7 @@ impl BoardShape {
 impl BoardShape {
     /// A smaller board lies in the top left corner, where its moves keep their names.
     fn read_text(&self, text: &str) -> PyResult<u64> {
-        let board: Board = text.parse().or_raise()?;
+        let board = self.1.read_field(text).and_then(|field| field.board()).or_raise()?;
         let (rows, columns) = (board.shape().rows(), board.shape().columns());
         if rows > self.0.rows() || columns > self.0.columns() {
             return Err(self.misfit(2, format_args!("this board is {}", board.shape())));

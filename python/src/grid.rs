@@ -109,7 +109,7 @@ impl GridGame {
 
     #[getter]
     fn shape(&self) -> BoardShape {
-        BoardShape(self.0.shape())
+        BoardShape(self.0.shape(), self.0.ruleset().clone())
     }
 
     /// The plain spelling of the rule.
@@ -235,6 +235,11 @@ impl BoardTable {
         let sample = seed.into_iter().fold(sample, Sample::seed);
         let sample = distance.into_iter().fold(sample, Sample::distance);
         let sample = winning_moves.into_iter().fold(sample, Sample::winning_moves);
+        self.table
+            .game()
+            .on(self.shape)
+            .and_then(|game| sample.expect_possible(&game))
+            .or_raise()?;
         let boards = job.run(py, |job| sample.draw(&self.table, self.shape, &job))?;
         Ok(PyArray1::from_iter(py, boards.into_iter().map(Board::number)))
     }

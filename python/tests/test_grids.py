@@ -90,3 +90,10 @@ def test_a_sample_fits_what_was_asked_for():
     assert table.winning_mask(puzzles).sum(axis=1).tolist() == [1] * 5
     with pytest.raises(nimtab.InputError, match="only 12 of the 13"):
         table.sample(13, pieces=1)
+
+
+def test_cram_is_read_as_its_literature_draws_it():
+    table = nimtab.grid("cram", "2x3")
+    assert table.after("..#|..#", "A1-A2") == "000/110"
+    with pytest.raises(nimtab.InputError, match="dots alone"):
+        table.is_winning(".../...")

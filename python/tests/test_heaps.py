@@ -44,9 +44,15 @@ def test_rows_agree_with_brute_force(k):
             assert (best and astuple(best)) == (winning[0] if winning else smallest)
 
 
-def test_integers_are_heaps_even_in_bowling():
+def test_integers_are_heaps_unless_they_may_be_another_row():
     kayles = nimtab.bowling(2)
-    assert kayles.winning_moves([1, 1]) == []
+    assert kayles.winning_moves([1, 0, 1]) == kayles.winning_moves([2, 1, 1, 2]) == []
+    assert not nimtab.bowling(1).is_winning([1, 1])
+    assert not nimtab.heap("take:1-2").is_winning([1, 1])
+    for ask in [kayles.is_winning, kayles.grundy, kayles.winning_moves, kayles.best_move]:
+        for position in [[1, 1], (0, 1, 1), np.ones(3, np.uint8)]:
+            with pytest.raises(nimtab.InputError, match=r"bools.*heap\('take:1-2'\)"):
+                ask(position)
     assert [str(move) for move in kayles.winning_moves([True, True])] == ["1-2"]
     assert kayles.winning_moves(3) == [nimtab.HeapMove(0, 1, (1, 1))]
     assert kayles.best_move(np.zeros(0, bool)) is None

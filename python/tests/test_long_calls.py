@@ -110,3 +110,17 @@ def test_a_limit_serves_a_row_that_has_too_many_moves_to_list():
     assert nimtab.bowling(2).winning_moves("10" * 1_000_000 + "1", limit=1) == [
         nimtab.RowMove(0, 1)
     ]
+
+
+def test_a_large_batch_is_answered_in_a_thread_that_outlives_the_main_one():
+    script = """
+import threading, numpy, nimtab
+
+def late():
+    threading.main_thread().join()
+    print((~nimtab.brom("4x5", threads=2).are_winning(numpy.arange(1 << 20))).sum())
+
+threading.Thread(target=late).start()
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert ended.stdout == b"115633\n", ended.stderr

@@ -212,10 +212,6 @@ impl SolvedGame for Table {
     type Position = Row;
     type Move = Move;
 
-    fn read_position(text: &str) -> Result<Row> {
-        text.parse()
-    }
-
     /// It also reads `take 2 pins at 5-6`.
     fn read_move(&self, _: &Row, text: &str) -> Result<Move> {
         let (words, places) = text.rsplit_once(" at ").unwrap_or(("", text));

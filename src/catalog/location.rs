@@ -29,19 +29,18 @@ enum Place {
 }
 
 impl Location {
-    /// The table in this file. It is read by plain reads, so whatever happens to the file, a
-    /// look-up gives the right answer or an error.
+    /// The table in this file. Whatever happens to the file, a look-up gives the right answer or an error.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self::accessed(path.into(), Access::default())
     }
 
-    /// The table in this file, read through a memory map. That is quicker for a table too large to
-    /// keep in memory, and processes share its pages.
+    /// The table in this file, whose pages are copied from a memory map. That saves two calls to the
+    /// system for each page. As with [`file`](Self::file), no change to the file can alter an answer.
     ///
     /// # Safety
     ///
-    /// While a table that was opened from this location is in use, its file must not be truncated
-    /// or written to. Replacing it by renaming is safe.
+    /// If the file is truncated, or its disk fails, a look-up raises SIGBUS. The caller must rule that out,
+    /// or end the process on that signal.
     #[expect(unsafe_code)]
     pub unsafe fn mapped(path: impl Into<PathBuf>) -> Self {
         // SAFETY: the caller makes the same promise.

@@ -10,7 +10,7 @@ mod stray;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 pub(crate) use self::listing::Listing;
 pub use self::location::{Location, OpenTable};
@@ -35,12 +35,16 @@ use crate::table::Access;
 /// file which should answer is damaged, and nothing is solved in its place.
 #[derive(Debug)]
 pub struct Catalog {
-    shelves: Vec<Shelf>,
+    shelves: Vec<Arc<Shelf>>,
     access: Access,
     /// Whether nothing may be solved in memory in place of a table.
     is_only_source: bool,
-    open: Mutex<Vec<(Location, OpenTable)>>,
+    open: Arc<Mutex<OpenTables>>,
+    /// During one run of a judge, the tables that the run has used.
+    kept: Option<Mutex<OpenTables>>,
 }
+
+type OpenTables = Vec<(Location, OpenTable)>;
 
 impl Catalog {
     /// The standard set that is embedded in the program: 5×5 misère, and K = 1 to 20 for 2000
@@ -96,8 +100,8 @@ impl Catalog {
     ///
     /// # Safety
     ///
-    /// No table's file may be truncated or written to during a look-up, or between the last
-    /// [`check_unchanged`](Self::check_unchanged) and a look-up. Replacing one by renaming is safe.
+    /// If a table's file is truncated, or its disk fails, a look-up raises SIGBUS. The caller must rule that
+    /// out, or end the process on that signal.
     #[must_use]
     #[expect(unsafe_code)]
     pub unsafe fn mapped(self) -> Self {
@@ -110,7 +114,8 @@ impl Catalog {
             shelves: Vec::new(),
             access: Access::default(),
             is_only_source: false,
-            open: Mutex::default(),
+            open: Arc::default(),
+            kept: None,
         }
     }
 
@@ -118,14 +123,14 @@ impl Catalog {
         let new = Shelf::new(holds);
         let same_folder = |old: &Shelf| old.folder().is_some() && old.folder() == new.folder();
         if !self.shelves.iter().any(|old| old.holds == new.holds || same_folder(old)) {
-            self.shelves.push(new);
+            self.shelves.push(Arc::new(new));
         }
         self
     }
 
     /// The folders that it searches, in turn. They need not exist.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.shelves.iter().filter_map(Shelf::folder)
+        self.shelves.iter().filter_map(|shelf| shelf.folder())
     }
 
     /// Every `.ntb` file in its folders, and the other tables that no file stands in for.
@@ -144,17 +149,18 @@ impl Catalog {
 
     /// The tables that it has opened so far.
     pub fn opened(&self) -> Vec<Location> {
-        self.open_tables().iter().map(|(location, _)| location.clone()).collect()
+        locked(&self.open).iter().map(|(location, _)| location.clone()).collect()
     }
 
-    /// Fails if an open table's file has been overwritten in place, and lets go of that table.
-    /// Only a [`mapped`](Self::mapped) catalog needs this, before each batch of look-ups.
-    pub fn check_unchanged(&self) -> Result<()> {
-        let mut verdict = Ok(());
-        self.open_tables().retain(|(_, table)| {
-            table.reader().check_unchanged().map_err(|error| verdict = Err(error)).is_ok()
-        });
-        verdict
+    /// The same catalog for one run of a judge. It keeps each table that it has used, even after another
+    /// file has taken that table's name.
+    pub(crate) fn for_one_run(&self) -> Self {
+        Self {
+            shelves: self.shelves.clone(),
+            open: Arc::clone(&self.open),
+            kept: Some(Mutex::default()),
+            ..*self
+        }
     }
 
     /// Asks `pick` of each shelf in turn. If an earlier listing does not serve, it lists again,
@@ -164,27 +170,39 @@ impl Catalog {
         mut pick: impl FnMut(&Shelf, &Listing) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let mut first = || {
-            let ask = |shelf: &Shelf| shelf.listing().and_then(|listing| pick(shelf, &listing));
+            let ask =
+                |shelf: &Arc<Shelf>| shelf.listing().and_then(|listing| pick(shelf, &listing));
             self.shelves.iter().map(ask).find_map(Result::transpose).transpose()
         };
-        if self.shelves.iter().any(Shelf::is_listed) {
+        if self.shelves.iter().any(|shelf| shelf.is_listed()) {
             if let Ok(Some(found)) = first() {
                 return Ok(Some(found));
             }
-            self.shelves.iter().for_each(Shelf::forget_listing);
+            self.shelves.iter().for_each(|shelf| shelf.forget_listing());
         }
         first()
     }
 
-    /// The table of this name on `shelf`. One whose file has been replaced is opened anew.
+    /// The table of this name on `shelf`.
     fn open(&self, shelf: &Shelf, name: &str) -> Result<OpenTable> {
-        let (location, mut open) = (shelf.location(name, self.access), self.open_tables());
+        let location = shelf.location(name, self.access);
+        let Some(mut kept) = self.kept.as_ref().map(locked) else { return self.current(location) };
+        if let Some((_, table)) = kept.iter().find(|(known, _)| *known == location) {
+            return Ok(table.clone());
+        }
+        let table = self.current(location.clone())?;
+        kept.push((location, table.clone()));
+        Ok(table)
+    }
+
+    /// The table that is at `location` now. One whose file has been replaced is opened anew.
+    fn current(&self, location: Location) -> Result<OpenTable> {
+        let mut open = locked(&self.open);
         if let Some(index) = open.iter().position(|(known, _)| *known == location) {
             if !open[index].1.reader().is_outdated() {
                 return Ok(open[index].1.clone());
             }
-            // If it was overwritten, this keeps those who still hold it from touching its map.
-            let _ = open.remove(index).1.reader().check_unchanged();
+            open.remove(index);
         }
         let table = location.open_any()?;
         open.push((location, table.clone()));
@@ -197,10 +215,6 @@ impl Catalog {
             let is_unnamed = error.kind() == ErrorKind::BadTable && error.wanted().is_empty();
             if is_unnamed { error.wanting([name]) } else { error }
         })
-    }
-
-    fn open_tables(&self) -> MutexGuard<'_, Vec<(Location, OpenTable)>> {
-        locked(&self.open)
     }
 
     /// Only a missing table is made up for. A damaged one stays an error.
@@ -217,7 +231,7 @@ impl Catalog {
     }
 
     fn all_strays(&self) -> impl Iterator<Item = Stray> {
-        let of = |shelf: &Shelf| Some(strays(shelf.folder()?, &*shelf.listing().ok()?));
+        let of = |shelf: &Arc<Shelf>| Some(strays(shelf.folder()?, &*shelf.listing().ok()?));
         self.shelves.iter().filter_map(of).flatten().filter(|stray| !stray.proper_path().exists())
     }
 
@@ -251,7 +265,7 @@ impl Catalog {
     /// The places that were searched, in words. Of the later folders, only those that exist.
     fn sources(&self) -> String {
         let absent = |folder: &Path| self.shelves.len() == 1 && !folder.exists();
-        let describe = |(index, shelf): (usize, &Shelf)| match (&shelf.holds, shelf.folder()) {
+        let describe = |(index, shelf): (usize, &Arc<Shelf>)| match (&shelf.holds, shelf.folder()) {
             (_, Some(folder)) if absent(folder) => {
                 Some(format!("{} (there is no such folder)", folder.display()))
             }

@@ -63,7 +63,7 @@ impl Judging for Args {
         let report = self.solve.judge(context.catalog(), context, |judge| {
             // Nobody waits for answers here, so even a pipe may be read to its end.
             let judge = judge.source(&input.source).json(self.json).input_is_file(true);
-            judge.check(format, input.bytes, output.bytes, &output.source)
+            judge.check(format, &input.stream, &output.stream, &output.source)
         })?;
         report.warnings.iter().for_each(|warning| warn(warning, context));
         let Some(first) = &report.first else {

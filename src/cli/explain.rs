@@ -60,7 +60,7 @@ impl GameCommand for Args {
         Pieces { play, position }: &Pieces,
         context: &Context,
     ) -> Done {
-        match play.find(ruleset, position.parse()?, context)? {
+        match play.find(ruleset, ruleset.read_field(position)?, context)? {
             Solved::Board(table, start) => self.explain((table, start), board),
             Solved::Sum(game, field) => self.explain((game, field), sum),
         }

@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// bfile is the OEIS's `n g(n)` lines; svg is a plot
     #[arg(long, global = true, value_enum, default_value_t = Format::Bfile, ignore_case = true)]
     format: Format,
-    /// Only the heaps of this Grundy value; 0 gives the losing ones
+    /// Only the heaps of this Grundy value; 0 gives the losing ones. A bfile then has `k heap` lines, with k from 1
     #[arg(long, global = true, value_name = "V", value_parser = values::last_n)]
     only_value: Option<u32>,
 }
@@ -95,6 +95,14 @@ impl Args {
             Ok(())
         })?;
         print(|out| match self.format {
+            // The indexes of a b-file must be consecutive.
+            Format::Bfile if self.only_value.is_some() => {
+                let mut k = 0;
+                self.each_value(&sequence, |n, _| {
+                    k += 1;
+                    writeln!(out, "{k} {n}")
+                })
+            }
             Format::Bfile => self.each_value(&sequence, |n, value| writeln!(out, "{n} {value}")),
             Format::Csv => {
                 writeln!(out, "n,grundy")?;

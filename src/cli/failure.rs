@@ -11,6 +11,9 @@ use super::signals;
 use super::streams::tell;
 use crate::text::printable;
 
+/// The exit code for a table that is missing, too short or damaged.
+pub(super) const BAD_TABLE: u8 = 3;
+
 /// How a command ends.
 pub(super) type Done = Result<(), Failure>;
 
@@ -62,14 +65,14 @@ impl Failure {
                     signals::end_if_signalled(true);
                     return ExitCode::FAILURE;
                 }
-                ErrorKind::MissingTable | ErrorKind::BadTable => (3, worded(&error)),
+                ErrorKind::MissingTable | ErrorKind::BadTable => (BAD_TABLE, worded(&error)),
                 _ => (1, worded(&error)),
             },
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
             Self::Output(error) => (1, format!("cannot write the output: {error}")),
-            Self::Tables(message) => (3, message),
+            Self::Tables(message) => (BAD_TABLE, message),
             Self::Differs => return ExitCode::from(4),
             Self::Other(message) => (1, message),
         };

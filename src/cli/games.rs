@@ -261,7 +261,8 @@ pub(super) fn with_positions_unlike_flags(
     arguments: impl Iterator<Item = OsString>,
 ) -> Vec<OsString> {
     let is_position = |text: &str| {
-        let is_in_one = |character: char| "-.oO,/".contains(character) || character.is_whitespace();
+        let is_in_one =
+            |character: char| "-.oO+,/".contains(character) || character.is_whitespace();
         text.starts_with('-') && text != "--" && text.chars().all(is_in_one)
     };
     let mut arguments: Vec<_> = arguments.collect();

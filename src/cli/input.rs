@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::num::NonZeroU8;
 use std::path::Path;
 
@@ -14,8 +14,8 @@ use super::context::Context;
 use super::failure::{Done, Failure, complain};
 use super::games::{BoardOptions, CodeArgument, ForEach, GameCommand, NormalPlay};
 use super::remedy::worded;
-use super::streams::shown;
-use super::{streams, values};
+use super::streams::{Stream, shown};
+use super::values;
 
 #[derive(clap::Args)]
 pub(super) struct GridFormat {
@@ -51,9 +51,12 @@ enum Contest {
 pub(super) struct HeapInput {
     #[command(flatten)]
     game: CodeArgument,
-    /// The layout of a contest's file, which starts with a count [default: a position on each line, and no count]
+    /// The layout of a contest's file [default: a position on each line, unless the input fits one of these too]
     #[arg(long, value_enum, ignore_case = true)]
     judge: Option<Layout>,
+    /// Read a position on each line, even if the first looks like a count
+    #[arg(long, conflicts_with = "judge")]
+    lines: bool,
     /// A position is a row of pins like 1101, oo.o or IIXI, and its runs are the heaps
     #[arg(long)]
     rows: bool,
@@ -64,10 +67,12 @@ pub(super) struct HeapInput {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Layout {
-    /// Then a position on each line
+    /// A count, then a position on each line
     Counted,
-    /// Then for each case the number of heaps and the heaps, over any lines
+    /// A count, then for each case the number of heaps and the heaps
     Sized,
+    /// For each case the number of heaps and the heaps, up to the end or a case of 0
+    Uncounted,
 }
 
 // A game's format, and the files of a command.
@@ -125,14 +130,13 @@ impl<C: Judging> GameCommand for C {
 
     fn heap(&self, WithFiles { game, files }: &Self::Heap, context: &Context) -> Done {
         let cases = match game.judge {
-            None => Cases::Lines,
-            Some(Layout::Counted) => Cases::Counted,
-            Some(Layout::Sized) => Cases::Sized,
+            None => game.lines.then_some(Cases::Lines),
+            Some(Layout::Counted) => Some(Cases::Counted),
+            Some(Layout::Sized) => Some(Cases::Sized),
+            Some(Layout::Uncounted) => Some(Cases::Uncounted),
         };
-        let format = HeapFormat::new(game.game.code.clone())
-            .rule(game.game.play.rule)
-            .cases(cases)
-            .rows(game.rows);
+        let format = HeapFormat::new(game.game.code.clone()).rule(game.game.play.rule);
+        let format = cases.into_iter().fold(format.rows(game.rows), HeapFormat::cases);
         let format = match game
             .answers
             .as_ref()
@@ -150,9 +154,7 @@ impl<C: Judging> GameCommand for C {
 pub(super) struct Input {
     /// Its name in messages.
     pub(super) source: String,
-    pub(super) bytes: Box<dyn Read>,
-    /// Whether its end comes without waiting for another program.
-    pub(super) is_file: bool,
+    pub(super) stream: Stream,
 }
 
 impl Input {
@@ -161,10 +163,10 @@ impl Input {
         let path = path.filter(|path| path.as_os_str() != "-");
         let source = path.map_or_else(|| "standard input".into(), shown);
         let opened = match path {
-            Some(path) => File::open(path).map(|file| (Box::new(file) as _, path.is_file())),
-            None => streams::stdin(),
+            Some(path) => File::open(path).map(Stream::from),
+            None => Stream::stdin(),
         };
-        let (bytes, is_file) = opened.map_err(|error| {
+        let stream = opened.map_err(|error| {
             Failure::Other(format!(
                 "cannot read {source}: {error}\n\
                  name a file, or - for standard input; for one position, use nimtab explain"
@@ -174,7 +176,7 @@ impl Input {
             let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
             context.note(format_args!("waiting for typed input; {end} ends it"));
         }
-        Ok(Self { source, bytes, is_file })
+        Ok(Self { source, stream })
     }
 }
 
@@ -224,9 +226,13 @@ fn may_be_small(table: &TableName) -> bool {
 pub(super) fn warn(warning: &Warning, context: &Context) {
     match warning {
         Warning::Unanswered { .. } => complain(warning),
-        Warning::LooksCounted { in_pairs, .. } => {
-            let layout = if *in_pairs { "sized" } else { "counted" };
-            context.note(format_args!("warning: {warning}; if so, add --judge {layout}"))
+        Warning::LooksCounted { layouts, .. } => {
+            let flags = Vec::from_iter(layouts.iter().map(|layout| format!("--judge {layout}")));
+            let remedy = match flags.is_empty() {
+                true => "leave out --lines".into(),
+                false => format!("write {} in place of --lines", flags.join(" or ")),
+            };
+            context.note(format_args!("warning: {warning}; if so, {remedy}"))
         }
         _ => context.note(format_args!("warning: {warning}")),
     }

@@ -133,8 +133,8 @@ impl Cli {
         if context.force && !generating {
             return Err(Failure::misuse("--force applies only to generate"));
         }
-        // A query decides for itself, once it knows its input.
-        if !matches!(self.command, Command::Query(_)) {
+        // These two start to listen by themselves, once they know their input.
+        if !matches!(self.command, Command::Query(_) | Command::Play(_)) {
             signals::listen(if generating { Stop::WhenReady } else { Stop::AtOnce });
         }
         match self.command {
@@ -145,7 +145,7 @@ impl Cli {
             Command::Explain(args) => args.game.run(&args, context),
             Command::Export(args) => args.game.run(&args, context),
             Command::Check(args) => args.game.run(&args, context),
-            Command::Play(args) => args.game.run(&args, context),
+            Command::Play(args) => args.run(context),
             Command::Stats(args) => args.game.run(&args, context),
             Command::Sample(args) => args.game.run(&args, context),
             Command::Completions(args) => args.run(Self::command()),

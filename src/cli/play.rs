@@ -1,5 +1,7 @@
 //! `nimtab play`: the turns of a game between a person and the table.
 
+use std::cell::Cell;
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, BufReader, IsTerminal, Read, Write};
 
@@ -12,6 +14,8 @@ use super::context::Context;
 use super::draw::Drawn;
 use super::failure::{Done, Failure};
 use super::games::{BOARD_HELP, BoardOptions, ForEach, Game, GameCommand, Heaps, Pins, Solved};
+use super::signals::Stop;
+use super::streams::Stream;
 use super::{signals, streams, values};
 use crate::decode::{CTRL_Z, Text};
 
@@ -46,6 +50,9 @@ pub(super) struct Args {
     /// Let nimtab vary among equally good moves; the same seed gives the same game
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
+    /// The line editor, if a person is typing.
+    #[arg(skip)]
+    editor: Cell<Option<Box<DefaultEditor>>>,
 }
 
 #[derive(clap::Args)]
@@ -77,7 +84,7 @@ impl GameCommand for Args {
         let full = Board::full(options.size.shape(ruleset)).into();
         match options.play.find(
             ruleset,
-            position.as_deref().map_or(Ok(full), str::parse)?,
+            position.as_deref().map_or(Ok(full), |text| ruleset.read_field(text))?,
             context,
         )? {
             Solved::Board(table, board) => self.play((table, board)),
@@ -95,11 +102,24 @@ impl GameCommand for Args {
 }
 
 impl Args {
+    pub(super) fn run(&self, context: &Context) -> Done {
+        // The editor installs a handler of SIGINT, which cannot tell a sent signal from Ctrl-C. Ours must
+        // come after it, and so take its place.
+        if io::stdin().is_terminal() {
+            let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
+            let editor = DefaultEditor::with_config(config.build()).map_err(unreadable)?;
+            self.editor.set(Some(Box::new(editor)));
+        }
+        signals::listen(Stop::AtOnce);
+        self.game.run(self, context)
+    }
+
     fn play<G: Drawn>(&self, (game, start): (G, G::Position)) -> Done {
         let output = &mut streams::stdout()?;
-        let mut next_line: Box<NextLine<'_>> = match io::stdin().is_terminal() {
-            true => Box::new(typed_lines()?),
-            false => Box::new(piped_lines(streams::stdin().map_err(unreadable)?.0)),
+        let input = Stream::stdin().map_err(unreadable)?;
+        let mut next_line: Box<NextLine<'_>> = match self.editor.take() {
+            Some(editor) => Box::new(typed_lines(*editor)),
+            None => Box::new(piped_lines(&input)),
         };
         let opponent = Opponent::default().mistakes(self.mistakes);
         let opponent = self.seed.into_iter().fold(opponent, Opponent::seed);
@@ -111,15 +131,21 @@ impl Args {
 type NextLine<'a> = dyn FnMut() -> Result<Option<String>, Failure> + 'a;
 
 /// Lines from a terminal, with a prompt, editing and history.
-fn typed_lines() -> Result<impl FnMut() -> Result<Option<String>, Failure>, Failure> {
-    let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
-    let mut editor = DefaultEditor::with_config(config.build()).map_err(unreadable)?;
-    Ok(move || match editor.readline("your move: ") {
-        Ok(line) => Ok(Some(line)),
-        Err(ReadlineError::Eof) => Ok(None),
-        Err(ReadlineError::Interrupted) => signals::end_by_ctrl_c(),
-        Err(error) => Err(unreadable(error)),
-    })
+fn typed_lines(mut editor: DefaultEditor) -> impl FnMut() -> Result<Option<String>, Failure> {
+    signals::restore_terminal_at_end();
+    // The editor gives a paste of several lines as one, and each of them is a move.
+    let mut lines = VecDeque::new();
+    move || {
+        if lines.is_empty() {
+            match editor.readline("your move: ") {
+                Ok(text) => lines.extend(text.split(['\n', '\r']).map(String::from)),
+                Err(ReadlineError::Eof) => {}
+                Err(ReadlineError::Interrupted) => signals::end_by_ctrl_c(),
+                Err(error) => return Err(unreadable(error)),
+            }
+        }
+        Ok(lines.pop_front())
+    }
 }
 
 /// Lines from a file or another program, in the encodings and with the line ends that `query` takes.

@@ -69,18 +69,15 @@ Examples:
 Examples:
   printf '3 7\\n1e18\\n' | nimtab query heap kayles
   printf '1\\n3\\n5 7 2\\n' | nimtab query heap nim --judge sized --answers first,second
+  printf '3\\n1 2 3\\n' | nimtab query heap nim --judge uncounted
   echo oo.ooo | nimtab query heap dawsons-kayles --rows --solve",
     };
 
     fn run(&self, format: &Format, Files { file }: &Files, context: &Context) -> Done {
-        let has_lines = match format {
-            Format::Heaps(format) => format.has_lines(),
-            _ => matches!(format, Format::GridLines(..) | Format::RowLines(_)),
-        };
-        if self.keep_going && !has_lines {
-            return Err(Failure::misuse(
-                "--keep-going needs a position on each line, as with --lines",
-            ));
+        if self.keep_going {
+            let remedy = "--keep-going goes with --lines, and with any --answers but error";
+            let misuse = |error| Failure::misuse(format_args!("{error}\n{remedy}"));
+            format.expect_to_keep_going().map_err(misuse)?;
         }
         // A short file is answered in a millisecond or two, before any program could aim a signal at
         // this one, and a thread to listen for one would add a sixth to the time.
@@ -88,13 +85,16 @@ Examples:
         if !metadata.is_some_and(|file| file.is_file() && file.len() <= SHORT_FILE) {
             signals::listen(Stop::AtOnce);
         }
-        let Input { source, bytes, is_file } = Input::open(file.as_deref(), context)?;
-        let output = streams::stdout()?;
+        let Input { source, stream } = Input::open(file.as_deref(), context)?;
+        let (output, is_ready) = (streams::stdout()?, || stream.is_ready());
         self.solve.judge(mapped_catalog(context.catalog()), context, |judge| {
             let judge = judge.source(&source).json(self.json).keep_going(self.keep_going);
-            judge
-                .input_is_file(is_file)
-                .answer_and_warn(format, bytes, output, |it| warn(it, context))
+            judge.input_is_file(stream.is_file()).input_is_ready(&is_ready).answer_and_warn(
+                format,
+                &stream,
+                output,
+                |it| warn(it, context),
+            )
         })
     }
 }

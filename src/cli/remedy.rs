@@ -99,6 +99,10 @@ fn in_words(remedy: &Remedy, error: &Error) -> Option<String> {
         Remedy::AskAgain => "the progress is saved: run the same command to go on".into(),
         Remedy::RaiseEffort => format!("{advice} with --effort N, which is 1 by default"),
         Remedy::OtherShape => format!("{advice}; another shape needs --board ROWSxCOLUMNS"),
+        Remedy::NameLayout(layouts) => {
+            let flags = Vec::from_iter(layouts.iter().map(|layout| format!("--judge {layout}")));
+            format!("name its layout, in that order, with --lines or {}", flags.join(" or "))
+        }
         Remedy::OtherGame => {
             "boards need nimtab query brom, with --board for another shape than 5x5; rows of pins \
              need nimtab query bowling"
@@ -138,10 +142,11 @@ fn generate(wanted: &Wanted) -> Option<String> {
                 ks.push(k.to_string());
             }
             TableName::Octal { ref code, up_to: up_to @ 1.., .. } => {
-                games.push(format!("heap {code:#} --up-to {up_to}"));
+                games.push(format!("heap {} --up-to {up_to}", word(format!("{code:#}").as_ref())?));
             }
             TableName::Quotient { ref code, up_to: up_to @ 1.., .. } => {
-                games.push(format!("heap {code:#} --rule misere --up-to {up_to}"));
+                let code = word(format!("{code:#}").as_ref())?;
+                games.push(format!("heap {code} --rule misere --up-to {up_to}"));
             }
             _ => return None,
         }

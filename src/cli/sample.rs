@@ -100,6 +100,7 @@ impl GameCommand for Args {
         );
         let game =
             grid::Game::new(ruleset.clone(), shape, wish.rule.of(ruleset))?.measuring(measure);
+        wish.sample().expect_possible(&game)?;
         let table =
             context.find_or_solve(|catalog, job| catalog.whole_grid_or_solve(&game, job))?;
         let boards = wish.sample().draw(&table, shape, &context.job()?)?;

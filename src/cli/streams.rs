@@ -1,6 +1,7 @@
 //! Standard input, output and error.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io;
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
@@ -10,7 +11,7 @@ use crate::text::printable;
 /// Rust's own standard streams take a descriptor that is open the wrong way for an empty input or
 /// for a successful write. A copy of the descriptor reports it.
 #[cfg(unix)]
-fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<std::fs::File> {
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(Into::into)
 }
 
@@ -19,14 +20,65 @@ fn duplicate<S>(stream: S) -> io::Result<S> {
     Ok(stream)
 }
 
-/// Standard input, and whether it is a regular file, whose end comes without waiting.
-pub(super) fn stdin() -> io::Result<(Box<dyn Read>, bool)> {
-    let input = duplicate(io::stdin())?;
-    #[cfg(unix)]
-    let is_file = input.metadata().is_ok_and(|metadata| metadata.is_file());
+/// A file or a pipe to read from.
+pub(super) enum Stream {
+    File(File),
+    /// Standard input, where that is not a descriptor.
     #[cfg(not(unix))]
-    let is_file = false;
-    Ok((Box::new(input), is_file))
+    Stdin(io::Stdin),
+}
+
+impl From<File> for Stream {
+    fn from(file: File) -> Self {
+        Self::File(file)
+    }
+}
+
+impl Stream {
+    pub(super) fn stdin() -> io::Result<Self> {
+        #[cfg(unix)]
+        return duplicate(io::stdin()).map(Self::File);
+        #[cfg(not(unix))]
+        Ok(Self::Stdin(io::stdin()))
+    }
+
+    /// Whether it is a regular file, whose end comes without waiting for another program.
+    pub(super) fn is_file(&self) -> bool {
+        matches!(self, Self::File(file) if file.metadata().is_ok_and(|it| it.is_file()))
+    }
+
+    /// Whether a read would return at once. A program that has written all its input gets a moment
+    /// to close the pipe. One that has let that moment pass is waiting for answers, and gets no other.
+    pub(super) fn is_ready(&self) -> bool {
+        #[cfg(unix)]
+        {
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+            use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+            static MOMENT_NS: AtomicI32 = AtomicI32::new(10_000_000);
+            let moment = Timespec { tv_sec: 0, tv_nsec: MOMENT_NS.load(Relaxed).into() };
+            let Self::File(file) = self;
+            let mut waiting = [PollFd::new(file, PollFlags::IN)];
+            // macOS cannot poll a terminal, and says so with a flag of its own.
+            let is_ready = poll(&mut waiting, Some(&moment)).is_ok()
+                && waiting[0].revents().intersects(PollFlags::IN | PollFlags::HUP);
+            if !is_ready {
+                MOMENT_NS.store(0, Relaxed);
+            }
+            is_ready
+        }
+        #[cfg(not(unix))]
+        false
+    }
+}
+
+impl Read for &Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Stream::File(file) => (&*file).read(buffer),
+            #[cfg(not(unix))]
+            Stream::Stdin(stdin) => stdin.lock().read(buffer),
+        }
+    }
 }
 
 /// Standard output, with no buffer.

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use nimtab::heap::MAX_UP_TO;
-use nimtab::{Job, parse_size};
+use nimtab::{Job, parse_set, parse_size};
 
-use crate::text::{count, grouped};
+use crate::text::{DASHES, count, grouped};
 
 fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
     match count(text.trim()) {
@@ -55,7 +55,7 @@ pub(super) fn percent(text: &str) -> Result<u8, String> {
 
 /// A number of pieces like `12`, or a range of them like `8-12` or `8-`.
 pub(super) fn pieces(text: &str) -> Result<RangeInclusive<u32>, String> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let (first, last) = text.split_once(DASHES).unwrap_or((text, text));
     let (first, last) = (last_n(first)?, if last.is_empty() { u32::MAX } else { last_n(last)? });
     if first > last {
         Err(format!("the range runs backwards; write {last}-{first}"))
@@ -80,18 +80,10 @@ pub(super) fn k(text: &str) -> Result<NonZeroU8, String> {
 pub(super) struct KList(pub(super) Vec<NonZeroU8>);
 
 pub(super) fn k_list(text: &str) -> Result<KList, String> {
-    let mut ks = Vec::new();
-    for item in text.split(',') {
-        let (first, last) = item.split_once('-').unwrap_or((item, item));
-        let bound = |text| {
-            k(text).map_err(|cause| format!("{cause}; write a list like 3, 1-20 or 3,5,7-9"))
-        };
-        let (first, last) = (bound(first)?, bound(last)?);
-        if first > last {
-            return Err(format!("the range runs backwards; write {last}-{first}"));
-        }
-        ks.extend((first.get()..=last.get()).filter_map(NonZeroU8::new));
-    }
+    let most = u8::MAX.into();
+    let ranges = parse_set(text, most).map_err(on_one_line)?;
+    let all = ranges.into_iter().flat_map(|(first, last)| first..=last.min(most));
+    let mut ks = Vec::from_iter(all.filter_map(|k| NonZeroU8::new(k as u8)));
     ks.sort_unstable();
     ks.dedup();
     Ok(KList(ks))
@@ -123,7 +115,7 @@ mod tests {
 
     #[test]
     fn a_list_is_sorted_and_holds_each_k_once() {
-        let ks: Vec<_> = k_list("7-9,3, 5,8").unwrap().0.iter().map(|k| k.get()).collect();
+        let ks: Vec<_> = k_list("7–9,3, 5,8").unwrap().0.iter().map(|k| k.get()).collect();
         assert_eq!(ks, [3, 5, 7, 8, 9]);
         for text in ["", "0", "256", "3,", "9-7", "1-2-3"] {
             assert!(k_list(text).is_err(), "{text}");

@@ -45,10 +45,28 @@ impl Cell {
         (column < MAX_SIDE).then_some(Self { row, column })
     }
 
-    /// Reads a list like `A1 A2 B2` or `A1+A2`, or gives the first word that is no cell.
-    pub(super) fn read_all(text: &str) -> Result<Vec<Self>, &str> {
-        let words = text.split(|it: char| it.is_whitespace() || "+,;".contains(it));
-        words.filter(|word| !word.is_empty()).map(|word| Self::read(word).ok_or(word)).collect()
+    /// Reads a list like `A1 A2 B2` or `A1+A2`. It must keep to one separator, since `A1+A2, B1+B2` is
+    /// more likely two moves than one.
+    pub(super) fn read_all(text: &str) -> Result<Vec<Self>> {
+        let is_separator = |it: char| typed::is_filler(it) || "+\"".contains(it);
+        let text = text.trim_matches(is_separator);
+        let read = |word: &str| {
+            Self::read(word).ok_or_else(|| Error::input(format!("`{word:.40}` is no cell")))
+        };
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        let cells = words.map(read).collect::<Result<_>>()?;
+        // Blanks count for nothing, so `A1, A2,B2` has one separator.
+        let gaps = text.split(|it| !is_separator(it)).filter(|gap| !gap.is_empty());
+        let mut separators =
+            gaps.map(|gap| gap.replace(|it: char| it.is_whitespace() && it != '\t', ""));
+        let first = separators.next();
+        if separators.any(|other| Some(other) != first) {
+            return Err(Error::input(format!(
+                "`{text:.40}` mixes separators, so it may be several moves"
+            ))
+            .advise("write one move on each line, with one separator between its cells"));
+        }
+        Ok(cells)
     }
 
     /// The cell of this bit of a position's number.

@@ -10,6 +10,7 @@ use super::ruleset::{MOST_MOVES, Ruleset};
 use super::shape::{MOST_RAW_CELLS, Shape};
 use crate::decode::{CTRL_Z, Text};
 use crate::error::{Error, Result};
+use crate::typed::is_filler;
 
 /// The most bytes of the text: room for every move many times over, with comments.
 const LONGEST: u64 = 1 << 20;
@@ -45,11 +46,11 @@ pub(super) fn read_file(path: &Path) -> Result<Ruleset> {
             .split('#')
             .next()
             .unwrap_or_default()
-            .trim_matches(|it: char| it.is_whitespace() || ",;".contains(it));
+            .trim_matches(|it: char| is_filler(it) || it == '"');
         // A line of neighbours may stand by its ends, as it is printed.
         let by_ends = || Move::read(line).ok().map(|taken| taken.cells().collect());
-        let cells = Cell::read_all(line).or_else(|word| by_ends().ok_or(word));
-        let cells = cells.map_err(|word| fault(format!("`{word:.40}` is no cell"), FORM))?;
+        let cells = Cell::read_all(line).or_else(|error| by_ends().ok_or(error));
+        let cells = cells.map_err(|it| fault(it.message().into(), it.advice().unwrap_or(FORM)))?;
         let mut seen = BTreeSet::new();
         if let Some(twice) = cells.iter().find(|&&cell| !seen.insert(cell)) {
             return Err(fault(

@@ -38,6 +38,7 @@ pub(crate) use packed::{Cut, Shelf, WITH_ZSTD, ZSTD_ADVICE, write_packed};
 pub(crate) use parts::{BoardInParts, PartFolder, PartId};
 pub use ruleset::Ruleset;
 pub use sample::Sample;
+pub(crate) use shape::MAX_SIDE;
 pub use shape::{MOST_MEASURED_CELLS, MOST_RAW_CELLS, Shape};
 pub use sum::{Field, Group, Sum};
 pub use table::Table;

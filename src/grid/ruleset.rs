@@ -8,9 +8,11 @@ use std::sync::Arc;
 use super::board::{Board, Cell, Move};
 use super::listed::read_file;
 use super::shape::{MAX_SIDE, MOST_RAW_CELLS, Shape};
+use super::sum::Field;
 use crate::error::{Error, Result};
 use crate::naming::{self, OPEN, Typed, nearest};
 use crate::outcome::Rule;
+use crate::typed;
 
 /// The most moves of a list, which must fit a table's header.
 pub(super) const MOST_MOVES: usize = 500;
@@ -168,6 +170,33 @@ impl Ruleset {
         }
     }
 
+    /// Reads a position as people type it for this ruleset. That is as [`Field`] reads it, except in Cram.
+    ///
+    /// Books and other programs draw Cram with `.` for a free cell, which we call a piece, `#` for a covered
+    /// one, and `|` between rows. Such text is read in their way. Dots alone are refused, since they may be a
+    /// full board or an empty one.
+    pub fn read_field(&self, text: &str) -> Result<Field> {
+        let is_drawn = text.contains(['.', '#'])
+            && text.chars().all(|it| ".#|/\"[]".contains(it) || typed::is_filler(it));
+        if !is_drawn || !self.is_cram() {
+            return text.parse();
+        }
+        let field: Field = text.replace('.', "1").replace('#', "0").replace('|', "/").parse()?;
+        if text.contains(['#', '|']) {
+            return Ok(field);
+        }
+        let covered = field.to_string().replace('1', "0");
+        Err(Error::input("in Cram, dots alone may be free cells or covered ones")
+            .advise(format!("write {field} if they are free, or {covered} if they are covered")))
+    }
+
+    /// Whether it has the moves of Cram, be it by name or from a list.
+    fn is_cram(&self) -> bool {
+        let is_alike =
+            |shape| self.moves(Board::full(shape)) == Self::CRAM.moves(Board::full(shape));
+        *self == Self::CRAM || self.own_shape().is_some_and(is_alike)
+    }
+
     /// Reads a move as people type it for this ruleset. Beside a list, `A1 A3` is two cells, as in its file.
     pub(super) fn read_move(&self, text: &str) -> Result<Move> {
         match self.definition {
@@ -211,7 +240,7 @@ impl FromStr for Ruleset {
             ("cram", None) => Ok(Self::CRAM),
             ("moves", Some(path)) => named(format!("moves:{path}"), read_file(Path::new(path))?),
             (kind @ ("lines" | "queen"), Some(list)) => {
-                let ranges = naming::read_set(list, MAX_SIDE.into())?.into_iter();
+                let ranges = naming::parse_set(list, MAX_SIDE.into())?.into_iter();
                 let lengths = ranges.flat_map(|(first, last)| first..=last.min(MAX_SIDE.into()));
                 let ruleset =
                     Self::lines(lengths.fold(0, |all, length| all | 1 << length), kind == "queen");

@@ -3,14 +3,15 @@
 use std::ops::RangeInclusive;
 
 use super::board::Board;
-use super::game::Measure;
+use super::game::{Game, Measure};
 use super::shape::Shape;
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Rule};
 use crate::random::Random;
 use crate::system::expect_room;
+use crate::text::counted;
 
 /// The search gives up after this many positions, and so many more for each that is wanted. That is all the
 /// positions of 26 cells.
@@ -94,12 +95,53 @@ impl Sample {
         Self { winning_moves: Some(count), ..self }
     }
 
+    /// Fails with the reason if the rules of `game` show, without any table, that no position fits.
+    pub fn expect_possible(&self, game: &Game) -> Result<()> {
+        let moves = game.ruleset().moves(Board::full(game.shape()));
+        let pieces = game.shape().cells().min(*self.pieces.end()) as usize;
+        let longest =
+            pieces / moves.iter().map(|it| it.cells().count()).min().unwrap_or(usize::MAX);
+        // A move is legal only if its first cell has a piece.
+        let by_first_cell = moves.chunk_by(|one, other| one.cells().next() == other.cells().next());
+        let most_moves = moves.len().min(pieces * by_first_cell.map(<[_]>::len).max().unwrap_or(0));
+        let by_distance = self.distance.map(|it| Measure::Distance.outcome(it, game.rule()));
+        let by_moves = self.winning_moves.and_then(|count| match count {
+            1.. => Some(Outcome::Winning),
+            // Under the misère rule, a finished game is won with no winning move.
+            0 if game.rule() == Rule::Misere && self.distance.is_none_or(|it| it == 0) => None,
+            0 => Some(Outcome::Losing),
+        });
+        let is_wanted = |outcome| self.most[usize::from(outcome == Outcome::Losing)] > 0;
+        let cause = match (by_distance, by_moves) {
+            _ if self.count == 0 => return Ok(()),
+            _ if self.distance.is_some_and(|distance| usize::from(distance) > longest) => {
+                format!("no such game lasts more than {}", counted(longest as u64, "move"))
+            }
+            _ if self.winning_moves.is_some_and(|count| count > most_moves) => {
+                format!("none has more than {}", counted(most_moves as u64, "move"))
+            }
+            (Some(one), Some(other)) if one != other => {
+                format!(
+                    "one of that distance is {one}, but one of so many winning moves is {other}"
+                )
+            }
+            (Some(outcome), _) | (_, Some(outcome)) if !is_wanted(outcome) => {
+                format!("every such position is {outcome}")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("no position fits: {cause}")).advise("let more fit"))
+    }
+
     /// Draws evenly from the positions of a board of `shape` that fit. It gives fewer than were asked for if
     /// there are no more, or on a board of over 26 cells if they are very scarce.
     pub fn draw(&self, table: &Table, shape: Shape, job: &Job<'_>) -> Result<Vec<Board>> {
         if self.distance.is_some() && table.game().measure() != Measure::Distance {
             return Err(Error::input("this table has no distances to draw by")
                 .advise("ask for a game that measures them"));
+        }
+        if self.expect_possible(&table.game().on(shape)?).is_err() {
+            return Ok(Vec::new());
         }
         let (candidates, mut random) =
             (Candidates::new(shape.cells(), &self.pieces), Random::new(self.seed));
@@ -112,6 +154,13 @@ impl Sample {
         while found.len() < self.count {
             let mut numbers = Vec::from_iter(order.by_ref().take(batch));
             if numbers.is_empty() {
+                break;
+            }
+            // Reading the table in order is far quicker than trying all its positions at random.
+            if batch == LONGEST_BATCH / 2
+                && found.is_empty()
+                && self.has_no_such_distance(table, shape, job)?
+            {
                 break;
             }
             batch = LONGEST_BATCH.min(2 * batch);
@@ -136,6 +185,11 @@ impl Sample {
         }
         // The scarcer outcome would otherwise come last.
         Ok(random.shuffled(found.len() as u64).map(|at| found[at as usize]).collect())
+    }
+
+    fn has_no_such_distance(&self, table: &Table, shape: Shape, job: &Job<'_>) -> Result<bool> {
+        let Some(distance) = self.distance else { return Ok(false) };
+        Ok(table.counts(shape, job)?.get(usize::from(distance)).is_none_or(|&count| count == 0))
     }
 }
 

@@ -13,7 +13,7 @@ pub const MOST_RAW_CELLS: u32 = 36;
 /// The most cells of a table of values or distances, which then has 4 GiB.
 pub const MOST_MEASURED_CELLS: u32 = 32;
 /// Rows are named by the letters A to Z.
-pub(super) const MAX_SIDE: u32 = 26;
+pub(crate) const MAX_SIDE: u32 = 26;
 
 /// The rows and columns of a board: at most 49 cells, and sides of at most 26.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

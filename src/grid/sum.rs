@@ -300,10 +300,6 @@ impl SolvedGame for Sum {
     type Position = Field;
     type Move = Move;
 
-    fn read_position(text: &str) -> Result<Field> {
-        text.parse()
-    }
-
     fn read_move(&self, _: &Field, text: &str) -> Result<Move> {
         self.ruleset.read_move(text)
     }

@@ -393,10 +393,6 @@ impl SolvedGame for Table {
     type Position = Board;
     type Move = Move;
 
-    fn read_position(text: &str) -> Result<Board> {
-        text.parse()
-    }
-
     fn read_move(&self, _: &Board, text: &str) -> Result<Move> {
         self.game.ruleset().read_move(text)
     }

@@ -5,9 +5,10 @@ use std::num::NonZeroU8;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::spelling::most_of;
 use super::takes::Takes;
 use crate::error::{Error, Reason, Result};
-use crate::naming::{OPEN, Typed};
+use crate::naming::{OPEN, Typed, unambiguous};
 use crate::text::{count, counted, grouped};
 
 /// The most digits after the point of an octal code, so that the number that a move takes fits a byte.
@@ -33,7 +34,7 @@ const LONGEST_NAME: usize = 24;
 /// | `grundys-game` | splits a heap into two of different sizes |
 ///
 /// It prints in its *plain form*, which is the octal code if there is one. Under `{:#}` it prints as it
-/// was named.
+/// was named. Either can be read again: a set like `{1, 500}`, which could pass for one number, keeps its braces.
 ///
 /// ```
 /// let code: nimtab::heap::Code = "subtract:1,3-4".parse()?;
@@ -281,6 +282,9 @@ impl Code {
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listing = |kind: &str, takes: &Takes| {
+            format!("{kind}:{}", unambiguous(&takes.to_string(), most_of(kind)))
+        };
         match (&self.typed.0, &self.takes) {
             (Some(name), _) if f.alternate() => f.pad(name),
             _ if self.is_octal() => {
@@ -288,10 +292,10 @@ impl fmt::Display for Code {
                 f.pad(&format!("{}.{after:0<1}", self.digits[0]))
             }
             _ if self.unequal => f.pad("grundys-game"),
-            (_, None) => f.pad(&format!("take:{}", self.places())),
+            (_, None) => f.pad(&listing("take", &self.places())),
             _ if self.allows(0, 2) => f.pad("laskers-nim"),
             _ if *self == Self::nim() => f.pad("nim"),
-            (_, Some(takes)) => f.pad(&format!("subtract:{takes}")),
+            (_, Some(takes)) => f.pad(&listing("subtract", takes)),
         }
     }
 }

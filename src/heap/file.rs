@@ -90,8 +90,7 @@ impl Header for Octal {
 
 impl Header for Spelled {
     fn read(self) -> (Option<Code>, Fields) {
-        let is_plain = |code: &Code| !code.is_octal() && code.to_string() == self.rules;
-        (self.rules.parse().ok().filter(is_plain), self.fields)
+        (Code::from_stored(&self.rules).filter(|code| !code.is_octal()), self.fields)
     }
 }
 
@@ -108,7 +107,7 @@ macro_rules! with_header {
             let $header = Octal { fields, digits };
             $body
         } else {
-            let $header = Spelled { fields, rules: name.code.to_string() };
+            let $header = Spelled { fields, rules: name.code.stored() };
             $body
         }
     }};

@@ -38,9 +38,9 @@ impl Name {
     pub(crate) fn family(&self) -> String {
         match self.bowling_k() {
             Some(k) => format!("bowling-k{k:02}"),
-            None if !self.code.is_octal() => match self.code.to_string().replace(':', "-") {
+            None if !self.code.is_octal() => match self.code.stored().replace(':', "-") {
                 plain if plain.len() <= MOST_PLAIN_DIGITS => format!("heap-{plain}"),
-                _ => format!("heap-x{}", digest(self.code.to_string().as_bytes())),
+                _ => format!("heap-x{}", digest(self.code.stored().as_bytes())),
             },
             None if self.code.most_taken() <= MOST_PLAIN_DIGITS => format!("octal-{}", self.code),
             None => format!("octal-{}x{}", self.code.digits()[0], to_hex(&self.code.digits()[1..])),
@@ -66,7 +66,8 @@ impl Name {
             },
             _ => {
                 let plain = family.strip_prefix("heap-")?;
-                plain.parse().or_else(|_| plain.replacen('-', ":", 1).parse()).ok()?
+                Code::from_stored(plain)
+                    .or_else(|| Code::from_stored(&plain.replacen('-', ":", 1)))?
             }
         };
         let name = Self { code, up_to: Self::length_in(file_name, Self::ENDING)? };
@@ -107,7 +108,7 @@ mod tests {
             [format!("4.{}", &"1234567".repeat(40)[..digits]), format!("take:1-{digits}")]
         });
         for code in codes.chain(
-            "4.0 0.137 nim laskers-nim subtract:3- subtract:primes take:3,7-400"
+            "4.0 0.137 nim laskers-nim subtract:3- subtract:primes take:3,7-400 subtract:{1,500} take:{1-2,300}"
                 .split(' ')
                 .map(String::from),
         ) {

@@ -2,7 +2,8 @@
 
 use super::strategy::MAX_HEAP;
 use crate::error::{Error, Result};
-use crate::text::{count, grouped};
+use crate::text::{MOST_EXACT, count, grouped};
+use crate::typed::{SEPARATORS, is_filler, unquoted};
 
 /// These may separate heaps, but may also group the digits of one: a comma, and the narrow and
 /// non-breaking spaces.
@@ -16,9 +17,11 @@ const MOST_GROUPS: usize = 7;
 /// written `1_000_000`, `1,000,000` or `1e6`. `100,200` may be one heap or two, and is refused, except
 /// within brackets, where a comma always separates.
 pub fn parse_heaps(text: &str) -> Result<Vec<u64>> {
+    let text = unquoted(text);
     let text = text.trim();
     let within = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
     let listed = [('[', ']'), ('(', ')'), ('{', '}')].into_iter().find_map(within);
+    expect_clear_fields(listed.unwrap_or(text).trim_matches(is_filler))?;
     let mut last = ' ';
     let is_gap = |character: char| match (std::mem::replace(&mut last, character), character) {
         ('e' | 'E', '+') => false,
@@ -46,6 +49,27 @@ pub fn parse_heaps(text: &str) -> Result<Vec<u64>> {
     Ok(heaps)
 }
 
+/// Fails if a field between two heaps is empty, or if the commas in `3,5;7` may be decimal ones.
+fn expect_clear_fields(text: &str) -> Result<()> {
+    let separators = if text.contains(SEPARATORS) { &SEPARATORS[..] } else { &['\t'] };
+    let empty = text.split(separators).position(|field| field.trim().is_empty());
+    if let Some(index) = empty.filter(|_| !text.is_empty()) {
+        return Err(Error::input(format!(
+            "field {} is empty, so a heap may be missing",
+            index + 1
+        ))
+        .advise("write 0 for an empty heap, or take the empty field out"));
+    }
+    let has_comma = |field: &&str| field.contains(',') && !may_be_grouped(field);
+    match text.contains(';').then(|| text.split(';').map(str::trim).find(has_comma)).flatten() {
+        Some(field) => {
+            Err(Error::input(format!("`{}` may be a decimal or several heaps", quoted(field)))
+                .advise("write whole numbers, with only commas or only semicolons between them"))
+        }
+        None => Ok(()),
+    }
+}
+
 /// Whether `word` may be one heap with its digits in groups.
 fn may_be_grouped(word: &str) -> bool {
     let is_group = |(index, group): (usize, &str)| {
@@ -65,7 +89,9 @@ fn heap(word: &str, index: usize) -> Result<u64> {
     };
     match count(word) {
         None => Err(fault("is not a number of things")),
-        Some(_) if word.len() > 1 && word.starts_with('0') => Err(fault("has a leading zero")),
+        Some(_) if word.len() > 1 && word.starts_with('0') && !word.starts_with("0.") => {
+            Err(fault("has a leading zero"))
+        }
         Some(size) if size > MAX_HEAP => Err(fault("is past the limit")),
         Some(size) if may_be_rounded(word, size) => Err(fault("may have been rounded").advise(
             format_args!("write all its digits, like {size}; in a spreadsheet, format it as text"),
@@ -79,7 +105,9 @@ fn heap(word: &str, index: usize) -> Result<u64> {
 fn may_be_rounded(word: &str, size: u64) -> bool {
     /// From here on, a spreadsheet turns to an exponent unasked.
     const LONG: u64 = 100_000_000_000;
-    let Some((mantissa, exponent)) = word.split_once(['e', 'E']) else { return false };
+    let Some((mantissa, exponent)) = word.split_once(['e', 'E']) else {
+        return word.contains('.') && size >= MOST_EXACT;
+    };
     let decimals = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     let (is_signed, is_capital) = (exponent.starts_with('+'), word.contains('E'));
     exponent.parse().is_ok_and(|exponent: usize| exponent > decimals)
@@ -113,6 +141,9 @@ mod tests {
             "3+0+1e+03",
             "(3, 0, 1.000E+3)",
             "{3,0,1000}",
+            r#""3","0","1,000","""#,
+            r#""3 0 1000""#,
+            "3.0 0.0 1000.00",
         ] {
             assert_eq!(parse_heaps(text).unwrap(), [3, 0, 1000], "{text}");
         }
@@ -135,6 +166,18 @@ mod tests {
             ("100,200", "write 100200 for one, or 100 200"),
             ("1\u{202f}500", "write 1500 for one, or 1 500"),
             ("3 -1", "heap 2: `-1` is not a number"),
+            ("3,,5", "field 2 is empty"),
+            ("[3, ,5]", "field 2 is empty"),
+            ("1;3;;5", "field 3 is empty"),
+            ("3\t\t5", "field 2 is empty"),
+            (r#""3","","5""#, "field 2 is empty"),
+            ("3,0;4,5", "`3,0` may be a decimal"),
+            (r#""1,500""#, "one heap or several"),
+            (r#""1 2","3 4""#, "is not a number"),
+            (r#""3"4"#, "is not a number"),
+            ("1.000", "is not a number"),
+            ("1. 3 4", "is not a number"),
+            ("9007199254740992.0", "rounded"),
             ("1.5", "is not a number"),
             ("1.23457E+17", "rounded"),
             ("1.23457E17", "rounded"),

@@ -10,7 +10,6 @@ use super::WinningMoves;
 use super::code::{Code, Move};
 use super::misere::{Quotient, Search};
 use super::period::Period;
-use super::position::parse_heaps;
 use super::table::{Table, write_moves};
 use crate::error::{Error, Result};
 use crate::game::{Backed, SolvedGame};
@@ -213,10 +212,6 @@ impl Backed for Solution {
 impl SolvedGame for Solution {
     type Position = Vec<u64>;
     type Move = Move;
-
-    fn read_position(text: &str) -> Result<Vec<u64>> {
-        parse_heaps(text)
-    }
 
     fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Result<Move> {
         Move::read(heaps, text)

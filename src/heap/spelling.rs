@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use super::code::Code;
+use super::code::{Code, MOST_DIGITS};
 use super::takes::Takes;
 use crate::error::{Error, Result};
-use crate::naming::{self, nearest};
+use crate::naming::{self, bracketed, nearest};
 use crate::text::grouped;
 
 type Rules = fn() -> Result<Code>;
@@ -40,8 +40,12 @@ impl FromStr for Code {
             return Ok(rules()?.named(name));
         }
         if let Some((kind, list)) = list_in(&lower) {
-            let name = format!("{kind}:{}", list.replace(char::is_whitespace, ""));
+            let typed = bracketed(list).unwrap_or(list).replace(char::is_whitespace, "");
+            let name = format!("{kind}:{}", naming::unambiguous(&typed, most_of(kind)));
             return Ok(listed(kind, list.trim())?.named(&name));
+        }
+        if let Some(code) = as_in_cgsuite(&lower) {
+            return Ok(code);
         }
         let digits = plain_digits(&lower).ok_or_else(|| refusal(text.trim(), &lower))?;
         if digits[1..].iter().any(|&digit| digit > 7) {
@@ -52,6 +56,49 @@ impl FromStr for Code {
             .advise("a move may leave at most two heaps, so use the digits 0 to 7"));
         }
         Self::from_digits(&digits)
+    }
+}
+
+impl Code {
+    /// The plain form as a table's header and its file's name have it. There a comma always separates, so a
+    /// set needs no braces and no blanks.
+    pub(super) fn stored(&self) -> String {
+        self.to_string().replace(['{', '}', ' '], "")
+    }
+
+    /// The game whose [stored](Self::stored) form is exactly `text`.
+    pub(super) fn from_stored(text: &str) -> Option<Self> {
+        let code = match text.split_once(':') {
+            Some((kind, list)) => format!("{kind}:{{{list}}}").parse::<Self>(),
+            None => text.parse(),
+        };
+        code.ok().filter(|code| code.stored() == text)
+    }
+}
+
+/// The largest take that a set of this kind may list.
+pub(super) fn most_of(kind: &str) -> u64 {
+    if kind == "subtract" { MOST_SUBTRACTED } else { MOST_TAKEN }
+}
+
+/// CGSuite puts digits that repeat for ever in brackets, so its `0.[3]` is Nim. A `!` asks for unequal
+/// parts, so its `4!.0` is Grundy's game. This gives `None` for such a code that is no game of ours.
+fn as_in_cgsuite(text: &str) -> Option<Code> {
+    if text.strip_prefix("4!.").is_some_and(|after| after.bytes().all(|digit| digit == b'0')) {
+        return Some(Code::grundys_game());
+    }
+    let (start, repeated) = text.strip_suffix(']')?.split_once('[')?;
+    let digits = plain_digits(&format!("{start}3"))?;
+    let is_subtraction = digits[1..].iter().all(|digit| matches!(digit, 0 | 3))
+        && !repeated.is_empty()
+        && repeated.bytes().all(|digit| digit == b'3');
+    let takes = (1..).zip(&digits[1..]).filter(|(_, digit)| **digit == 3);
+    let takes = takes.map(|(take, _)| (take, take)).chain([(digits.len() as u64, naming::OPEN)]);
+    match (digits[0], Code::subtracting(Takes::union(takes))) {
+        _ if !is_subtraction || digits.len() > MOST_DIGITS => None,
+        (0, code) => Some(code),
+        (4, code) if code == Code::nim() => Some(Code::laskers_nim()),
+        _ => None,
     }
 }
 
@@ -67,15 +114,11 @@ fn letters(text: &str) -> String {
 /// The kind and the list of `take:2,3` or `subtract:1,3-4`. The literature writes the latter as
 /// `S(1,3,4)` or `{1,3,4}`.
 fn list_in(lower: &str) -> Option<(&str, &str)> {
-    fn bracketed(text: &str) -> Option<&str> {
-        let within = |(open, close)| text.trim().strip_prefix(open)?.strip_suffix(close);
-        [('{', '}'), ('(', ')'), ('[', ']')].into_iter().find_map(within)
-    }
     match lower.split_once(':') {
-        Some((kind @ ("take" | "subtract"), list)) => Some((kind, bracketed(list).unwrap_or(list))),
+        Some((kind @ ("take" | "subtract"), list)) => Some((kind, list)),
         _ => {
             let set = lower.strip_prefix('s').or(lower.starts_with('{').then_some(lower))?;
-            Some(("subtract", bracketed(set)?))
+            bracketed(set).map(|_| ("subtract", set))
         }
     }
 }
@@ -94,25 +137,25 @@ fn plain_digits(text: &str) -> Option<Vec<u8>> {
 /// The game `kind:list`, where the list is like `1,3-4` or is a set's name.
 fn listed(kind: &str, list: &str) -> Result<Code> {
     let subtracts = kind == "subtract";
-    let most = if subtracts { MOST_SUBTRACTED } else { MOST_TAKEN };
-    let takes = match Takes::NAMED.into_iter().find(|set| set.to_string() == list) {
+    let name = bracketed(list).map_or(list, str::trim);
+    let takes = match Takes::NAMED.into_iter().find(|set| set.to_string() == name) {
         Some(named) => named,
-        None if list.starts_with(char::is_alphabetic) => {
+        None if name.starts_with(char::is_alphabetic) => {
             let names = Takes::NAMED.map(|set| set.to_string());
-            let remedy = match nearest(list, names.iter().map(String::as_str)) {
+            let remedy = match nearest(name, names.iter().map(String::as_str)) {
                 Some(name) => format!("did you mean {name}?"),
                 None => format!("list its numbers, or name one of: {}", names.join(", ")),
             };
             return Err(Error::input(format!("`{list}` is no set that is offered")).advise(remedy));
         }
-        None => Takes::union(naming::read_set(list, most)?),
+        None => Takes::union(naming::parse_set(list, most_of(kind))?),
     };
     if !subtracts && takes.largest().is_none() {
         return Err(Error::input(format!("take:{list} is not offered, since its set has no end"))
             .advise(format!("end it at {MOST_TAKEN} or before; only subtract: may have no end")));
     }
     let code = if subtracts { Code::subtracting(takes) } else { Code::taking(&takes, 7) };
-    let (length, most) = (code.to_string().len() as u64, LONGEST_PLAIN as u64);
+    let (length, most) = (code.stored().len() as u64, LONGEST_PLAIN as u64);
     if length > most {
         return Err(Error::input(format!("this list has {} characters", grouped(length)))
             .advise(format!("keep it within {}, which a table's header holds", grouped(most))));
@@ -123,9 +166,11 @@ fn listed(kind: &str, list: &str) -> Result<Code> {
 /// Why `text` is no game, and what to write instead.
 fn refusal(text: &str, lower: &str) -> Error {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let subtract = || format!("subtract:{}", naming::unambiguous(text, MOST_SUBTRACTED));
     let two_games = |code: String| {
         Error::input(format!("`{text}` may be two games")).advise(format!(
-            "write {code} for the octal game, or subtract:{text} to take so many from a heap"
+            "write {code} for the octal game, or {} to take so many from a heap",
+            subtract()
         ))
     };
     let error = Error::input(format!("`{text}` is not the code or the name of a game on heaps"));
@@ -143,7 +188,7 @@ fn refusal(text: &str, lower: &str) -> Error {
         None if is_number(lower) => two_games(format!("0.{text}")),
         Some(("4", after)) if is_number(after) => two_games(format!("4.{after}")),
         _ if lower.split([',', '-']).all(is_number) => {
-            error.advise(format!("write subtract:{text} to take so many from a heap"))
+            error.advise(format!("write {} to take so many from a heap", subtract()))
         }
         _ if is_name(lower, "treblecross") => Error::input("Treblecross is 0.007 with other heaps").advise(
             "write 0.007, and for each stretch of n empty cells the heap n + 2, less 2 for each mark beside it",
@@ -180,13 +225,24 @@ mod tests {
             ("take:2,3", "0.077"),
             ("subtract:3-4,1,3", "0.3033"),
             ("subtract:1-", "nim"),
-            ("subtract:3-,1-2,500", "nim"),
+            ("subtract:{3-,1-2,500}", "nim"),
             ("Lasker's Nim", "laskers-nim"),
             ("Grundy's game", "grundys-game"),
             ("subtract:Primes", "subtract:primes"),
             ("S(300, 2, 5, 301)", "subtract:2,5,300-301"),
             ("subtract:7-1e9", "subtract:7-1000000000"),
-            ("take:400,3-4", "take:3-4,400"),
+            ("take:400,3-4", "take:{3-4, 400}"),
+            ("subtract:1, 500", "subtract:{1, 500}"),
+            ("S(1-2,500)", "subtract:{1-2, 500}"),
+            ("subtract:2,5,300", "subtract:2,5,300"),
+            ("subtract:2,500,7", "subtract:2,7,500"),
+            ("subtract:1-2,500-600", "subtract:1-2,500-600"),
+            ("take:11,300", "take:11,300"),
+            ("subtract:1−3", "0.333"),
+            ("0.[3]", "nim"),
+            ("0.303[33]", "subtract:1,3-"),
+            ("4.[3]", "laskers-nim"),
+            ("4!.0", "grundys-game"),
         ] {
             let code: Code = text.parse().unwrap();
             assert_eq!(code.to_string(), plain);
@@ -230,6 +286,18 @@ mod tests {
             ("0.1.2", "not the code"),
             ("é.é", "not the code"),
             ("nim:1", "not the code"),
+            ("subtract:1-1,024", "write 1-1024 for thousands"),
+            ("subtract:1-2,500", "write 1-2500 for thousands, or {1-2, 500} if not"),
+            ("subtract:7,1-2,500,9", "write 7,1-2500,9 for"),
+            ("subtract:1,500", "write 1500 for thousands, or {1, 500}"),
+            ("subtract:1,200,300", "write 1200300 for"),
+            ("subtract:1,500-2,500", "write 1500-2500 for"),
+            ("take:1,500-2000", "write 1500-2000 for"),
+            ("subtract:3,1,024", "`024` has a leading zero"),
+            ("subtract:{1,024}", "`024` has a leading zero"),
+            ("1,500", "write subtract:{1, 500}"),
+            ("0.[7]", "not the code"),
+            ("4.0[3]", "not the code"),
             ("take:", "lacks a number"),
             ("take:0", "take `0`"),
             ("take:10001", "past the limit"),
@@ -245,7 +313,7 @@ mod tests {
         let long = format!("0.{}", "1".repeat(200));
         for (text, name) in [
             ("Dawson's Chess", "dawsons-chess"),
-            ("S(1, 254, 255)", "subtract:1,254,255"),
+            ("S(1, 254, 255)", "subtract:{1, 254, 255}"),
             (".1370", "0.137"),
             (&long, "0.1111111111111111111111…"),
         ] {

@@ -14,7 +14,6 @@ use super::file::Contents;
 use super::formula::Formula;
 use super::name::Name;
 use super::period::Period;
-use super::position::parse_heaps;
 use super::prove::prove as prove_values;
 use super::solve::{MAX_UP_TO, Solver};
 use super::stats::Stats;
@@ -22,7 +21,7 @@ use super::strategy::{MAX_HEAP, Strategy, too_large};
 use super::values::{Flaw, Values, width_for};
 use super::{MOST_JSON_MOVES, STANDARD_UP_TO, WinningMoves};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Backed, Printed, SolvedGame, write_json};
+use crate::game::{Backed, Exact, Printed, SolvedGame, write_json};
 use crate::job::{Event, Job};
 use crate::outcome::Outcome;
 use crate::table::{Origin, Reader};
@@ -313,10 +312,6 @@ impl SolvedGame for Table {
     type Position = Vec<u64>;
     type Move = Move;
 
-    fn read_position(text: &str) -> Result<Vec<u64>> {
-        parse_heaps(text)
-    }
-
     fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Result<Move> {
         Move::read(heaps, text)
     }
@@ -360,19 +355,23 @@ pub(super) fn write_moves<G: SolvedGame<Position = Vec<u64>, Move = Move>>(
     struct Object {
         outcome: Printed<Outcome>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        grundy: Option<u64>,
+        grundy: Option<Exact>,
         moves: Vec<Taking>,
         complete: bool,
     }
     #[derive(Serialize)]
     struct Taking {
         heap: usize,
-        take: u64,
-        leave: Vec<u64>,
+        take: Exact,
+        leave: Vec<Exact>,
     }
-    let (outcome, grundy) = (Printed(game.outcome(heaps)?), game.nim_value(heaps)?);
+    let (outcome, grundy) = (Printed(game.outcome(heaps)?), game.nim_value(heaps)?.map(Exact));
     let WinningMoves { moves, complete } = game.winning_moves(heaps, MOST_JSON_MOVES)?;
-    let taking = |Move { heap, take, leave }| Taking { heap: heap + 1, take, leave };
+    let taking = |Move { heap, take, leave }| Taking {
+        heap: heap + 1,
+        take: Exact(take),
+        leave: leave.into_iter().map(Exact).collect(),
+    };
     let moves = moves.into_iter().map(taking).collect();
     write_json(out, &Object { outcome, grundy, moves, complete })
 }

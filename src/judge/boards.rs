@@ -1,6 +1,6 @@
 //! brom input: a count, then lines that each hold one row or whole boards.
 
-use super::case::Sink;
+use super::case::{ALL_VOID, Sink};
 use super::count::{CaseCount, count_missing};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::template::Template;
@@ -14,12 +14,19 @@ use crate::text::{counted, grouped};
 const BATCH: usize = 1024;
 
 /// Hands the boards' numbers to `answer`, each once its last line has ended soundly.
+///
+/// If the count is missing, a first row like `11000` reads as one, and shifts every board. That shows only
+/// when the cases run out, so after such a count the answers are held back, for [`settled`].
 pub(super) fn read(
     lexer: &mut Lexer<'_>,
     shape: Shape,
+    sink: &dyn Sink,
     answer: &mut dyn FnMut(&[u64]) -> Result<()>,
 ) -> Result<()> {
     let mut reader = BoardReader::after_count(lexer, shape)?;
+    if reader.count.is_doubtful() {
+        sink.hold();
+    }
     let mut template = Template::default();
     let mut numbers = Vec::new();
     reader.hand_on(&mut numbers, answer)?;
@@ -41,6 +48,15 @@ pub(super) fn read(
             template.learn(reader.lexer, start);
         }
     }
+}
+
+/// How the reading `ended`, once all its boards have gone to `sink`. Their answers are dropped if the
+/// count may have been missing.
+pub(super) fn settled(ended: Result<()>, sink: &dyn Sink) -> Result<()> {
+    ended.map_err(|error| match error.reason() {
+        Some(Reason::MissingCount) => sink.retract(error, ALL_VOID),
+        _ => error,
+    })
 }
 
 struct BoardReader<'a, 'b> {

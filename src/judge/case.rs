@@ -1,8 +1,7 @@
-//! A case of the input, its answer as text, and the printing of the answers.
+//! A case of the input, and its answer as text.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::{fmt, io};
 
 use serde::Serialize;
@@ -32,6 +31,9 @@ pub(super) enum Case<'a> {
     HackerRank(&'a bowling::Table, &'a Row),
 }
 
+/// What [`Sink::retract`] says if the input was misread from its start.
+pub(super) const ALL_VOID: &str = "the answers printed are void";
+
 /// Where the cases go: to be printed, or to be compared.
 pub(super) trait Sink {
     fn case(&self, case: Case<'_>) -> Result<()>;
@@ -51,14 +53,28 @@ pub(super) trait Sink {
 
     fn warn(&self, warning: Warning);
 
-    /// Called before each wait for input.
+    /// Holds the answers back from here on, since the input may yet prove to be misread.
+    fn hold(&self) {}
+
+    /// The input was read rightly after all, so the answers that were held back may be printed.
+    fn release(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Drops the answers that were held back, since `error` shows that they may be wrong. If some could
+    /// not wait, the error gains `void`, which tells the user what to throw away.
+    fn retract(&self, error: Error, _void: &str) -> Error {
+        error
+    }
+
+    /// Called before each read of input, which may wait.
     fn flush(&self) -> Result<()> {
         Ok(())
     }
 }
 
 /// Writes the line that tells only an outcome.
-fn outcome_line(outcome: Outcome, json: bool, out: &mut impl Write) -> Result<()> {
+pub(super) fn outcome_line(outcome: Outcome, json: bool, out: &mut impl Write) -> Result<()> {
     #[derive(Serialize)]
     struct Object {
         outcome: Printed<Outcome>,
@@ -182,57 +198,5 @@ impl RowAfter<'_> {
 impl fmt::Display for RowAfter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.spell(|digits| f.write_str(str::from_utf8(digits).map_err(|_| fmt::Error)?))
-    }
-}
-
-/// The output, shared between the code that answers and the read that flushes it.
-pub(super) struct Answers<'a> {
-    output: RefCell<BufWriter<&'a mut dyn Write>>,
-    json: bool,
-    warn: &'a dyn Fn(&Warning),
-}
-
-impl<'a> Answers<'a> {
-    pub(super) fn new(output: &'a mut dyn Write, json: bool, warn: &'a dyn Fn(&Warning)) -> Self {
-        Self { output: RefCell::new(BufWriter::with_capacity(1 << 16, output)), json, warn }
-    }
-}
-
-impl Sink for Answers<'_> {
-    fn case(&self, case: Case<'_>) -> Result<()> {
-        case.answer(self.json, &mut *self.output.borrow_mut())
-    }
-
-    fn boards(&self, _: Shape, _: &[u64], outcomes: &[Outcome]) -> Result<()> {
-        let out = &mut *self.output.borrow_mut();
-        let mut lines = [Vec::new(), Vec::new()];
-        outcome_line(Outcome::Winning, self.json, &mut lines[0])?;
-        outcome_line(Outcome::Losing, self.json, &mut lines[1])?;
-        // Without a branch, which could not be foreseen.
-        let mut chosen = outcomes.iter().map(|&it| &lines[usize::from(it == Outcome::Losing)]);
-        chosen.try_for_each(|line| out.write_all(line)).map_err(unwritten)
-    }
-
-    fn unanswered(&self, error: &Error) -> Result<()> {
-        #[derive(Serialize)]
-        struct Object {
-            error: String,
-            line: Option<u64>,
-        }
-        let out = &mut *self.output.borrow_mut();
-        let object = Object { error: error.to_string().replace('\n', "; "), line: error.line() };
-        match self.json {
-            true => write_json(&mut *out, &object)?,
-            false => out.write_all(b"error").map_err(unwritten)?,
-        }
-        out.write_all(b"\n").map_err(unwritten)
-    }
-
-    fn warn(&self, warning: Warning) {
-        (self.warn)(&warning)
-    }
-
-    fn flush(&self) -> Result<()> {
-        self.output.borrow_mut().flush().map_err(unwritten)
     }
 }

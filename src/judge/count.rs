@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::lexer::{Lexer, Token};
-use crate::error::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use crate::text::{counted, grouped};
 
 const MAX_COUNT: u64 = 1_000_000_000_000_000_000;
@@ -47,7 +47,7 @@ impl CaseCount {
         if !lexer.find_content()? {
             return Err(lexer.fault_at_end("there is no input").advise(START_WITH_COUNT));
         }
-        let digits = lexer.digits()?;
+        let digits = lexer.whole_number()?;
         if !lexer.touches_digit()?
             && let Token::Unexpected(unexpected) = lexer.token()?
         {
@@ -70,6 +70,11 @@ impl CaseCount {
 
     pub(super) fn seen(&self) -> u64 {
         self.seen
+    }
+
+    /// Whether the count could as well be the first cells of a board.
+    pub(super) fn is_doubtful(&self) -> bool {
+        self.doubtful
     }
 
     pub(super) fn left(&self) -> u64 {
@@ -108,9 +113,9 @@ impl CaseCount {
         if !self.doubtful {
             return error.advise(remedy);
         }
-        error.advise(format_args!(
-            "the count {} looks like a row of a board; if the count is missing, the boards were \
-             misread and the answers printed are void: {START_WITH_COUNT}",
+        error.because(Reason::MissingCount).advise(format_args!(
+            "the count {} looks like a row of a board; if the count is missing, \
+             {START_WITH_COUNT}",
             self.declared
         ))
     }

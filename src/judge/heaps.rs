@@ -1,22 +1,20 @@
 //! The forms in which contests give positions on heaps.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
-use super::Warning;
-use super::case::{Case, Sink};
-use super::count::{CaseCount, count_missing, number};
-use super::lexer::{LINE_LIMIT, Lexer, Token};
-use super::lines::{self, LONGEST_LINE, Lines, SEPARATORS};
+use super::case::{ALL_VOID, Case};
+use super::count::{CaseCount, count_missing};
+use super::layout::{Candidates, Cases, Line};
+use super::lexer::Token;
+use super::lines::{Lines, lone_number};
+use super::output::UNANSWERED;
 use super::supply::Supply;
-use crate::bowling::{MAX_PINS, Row};
+use super::{Warning, sized};
+use crate::bowling::Row;
 use crate::error::{Error, Result};
-use crate::heap::{Code, MAX_HEAP, Solution, parse_heaps};
+use crate::heap::{Code, Solution, parse_heaps};
 use crate::outcome::Rule;
-use crate::text::{counted, printable};
-
-const SIZED_FORM: &str = "write each case as its number of heaps, and then that many sizes";
-const SIZED_ROW_FORM: &str =
-    "write each case as its number of places, and then the row on one line";
+use crate::text::printable;
 
 /// How the positions of a game on heaps are laid out, and how they are answered.
 ///
@@ -35,32 +33,22 @@ const SIZED_ROW_FORM: &str =
 pub struct HeapFormat {
     pub(super) code: Code,
     pub(super) rule: Rule,
-    cases: Cases,
+    /// `None` if nobody has named the layout.
+    cases: Option<Cases>,
     rows: bool,
     /// The answers to a winning position and to a losing one.
     words: [String; 2],
 }
 
-/// How the cases of a [`HeapFormat`] follow each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cases {
-    /// A position on each line.
-    Lines,
-    /// A count, and then a position on each line.
-    Counted,
-    /// A count, and then for each case the number of its heaps and their sizes, over any lines. A row has
-    /// the number of its places before it.
-    Sized,
-}
-
 impl HeapFormat {
     /// The sizes of some heaps on each line, answered by `winning` or `losing` under the normal rule.
+    ///
+    /// Until a layout is [named](Self::cases), input that could also be a contest's file is refused.
     pub fn new(code: Code) -> Self {
         Self {
             code,
             rule: Rule::Normal,
-            cases: Cases::Lines,
+            cases: None,
             rows: false,
             words: ["winning", "losing"].map(String::from),
         }
@@ -72,10 +60,10 @@ impl HeapFormat {
         Self { rule, ..self }
     }
 
-    /// Lays the cases out in another way.
+    /// Names the layout of the cases.
     #[must_use]
     pub fn cases(self, cases: Cases) -> Self {
-        Self { cases, ..self }
+        Self { cases: Some(cases), ..self }
     }
 
     /// With `true`, a position is a [`Row`] of pins, whose runs are the heaps.
@@ -99,8 +87,13 @@ impl HeapFormat {
     }
 
     /// Whether each position has a line of its own.
-    pub fn has_lines(&self) -> bool {
-        self.cases != Cases::Sized
+    pub(super) fn has_lines(&self) -> bool {
+        !matches!(self.cases, Some(Cases::Sized | Cases::Uncounted))
+    }
+
+    /// Whether an answer could be taken for the note that stands in place of one.
+    pub(super) fn answers_like_a_bad_line(&self) -> bool {
+        self.words.iter().any(|word| word.eq_ignore_ascii_case(UNANSWERED))
     }
 
     /// Hands each case to the sink, with its table.
@@ -109,117 +102,70 @@ impl HeapFormat {
         mut lines: Lines<'_, '_>,
         supply: Supply<'_, (), Solution>,
     ) -> Result<()> {
-        let sink: &dyn Sink = lines.sink;
+        let sink = lines.sink;
         let need = |heaps: &Vec<u64>| ((), heaps.iter().copied().max().unwrap_or(0));
         let answer =
             |table: &Solution, heaps: &Vec<u64>| sink.case(Case::Heaps(table, heaps, &self.words));
-        if self.cases != Cases::Lines {
+        if let Some(layout @ (Cases::Counted | Cases::Sized)) = self.cases {
             let digits = CaseCount::opening_digits(lines.lexer)?;
-            if self.cases == Cases::Counted && lines.lexer.token()? != Token::LineEnd {
+            if layout == Cases::Counted && lines.lexer.token()? != Token::LineEnd {
                 return Err(count_missing(lines.lexer, "a position"));
             }
-            let count = CaseCount::new(lines.lexer, &digits, false)?;
-            if self.cases == Cases::Sized {
-                return supply.serve(|supply| {
-                    self.sized(lines.lexer, count, &mut |heaps| {
-                        supply
-                            .table((), need(heaps).1)?
-                            .map_or(Ok(()), |table| answer(table, heaps))
-                    })
-                });
-            }
-            lines.count = Some(count);
+            lines.count = Some(CaseCount::new(lines.lexer, &digits, false)?);
         }
-        // The first line if it is one number, and how many lines follow it.
-        let (first, others) = (Cell::new(None::<u64>), Cell::new(0));
-        let read = |text: &str| {
-            match first.get() {
-                None => first.set(Some(text.trim().parse().unwrap_or(0))),
-                Some(_) => others.set(others.get() + 1),
-            }
-            if self.rows { text.parse::<Row>()?.heaps() } else { parse_heaps(text) }
-        };
-        lines.answer(supply, read, need, answer)?;
-        if let (Cases::Lines, Some(count @ 1..)) = (self.cases, first.get())
-            && [count, count.saturating_mul(2)].contains(&others.get())
-        {
-            sink.warn(Warning::LooksCounted { count, in_pairs: others.get() > count });
-        }
-        Ok(())
-    }
-
-    /// Hands each case to `answer` once its line has ended soundly.
-    fn sized(
-        &self,
-        lexer: &mut Lexer<'_>,
-        mut count: CaseCount,
-        answer: &mut dyn FnMut(&Vec<u64>) -> Result<()>,
-    ) -> Result<()> {
-        let mut held = Vec::new();
-        while lexer.find_content()? {
-            count.expect(lexer, 1)?;
-            count.add(1);
-            let line = lexer.mark().line;
-            held.push(if self.rows {
-                sized_row(lexer)?
-            } else {
-                sized_heaps(lexer, count.seen())?
+        if !self.has_lines() {
+            return supply.serve(|supply| {
+                sized::read(lines.lexer, lines.count, self.rows, sink, &mut |heaps| {
+                    supply.table((), need(heaps).1)?.map_or(Ok(()), |table| answer(table, heaps))
+                })
             });
-            if lexer.token()? == Token::LineEnd {
-                held.drain(..).try_for_each(|heaps| answer(&heaps))?;
-            } else if lexer.line_len() > LINE_LIMIT as u64 {
-                return Err(lexer.line_too_long());
-            } else if lexer.mark().line > line {
-                // What ended on earlier lines need not wait for this one.
-                held.drain(..held.len() - 1).try_for_each(|heaps| answer(&heaps))?;
+        }
+        if lines.count.is_some() {
+            return lines.answer(supply, |text| Ok(self.position(text)?.0), need, answer);
+        }
+
+        let candidates = RefCell::new(Candidates::default());
+        let read = |text: &str| {
+            let (position, candidates) = (self.position(text), &mut *candidates.borrow_mut());
+            if !candidates.is_empty() {
+                candidates.take(self.line(text, position.as_ref().ok()));
+                if candidates.is_empty() {
+                    sink.release()?;
+                }
             }
+            Ok(position?.0)
+        };
+        if self.cases.is_none() {
+            sink.hold();
         }
-        count.close(lexer)
-    }
-}
-
-/// The number that comes next on this line, which messages call `what`.
-fn next_number(lexer: &mut Lexer<'_>, what: &str, most: u64) -> Result<u64> {
-    let digits = lexer.digits()?;
-    if let Token::Unexpected(unexpected) = lexer.token()? {
-        return Err(lexer.fault(format_args!("{unexpected} is no digit")).advise(SIZED_FORM));
-    }
-    number(lexer, &digits, what, 0..=most)
-}
-
-fn sized_heaps(lexer: &mut Lexer<'_>, case: u64) -> Result<Vec<u64>> {
-    let size = next_number(lexer, "the number of heaps", MAX_PINS.into())?;
-    let mut heaps = Vec::new();
-    while (heaps.len() as u64) < size {
-        if !lexer.find_content()? {
-            let cause = format!(
-                "case {case} is cut short: it has {} of its {}",
-                heaps.len(),
-                counted(size, "heap")
-            );
-            return Err(lexer.fault_at_end(cause).advise(SIZED_FORM));
+        let ended = Lines { lexer: &mut *lines.lexer, ..lines }.answer(supply, read, need, answer);
+        let candidates = candidates.take();
+        match candidates.refusal(lines.lexer.source()).filter(|_| lines.lexer.has_ended()) {
+            Some(refusal) if self.cases.is_none() => return Err(sink.retract(refusal, ALL_VOID)),
+            Some(_) => sink.warn(Warning::LooksCounted { layouts: candidates.fitting() }),
+            None => {}
         }
-        heaps
-            .try_reserve(1)
-            .map_err(|_| lexer.placed(Error::out_of_memory(16 * heaps.len() as u64)))?;
-        heaps.push(next_number(lexer, "a heap", MAX_HEAP)?);
+        ended
     }
-    Ok(heaps)
-}
 
-fn sized_row(lexer: &mut Lexer<'_>) -> Result<Vec<u64>> {
-    let digits = lexer.digits()?;
-    if digits.is_empty() {
-        return Err(lexer.fault("the number of places is missing").advise(SIZED_ROW_FORM));
+    /// The heaps of the position on a line, and how many heaps or places the line has.
+    fn position(&self, text: &str) -> Result<(Vec<u64>, u64)> {
+        if self.rows {
+            let row: Row = text.parse()?;
+            return Ok((row.heaps()?, row.places().into()));
+        }
+        let heaps = parse_heaps(text)?;
+        let length = heaps.len() as u64;
+        Ok((heaps, length))
     }
-    let (places, mut line) = (number(lexer, &digits, "N", 1..=MAX_PINS.into())?, String::new());
-    let Some(text) = lines::next(lexer, &mut line, SEPARATORS, LONGEST_LINE)? else {
-        return Err(lexer.fault_at_end("the last case has no row").advise(SIZED_ROW_FORM));
-    };
-    let row: Row = text.parse().map_err(|error| lexer.placed(error))?;
-    if u64::from(row.places()) != places {
-        let cause = format!("this row has {}, but N is {places}", counted(row.places(), "place"));
-        return Err(lexer.fault(cause).advise(SIZED_ROW_FORM));
+
+    /// What a line would be in a contest's file, given its `position` if it is one.
+    fn line<'a>(&self, text: &str, position: Option<&'a (Vec<u64>, u64)>) -> Line<'a> {
+        let length = position.map(|(_, length)| *length);
+        match position.filter(|_| !self.rows).map(|(heaps, _)| &heaps[..]) {
+            Some(heaps @ &[lone]) => Line { lone: Some(lone), length, heaps },
+            Some(heaps) => Line { lone: None, length, heaps },
+            None => Line { lone: lone_number(text), length, heaps: &[] },
+        }
     }
-    row.heaps()
 }

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use crate::bits::Bits;
 use crate::decode::{CTRL_Z, Text};
 use crate::error::{Error, Result};
+use crate::text::{MOST_EXACT, count};
 
 /// The most bytes on a line that holds several cases, whose answers are held back until it ends.
 pub(super) const LINE_LIMIT: usize = 4 << 20;
@@ -40,8 +41,8 @@ impl fmt::Display for Unexpected {
     }
 }
 
-/// Runs a read, which may wait for another program, and does what must come before and after it.
-pub(super) type AroundWait<'a> = &'a dyn Fn(&mut dyn FnMut() -> Result<()>) -> Result<()>;
+/// What must be done before a read, which may wait for another program.
+pub(super) type BeforeRead<'a> = &'a dyn Fn() -> Result<()>;
 
 /// A place in the input.
 #[derive(Clone, Copy)]
@@ -54,7 +55,7 @@ pub(super) struct Mark {
 
 pub(super) struct Lexer<'a> {
     text: Text<&'a mut dyn Read>,
-    around_wait: Option<AroundWait<'a>>,
+    before_read: Option<BeforeRead<'a>>,
     source: &'a str,
     buffer: Box<[u8]>,
     at: usize,
@@ -64,6 +65,9 @@ pub(super) struct Lexer<'a> {
     line: u64,
     line_start: u64,
     line_began_with_cr: bool,
+    /// Whether the line so far has opened a quoted field of a spreadsheet, and not closed it.
+    is_in_quotes: bool,
+    has_ended: bool,
     /// The fault that was met, which `token` then keeps giving.
     unexpected: Option<Unexpected>,
 }
@@ -72,12 +76,12 @@ impl<'a> Lexer<'a> {
     pub(super) fn new(
         input: &'a mut dyn Read,
         source: &'a str,
-        around_wait: Option<AroundWait<'a>>,
+        before_read: Option<BeforeRead<'a>>,
     ) -> Self {
         let buffer = vec![0; BUFFER].into_boxed_slice();
         Self {
             text: Text::new(input),
-            around_wait,
+            before_read,
             source,
             buffer,
             at: 0,
@@ -86,6 +90,8 @@ impl<'a> Lexer<'a> {
             line: 1,
             line_start: 0,
             line_began_with_cr: false,
+            is_in_quotes: false,
+            has_ended: false,
             unexpected: None,
         }
     }
@@ -141,20 +147,22 @@ impl<'a> Lexer<'a> {
     #[cold]
     fn refill(&mut self) -> Result<()> {
         (self.base, self.at, self.end) = (self.offset(), 0, 0);
-        let mut wait = || loop {
+        self.before_read.map_or(Ok(()), |prepare| prepare())?;
+        loop {
             match self.text.read(&mut self.buffer) {
                 Ok(count) => {
-                    self.end = count;
+                    (self.end, self.has_ended) = (count, count == 0);
                     return Ok(());
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(Error::io(format_args!("read {}", self.source), error)),
             }
-        };
-        match self.around_wait {
-            Some(around) => around(&mut wait),
-            None => wait(),
         }
+    }
+
+    /// Whether it has met the end of the input.
+    pub(super) fn has_ended(&self) -> bool {
+        self.has_ended
     }
 
     /// Skips separators, and tells what comes next without taking it.
@@ -173,15 +181,16 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Takes the character that starts with `first`, and gives it unless it is a non-breaking space or
-    /// a final Ctrl-Z.
+    /// Takes the character that starts with `first`, and gives it unless it is a non-breaking space, a
+    /// quote or a final Ctrl-Z.
     #[cold]
     fn take_unusual(&mut self, first: u8) -> Result<Option<Unexpected>> {
         // The buffer holds whole characters, and the first byte of one tells its length.
         let bytes = &self.buffered()[..first.leading_ones().max(1) as usize];
         let character = String::from_utf8_lossy(bytes).chars().next().unwrap_or_default();
         self.at += bytes.len();
-        let is_harmless = matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
+        self.is_in_quotes ^= character == '"';
+        let is_harmless = matches!(character, '"' | '\u{a0}' | '\u{2007}' | '\u{202f}')
             || first == CTRL_Z && self.only_line_ends_remain()?;
         Ok((!is_harmless).then_some(Unexpected(character)))
     }
@@ -230,6 +239,7 @@ impl<'a> Lexer<'a> {
         self.line += u64::from(!(byte == b'\n' && self.mark().after_cr));
         self.at += 1;
         (self.line_start, self.line_began_with_cr) = (self.offset(), byte == b'\r');
+        self.is_in_quotes = false;
         Ok(true)
     }
 
@@ -256,6 +266,31 @@ impl<'a> Lexer<'a> {
             self.at += 1;
         }
         Ok(digits)
+    }
+
+    /// As [`digits`](Self::digits). It also takes what a spreadsheet may put after them: the `.0` of `3.0`,
+    /// and a closing quote.
+    pub(super) fn whole_number(&mut self) -> Result<String> {
+        let digits = self.digits()?;
+        if !digits.is_empty() && self.take_if(b'.')? {
+            let number = count(&format!("{digits}.{}", self.digits()?));
+            if number.is_none_or(|number| number >= MOST_EXACT) {
+                self.unexpected = Some(Unexpected('.'));
+            }
+        }
+        self.is_in_quotes = self.is_in_quotes && !self.take_if(b'"')?;
+        Ok(digits)
+    }
+
+    fn take_if(&mut self, byte: u8) -> Result<bool> {
+        let is_next = self.unexpected.is_none() && self.peek()? == Some(byte);
+        self.at += usize::from(is_next);
+        Ok(is_next)
+    }
+
+    /// Whether a comma comes next, inside a quoted field like `"1,500"`.
+    pub(super) fn is_at_quoted_comma(&mut self) -> Result<bool> {
+        Ok(self.is_in_quotes && self.peek()? == Some(b','))
     }
 
     /// Appends cells to `bits` until it has `limit`, or something else than `0` or `1` comes.

@@ -10,6 +10,7 @@ use crate::decode::CTRL_Z;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::SolvedGame;
 use crate::text::{counted, grouped};
+use crate::typed::{self, is_filler, unquoted};
 
 /// Room for the longest row of pins, with a separator after each place.
 pub(super) const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
@@ -17,7 +18,7 @@ pub(super) const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
 pub(super) const LONGEST_BOARD: usize = 1 << 20;
 
 /// Spreadsheets fill up a line with these.
-pub(super) const SEPARATORS: &[char] = &[',', ';'];
+pub(super) const SEPARATORS: &[char] = &typed::SEPARATORS;
 
 /// Puts the next line that is not blank into `line`, and gives it without the blanks and `fillers`
 /// around it. The lexer stays on that line, so its errors name it.
@@ -34,7 +35,8 @@ pub(super) fn next<'a>(
             let cause = format!("this line is past the limit of {} bytes", grouped(limit as u64));
             return Err(lexer.fault(cause).advise("put one position on each line"));
         }
-        if !line.chars().all(is_filler) {
+        // A spreadsheet may save an empty row as `"",""`.
+        if !line.chars().all(|it| is_filler(it) || it == '"' && !fillers.is_empty()) {
             // Where a cell has a field to itself, an empty field before the first may be a gap.
             let rest = line.trim_start_matches(is_filler);
             let after_first = rest.chars().skip(1).find(|&it| it != ' ');
@@ -47,6 +49,44 @@ pub(super) fn next<'a>(
         if !lexer.end_line()? {
             return Ok(None);
         }
+    }
+}
+
+/// The number on a line that has one in plain digits, and nothing else.
+pub(super) fn lone_number(text: &str) -> Option<u64> {
+    let text = unquoted(text);
+    let digits = text.trim_matches(is_filler);
+    digits.parse().ok().filter(|number: &u64| number.to_string() == digits)
+}
+
+/// Tells whether the first line of boards or rows, like `10`, may rather be the count of the cases after it.
+pub(super) struct PossibleCount {
+    /// The most lines that one case of a contest could have.
+    lines_a_case: u64,
+    first: Option<u64>,
+    lines: u64,
+}
+
+impl PossibleCount {
+    pub(super) fn new(lines_a_case: u64) -> Self {
+        Self { lines_a_case, first: None, lines: 0 }
+    }
+
+    fn take(&mut self, text: &str) {
+        if self.lines == 0 {
+            self.first = lone_number(text);
+        } else if self.first.is_some() && text.contains(['/', '[']) {
+            // This is a whole board, and no row of one.
+            self.lines_a_case = 1;
+        }
+        self.lines += 1;
+    }
+
+    fn fits(&self) -> bool {
+        let fits = |count: u64| {
+            (1..=self.lines_a_case).any(|each| count.checked_mul(each) == Some(self.lines - 1))
+        };
+        self.first.is_some_and(|count| count > 0 && fits(count))
     }
 }
 
@@ -65,6 +105,8 @@ pub(super) struct Lines<'a, 'b> {
     pub(super) keeps_going: bool,
     /// How many positions must come, if the input has said so.
     pub(super) count: Option<CaseCount>,
+    /// Set if a first line that looks like a count is to get a warning.
+    pub(super) possible_count: Option<PossibleCount>,
 }
 
 impl Lines<'_, '_> {
@@ -91,12 +133,15 @@ impl Lines<'_, '_> {
         self,
         mut answer: impl FnMut(&str, &dyn Fn(Error) -> Error) -> Result<()>,
     ) -> Result<()> {
-        let Self { lexer, sink, limit, keeps_going, mut count } = self;
+        let Self { lexer, sink, limit, keeps_going, mut count, mut possible_count } = self;
         let (mut line, mut unanswered) = (String::new(), 0u64);
         while let Some(text) = next(lexer, &mut line, SEPARATORS, limit).transpose() {
             if let Some(count) = &mut count {
                 count.expect(lexer, 1)?;
                 count.add(1);
+            }
+            if let (Some(possible), Ok(text)) = (&mut possible_count, &text) {
+                possible.take(text);
             }
             match text.and_then(|text| answer(text, &|error| lexer.placed(error))) {
                 Err(error) if keeps_going && is_of_one_line(&error) => {
@@ -110,6 +155,9 @@ impl Lines<'_, '_> {
             }
         }
         count.map_or(Ok(()), |count| count.close(lexer))?;
+        if possible_count.is_some_and(|it| it.fits()) {
+            sink.warn(Warning::LooksCounted { layouts: Vec::new() });
+        }
         if unanswered == 0 {
             return Ok(());
         }

@@ -6,9 +6,12 @@ mod check;
 mod count;
 mod hackerrank;
 mod heaps;
+mod layout;
 mod lexer;
 mod lines;
+mod output;
 mod rows;
+mod sized;
 mod supply;
 mod template;
 
@@ -17,17 +20,19 @@ use std::io::{Read, Write};
 use std::num::NonZeroU8;
 
 use self::boards::Held;
-use self::case::{Answers, Case, Sink};
+use self::case::{Case, Sink};
 use self::check::Checker;
 pub use self::check::{Difference, Report};
-pub use self::heaps::{Cases, HeapFormat};
+pub use self::heaps::HeapFormat;
+pub use self::layout::Cases;
 use self::lexer::Lexer;
-use self::lines::{LONGEST_BOARD, LONGEST_LINE, Lines};
-use self::supply::{InUse, Supply, watch};
+use self::lines::{LONGEST_BOARD, LONGEST_LINE, Lines, PossibleCount};
+use self::output::{Answers, Arrival, UNANSWERED};
+use self::supply::Supply;
 use crate::bowling::{Row, Survey};
 use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::grid::{Board, Field, Game, Measure, Ruleset, SMALL_POSITION, Shape};
+use crate::error::{Error, Result};
+use crate::grid::{Board, Game, MAX_SIDE, Measure, Ruleset, SMALL_POSITION, Shape};
 use crate::heap::{Code, SMALL_SEQUENCE};
 use crate::job::{Job, Means};
 use crate::kernel::Kernel;
@@ -42,20 +47,31 @@ const KAYLES: NonZeroU8 = NonZeroU8::new(2).expect("two is not zero");
 /// Input is streamed, and answers are flushed before each read, so another program can ask one
 /// case at a time. After an error, the answers to the lines before it have been written.
 ///
+/// Some input shows only at its end that it was misread, such as a contest's file that was taken for a
+/// position on each line. Its answers are held back until then, or until a read
+/// [would wait](Judge::input_is_ready). If some had to be written, the error says that they are void.
+///
 /// # Errors
 ///
 /// [`Input`](crate::ErrorKind::Input) has the [line](crate::Error::line) at fault. The other kinds
 /// are the catalog's, or a failure to read or write.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Judge<'a> {
     catalog: &'a Catalog,
     /// The input's name in messages.
     source: &'a str,
     input_is_file: bool,
+    input_is_ready: &'a (dyn Fn() -> bool + Sync),
     json: bool,
     keeps_going: bool,
     /// The job for what no table answers, if that is to be solved.
     solving: Option<Means>,
+}
+
+impl fmt::Debug for Judge<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a judge of {}", self.source)
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -65,6 +81,7 @@ impl<'a> Judge<'a> {
             catalog,
             source: "input",
             input_is_file: false,
+            input_is_ready: &|| false,
             json: false,
             keeps_going: false,
             solving: None,
@@ -89,6 +106,13 @@ impl<'a> Judge<'a> {
     #[must_use]
     pub fn input_is_file(self, input_is_file: bool) -> Self {
         Self { input_is_file, ..self }
+    }
+
+    /// For input that is no file, `is_ready` tells whether a read would return at once. By default any read
+    /// is taken to wait.
+    #[must_use]
+    pub fn input_is_ready(self, is_ready: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { input_is_ready: is_ready, ..self }
     }
 
     /// With `true`, a line of a format that has a position on each may be bad, or lack its table. In
@@ -118,7 +142,9 @@ impl<'a> Judge<'a> {
         mut output: impl Write,
         warn: impl Fn(&Warning),
     ) -> Result<()> {
-        self.run(format, &mut input, &Answers::new(&mut output, self.json, &warn))
+        let arrival =
+            if self.input_is_file { Arrival::File } else { Arrival::Stream(self.input_is_ready) };
+        self.run(format, &mut input, &Answers::new(&mut output, arrival, self.json, &warn))
     }
 
     /// Compares the `output` that a solution printed for `input` with the right one, ignoring blank
@@ -153,32 +179,24 @@ impl<'a> Judge<'a> {
 
     /// Reads input of any format, and passes each case with its table to `sink`.
     fn run(&self, format: &Format, input: &mut dyn Read, sink: &dyn Sink) -> Result<()> {
-        let in_use = InUse::default();
-        let around_wait = |wait: &mut dyn FnMut() -> Result<()>| {
-            sink.flush()?;
-            wait()?;
-            // A table may have been overwritten during the wait.
-            in_use.borrow().iter().try_for_each(|reader| reader.check_unchanged())
-        };
-        let mut lexer = Lexer::new(input, self.source, Some(&around_wait));
-        self.cases(format, &mut lexer, &in_use, sink).and(sink.flush())
+        if self.keeps_going {
+            format.expect_to_keep_going()?;
+        }
+        let (catalog, flush) = (&self.catalog.for_one_run(), || sink.flush());
+        let mut lexer = Lexer::new(input, self.source, Some(&flush));
+        let ended = Judge { catalog, ..*self }.cases(format, &mut lexer, sink);
+        ended.and(sink.release()).and(sink.flush())
     }
 
-    fn cases(
-        &self,
-        format: &Format,
-        lexer: &mut Lexer<'_>,
-        in_use: &InUse,
-        sink: &dyn Sink,
-    ) -> Result<()> {
+    fn cases(&self, format: &Format, lexer: &mut Lexer<'_>, sink: &dyn Sink) -> Result<()> {
         let bowling = |k, pins| self.sequence(&Code::bowling(k), pins)?.try_into();
-        let sequences = || Supply::<_, bowling::Table>::new(&bowling, in_use, self.input_is_file);
+        let sequences = || Supply::<_, bowling::Table>::new(&bowling, self.input_is_file);
         let (keeps_going, reads_on) = (self.keeps_going, self.input_is_file && !self.keeps_going);
         match *format {
             Format::Boards(shape, rule) => {
-                self.boards(&Game::tactix(shape, rule), lexer, in_use, sink)
+                self.cases(&Format::Grid(Game::tactix(shape, rule)), lexer, sink)
             }
-            Format::Grid(ref game) => self.boards(game, lexer, in_use, sink),
+            Format::Grid(ref game) => boards::settled(self.boards(game, lexer, sink), sink),
             Format::Rows => sequences().serve(|supply| {
                 let (kernel, mut survey) = (Kernel::fastest(), Survey::default());
                 rows::read(lexer, &mut |k, row| {
@@ -200,40 +218,34 @@ impl<'a> Judge<'a> {
             }),
             Format::RowLines(k) => {
                 let need = |row: &Row| (k, row.longest_run().into());
-                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going, count: None };
-                lines.answer(
-                    Supply::new(&bowling, in_use, reads_on),
-                    str::parse,
-                    need,
-                    |table, row| sink.case(Case::Row(table, row)),
-                )
+                let lines = self.lines(lexer, sink, LONGEST_LINE, Some(PossibleCount::new(2)));
+                lines.answer(Supply::new(&bowling, reads_on), str::parse, need, |table, row| {
+                    sink.case(Case::Row(table, row))
+                })
             }
-            Format::BoardLines(rule) => self.cases(
-                &Format::GridLines(Ruleset::TACTIX, rule, Measure::Outcome),
-                lexer,
-                in_use,
-                sink,
-            ),
+            Format::BoardLines(rule) => {
+                self.cases(&Format::GridLines(Ruleset::TACTIX, rule, Measure::Outcome), lexer, sink)
+            }
             Format::GridLines(ref ruleset, rule, measure) => {
                 let game = |shape| Ok(Game::new(ruleset.clone(), shape, rule)?.measuring(measure));
                 let (find, job) = (
                     |shape, number| self.grid(&game(shape)?, number),
                     self.solving.map(Means::job),
                 );
-                let lines = Lines { lexer, sink, limit: LONGEST_BOARD, keeps_going, count: None };
+                let count = PossibleCount::new(MAX_SIDE.into());
+                let lines = self.lines(lexer, sink, LONGEST_BOARD, Some(count));
                 let may_hold =
                     self.input_is_file && !self.json && !keeps_going && measure == Measure::Outcome;
                 let mut held = Held::new(sink);
-                let ended = Supply::new(&find, in_use, reads_on).serve(|supply| {
+                let ended = Supply::new(&find, reads_on).serve(|supply| {
                     lines.each(|text, placed| {
-                        let field: Field = text.parse().map_err(placed)?;
+                        let field = ruleset.read_field(text).map_err(placed)?;
                         let board = field.board();
                         let is_served =
                             board.as_ref().is_ok_and(|it| supply.has(it.shape(), it.number()));
                         if !is_served && self.catalog.splits(ruleset, rule, measure, &field) {
                             held.answer()?;
                             let sum = self.catalog.sum(ruleset, measure, &field, job.as_ref())?;
-                            watch(in_use, &sum);
                             return supply.unless_missing(|| sink.case(Case::Sum(&sum, &field)));
                         }
                         let board = board
@@ -253,14 +265,24 @@ impl<'a> Judge<'a> {
                 held.answer().and(ended)
             }
             Format::HeapLines(ref code) => {
-                self.cases(&Format::Heaps(HeapFormat::new(code.clone())), lexer, in_use, sink)
+                self.cases(&Format::Heaps(HeapFormat::new(code.clone())), lexer, sink)
             }
             Format::Heaps(ref format) => {
                 let find = |(), heap| self.solution(&format.code, format.rule, heap);
-                let lines = Lines { lexer, sink, limit: LONGEST_LINE, keeps_going, count: None };
-                format.read(lines, Supply::new(&find, in_use, reads_on))
+                let lines = self.lines(lexer, sink, LONGEST_LINE, None);
+                format.read(lines, Supply::new(&find, reads_on))
             }
         }
+    }
+
+    fn lines<'b, 'c>(
+        &self,
+        lexer: &'b mut Lexer<'c>,
+        sink: &'b dyn Sink,
+        limit: usize,
+        possible_count: Option<PossibleCount>,
+    ) -> Lines<'b, 'c> {
+        Lines { lexer, sink, limit, keeps_going: self.keeps_going, count: None, possible_count }
     }
 
     /// A table for the position with this number. A small board is solved whole, for the cases to come.
@@ -301,23 +323,16 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn boards(
-        &self,
-        game: &Game,
-        lexer: &mut Lexer<'_>,
-        in_use: &InUse,
-        sink: &dyn Sink,
-    ) -> Result<()> {
+    fn boards(&self, game: &Game, lexer: &mut Lexer<'_>, sink: &dyn Sink) -> Result<()> {
         let shape = game.shape();
         let table = self.grid(game, 0)?;
-        watch(in_use, &table);
         if game.measure() != Measure::Outcome {
             let (job, is_whole) = (
                 self.solving.map(Means::job).unwrap_or_default(),
                 table.covers(Board::full(shape)),
             );
             let look_up = |table: &grid::Table, numbers: &[u64]| table.measures(shape, numbers);
-            return boards::read(lexer, shape, &mut |numbers| {
+            return boards::read(lexer, shape, sink, &mut |numbers| {
                 let found = if is_whole {
                     look_up(&table, numbers)
                 } else {
@@ -330,12 +345,12 @@ impl<'a> Judge<'a> {
         }
         if !table.covers(Board::full(shape)) {
             let job = self.solving.map(Means::job).unwrap_or_default();
-            return boards::read(lexer, shape, &mut |numbers| {
+            return boards::read(lexer, shape, sink, &mut |numbers| {
                 sink.boards(shape, numbers, &self.catalog.outcomes_or_solve(game, numbers, &job)?)
             });
         }
         let (mut held, may_hold) = (Held::new(sink), table.is_packed() && self.input_is_file);
-        let ended = boards::read(lexer, shape, &mut |numbers| {
+        let ended = boards::read(lexer, shape, sink, &mut |numbers| {
             held.add(&table, shape, numbers)?;
             if may_hold { Ok(()) } else { held.answer() }
         });
@@ -345,7 +360,7 @@ impl<'a> Judge<'a> {
 
 /// What the input holds, and so how it is answered.
 ///
-/// Those that end in `Lines` have one position a line, as [`read_position`](crate::SolvedGame::read_position) reads it, and
+/// Those that end in `Lines` have one position a line, as people type it, and
 /// no count. Each is answered by `winning` or `losing`, or by its [JSON](crate::SolvedGame::write_json).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -373,6 +388,25 @@ pub enum Format {
     Heaps(HeapFormat),
 }
 
+impl Format {
+    /// Fails with the reason unless a judge can [keep going](Judge::keep_going) after a bad case.
+    pub fn expect_to_keep_going(&self) -> Result<()> {
+        let cause = match self {
+            Self::Heaps(format) if format.answers_like_a_bad_line() => {
+                format!(
+                    "a bad line gets the answer `{UNANSWERED}`, so that cannot be another answer"
+                )
+            }
+            Self::Heaps(format) if format.has_lines() => return Ok(()),
+            Self::BoardLines(_) | Self::GridLines(..) | Self::RowLines(_) | Self::HeapLines(_) => {
+                return Ok(());
+            }
+            _ => "to go on after a bad line, each position must have a line of its own".into(),
+        };
+        Err(Error::input(cause))
+    }
+}
+
 /// What a person should hear of, although it changes no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -380,10 +414,8 @@ pub enum Warning {
     /// The first line was answered as a position, but it may be a contest's count of cases.
     #[non_exhaustive]
     LooksCounted {
-        /// The number on that line.
-        count: u64,
-        /// Whether it counts pairs of lines, and not lines.
-        in_pairs: bool,
+        /// For positions on heaps, the contests' layouts that the input fits.
+        layouts: Vec<Cases>,
     },
     /// A line got no answer, and the judge [kept going](Judge::keep_going).
     #[non_exhaustive]
@@ -398,10 +430,8 @@ pub enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::LooksCounted { count, in_pairs } => write!(
-                f,
-                "the first line was answered as a position, but its {count} may count the {}lines after it",
-                if *in_pairs { "pairs of " } else { "" }
+            Self::LooksCounted { .. } => f.write_str(
+                "the first line was answered as a position, but it may count what follows it",
             ),
             Self::Unanswered { text } => f.write_str(text),
             Self::NoCases => f.write_str(

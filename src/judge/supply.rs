@@ -1,30 +1,14 @@
 //! The tables that one input uses, and those that it lacks.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Backed;
 use crate::heap;
-use crate::table::Reader;
-
-/// The tables that are answering, whose files are looked at after each wait for input.
-pub(super) type InUse = RefCell<Vec<Arc<Reader>>>;
-
-pub(super) fn watch(in_use: &InUse, table: &impl Backed) {
-    let in_use = &mut *in_use.borrow_mut();
-    for reader in table.readers() {
-        if !reader.is_solved() && !in_use.iter().any(|known| Arc::ptr_eq(known, reader)) {
-            in_use.push(Arc::clone(reader));
-        }
-    }
-}
 
 /// Finds a table for each *game*, such as a K or a shape, and keeps it while it is large enough.
 pub(super) struct Supply<'a, G, T> {
     find: &'a dyn Fn(G, u64) -> Result<T>,
-    in_use: &'a InUse,
     kept: BTreeMap<G, T>,
     /// Whether to read on after a missing table, to learn of all that are needed.
     reads_on: bool,
@@ -33,12 +17,8 @@ pub(super) struct Supply<'a, G, T> {
 }
 
 impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
-    pub(super) fn new(
-        find: &'a dyn Fn(G, u64) -> Result<T>,
-        in_use: &'a InUse,
-        reads_on: bool,
-    ) -> Self {
-        Self { find, in_use, kept: BTreeMap::new(), reads_on, missing: None }
+    pub(super) fn new(find: &'a dyn Fn(G, u64) -> Result<T>, reads_on: bool) -> Self {
+        Self { find, kept: BTreeMap::new(), reads_on, missing: None }
     }
 
     /// Whether it holds a table for such a case already.
@@ -56,7 +36,6 @@ impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
         if self.missing.is_none() && !self.has(game, size) {
             match (self.find)(game, size) {
                 Ok(table) => {
-                    watch(self.in_use, &table);
                     self.kept.insert(game, table);
                 }
                 Err(error) if self.reads_on && error.kind() == ErrorKind::MissingTable => {

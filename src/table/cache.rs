@@ -1,45 +1,70 @@
-//! The checked pages that a table keeps when its file is read by plain reads.
+//! The checked copies of its pages that a table keeps in memory.
 
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::format::PAGE;
+use once_cell::race::OnceBox;
 
-/// 64 MiB of pages: most tables whole, and little enough for any program that opens a larger one.
-const MOST_SLOTS: usize = 1 << 14;
+use super::format::PAGE;
+use crate::system::free_memory;
+
+/// The slots are made so many at a time, when the first of them is needed. A large table then opens as
+/// quickly as a small one.
+const SLOTS_A_BLOCK: usize = 512;
+/// Pages past the first 512 GiB of a table are not kept, which bounds the list of blocks.
+const MOST_BLOCKS: usize = 1 << 18;
+/// The cache may take this many bytes at first. It asks for the free memory before it takes more.
+const STEP: u64 = 8 << 20;
+/// The most that it grows to where the system does not tell what is free.
+const MOST_UNASKED: u64 = 256 << 20;
 
 pub(super) type Page = [u8; PAGE];
+type Block = [OnceBox<Page>; SLOTS_A_BLOCK];
 
-/// Page i can live only in slot i modulo the number of slots, and the first page to come stays.
-/// Since no page ever leaves, threads read without a lock. A page that finds its slot taken is read
-/// from the file each time. Nobody waits for a slot that is being filled, since after a fork the
-/// thread that was filling it is gone.
-pub(super) struct PageCache(Box<[Slot]>);
-
-#[derive(Default)]
-struct Slot {
-    is_claimed: AtomicBool,
-    /// A page's index, and its bytes.
-    page: OnceLock<(usize, Box<Page>)>,
+/// Keeps each page that it is offered, until it has taken about half of the memory that was free.
+///
+/// No page ever leaves, so threads read without a lock. Nobody waits for a slot that is being filled
+/// either, since after a fork the thread that was filling it is gone.
+pub(super) struct PageCache {
+    blocks: Box<[OnceBox<Block>]>,
+    /// The bytes that it has taken, and how many it may take before it asks again.
+    taken: AtomicU64,
+    allowed: AtomicU64,
+    free_memory: fn() -> Option<u64>,
 }
 
 impl PageCache {
     pub(super) fn new(pages: usize) -> Self {
-        Self((0..pages.min(MOST_SLOTS)).map(|_| Slot::default()).collect())
+        let blocks = pages.div_ceil(SLOTS_A_BLOCK).min(MOST_BLOCKS);
+        let blocks = (0..blocks).map(|_| OnceBox::new()).collect();
+        Self { blocks, taken: 0.into(), allowed: STEP.into(), free_memory }
     }
 
     #[inline]
     pub(super) fn get(&self, page: usize) -> Option<&Page> {
-        let (kept, bytes) = self.0[page % MOST_SLOTS].page.get()?;
-        (*kept == page).then_some(bytes)
+        self.blocks.get(page / SLOTS_A_BLOCK)?.get()?[page % SLOTS_A_BLOCK].get()
     }
 
-    pub(super) fn offer(&self, page: usize, bytes: &Page) {
-        let slot = &self.0[page % MOST_SLOTS];
-        if !slot.is_claimed.swap(true, Relaxed) {
-            slot.page.get_or_init(|| (page, Box::new(*bytes)));
+    /// Keeps the page if there is room for it.
+    pub(super) fn offer(&self, page: usize, bytes: Box<Page>) {
+        let Some(block) = self.blocks.get(page / SLOTS_A_BLOCK).filter(|_| self.has_room()) else {
+            return;
+        };
+        let block = block.get_or_init(|| Box::new([const { OnceBox::new() }; SLOTS_A_BLOCK]));
+        // If another thread was quicker, its copy has the same bytes.
+        let _ = block[page % SLOTS_A_BLOCK].set(bytes);
+    }
+
+    /// Claims the room for one more page. After one refusal, the cache grows no more.
+    fn has_room(&self) -> bool {
+        let taken = self.taken.fetch_add(PAGE as u64, Relaxed);
+        if taken == self.allowed.load(Relaxed) {
+            let free = (self.free_memory)().unwrap_or(MOST_UNASKED);
+            // While much is free, the steps double, since asking takes as long as copying a hundred pages.
+            let step = taken.min(free.saturating_sub(taken) / 4) / STEP * STEP;
+            self.allowed.fetch_add(step, Relaxed);
         }
+        taken < self.allowed.load(Relaxed)
     }
 }
 
@@ -47,11 +72,19 @@ impl PageCache {
 mod tests {
     use super::*;
 
+    /// How many MiB a cache keeps of the 64 that it is offered.
+    fn kept(free_memory: fn() -> Option<u64>) -> usize {
+        let cache = PageCache { free_memory, ..PageCache::new(1 << 14) };
+        (0..1 << 14).for_each(|page| cache.offer(page, Box::new([page as u8; PAGE])));
+        let kept = (0..1 << 14).filter_map(|page| Some((page, cache.get(page)?)));
+        kept.inspect(|&(page, bytes)| assert_eq!(bytes[0], page as u8)).count() / 256
+    }
+
     #[test]
-    fn a_page_is_never_taken_for_another_of_its_slot() {
-        let cache = PageCache::new(3 * MOST_SLOTS);
-        cache.offer(5, &[1; PAGE]);
-        cache.offer(5 + MOST_SLOTS, &[2; PAGE]);
-        assert_eq!([cache.get(5), cache.get(5 + MOST_SLOTS)], [Some(&[1; PAGE]), None]);
+    fn it_grows_only_as_far_as_the_free_memory_allows() {
+        assert_eq!(kept(|| Some(0)), 8);
+        assert_eq!(kept(|| Some(48 << 20)), 24);
+        assert_eq!(kept(|| Some(1 << 30)), 64);
+        assert_eq!(kept(|| None), 64);
     }
 }

@@ -1,40 +1,31 @@
 //! Reading a table, so that no byte is used before its page's checksum has held.
 //!
-//! The bytes come from memory, from a map, or from plain reads. In the first two a page is checked
-//! where it lies, and a bit records that. Plain reads check a private copy, so nothing that happens
-//! to the file afterwards can reach an answer.
+//! A table that lies in the program's own memory is checked where it lies, and a bit for each page records
+//! that. A page of a file is first copied, by a plain read or from a map. The copy is checked and kept in a
+//! cache, so nothing that happens to the file afterwards can reach an answer.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex};
-
-use memmap2::Mmap;
 
 use super::cache::{Page, PageCache};
-use super::file::{Stamp, TableFile};
+use super::file::{Change, TableFile};
 use super::format::{HEADER, Header, PAGE, SUM, Subject};
-use super::map::{Access, expect_random_access};
+use super::map::{Access, Map};
 use super::origin::Origin;
 use super::{file, format};
 use crate::arena::Arena;
 use crate::error::{Error, Result};
-use crate::job::{Job, locked};
+use crate::job::Job;
 use crate::kernel::Cache;
+use crate::system::{expect_room, fits_in_memory};
 
 /// A file this small is read whole, which is quicker than mapping it and keeps no file open.
 const SMALL_FILE: u64 = 32 << 10;
-/// Above this size, reading ahead of a look-up in a map costs more than it can save.
-const READ_AHEAD_LIMIT: usize = 16 << 20;
-/// A page that is fetched by itself costs about as much as this many in a row. Once look-ups have cost as
-/// much as reading the whole file would, the system may read ahead after all.
-const PAGES_A_SEEK: u64 = 64;
-/// A page fault maps many pages, and costs several times as much as copying one. So the first
-/// look-ups in a map, which are all that a short query makes, copy their pages.
-const COPIED_LOOK_UPS: u64 = 128;
 /// More look-ups than a core keeps in flight, and few enough that their addresses stay in the cache.
 const BITS_A_BATCH: usize = 256;
 /// Long stretches are read this many pages at a time, which stay in the second-level cache.
@@ -49,23 +40,19 @@ pub(crate) type Bytes = Arc<Cow<'static, [u8]>>;
 
 enum Source {
     Memory(Bytes),
-    Mapped(Mmap),
     /// A payload that was solved just now. It has no checksums, and all its pages count as checked.
     Solved(Arena),
-    Plain(PageCache),
+    /// The checked copies of a file's pages.
+    Copies(PageCache),
 }
 
 /// An open table whose header and length are sound. Its pages are checked on first use.
 pub(crate) struct Reader {
     source: Source,
     header: Header,
-    /// The file, and its stamp when it was last looked at.
-    file: Option<(TableFile, Mutex<Stamp>)>,
-    /// A bit for each page that has passed where it lies. Zeroed memory costs nothing until it is
-    /// touched, so opening takes the same time at any size.
+    file: Option<TableFile>,
+    /// For a table in memory, a bit for each page that has passed.
     checked: Box<[AtomicU64]>,
-    overwritten: AtomicBool,
-    cold_look_ups: AtomicU64,
     pub(crate) origin: Origin,
 }
 
@@ -77,20 +64,12 @@ impl Reader {
         let mut start = vec![0; if small { stamp.len as usize } else { HEADER }];
         file::read_at(&file, 0, &mut start).map_err(|error| origin.unreadable(error))?;
         let header = Self::header(&origin, &start, stamp.len)?;
-        let source = if small {
-            Source::Memory(Arc::new(start.into()))
-        } else if let Some(map) = access.map(&file, stamp.len) {
-            if map.len() > READ_AHEAD_LIMIT {
-                expect_random_access(&map, true);
-            }
-            Source::Mapped(map)
-        } else {
-            Source::Plain(PageCache::new((stamp.len / PAGE as u64) as usize))
+        let source = match small {
+            true => Source::Memory(Arc::new(start.into())),
+            false => Source::Copies(PageCache::new((stamp.len / PAGE as u64) as usize)),
         };
-        let mut reader = Self::new(source, header, origin)?;
-        let file = TableFile::new(path, (!small).then_some(file), stamp);
-        reader.file = Some((file, Mutex::new(stamp)));
-        Ok(reader)
+        let file = TableFile::new(path, (!small).then_some(file), stamp, access);
+        Ok(Self { file: Some(file), ..Self::new(source, header, origin)? })
     }
 
     pub(crate) fn in_memory(bytes: Bytes, origin: Origin) -> Result<Self> {
@@ -120,12 +99,10 @@ impl Reader {
 
     fn new(source: Source, header: Header, origin: Origin) -> Result<Self> {
         let len = header.preamble.payload_len;
-        let words =
-            usize::try_from(len).map_err(|_| Error::out_of_memory(len))?.div_ceil(64 * PAGE);
-        let checked = bytemuck::try_zeroed_slice_box(words)
-            .map_err(|()| Error::out_of_memory(8 * words as u64))?;
-        let (overwritten, cold_look_ups) = Default::default();
-        Ok(Self { source, header, file: None, checked, overwritten, cold_look_ups, origin })
+        let len = usize::try_from(len).map_err(|_| Error::out_of_memory(len))?;
+        let words = if let Source::Copies(_) = source { 0 } else { len.div_ceil(64 * PAGE) };
+        let checked = (0..words).map(|_| AtomicU64::new(0)).collect();
+        Ok(Self { source, header, file: None, checked, origin })
     }
 
     /// What the header says the table is, if it is an `S`.
@@ -157,14 +134,13 @@ impl Reader {
         self.header.preamble.payload_len
     }
 
-    /// The payload and what follows it, unchecked; nothing where it is read by plain reads.
+    /// The payload and what follows it, unchecked; nothing where it is copied from a file.
     #[inline]
     fn in_place(&self) -> &[u8] {
         match &self.source {
             Source::Memory(bytes) => &bytes[HEADER..],
-            Source::Mapped(map) => &map[HEADER..],
             Source::Solved(arena) => arena.as_ref(),
-            Source::Plain(_) => &[],
+            Source::Copies(_) => &[],
         }
     }
 
@@ -209,7 +185,7 @@ impl Reader {
     #[inline(always)]
     fn ready_byte(&self, index: usize) -> Option<&u8> {
         match &self.source {
-            Source::Plain(cache) => Some(&cache.get(index / PAGE)?[index % PAGE]),
+            Source::Copies(cache) => Some(&cache.get(index / PAGE)?[index % PAGE]),
             _ => self.is_checked(index / PAGE).then(|| &self.in_place()[index]),
         }
     }
@@ -226,19 +202,10 @@ impl Reader {
     #[inline]
     pub(crate) fn read(&self, range: Range<usize>, mut visit: impl FnMut(&[u8])) -> Result<()> {
         let pages = range.start / PAGE..range.end.div_ceil(PAGE);
-        if let Source::Plain(cache) = &self.source {
+        if let Source::Copies(cache) = &self.source {
             return self.read_copies(Some(cache), range, pages, &mut visit);
         }
         if !pages.clone().all(|page| self.is_checked(page)) {
-            if let Source::Mapped(map) = &self.source {
-                match self.cold_look_ups.fetch_add(1, Relaxed).checked_sub(COPIED_LOOK_UPS) {
-                    None => return self.read_copies(None, range, pages, &mut visit),
-                    Some(count) if count == self.payload_len() / PAGE as u64 / PAGES_A_SEEK => {
-                        expect_random_access(map, false)
-                    }
-                    Some(_) => {}
-                }
-            }
             self.check_in_place(pages)?;
         }
         visit(&self.in_place()[range]);
@@ -254,9 +221,7 @@ impl Reader {
     ) -> Result<()> {
         let pages = range.start / PAGE..range.end.div_ceil(PAGE);
         match self.source {
-            Source::Plain(_) | Source::Mapped(_) => {
-                self.read_copies(None, range, pages, &mut visit)
-            }
+            Source::Copies(_) => self.read_copies(None, range, pages, &mut visit),
             _ => self.read(range, visit),
         }
     }
@@ -282,8 +247,8 @@ impl Reader {
                 visit_within(page, bytes);
             } else {
                 let bytes = self.copy_page(page)?;
-                cache.offer(page, &bytes);
-                visit_within(page, &bytes);
+                visit_within(page, &*bytes);
+                cache.offer(page, bytes);
             }
         }
         Ok(())
@@ -295,34 +260,39 @@ impl Reader {
         pages.clone().step_by(STRIDE).try_for_each(|first| {
             let some = first..pages.end.min(first + STRIDE);
             let bytes = &mut buffer[..self.header.span(&some).len()];
-            self.copy(some, bytes).map(|()| visit(first, bytes))
+            self.copy(None, some, bytes).map(|()| visit(first, bytes))
         })
     }
 
-    fn copy_page(&self, page: usize) -> Result<Page> {
-        let (pages, mut bytes) = (page..page + 1, [0; PAGE]);
-        self.copy(pages.clone(), &mut bytes[..self.header.span(&pages).len()])?;
+    fn copy_page(&self, page: usize) -> Result<Box<Page>> {
+        let mut bytes: Box<Page> =
+            bytemuck::try_zeroed_box().map_err(|()| Error::out_of_memory(PAGE as u64))?;
+        let (map, pages) =
+            (self.file.as_ref().and_then(TableFile::map_for_look_up), page..page + 1);
+        self.copy(map, pages.clone(), &mut bytes[..self.header.span(&pages).len()])?;
         Ok(bytes)
     }
 
-    /// Reads `pages` from the file into `bytes`, which has their length, and checks them.
-    fn copy(&self, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
-        let (file, _) = self.file.as_ref().expect("only a file is mapped or read by plain reads");
+    /// Copies `pages` into `bytes`, which has their length, and checks the copy. They come from `map`, or
+    /// else by plain reads, for which a bad sector is an error and not a signal.
+    fn copy(&self, map: Option<&Map>, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
+        let file = self.file.as_ref().expect("only the pages of a file are copied");
         let mut sums = vec![[0; SUM]; pages.len()];
-        file.with(|file| {
-            file::read_at(file, (HEADER + pages.start * PAGE) as u64, bytes)?;
-            file::read_at(file, self.header.sum_offset(pages.start), sums.as_flattened_mut())
-        })
-        .map_err(|error| self.origin.unreadable(error))?;
+        let parts = [
+            ((HEADER + pages.start * PAGE) as u64, &mut *bytes),
+            (self.header.sum_offset(pages.start), sums.as_flattened_mut()),
+        ];
+        file.fill(map, parts).map_err(|error| self.origin.unreadable(error))?;
         let mut all = pages.zip(bytes.chunks(PAGE)).zip(&sums);
-        all.try_for_each(|((page, bytes), sum)| self.expect_sum(page, bytes, sum))
+        let checked = all.try_for_each(|((page, bytes), sum)| self.expect_sum(page, bytes, sum));
+        checked.map_err(|damage| match file.change() {
+            Change::Overwritten => self.origin.overwritten(),
+            _ => damage,
+        })
     }
 
     #[cold]
     fn check_in_place(&self, pages: Range<usize>) -> Result<()> {
-        if self.overwritten.load(Relaxed) {
-            return Err(self.origin.overwritten());
-        }
         let bytes = self.in_place();
         for page in pages.filter(|&page| !self.is_checked(page)) {
             let sum = &bytes[self.header.sum_offset(page) as usize - HEADER..][..SUM];
@@ -348,42 +318,47 @@ impl Reader {
         self.checked[page / 64].fetch_or(1 << (page % 64), Relaxed);
     }
 
-    /// Checks every page, on the job's threads. A file is read by plain reads even if it is mapped,
-    /// so that a bad sector is an error and not a signal.
+    /// Checks every page, on the job's threads.
     pub(crate) fn check_all(&self, job: &Job<'_>) -> Result<()> {
-        self.each_task(job, |pages| match (&self.source, &self.file) {
-            (Source::Plain(_), _) => self.stream(pages, |_, _| ()),
-            // Only a file that is held open is sure to be the one that was mapped.
-            (Source::Mapped(_), Some((file, _))) if file.is_held() => {
-                self.stream(pages.clone(), |_, _| ())?;
-                pages.for_each(|page| self.set_checked(page));
-                Ok(())
-            }
+        self.each_task(job, |pages| match self.source {
+            Source::Copies(_) => self.stream(pages, |_, _| ()),
             _ => self.check_in_place(pages),
         })
     }
 
-    /// Runs `work` on the whole payload, once every page is checked. Without a map that takes a
-    /// copy in memory.
+    /// Runs `work` on the whole payload, once every page is checked. That of a file is copied into memory.
+    ///
+    /// If a mapped file is too large for that, `work` gets the map itself. Its result then counts only if
+    /// the checksums hold before and after, and the file shows no sign of a write in between.
     pub(crate) fn with_payload<T>(
         &self,
         job: &Job<'_>,
         work: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<T> {
-        if let Source::Plain(_) = self.source {
-            let mut copy = Arena::new(self.payload_len())?;
-            job.for_each_chunk(copy.bytes(), PAGES_A_TASK * PAGE, |start, bytes| {
-                let end = start + bytes.len();
-                self.copy(start / PAGE..end.div_ceil(PAGE), bytes)?;
-                self.advance(end, job)
-            })?;
-            return work(copy.as_ref());
+        let len = self.payload_len();
+        let (Source::Copies(_), Some(file)) = (&self.source, &self.file) else {
+            self.check_all(job)?;
+            return work(&self.in_place()[..len as usize]);
+        };
+        if let Some(map) = file.map().filter(|_| !fits_in_memory(2 * len)) {
+            self.check_all(job)?;
+            map.expect_random_access(false);
+            let result = work(map.in_place(HEADER..HEADER + len as usize))?;
+            self.check_all(job)?;
+            return if file.change() == Change::None {
+                Ok(result)
+            } else {
+                Err(self.origin.overwritten())
+            };
         }
-        self.check_all(job)?;
-        if let Source::Mapped(map) = &self.source {
-            expect_random_access(map, false);
-        }
-        work(&self.in_place()[..self.payload_len() as usize])
+        expect_room(len, format_args!("reading all of {}", self.origin))?;
+        let mut copy = Arena::new(len)?;
+        job.for_each_chunk(copy.bytes(), PAGES_A_TASK * PAGE, |start, bytes| {
+            let end = start + bytes.len();
+            self.copy(None, start / PAGE..end.div_ceil(PAGE), bytes)?;
+            self.advance(end, job)
+        })?;
+        work(copy.as_ref())
     }
 
     /// The whole file, from bytes whose checksums have held.
@@ -419,28 +394,19 @@ impl Reader {
         job.advance(&self.origin.name(), done as u64, self.payload_len(), "bytes")
     }
 
-    /// Fails if the file has been written to since it was opened. A map is not touched after that.
-    pub(crate) fn check_unchanged(&self) -> Result<()> {
-        let Some((file, last)) = &self.file else { return Ok(()) };
-        let mut last = locked(last);
-        let Some(now) = file.stamp().filter(|now| *now != *last) else { return Ok(()) };
-        let overwritten = (now.len, now.modified) != (last.len, last.modified);
-        if let Source::Mapped(_) = self.source {
-            self.overwritten.fetch_or(overwritten, Relaxed);
-            self.checked.iter().for_each(|word| word.store(0, Relaxed));
+    /// Fails if the file has been written to since it was opened, so that a verdict on the bytes that were
+    /// read would not be one on the file as it is now.
+    pub(crate) fn check_unchanged(&self, job: &Job<'_>) -> Result<()> {
+        match self.file.as_ref().map_or(Change::None, TableFile::change) {
+            Change::None => Ok(()),
+            Change::Unclear => self.each_task(job, |pages| self.stream(pages, |_, _| ())),
+            Change::Overwritten => Err(self.origin.overwritten()),
         }
-        if overwritten {
-            return Err(self.origin.overwritten());
-        }
-        // Either a new table was renamed over this one, which is harmless, or a write hid behind
-        // the old modification time. The checksums tell which.
-        *last = now;
-        Ok(())
     }
 
     /// Whether the table's path has been given other bytes since it was opened.
     pub(crate) fn is_outdated(&self) -> bool {
-        self.file.as_ref().is_some_and(|(file, _)| file.is_outdated())
+        self.file.as_ref().is_some_and(TableFile::is_outdated)
     }
 }
 

@@ -30,8 +30,9 @@ pub enum Depth {
 
 /// Checks one table.
 ///
-/// The proof of a raw board reads the whole table into memory, unless the location is
-/// [mapped](Location::mapped). That of a packed board keeps to the job's [memory](Job::memory).
+/// The proof of a raw board copies the whole table into memory. If there is too little for that, the
+/// location must be [mapped](Location::mapped). The proof of a packed board keeps to the job's
+/// [memory](Job::memory).
 ///
 /// # Errors
 ///
@@ -52,7 +53,7 @@ pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
         (OpenTable::Heaps(table), Depth::Proof) => table.prove(job)?,
         (OpenTable::Quotient(quotient), Depth::Proof) => quotient.prove(job)?,
     }
-    table.reader().check_unchanged()
+    table.reader().check_unchanged(job)
 }
 
 /// Checks the files that a folder's `SHA256SUMS` lists, and gives a verdict for each: none if

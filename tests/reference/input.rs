@@ -25,7 +25,7 @@ fn lines(bytes: &[u8]) -> Vec<Vec<String>> {
     let text =
         text.strip_prefix('\u{feff}').unwrap_or(&text).trim_end_matches(['\r', '\n', '\x1a']);
     let words = |line: &str| {
-        let words = line.split([' ', '\t', ',', ';', '\u{a0}', '\u{2007}', '\u{202f}']);
+        let words = line.split([' ', '\t', ',', ';', '"', '\u{a0}', '\u{2007}', '\u{202f}']);
         words.filter(|word| !word.is_empty()).map(String::from).collect::<Vec<_>>()
     };
     text.split(['\r', '\n']).map(words).filter(|words| !words.is_empty()).collect()

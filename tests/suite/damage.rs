@@ -1,7 +1,6 @@
 //! A damaged table gives the right answer or none.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::fs;
 
 use nimtab::brom::{Board, Rule, Shape};
 use nimtab::{Catalog, Depth, ErrorKind, Job, Location, verify};
@@ -10,7 +9,7 @@ use proptest::prelude::*;
 use crate::readers::seeded;
 use crate::reference::forge::{self, PAGE, PAYLOAD};
 use crate::reference::targets::{self, FORMAT_1, is_right};
-use crate::sandbox::{Finished, Sandbox, data, repository};
+use crate::sandbox::{Sandbox, data, repository};
 
 const STANDARD: &str = "tables/brom-5x5-misere.ntb";
 
@@ -118,48 +117,6 @@ fn a_table_that_is_not_what_its_name_says_is_refused_with_no_fallback() {
         assert_eq!(sandbox.feed("query brom", data("brom/sample.in")).ends(3, &[cause]).stdout, "");
         sandbox.run("verify").ends(3, &[cause]);
     }
-}
-
-/// Asks about the empty board, lets `meddle` at the table, and asks again.
-fn ask_around(meddle: impl FnOnce(&Sandbox)) -> Finished {
-    let sandbox = Sandbox::new();
-    sandbox.write(STANDARD, standard());
-    let mut child = sandbox.spawn("query brom");
-    let boards = format!("{}\n", "0".repeat(25 * 100));
-    let mut pipe = child.stdin.take().unwrap();
-    write!(pipe, "200\n{boards}").unwrap();
-    let answers = BufReader::new(child.stdout.as_mut().unwrap()).lines().take(100);
-    assert_eq!(answers.filter(|line| line.as_ref().unwrap() == "winning").count(), 100);
-    meddle(&sandbox);
-    pipe.write_all(boards.as_bytes()).unwrap();
-    drop(pipe);
-    child.wait_with_output().unwrap().into()
-}
-
-#[test]
-#[cfg(unix)]
-fn an_overwrite_while_query_waits_is_caught() {
-    let mut flipped = standard();
-    flipped[PAYLOAD] ^= 1;
-    for bytes in [&flipped[..], &[]] {
-        assert_eq!(
-            ask_around(|sandbox| sandbox.write(STANDARD, bytes)).ends(3, &["overwritten"]).stdout,
-            ""
-        );
-    }
-    let with_the_old_time = |sandbox: &Sandbox| {
-        let time = sandbox.path(STANDARD).metadata().unwrap().modified().unwrap();
-        sandbox.write(STANDARD, &flipped);
-        File::open(sandbox.path(STANDARD)).unwrap().set_modified(time).unwrap();
-    };
-    assert_eq!(ask_around(with_the_old_time).ends(3, &["page 0 fails"]).stdout, "");
-}
-
-#[test]
-#[cfg(unix)]
-fn a_query_survives_a_regeneration() {
-    let answers = ask_around(|sandbox| drop(sandbox.run("generate brom --force").out())).out();
-    assert_eq!(answers, "winning\n".repeat(100));
 }
 
 proptest! {

@@ -281,13 +281,8 @@ fn a_file_of_moves_is_read_however_it_is_saved_and_its_faults_are_placed() {
     let sandbox = Sandbox::new();
     let explain = |text: &[u8]| {
         sandbox.write("my moves", text);
-        crate::sandbox::Finished::from(
-            sandbox
-                .command("explain grid")
-                .args(["moves:my moves", "--measure=value", "--json", "111/111"])
-                .output()
-                .unwrap(),
-        )
+        let arguments = ["moves:my moves", "--measure=value", "--json", "111/111"];
+        crate::sandbox::Running::start(sandbox.command("explain grid").args(arguments)).finish()
     };
     let clean = explain(b"A1 A2 B2\nA1 A3\nB1 B2 B3\n").out();
     assert!(["A1+A2+B2", "A1+A3", "B1-B3"].iter().all(|name| clean.contains(name)), "{clean}");

@@ -54,7 +54,7 @@ fn moves_agree_with_a_search_of_the_game_tree() {
     for game in octal::uncoded_games(12, 36, rng) {
         // A take that no heap here allows keeps a short list from being an octal code.
         let game = if game.ends_with(|it: char| it.is_ascii_digit()) {
-            format!("{game},999")
+            game.replace(':', ":999,")
         } else {
             game
         };
@@ -141,7 +141,10 @@ fn a_formula_answers_the_largest_heaps_and_never_truncates() {
     assert_eq!("take:1-257".parse::<Code>().unwrap().as_bowling(), None::<NonZeroU8>);
 
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run("explain octal nim 1e18 5 --json").json()["grundy"], MAX_HEAP + 5);
+    assert_eq!(
+        sandbox.run("explain octal nim 1e18 5 --json").json()["grundy"],
+        (MAX_HEAP + 5).to_string()
+    );
     assert_eq!(sandbox.feed("query heap subtract:2-300", "1e18\n302\n").out(), "winning\nlosing\n");
     sandbox.feed("query heap nim --tables none", "7\n").ends(3, &["nimtab generate heap nim"]);
     sandbox.feed("query heap nim --tables none", "1e18\n").ends(3, &["where no folder is named"]);
@@ -338,6 +341,7 @@ fn many_games_make_one_table_of_figures() {
     assert_eq!(partly.stdout.lines().count(), 2);
 
     let zeros = (0..).zip(octal::values("grundys-game", 2000)).filter(|(_, value)| *value == 0);
-    let zeros: String = zeros.map(|(n, _): (u32, _)| format!("{n} 0\n")).collect();
+    let zeros: String =
+        zeros.zip(1..).map(|((n, _), k): ((u32, _), u32)| format!("{k} {n}\n")).collect();
     assert_eq!(sandbox.run("export heap grundys-game --only-value 0").out(), zeros);
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::time::Duration;
 
 use crate::reference::targets;
-use crate::sandbox::{Finished, Sandbox, data, listing, repository};
+use crate::sandbox::{Sandbox, data, listing, repository};
 
 const GAMES: [&str; 2] = ["brom", "bowling"];
 
@@ -47,10 +47,7 @@ fn every_form_gives_the_samples_answers_from_a_file_and_byte_by_byte() {
                 std::thread::sleep(Duration::from_micros(100));
             }
             child.stdin = None;
-            for finished in [
-                sandbox.run(&format!("query {game} input")),
-                Finished::from(child.wait_with_output().unwrap()),
-            ] {
+            for finished in [sandbox.run(&format!("query {game} input")), child.finish()] {
                 assert_eq!(
                     finished.out().as_bytes(),
                     data(&format!("{game}/sample.out")),
@@ -147,10 +144,11 @@ fn ambiguous_input_is_refused_before_any_answer() {
 
 #[test]
 fn a_first_row_read_as_the_count_voids_the_answers() {
-    for rows in [4, 5] {
-        let input = format!("11000\n{}", "00000\n".repeat(rows));
-        Sandbox::new().feed("query brom", input).ends(1, &["11000 looks like a row", "void"]);
-    }
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.spawn("query brom");
+    write!(child.stdin.as_ref().unwrap(), "11000\n{}", "00000\n".repeat(9)).unwrap();
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0; 8]).unwrap();
+    child.finish().ends(1, &["11000 looks like a row", "void"]);
 }
 
 #[test]

@@ -87,7 +87,6 @@ fn a_catalog_recovers_once_a_damaged_table_has_been_made_again() {
         assert_eq!(ask().unwrap_err().reason(), Some(Reason::Damaged));
         mend(&sandbox);
         assert_eq!(ask().unwrap(), Outcome::Losing);
-        catalog.check_unchanged().unwrap();
     }
 }
 

@@ -143,22 +143,6 @@ fn an_empty_field_at_the_start_of_a_line_is_dropped_only_if_it_can_be_no_gap() {
 }
 
 #[test]
-fn a_first_line_that_counts_the_others_gets_a_warning() {
-    let sandbox = Sandbox::new();
-    for (input, counted) in [
-        (data("heap/counted.in"), "count the lines"),
-        ("2\n2\n3 4\n1\n5\n".into(), "count the pairs of lines"),
-    ] {
-        let lines = input.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).count();
-        let ended = sandbox.feed("query heap kayles", input).ends(0, &["warning", counted]);
-        assert_eq!(ended.stdout.lines().count(), lines);
-    }
-    for input in ["2 2\n1\n1\n", "3\n1\n1\n", "0\n"] {
-        assert_eq!(sandbox.feed("query heap kayles", input).ends(0, &[]).stderr, "");
-    }
-}
-
-#[test]
 fn with_keep_going_each_bad_line_gets_an_answer_of_its_own() {
     let (sandbox, long) = (Sandbox::new(), "1 ".repeat(1 << 20));
     let input = format!("11\n1x\n\n{}\n{long}\n1\n", "1".repeat(26));

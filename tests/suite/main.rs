@@ -3,6 +3,7 @@
 #[path = "../reference/mod.rs"]
 mod reference;
 
+mod ambiguity;
 mod bowling;
 mod brom;
 mod catalog;
@@ -15,11 +16,14 @@ mod grids;
 mod heaps;
 mod input;
 mod layers;
+mod layouts;
 mod library;
 mod lines;
 mod manual;
 mod misere;
 mod octal;
+#[cfg(unix)]
+mod overwrite;
 mod packed;
 mod parts;
 mod places;

@@ -80,7 +80,7 @@ fn the_published_quotients_are_found_and_proved() {
 #[test]
 fn a_quotient_and_the_search_past_a_short_one_agree_with_the_game_tree() {
     let (rng, job) = (&mut Rng::with_seed(1), Job::default());
-    let named = "kayles dawsons-kayles dawsons-chess officers laskers-nim grundys-game take:2,300"
+    let named = "kayles dawsons-kayles dawsons-chess officers laskers-nim grundys-game take:300,2"
         .split(' ');
     let codes = named
         .map(|it| it.parse::<Code>().unwrap().to_string())
@@ -293,4 +293,14 @@ fn every_command_takes_the_misere_rule() {
     let code = "kayles".parse().unwrap();
     assert!(Catalog::folder(sandbox.path("tables")).solution(&code, Rule::Normal, 1).is_err());
     assert!(Catalog::builtin().solution(&code, Rule::Misere, 1).is_err());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_that_gives_up_has_kept_to_its_memory() {
+    let measure = "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); \
+                   print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)";
+    let script = format!("python3 -c '{measure}' nimtab explain heap 0.137 --rule misere 1000");
+    let ended = Sandbox::new().shell(&script).ends(0, &["out of reach", "--effort"]);
+    assert!(ended.stdout.trim().parse::<u32>().unwrap() <= 420, "{} MiB", ended.stdout);
 }

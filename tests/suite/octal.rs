@@ -120,8 +120,12 @@ fn a_huge_heap_is_answered_by_its_period() {
     let moves = object["moves"].as_array().unwrap();
     assert_eq!(moves.len(), 1000);
     for taken in moves {
-        let left: Vec<_> =
-            taken["leave"].as_array().unwrap().iter().map(|it| it.as_u64().unwrap()).collect();
+        let left: Vec<_> = taken["leave"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it.as_u64().or_else(|| it.as_str()?.parse().ok()).unwrap())
+            .collect();
         assert_eq!(left.iter().sum::<u64>() + 2, 10u64.pow(18));
         assert_eq!(left.into_iter().fold(value(5), |xor, heap| xor ^ value(heap)), 0);
     }
@@ -259,7 +263,7 @@ fn a_missing_table_is_sized_by_the_largest_heap_or_by_the_period() {
 #[test]
 fn titles_keep_the_name_that_was_typed() {
     let sandbox = Sandbox::generated("heap 0.137");
-    for name in ["subtract:1,254,255", "dawsons-chess", "kayles"] {
+    for name in ["subtract:1,25,255", "dawsons-chess", "kayles"] {
         assert!(
             sandbox.run(&format!("explain heap {name} 5")).out().starts_with(&format!("{name}: "))
         );

@@ -16,7 +16,7 @@ use nimtab::{ErrorKind, Event, Generator, Job, Kernel, Reason};
 
 use crate::reference::brute;
 use crate::reference::forge::{self, PAYLOAD};
-use crate::sandbox::{Finished, Sandbox, listing};
+use crate::sandbox::{Running, Sandbox, listing};
 
 /// This board has 256 keys. Four top cells cut it into 7 parts, and eight into 76.
 const SMALL: &str = "generate brom --board 4x6 --packed";
@@ -194,7 +194,7 @@ fn twenty_kills_and_a_damaged_part_cost_at_most_a_part_a_thread_each() {
         let mut child = sandbox.spawn(generate);
         std::thread::sleep(run_time.mul_f64(rng.f64() / 10.0));
         child.kill().unwrap();
-        news += &String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+        news += &child.finish().stderr;
     }
     news += &sandbox.run(generate).ends(0, &[]).stderr;
     assert!(news.contains("p8-0.part is damaged") && solved(&news).len() <= 76 + 2 * 20, "{news}");
@@ -436,7 +436,7 @@ fn four_runs_at_once_succeed_in_a_folder_that_shares_no_locks_and_keeps_open_fil
         (Sandbox::new(), crate::sandbox::repository("tests/suite/shared_folder.c"));
     library.shell(&format!("cc -shared -fPIC -o shared.so '{}' -ldl", source.display())).out();
     let start = |sandbox: &Sandbox, arguments: &str| {
-        sandbox.command(arguments).env("LD_PRELOAD", library.path("shared.so")).spawn().unwrap()
+        Running::start(sandbox.command(arguments).env("LD_PRELOAD", library.path("shared.so")))
     };
     let in_parts = "generate brom --board 5x6 --packed --memory 16MiB";
     for (arguments, runs) in [
@@ -451,7 +451,7 @@ fn four_runs_at_once_succeed_in_a_folder_that_shares_no_locks_and_keeps_open_fil
         let staggered =
             |_| (start(&sandbox, arguments), std::thread::sleep(Duration::from_millis(40))).0;
         for child in Vec::from_iter((0..runs).map(staggered)) {
-            Finished::from(child.wait_with_output().unwrap()).out();
+            child.finish().out();
         }
         assert_only_table(&sandbox, &expected);
     }

@@ -3,13 +3,12 @@
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
-use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
 use crate::reference::forge;
-use crate::sandbox::{Finished, Sandbox, data};
+use crate::sandbox::{Finished, PROGRAM, Running, Sandbox, data};
 
 const STANDARD: &str = "tables/brom-5x5-misere.ntb";
 
@@ -21,9 +20,9 @@ fn wait_for_file(sandbox: &Sandbox, ending: &str) {
     }
 }
 
-fn signal(sandbox: &Sandbox, child: Child, name: &str) -> Finished {
+fn signal(sandbox: &Sandbox, child: Running, name: &str) -> Finished {
     sandbox.shell(&format!("kill -{name} {}", child.id())).out();
-    child.wait_with_output().unwrap().into()
+    child.finish()
 }
 
 #[test]
@@ -31,11 +30,8 @@ fn an_interrupted_generate_leaves_no_file() {
     for (name, code) in [("INT", 130), ("TERM", 143)] {
         let sandbox = Sandbox::new();
         // Slow settings, so that the signal comes long before the end.
-        let child = sandbox
-            .command("generate brom --board 5x6 --threads 1")
-            .env("NIMTAB_KERNEL", "portable")
-            .spawn()
-            .unwrap();
+        let mut command = sandbox.command("generate brom --board 5x6 --threads 1");
+        let child = Running::start(command.env("NIMTAB_KERNEL", "portable"));
         wait_for_file(&sandbox, ".tmp");
         signal(&sandbox, child, name).ends(code, &["interrupted"]);
         assert_eq!(sandbox.tables(), [""; 0]);
@@ -62,10 +58,13 @@ fn a_killed_sequence_goes_on_from_its_checkpoint() {
 #[cfg(target_os = "linux")]
 fn a_hang_up_saves_the_progress_unless_it_is_ignored() {
     let (sandbox, generate) = (Sandbox::new(), "generate bowling -k 13 --pins 1e7");
-    let child = sandbox.spawn(generate);
+    // The suite itself may run under `nohup`, and a child inherits that.
+    let mut command = sandbox.prepare("env");
+    let child =
+        Running::start(command.args(["--default-signal=HUP", PROGRAM]).args(generate.split(' ')));
     wait_for_file(&sandbox, ".partial");
     sandbox.shell(&format!("kill -HUP {}", child.id())).out();
-    let ended = child.wait_with_output().unwrap();
+    let ended = child.output();
     assert_eq!(ended.status.signal(), Some(1));
     assert!(Finished::from(ended).stderr.contains("progress is saved"));
 
@@ -85,7 +84,7 @@ fn a_second_ctrl_c_ends_a_run_that_is_stuck() {
     std::thread::spawn(move || while filler.write_all(&[0; 4096]).is_ok() {});
     sleep(Duration::from_millis(100));
     let mut command = sandbox.command("generate bowling -k 13 --pins 1e7");
-    let mut child = command.stderr(writer).spawn().unwrap();
+    let mut child = Running::start(command.stderr(writer));
     while !sandbox.path("tables").exists() {
         sleep(Duration::from_millis(1));
     }
@@ -144,7 +143,7 @@ fn killing_generate_at_random_moments_harms_no_table_and_no_query() {
 fn several_runs_can_share_a_folder() {
     let sandbox = Sandbox::new();
     for child in [(); 4].map(|()| sandbox.spawn("generate")) {
-        Finished::from(child.wait_with_output().unwrap()).out();
+        child.finish().out();
     }
     assert_eq!(sandbox.tables().len(), 21);
     sandbox.run("verify tables").out();
@@ -268,7 +267,7 @@ fn print_to(output: impl Fn() -> std::process::Stdio) -> [Finished; 9] {
     let sandbox = Sandbox::new();
     sandbox.write("boards", data("brom/sample.in"));
     sandbox.write("rows", data("bowling/sample.in"));
-    PRINTING.map(|arguments| sandbox.command(arguments).stdout(output()).output().unwrap().into())
+    PRINTING.map(|arguments| Running::start(sandbox.command(arguments).stdout(output())).finish())
 }
 
 #[test]

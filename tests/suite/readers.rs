@@ -15,7 +15,10 @@ pub fn seeded(cases: u32) -> Config {
 pub fn saved(lines: &[Vec<String>], may_join: bool, rng: &mut Rng) -> Vec<u8> {
     let gap = rng.choice([" ", "\t", ",", ";", "\u{a0}", " , "]).unwrap();
     let end = rng.choice(["\n", "\r\n", "\r", "\n\n", ",,\r\n", " \n "]).unwrap();
-    let lines: Vec<_> = lines.iter().map(|words| words.join(gap)).collect();
+    let quote = rng.choice(["", "", "", "\""]).unwrap();
+    let quoted = |word: &String| format!("{quote}{word}{quote}");
+    let lines: Vec<_> =
+        lines.iter().map(|words| Vec::from_iter(words.iter().map(quoted)).join(gap)).collect();
     let text = lines.join(if rng.u8(..8) == 0 && may_join { gap } else { end })
         + rng.choice(["", end, "\r\n\x1a"]).unwrap();
     let marked = format!("\u{feff}{text}");

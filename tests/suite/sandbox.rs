@@ -2,8 +2,11 @@
 
 use std::fs;
 use std::io::Write;
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
@@ -30,6 +33,53 @@ pub fn listing(folder: &Path) -> Vec<String> {
         entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
+}
+
+/// A child process. If it outlives its deadline the whole suite fails, so no test waits for ever.
+pub struct Running {
+    child: Child,
+    /// Dropping this calls off the watch.
+    _watch: mpsc::Sender<()>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        const DEADLINE: Duration = Duration::from_secs(240);
+        let (child, (watch, ended)) = (command.spawn().unwrap(), mpsc::channel());
+        let (id, name) = (child.id().to_string(), format!("{command:?}"));
+        std::thread::spawn(move || {
+            if ended.recv_timeout(DEADLINE) == Err(RecvTimeoutError::Timeout) {
+                // `eprintln!` would be captured, and lost.
+                let _ = writeln!(std::io::stderr(), "no end within {DEADLINE:?}: {name}");
+                let _ = Command::new("kill").args(["-KILL", &id]).status();
+                std::process::exit(101);
+            }
+        });
+        Self { child, _watch: watch }
+    }
+
+    /// Closes its input, and waits for its end.
+    pub fn output(self) -> Output {
+        self.child.wait_with_output().unwrap()
+    }
+
+    pub fn finish(self) -> Finished {
+        self.output().into()
+    }
+}
+
+impl Deref for Running {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.child
+    }
+}
+
+impl DerefMut for Running {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.child
+    }
 }
 
 pub struct Sandbox(tempfile::TempDir);
@@ -106,7 +156,8 @@ impl Sandbox {
         listing(&self.path("tables"))
     }
 
-    fn prepare(&self, program: &str) -> Command {
+    /// Any program, set to run in the sandbox.
+    pub fn prepare(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
         for variable in [
@@ -136,8 +187,8 @@ impl Sandbox {
         command
     }
 
-    pub fn spawn(&self, arguments: &str) -> Child {
-        self.command(arguments).spawn().unwrap()
+    pub fn spawn(&self, arguments: &str) -> Running {
+        Running::start(&mut self.command(arguments))
     }
 
     pub fn run(&self, arguments: &str) -> Finished {
@@ -145,7 +196,7 @@ impl Sandbox {
     }
 
     pub fn run_with(&self, variable: &str, value: &str, arguments: &str) -> Finished {
-        self.command(arguments).env(variable, value).output().unwrap().into()
+        Running::start(self.command(arguments).env(variable, value)).finish()
     }
 
     pub fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Finished {
@@ -154,7 +205,7 @@ impl Sandbox {
         std::thread::scope(|scope| {
             // The program may stop reading at a fault.
             scope.spawn(move || pipe.write_all(input).is_ok());
-            child.wait_with_output().unwrap().into()
+            child.finish()
         })
     }
 
@@ -166,6 +217,6 @@ impl Sandbox {
             Path::new(PROGRAM).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
-        self.prepare("sh").args(["-c", script]).env("PATH", path).output().unwrap().into()
+        Running::start(self.prepare("sh").args(["-c", script]).env("PATH", path)).finish()
     }
 }

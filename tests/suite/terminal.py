@@ -19,7 +19,8 @@ script, *pattern = sys.argv[1:]
 keys = Path(os.environ["KEYS"]).read_bytes().split(b"|") if "KEYS" in os.environ else []
 pid, terminal = pty.fork()
 if pid == 0:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for inherited in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]:
+        signal.signal(inherited, signal.SIG_DFL)
     os.environ["TERM"] = "xterm"
     os.execvp("bash", ["bash", "-c", f"stty cols 80 rows 24; {script}"])
 

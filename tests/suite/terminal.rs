@@ -47,13 +47,41 @@ fn info_breaks_no_word_on_80_columns() {
     );
 }
 
+/// Runs `script` on a terminal, and types the `keys`. Those after a `|` wait for the next prompt.
+fn typed(script: &str, keys: &str) -> Finished {
+    let (sandbox, driver) = (Sandbox::new(), repository("tests/suite/terminal.py"));
+    sandbox.write("keys", keys);
+    sandbox.write("script", script);
+    sandbox.shell(&format!("KEYS=keys python3 '{}' '. ./script'", driver.display()))
+}
+
+#[test]
+fn play_takes_each_line_that_is_typed_ahead_or_pasted_as_a_move() {
+    for keys in ["A1\rhelp\rquit\r", "\x1b[200~A1\rhelp\nquit\x1b[201~\r"] {
+        let shown = typed("nimtab play brom 1111/1111/1111/1111", keys).out();
+        assert!(shown.contains("nimtab plays") && shown.contains("undo  take back"), "{shown}");
+    }
+    let shown = typed("nimtab play brom 1000/0000/0000/0101", "\x1b[200~A1\rD4\x1b[201~\r").out();
+    assert!(shown.contains("nimtab plays D2\n") && shown.contains("nimtab wins"), "{shown}");
+}
+
+#[test]
+fn a_signal_to_play_spares_its_script_and_leaves_the_terminal_as_it_was() {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+        let script = format!(
+            "before=$(stty -g)
+             (until [ $(stty -g </dev/tty) != $before ]; do sleep 0.02; done; kill -{signal} $(cat id)) &
+             sh -c 'echo $$ >id; exec nimtab play brom 111'
+             echo code $?; [ $(stty -g) = $before ] && echo restored"
+        );
+        let shown = typed(&script, "").out();
+        assert!(shown.contains(&format!("code {code}")) && shown.contains("restored"), "{shown}");
+        assert!(shown.contains("\x1b[?2004l"), "bracketed paste stays on: {shown:?}");
+    }
+}
+
 #[test]
 fn play_obeys_the_arrow_keys_and_ctrl_c() {
-    let typed = |script: &str, keys: &str| {
-        let (sandbox, driver) = (Sandbox::new(), repository("tests/suite/terminal.py"));
-        sandbox.write("keys", keys);
-        sandbox.shell(&format!("KEYS=keys python3 '{}' '{script}'", driver.display()))
-    };
     // The second line is the first one again, with its last character changed.
     let shown = typed("nimtab play brom 111", "A1-A4\r|\x1b[A\x7f2\r").out();
     assert!(shown.contains("off the 1×3 board") && shown.contains("you win"), "{shown}");

@@ -6,11 +6,11 @@ use nimtab::brom::Board;
 use proptest::prelude::*;
 
 use crate::readers::seeded;
-use crate::sandbox::{Finished, Sandbox, data};
+use crate::sandbox::{Finished, Running, Sandbox, data};
 
 fn explain(sandbox: &Sandbox, game: &str, position: &str) -> Finished {
     let game = if game == "brom" { "explain brom" } else { "explain bowling -k 2" };
-    sandbox.command(game).args([position, "--json"]).output().unwrap().into()
+    Running::start(sandbox.command(game).args([position, "--json"])).finish()
 }
 
 #[test]

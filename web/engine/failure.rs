@@ -4,7 +4,7 @@ use nimtab::{Error, ErrorKind, Reason, TableName};
 use serde_json::json;
 use wasm_bindgen::JsValue;
 
-use crate::rules::Rules;
+use crate::rules::{Rules, word};
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
@@ -47,9 +47,9 @@ fn generate(name: &TableName) -> Option<String> {
     }
     let arguments = match name {
         TableName::Bowling { k, pins, .. } => format!("bowling -k {k} --pins {pins}"),
-        TableName::Octal { code, up_to, .. } => format!("heap {code:#} --up-to {up_to}"),
+        TableName::Octal { code, up_to, .. } => format!("heap {} --up-to {up_to}", word(code)),
         TableName::Quotient { code, up_to, .. } => {
-            format!("heap {code:#} --rule misere --up-to {up_to}")
+            format!("heap {} --rule misere --up-to {up_to}", word(code))
         }
         _ => return None,
     };

@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::failure::{Failure, Result};
 use self::positions::{Heaps, Pieces, Pins, Position};
-use self::rules::{Family, Rules};
+use self::rules::{Family, Rules, word};
 
 /// The values or distances of a board of so many cells take 32 MiB.
 const MOST_CELLS: u32 = 25;
@@ -104,7 +104,7 @@ impl Engine {
     pub fn sequence(&self, last: u32) -> Result<String> {
         let code =
             self.rules.code().ok_or("only a game on heaps or pins has Grundy values to list")?;
-        let export = || format!("nimtab export heap {code:#} --up-to {last}");
+        let export = || format!("nimtab export heap {} --up-to {last}", word(&code));
         let table = Catalog::builtin()
             .heap_or_solve(&code, Some(last.into()), &job())
             .map_err(|error| Failure::from(error).then(export))?;
@@ -122,8 +122,7 @@ impl Engine {
 
     /// The answers to a contest's input, and any warnings.
     pub fn answer(&self, input: &str, layout: Option<String>, board: &str) -> Result<String> {
-        let usual = if matches!(self.rules.family, Family::Heaps(_)) { "lines" } else { "judge" };
-        let (format, query) = self.rules.format(layout.as_deref().unwrap_or(usual), board)?;
+        let (format, query) = self.rules.format(layout.as_deref(), board)?;
         let (catalog, mut answers) = (Catalog::builtin(), Vec::new());
         let warnings = std::cell::RefCell::new(Vec::new());
         let small = match &format {
@@ -152,8 +151,8 @@ impl Engine {
         question: impl FnOnce(&dyn Position) -> Result<T>,
     ) -> Result<T> {
         let (asked, arguments) = match self.rules.family.clone() {
-            Family::Grid(_) => {
-                let board: Board = text.parse()?;
+            Family::Grid(ruleset) => {
+                let board = ruleset.read_field(text)?.board()?;
                 let table = self.table(board.shape());
                 (table.and_then(|table| question(&Pieces { table, board })), board.to_string())
             }

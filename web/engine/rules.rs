@@ -83,15 +83,19 @@ impl Rules {
             }
             Family::Grid(ruleset) => format!("grid {ruleset:#} --measure {}", self.measure),
             Family::Pins(k) => format!("heap take:1-{k}"),
-            Family::Heaps(code) => format!("heap {code:#}"),
+            Family::Heaps(code) => format!("heap {}", word(code)),
         };
         format!("nimtab {verb} {game} --rule {} {arguments}", self.rule)
     }
 
     /// The format of a contest's input, and the command that answers a file of it.
-    pub(crate) fn format(&self, layout: &str, board: &str) -> Result<(Format, String)> {
+    pub(crate) fn format(&self, layout: Option<&str>, board: &str) -> Result<(Format, String)> {
         let query = |flags: &str| self.command("query", &format!("{flags} input.txt"));
         let heaps = |code: &Code| HeapFormat::new(code.clone()).rule(self.rule);
+        if let (Family::Heaps(code), None) = (&self.family, layout) {
+            return Ok((Format::Heaps(heaps(code)), query("--solve")));
+        }
+        let layout = layout.unwrap_or("judge");
         Ok(match (&self.family, layout) {
             (Family::Grid(_), "judge") => {
                 let shape = board.parse()?;
@@ -115,17 +119,28 @@ impl Rules {
             (Family::Pins(_), "hackerrank") => {
                 (Format::HackerRank, "nimtab query bowling --judge hackerrank input.txt".into())
             }
-            (Family::Pins(k), "lines") => {
-                (Format::Heaps(heaps(&Code::bowling(*k)).rows(true)), query("--rows"))
+            (Family::Pins(k), "lines") => (
+                Format::Heaps(heaps(&Code::bowling(*k)).rows(true).cases(Cases::Lines)),
+                query("--rows --lines"),
+            ),
+            (Family::Heaps(code), "lines") => {
+                (Format::Heaps(heaps(code).cases(Cases::Lines)), query("--lines --solve"))
             }
-            (Family::Heaps(code), "lines") => (Format::Heaps(heaps(code)), query("--solve")),
-            (Family::Heaps(code), "counted") => {
-                (Format::Heaps(heaps(code).cases(Cases::Counted)), query("--judge counted --solve"))
-            }
-            (Family::Heaps(code), "sized") => {
-                (Format::Heaps(heaps(code).cases(Cases::Sized)), query("--judge sized --solve"))
+            (Family::Heaps(code), "counted" | "sized" | "uncounted") => {
+                let all = [Cases::Counted, Cases::Sized, Cases::Uncounted].into_iter();
+                let named = all.filter(|cases| cases.to_string() == layout);
+                let format = named.fold(heaps(code), HeapFormat::cases);
+                (Format::Heaps(format), query(&format!("--judge {layout} --solve")))
             }
             _ => return Err(Failure::from(format!("this game has no layout `{layout}`").as_str())),
         })
+    }
+}
+
+/// A game as one word of a shell's. Only a set in braces needs quotes.
+pub(crate) fn word(code: &Code) -> String {
+    match format!("{code:#}") {
+        name if name.contains('{') => format!("'{name}'"),
+        name => name,
     }
 }

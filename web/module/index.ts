@@ -14,9 +14,9 @@ export type Measure = "outcome" | "value" | "distance";
 
 /**
  * How a contest's input is laid out. Every game has `lines`. Boards and bowling have `judge`,
- * bowling has `hackerrank`, and heaps have `counted` and `sized`.
+ * bowling has `hackerrank`, and heaps have `counted`, `sized` and `uncounted`.
  */
-export type Layout = "judge" | "lines" | "hackerrank" | "counted" | "sized";
+export type Layout = "judge" | "lines" | "hackerrank" | "counted" | "sized" | "uncounted";
 
 /** How a game is played and solved. */
 export interface Options {
@@ -154,7 +154,10 @@ class Game {
     return JSON.parse(call(this.#progress, () => this.#engine.sequence(checked)));
   }
 
-  /** Answers a contest's input. The layout is by default `judge`, with boards of the size `board`, or for heaps `lines`. */
+  /**
+   * Answers a contest's input. The layout is by default `judge`, with boards of the size `board`. Heaps are by
+   * default a position on each line, and are refused if they could also be a contest's file.
+   */
   answer(input: string, layout?: Layout, board = "5x5"): Answers {
     const asked = [
       text(input, "the input"),

@@ -12,7 +12,7 @@ const CHOICES = {
   marks: ["distance", "outcome", "value", "none"],
   level: ["3", "2", "4", "5", "6"],
   last: ["200", "50", "1000", "10000", "65536"],
-  layout: ["", "judge", "lines", "hackerrank", "counted", "sized"],
+  layout: ["", "judge", "lines", "hackerrank", "counted", "sized", "uncounted"],
 } as const;
 
 export type Setting = keyof typeof CHOICES;

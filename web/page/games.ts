@@ -166,6 +166,7 @@ export const LAYOUTS: Record<Family, [layout: Layout, title: string][]> = {
   heap: [
     ["sized", "A count, then N and N heaps"],
     ["counted", "A count, then a position a line"],
+    ["uncounted", "N and N heaps, with no count"],
     ["lines", "A position on each line"],
   ],
 };
@@ -182,6 +183,7 @@ export function example(family: Family, layout: Layout, board: string): string {
     "bowling hackerrank": "2\n4\nIIXI\n4\nIXXI",
     "bowling lines": "11101111\n101",
     "heap sized": "2\n3\n3 4 5\n2\n7 7",
+    "heap uncounted": "3\n3 4 5\n2\n7 7",
     "heap counted": "2\n3 4 5\n7 7",
   };
   return examples[`${family} ${layout}`] ?? "3 4 5\n7 7";

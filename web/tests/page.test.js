@@ -311,7 +311,7 @@ test("a contest's input is pasted in, and its answers are copied out", () =>
         for (const layout of {
           g: ["judge", "lines"],
           b: ["judge", "hackerrank", "lines"],
-          h: ["sized", "counted", "lines"],
+          h: ["sized", "counted", "uncounted", "lines"],
         }[game[0]]) {
           await page.goto(
             `${site.address}#${new URLSearchParams({ game, layout, view: "contest" })}`,

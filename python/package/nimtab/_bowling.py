@@ -34,7 +34,8 @@ class BowlingGame(HeapGame):
     """An octal game whose positions may also be rows of pins. `nimtab.bowling` opens one.
 
     A row is text like "10110111", or a list or 1-D array of bools, and its moves are `RowMove`s.
-    Integers are always the sizes of heaps, so `[1, 1]` is two pins that stand apart.
+    Integers are the sizes of heaps. A list like `[1, 1]` is refused, since it may be two heaps or
+    a row of two adjacent pins.
     """
 
     @property
@@ -60,7 +61,7 @@ class BowlingGame(HeapGame):
         self, position: Any, limit: int | None = None
     ) -> list[RowMove] | list[HeapMove]:
         """As for any octal game. In a row, the most pins come first, and then the leftmost."""
-        if (row := _row(position)) is None:
+        if (row := _row(position, self.k)) is None:
             return super().winning_moves(position, limit)
         self._within_reach(row.runs())
         found = self._table.row_winning_moves(row, most_moves(limit))
@@ -75,18 +76,18 @@ class BowlingGame(HeapGame):
 
         In a row, the first winning move is the one that the contest's judge expects.
         """
-        if (row := _row(position)) is None:
+        if (row := _row(position, self.k)) is None:
             return super().best_move(position)
         self._within_reach(row.runs())
         move = self._table.row_strongest_move(row)
         return None if move is None else RowMove(*move)
 
     def _heaps(self, position: Any) -> list[int]:
-        row = _row(position)
+        row = _row(position, self.k)
         return super()._heaps(position) if row is None else self._within_reach(row.runs())
 
 
-def _row(position: object) -> _native.Row | None:
+def _row(position: object, k: int) -> _native.Row | None:
     """`position` as a row, or None if it is heaps."""
     if isinstance(position, str):
         expect_room(_PLACE_BYTES * len(position), "this row", "pass a shorter one")
@@ -95,6 +96,7 @@ def _row(position: object) -> _native.Row | None:
         return None
     pins = integers(position, "heaps", _native.MAX_HEAP)
     if pins.dtype.kind != "b":
+        _expect_no_row(pins, k)
         return None
     if pins.ndim != 1:
         raise InputError(f"this row has the shape {pins.shape}\npass one row at a time")
@@ -102,6 +104,19 @@ def _row(position: object) -> _native.Row | None:
     digits = pins.astype(np.uint8) + np.uint8(ord("0"))
     # Text cannot spell a row of no places, and one empty place plays the same.
     return _native.Row(digits.tobytes().decode() or "0")
+
+
+def _expect_no_row(heaps: NDArray[Any], k: int) -> None:
+    """Raise if `heaps` are only 0 and 1, and would be another position as a row."""
+    # Pins that stand apart are heaps of 1 in either reading, and with K = 1 all pins are.
+    if k == 1 or heaps.ndim != 1 or heaps.size < 2 or heaps.min() < 0 or heaps.max() > 1:
+        return
+    if (heaps[1:] & heaps[:-1]).any():
+        raise InputError(
+            "a list of only 0 and 1 may be a row of pins or the sizes of heaps\n"
+            "for a row, pass bools, or text like '11'; "
+            f"for heaps, pass it to nimtab.heap('take:1-{k}')"
+        )
 
 
 def bowling(

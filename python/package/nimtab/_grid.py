@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import expect_room, integers, text, unsigned, whole_number
 from ._errors import InputError, MissingTableError
-from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._job import PathName, ProgressCallback, named_folder, new_job, share
 from ._native import BromMove
 
 Board: TypeAlias = str | SupportsIndex | Sequence[Sequence[int]] | NDArray[Any]
@@ -234,11 +233,7 @@ class GridTable:
             answers[first : first + batch] = look_up(numbers).reshape(len(numbers), *width)
 
         # Without a whole table the batches take turns, since solving has threads of its own.
-        if self._whole and len(firsts) > 1:
-            with ThreadPoolExecutor(self._job.threads) as pool:
-                list(pool.map(answer, firsts))
-        else:
-            list(map(answer, firsts))
+        share(answer, firsts, self._job.threads if self._whole else 1)
         return answers
 
     def _boards(self, numbers: NDArray[np.uint64]) -> NDArray[np.uint8]:

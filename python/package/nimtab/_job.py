@@ -3,7 +3,9 @@
 import os
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from threading import Thread
 from typing import TypeAlias
 
 from . import _native
@@ -64,6 +66,40 @@ def new_job(
     return _native.Job(
         threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn, effort
     )
+
+
+def share(work: Callable[[int], object], items: range, threads: int) -> None:
+    """Call `work` for each item, on this thread and on helpers. Raise the earliest item's error.
+
+    A `ThreadPoolExecutor` would not do, since it takes no work once the main thread has ended.
+    """
+    left, errors, helpers = list(reversed(items)), {}, []
+
+    def serve() -> None:
+        # Another thread may take the last item at any moment.
+        with suppress(IndexError):
+            while True:
+                item = left.pop()
+                try:
+                    work(item)
+                except Exception as error:
+                    errors[item] = error
+                    left.clear()
+
+    try:
+        # Where no more threads can be started, this one does all that is left.
+        with suppress(RuntimeError):
+            for _ in range(min(threads, len(items)) - 1):
+                helper = Thread(target=serve)
+                helper.start()
+                helpers.append(helper)
+        serve()
+    finally:
+        left.clear()
+        for helper in helpers:
+            helper.join()
+    if errors:
+        raise errors[min(errors)]
 
 
 def warn(text: str) -> None:

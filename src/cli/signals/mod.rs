@@ -5,9 +5,13 @@
 mod unix;
 
 #[cfg(not(unix))]
-pub(super) use self::other::{end_by_ctrl_c, end_if_signalled, listen, stop_requested};
+pub(super) use self::other::{
+    end_by_ctrl_c, end_if_signalled, listen, restore_terminal_at_end, stop_requested,
+};
 #[cfg(unix)]
-pub(super) use self::unix::{end_by_ctrl_c, end_if_signalled, listen, stop_requested};
+pub(super) use self::unix::{
+    end_by_ctrl_c, end_if_signalled, listen, restore_terminal_at_end, stop_requested,
+};
 
 /// Shells report a death by signal as this plus its number.
 const SIGNALLED: i32 = 128;
@@ -44,6 +48,9 @@ mod other {
         let _ = flag::register_conditional_shutdown(SIGINT, SIGNALLED + SIGINT, armed);
         let _ = flag::register(SIGINT, Arc::clone(&RECEIVED));
     }
+
+    /// The console is reset by the shell that owns it.
+    pub(in crate::cli) fn restore_terminal_at_end() {}
 
     pub(in crate::cli) fn stop_requested() -> bool {
         RECEIVED.load(Relaxed)

@@ -7,16 +7,18 @@
 //! A job in the background of a script starts with
 //! SIGINT ignored, and so ignores the terminal's, but still obeys one that is sent.
 
-use std::io::IsTerminal;
+use std::fs::File;
+use std::io::{IsTerminal, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-use signal_hook::iterator::SignalsInfo;
+use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
+use signal_hook::iterator::{Signals, SignalsInfo};
 use signal_hook::{flag, low_level};
 
 use super::{SIGNALLED, Stop};
@@ -30,6 +32,8 @@ const WAKING: Duration = Duration::from_millis(200);
 static REQUEST: OnceLock<(Request, Instant)> = OnceLock::new();
 /// Set by the handler itself, before the listening thread has looked at a SIGINT.
 static ARRIVED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// The terminal that a line editor uses, and its settings before that changed them.
+static TERMINAL: OnceLock<(File, Termios)> = OnceLock::new();
 
 #[derive(Clone, Copy)]
 struct Request {
@@ -39,6 +43,7 @@ struct Request {
 
 impl Request {
     fn end_program(self) -> ! {
+        restore_terminal();
         if self.from_terminal {
             let _ = low_level::emulate_default_handler(self.signal);
         }
@@ -77,6 +82,31 @@ pub(in crate::cli) fn listen(stop: Stop) {
     if listener.is_ok() {
         signals.into_iter().for_each(|signal| drop(handle.add_signal(signal)));
         let _ = flag::register(SIGINT, Arc::clone(&ARRIVED));
+    }
+}
+
+/// Makes every signal that ends the program first undo what a line editor does to the terminal.
+pub(in crate::cli) fn restore_terminal_at_end() {
+    let Ok(terminal) = File::options().read(true).write(true).open("/dev/tty") else { return };
+    let Ok(settings) = tcgetattr(&terminal) else { return };
+    TERMINAL.get_or_init(|| (terminal, settings));
+    // `listen` has taken care of SIGINT.
+    let ignored = ignored_signals().unwrap_or(0);
+    let fatal = [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|it| ignored >> (it - 1) & 1 == 0);
+    let Ok(mut incoming) = Signals::new(fatal) else { return };
+    thread::spawn(move || {
+        for signal in incoming.forever() {
+            restore_terminal();
+            let _ = low_level::emulate_default_handler(signal);
+        }
+    });
+}
+
+fn restore_terminal() {
+    const BRACKETED_PASTE_OFF: &[u8] = b"\x1b[?2004l";
+    if let Some((terminal, settings)) = TERMINAL.get() {
+        let _ = tcsetattr(terminal, OptionalActions::Now, settings);
+        let _ = (&*terminal).write_all(BRACKETED_PASTE_OFF);
     }
 }
 

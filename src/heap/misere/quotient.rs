@@ -178,10 +178,9 @@ impl Quotient {
             return Ok(None);
         };
         let wrong = |cause| Err(reader.origin.wrong(cause));
-        let name = rules.parse::<Code>().and_then(|code| Self::name_for(&code, up_to)).ok();
-        let Some(QuotientName(name)) = name.filter(|it| {
-            it.0.code.to_string() == rules && (1..=Element::MAX.into()).contains(&order)
-        }) else {
+        let name = Code::from_stored(&rules).and_then(|code| Self::name_for(&code, up_to).ok());
+        let Some(QuotientName(name)) = name.filter(|_| (1..=Element::MAX.into()).contains(&order))
+        else {
             return wrong("its header describes no quotient");
         };
         let period = (period > 0).then_some(Period { length: period, from: period_from });
@@ -364,6 +363,6 @@ fn header(name: &Name, period: Option<Period>, monoid: &Monoid) -> Header {
         up_to: name.up_to,
         period: length,
         period_from: from,
-        rules: name.code.to_string(),
+        rules: name.code.stored(),
     }
 }

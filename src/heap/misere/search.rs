@@ -3,10 +3,12 @@
 //! The quotient decides a position only once *every* heap is within it. Until then the real heaps are kept, since
 //! two sums that it cannot tell apart may differ beside a larger heap.
 
-use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::quotient::Quotient;
 use crate::error::{Error, ErrorKind, Reason, Result};
@@ -19,13 +21,54 @@ use crate::text::grouped;
 /// remember so many positions.
 const MOST_OPTIONS: u64 = 1 << 28;
 const MOST_REMEMBERED: u64 = 1 << 22;
-/// A position that is remembered takes about so many bytes, while the map is growing.
-const POSITION_BYTES: u64 = 100;
+/// Their heaps may take so many bytes. With the index, which takes 108 MiB while it grows for the last
+/// time, that makes about 400 MiB.
+const MOST_HEAP_BYTES: u64 = 288 << 20;
+/// The index takes at most so many bytes for each position.
+const INDEX_BYTES: u64 = 32;
 /// The most that the heaps of a position may add up to. That bounds the depth of the search.
 const MOST_THINGS: u64 = 1000;
 
-/// Whether each position is losing, by its heaps that have a move, rising.
-type Known = HashMap<Box<[u16]>, bool>;
+/// The transposition table: whether each position is losing, by its heaps that have a move, rising.
+#[derive(Debug, Default)]
+struct Known {
+    /// The positions, end to end. Each is twice its number of heaps, plus 1 if it is losing; then its heaps.
+    entries: Vec<u16>,
+    /// Where each position starts in `entries`.
+    index: HashTable<usize>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Known {
+    fn heaps_at(entries: &[u16], start: usize) -> &[u16] {
+        &entries[start + 1..][..usize::from(entries[start] / 2)]
+    }
+
+    fn is_losing(&self, heaps: &[u16]) -> Option<bool> {
+        let is_it = |&start: &usize| Self::heaps_at(&self.entries, start) == heaps;
+        let start = self.index.find(self.hasher.hash_one(heaps), is_it)?;
+        Some(self.entries[*start] % 2 == 1)
+    }
+
+    /// `heaps` must be new.
+    fn insert(&mut self, heaps: &[u16], is_losing: bool) {
+        let Self { entries, index, hasher } = self;
+        let rehash = |&start: &usize| hasher.hash_one(Self::heaps_at(entries, start));
+        index.insert_unique(hasher.hash_one(heaps), entries.len(), rehash);
+        entries.push(2 * heaps.len() as u16 + u16::from(is_losing));
+        entries.extend(heaps);
+    }
+
+    fn heap_bytes(&self) -> u64 {
+        size_of_val(&self.entries[..]) as u64
+    }
+
+    /// Whether it has less than `1 / share` of what this effort allows.
+    fn is_below(&self, share: u64, effort: u32) -> bool {
+        share * (self.index.len() as u64) < MOST_REMEMBERED * u64::from(effort)
+            && share * self.heap_bytes() < MOST_HEAP_BYTES * u64::from(effort)
+    }
+}
 
 #[derive(Debug)]
 pub(in crate::heap) struct Search {
@@ -59,14 +102,13 @@ impl Search {
         let has_move =
             Vec::from_iter((0..=largest).map(|heap| code.moves(0, heap).next().is_some()));
         // A child of a fork must not wait for a lock that was held when it was made.
-        let (mut shared, mut own) = (self.known.try_lock().ok(), Known::new());
-        let (known, most) =
-            (shared.as_deref_mut().unwrap_or(&mut own), MOST_REMEMBERED * u64::from(self.effort));
-        if known.len() as u64 > most / 2 {
-            *known = Known::new();
+        let (mut shared, mut own) = (self.known.try_lock().ok(), Known::default());
+        let (known, effort) = (shared.as_deref_mut().unwrap_or(&mut own), self.effort);
+        if !known.is_below(2, effort) {
+            *known = Known::default();
         }
         let options = MOST_OPTIONS * u64::from(self.effort);
-        let mut tree = Tree { quotient, values, has_move, known, most, options, stop };
+        let mut tree = Tree { quotient, values, has_move, known, effort, options, stop };
         ask(&mut |heaps| {
             let mut heaps = Vec::from_iter(
                 heaps.iter().map(|&it| it as u16).filter(|&it| tree.has_move[usize::from(it)]),
@@ -93,8 +135,8 @@ struct Tree<'a> {
     values: Vec<u32>,
     has_move: Vec<bool>,
     known: &'a mut Known,
-    /// The most positions to remember, and the options that may still be looked at.
-    most: u64,
+    effort: u32,
+    /// How many options may still be looked at.
     options: u64,
     stop: Option<&'a AtomicBool>,
 }
@@ -104,7 +146,7 @@ impl Tree<'_> {
     fn at_once(&self, heaps: &[u16]) -> Option<bool> {
         let monoid = &self.quotient.monoid;
         if heaps.last().is_some_and(|&largest| usize::from(largest) >= monoid.heaps.len()) {
-            return self.known.get(heaps).copied();
+            return self.known.is_losing(heaps);
         }
         let product = heaps
             .iter()
@@ -150,7 +192,7 @@ impl Tree<'_> {
                 is_won = self.is_losing(&left)?;
             }
         }
-        self.known.insert(heaps.into(), !is_won);
+        self.known.insert(heaps, !is_won);
         Ok(!is_won)
     }
 
@@ -159,11 +201,15 @@ impl Tree<'_> {
         if self.stop.is_some_and(|stop| stop.load(Relaxed)) {
             return Err(Error::interrupted());
         }
-        let count = self.known.len() as u64;
-        if count.is_multiple_of(1 << 18) && !fits_in_memory(POSITION_BYTES * count) {
+        let count = self.known.index.len() as u64;
+        let growth = INDEX_BYTES * count + self.known.heap_bytes();
+        if count.is_multiple_of(1 << 18) && !fits_in_memory(growth) {
             return Err(out_of_reach(self.quotient).advise("free some memory"));
         }
-        let left = self.options.checked_sub(options as u64).filter(|_| count < self.most);
+        let left = self
+            .options
+            .checked_sub(options as u64)
+            .filter(|_| self.known.is_below(1, self.effort));
         self.options = left.ok_or_else(|| {
             out_of_reach(self.quotient)
                 .because(Reason::GaveUp)

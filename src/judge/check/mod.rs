@@ -6,7 +6,7 @@ mod mistake;
 use std::cell::RefCell;
 use std::io;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::excerpt::excerpts;
 use self::mistake::mistake;
@@ -15,6 +15,7 @@ use super::lexer::Lexer;
 use super::lines::LONGEST_LINE;
 use super::{Format, Warning, lines};
 use crate::error::Result;
+use crate::game::Exact;
 use crate::system::{expect_room, fits_in_memory};
 
 /// Reads the solution's answer to each case that it is given.
@@ -108,6 +109,15 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// `value` with its large numbers as strings, as we write them. A solution may write them either way.
+fn exact(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(exact).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(name, it)| (name, exact(it))).collect(),
+        value => value.as_u64().map_or(value, |number| json!(Exact(number))),
+    }
+}
+
 impl Sink for Checker<'_> {
     fn case(&self, case: Case<'_>) -> Result<()> {
         let mut right = Expected { text: Vec::new(), copies: self.solution.borrow().copies };
@@ -116,7 +126,7 @@ impl Sink for Checker<'_> {
         let expected: Vec<_> = text.trim_end().lines().map(String::from).collect();
         let found = self.solution.borrow_mut().answer()?;
         // In JSON, neither blanks between tokens nor the order of the fields mean anything.
-        let parsed = |lines: &[String]| serde_json::from_str::<Value>(lines.first()?).ok();
+        let parsed = |lines: &[String]| serde_json::from_str(lines.first()?).ok().map(exact);
         let is_right = found == expected || self.json && parsed(&found) == parsed(&expected);
         let report = &mut *self.report.borrow_mut();
         report.cases += 1;
