@@ -66,7 +66,9 @@ impl Reader {
         let header = Self::header(&origin, &start, stamp.len)?;
         let source = match small {
             true => Source::Memory(Arc::new(start.into())),
-            false => Source::Copies(PageCache::new((stamp.len / PAGE as u64) as usize)),
+            false => Source::Copies(PageCache::new(
+                header.preamble.payload_len.div_ceil(PAGE as u64) as usize,
+            )),
         };
         let file = TableFile::new(path, (!small).then_some(file), stamp, access);
         Ok(Self { file: Some(file), ..Self::new(source, header, origin)? })
@@ -248,7 +250,10 @@ impl Reader {
             } else {
                 let bytes = self.copy_page(page)?;
                 visit_within(page, &*bytes);
-                cache.offer(page, bytes);
+                cache.offer(page, bytes, |pages, bytes| {
+                    let len = self.header.span(&pages).len();
+                    self.copy(None, pages, &mut bytes[..len]).is_ok()
+                });
             }
         }
         Ok(())

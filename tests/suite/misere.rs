@@ -80,7 +80,7 @@ fn the_published_quotients_are_found_and_proved() {
 #[test]
 fn a_quotient_and_the_search_past_a_short_one_agree_with_the_game_tree() {
     let (rng, job) = (&mut Rng::with_seed(1), Job::default());
-    let named = "kayles dawsons-kayles dawsons-chess officers laskers-nim grundys-game take:300,2"
+    let named = "kayles dawsons-kayles dawsons-chess officers laskers-nim grundys-game take:2,1300"
         .split(' ');
     let codes = named
         .map(|it| it.parse::<Code>().unwrap().to_string())
