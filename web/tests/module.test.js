@@ -65,7 +65,10 @@ test("the samples get their answers, however they were saved", () => {
     }
   }
   assert.match(nimtab.game("heap nim").answer("2\n1 1\n3 4\n", "lines").warnings[0], /may count/);
-  assert.throws(() => nimtab.game("heap nim").answer("2\n1 1\n3 4\n"), /a count and then a position/);
+  assert.throws(
+    () => nimtab.game("heap nim").answer("2\n1 1\n3 4\n"),
+    /a count and then a position/,
+  );
   assert.equal(nimtab.game("heap nim").answer("3\n1 2 3\n", "uncounted").answers, "losing\n");
   assert.equal(nimtab.game("grid cram").explain("..#|..#").position, "110/110");
   assert.throws(() => nimtab.game("grid cram").explain("...."), /dots alone/);
