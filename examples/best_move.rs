@@ -1,29 +1,24 @@
-//! Finds the winning moves in a position of each game.
+//! Finds the winning moves in a position of three games, with the same calls for each.
 //!
 //! Run it with `cargo run --example best_move`.
 
-use std::error::Error;
+use nimtab::{Catalog, Detail, Game, Job, Rules, Solving, analyse};
 
-use nimtab::Catalog;
-use nimtab::bowling::Row;
-use nimtab::brom::{Board, Rule};
-
-fn main() -> Result<(), Box<dyn Error>> {
-    // Tables in ./tables come first, and the built-in set answers the rest.
+fn main() -> nimtab::Result<()> {
+    // Tables in ./tables come first, then the built-in set. What neither holds is solved, if it is small.
     let catalog = Catalog::folder("tables").or_builtin();
 
-    let board: Board = "1111/1111/1111/1110".parse()?;
-    let table = catalog.brom(board.shape(), Rule::Misere)?;
-    println!("{board} is {}", table.outcome(board)?);
-    for taken in table.winning_moves(board)? {
-        println!("  take {taken}");
-    }
-
-    let row: Row = "11101111".parse()?;
-    let table = catalog.bowling(3.try_into()?, row.longest_run())?;
-    println!("{row} is {} with K = 3", table.outcome(&row)?);
-    if let Some(after) = table.best_move(&row)?.and_then(|taken| row.after(taken)) {
-        println!("  leave {after}");
+    for (name, text) in
+        [("brom", "1111/1111/1111/1110"), ("bowling 3", "11101111"), ("heap nim", "3 4 5")]
+    {
+        let game: Game = name.parse()?;
+        let position = game.read_position(text)?;
+        let oracle = catalog.oracle(&game, &(&position).into(), Solving::small(Job::default()))?;
+        let analysis = analyse(&oracle, &position, Detail::default())?;
+        println!("In {name}, {text} is {}.", analysis.outcome);
+        for taken in &analysis.winning.moves {
+            println!("  {taken} leaves {}", game.write_position(&game.after(&position, taken)?));
+        }
     }
     Ok(())
 }

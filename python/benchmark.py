@@ -64,7 +64,7 @@ def many_positions(folder: str, raw: bytes, dtype: type[np.integer[Any]]) -> boo
     return met
 
 
-def one_board(table: nimtab.BromTable, raw: bytes) -> bool:
+def one_board(table: nimtab.GridTable, raw: bytes) -> bool:
     """The loop has its moves made beforehand, and is always given the position's number."""
     lines = {
         nimtab.BromMove(f"{'ABCDE'[row]}{column + 1}-{'ABCDE'[last_row]}{last_column + 1}")
@@ -98,7 +98,7 @@ def one_board(table: nimtab.BromTable, raw: bytes) -> bool:
     return all([compare(form, boards) for form, boards in forms.items()])
 
 
-def masks(table: nimtab.BromTable) -> bool:
+def masks(table: nimtab.GridTable) -> bool:
     """The calls are given the positions' numbers, which is their quickest form."""
     numbers = np.random.default_rng(3).integers(1 << CELLS, size=100_000)
     listed = numbers.tolist()

@@ -1,67 +1,66 @@
 //! Solves take-away games once, stores the results as checksummed lookup tables, and answers from
 //! them at once.
 //!
-//! There are two families of games, and within each a game is a value:
+//! The library keeps three things apart:
 //!
-//! | family | a position | a ruleset | the contests' game |
-//! | --- | --- | --- | --- |
-//! | [`grid`] | pieces on a board | the sets of cells that a move may empty | [`brom`] |
-//! | [`heap`] | some heaps | what a move may leave of a heap | [`bowling`] |
+//! | thing | it knows | for example |
+//! | --- | --- | --- |
+//! | [`Rules`] | how to read a position, list its moves and make one | a [`grid::Ruleset`], a [`heap::Code`], or your own |
+//! | an [`Oracle`] | who wins a position under those rules | a table, a formula, a quotient, or your own |
+//! | a [`Game`] | which rules, normal or misère, and what is measured | `brom`, `grid cram`, `heap kayles, misere` |
 //!
-//! A table of either family is a [`SolvedGame`]: it knows the moves of a position, and who wins.
+//! # One position
 //!
-//! # A game on a grid
-//!
-//! In TacTix a move takes adjacent pieces from a row or a column. Under the *misère* rule whoever
-//! takes the last piece loses, so from three in a row the winning moves are those that leave one.
+//! A [`Catalog`] finds the oracle for a question. It opens a stored table, or solves the question in memory as far
+//! as you allow. In TacTix a move takes adjacent pieces from a row or a column, and whoever takes the last piece
+//! loses. So from three in a row, the winning moves are those that leave one:
 //!
 //! ```
-//! use nimtab::grid::{Board, Game, Table};
-//! use nimtab::{Job, Outcome, Rule, SolvedGame};
+//! use nimtab::{Catalog, Detail, Game, Job, Outcome, Rules, Solving, analyse};
 //!
-//! let table = Table::solve(&Game::tactix("4x4".parse()?, Rule::Misere), &Job::default())?;
-//! let board: Board = "111/000".parse()?;
-//! assert_eq!(table.outcome(&board)?, Outcome::Winning);
+//! let game: Game = "brom".parse()?;
+//! let position = game.read_position("111/000")?;
+//! let solving = Solving::small(Job::default());
+//! let oracle = Catalog::builtin().oracle(&game, &(&position).into(), solving)?;
 //!
-//! let taken = table.strongest_move(&board)?.expect("a piece is left");
-//! assert_eq!(taken.to_string(), "A1-A2");
-//! assert_eq!(table.outcome(&table.after(&board, &taken)?)?, Outcome::Losing);
+//! let analysis = analyse(&oracle, &position, Detail::default())?;
+//! assert_eq!(analysis.outcome, Outcome::Winning);
+//! assert_eq!(analysis.winning.moves[0].to_string(), "A1-A2");
 //! # Ok::<(), nimtab::Error>(())
 //! ```
 //!
-//! # A game on heaps
+//! The same calls serve every game, and an [`Opponent`] plays by any oracle.
 //!
-//! In Dawson's Kayles a move takes two from a heap, and may split the rest. Each heap has a *Grundy
-//! value*, and a position is losing when the xor of those is 0. The values repeat, and once the
-//! solver has proved that, its table answers heaps of any size.
+//! # Tables
+//!
+//! The modules [`grid`] and [`heap`] have each family's own types, for solving and for look-ups in bulk. In Dawson's
+//! Kayles a move takes two from a heap, and may split the rest. Each heap has a *Grundy value*, and a position is
+//! losing when the xor of those is 0. The values repeat, and once the solver has proved that, its table answers heaps
+//! of any size:
 //!
 //! ```
-//! use nimtab::heap::{Move, Table};
-//! use nimtab::{Job, Outcome, SolvedGame};
+//! use nimtab::{Job, heap};
 //!
-//! let table = Table::solve(&"dawsons-kayles".parse()?, 1000, &Job::default())?;
+//! let table = heap::Table::solve(&"dawsons-kayles".parse()?, 1000, &Job::default())?;
 //! assert_eq!(table.period().map(|period| period.length), Some(34));
-//! assert_eq!(table.outcome(&[100, 100 + 34 * 10_u64.pow(15)])?, Outcome::Losing);
-//!
-//! // From one heap of 4, take the middle two and leave two heaps that have no move.
-//! assert_eq!(table.strongest_move(&vec![4])?, Some(Move::new(0, 2, &[1, 1])));
+//! assert_eq!(table.value(&[100, 100 + 34 * 10_u64.pow(15)])?, 0);
 //! # Ok::<(), nimtab::Error>(())
 //! ```
-//!
-//! # Stored tables
 //!
 //! A [`Generator`] writes tables into a folder, and [`verify()`] proves them, both as a [`Job`] that
-//! reports its progress. A [`Catalog`] finds the table for a question, and a [`Judge`] answers a
-//! contest's input from it. A build for WebAssembly has no files: it leaves out the first two, and its catalog
-//! has only what is built in or solved in memory.
+//! reports its progress. A build for WebAssembly has no files, and leaves those two out.
+//!
+//! # A contest's input
+//!
+//! A [`Judge`] answers a whole file from a catalog:
 //!
 //! ```
 //! # #[cfg(feature = "builtin")] {
-//! use nimtab::{Catalog, Judge};
+//! use nimtab::{Catalog, Format, Game, Judge};
 //!
-//! let mut answer = Vec::new();
-//! Judge::new(&Catalog::builtin()).bowling(&b"1\n3 2\n111\n"[..], &mut answer)?;
-//! assert_eq!(answer, b"Mary wins\n101\n\n");
+//! let (format, mut answer) = (Format::new(Game::brom(), Some("lines".parse()?))?, Vec::new());
+//! Judge::new(&Catalog::builtin()).answer(&format, &b"11/11\n110/100\n"[..], &mut answer)?;
+//! assert_eq!(answer, b"losing\nwinning\n");
 //! # }
 //! # Ok::<(), nimtab::Error>(())
 //! ```
@@ -74,53 +73,36 @@
 // What writes and finds files has no caller there.
 #![cfg_attr(target_family = "wasm", allow(unused))]
 
-pub mod bowling;
-pub mod brom;
-pub mod grid;
-pub mod heap;
+pub mod text;
 
-mod arena;
-mod bits;
+mod analysis;
 mod catalog;
-mod decode;
 mod error;
-mod game;
+mod games;
 #[cfg(not(target_family = "wasm"))]
 mod generate;
-mod job;
 mod judge;
-mod kernel;
-mod name;
-mod naming;
-mod opponent;
-mod outcome;
-mod random;
-#[cfg(not(target_family = "wasm"))]
-mod released;
-mod remedy;
+mod oracle;
+mod rules;
 mod system;
 mod table;
-mod text;
-mod typed;
 #[cfg(not(target_family = "wasm"))]
 mod verify;
 
-pub use catalog::{Catalog, DEFAULT_FOLDER, Location, OpenTable, named_folder, user_folder};
-pub use error::{Error, ErrorKind, Reason, Result};
-pub use game::{SolvedGame, WinningMoves};
-pub use job::{Event, Job, parse_size};
-pub use judge::{Cases, Difference, Format, HeapFormat, Judge, Report, Warning};
-pub use kernel::Kernel;
-pub use name::TableName;
-pub use naming::parse_set;
-pub use opponent::Opponent;
-pub use outcome::{Outcome, Rule};
-pub use remedy::{Remedy, Wanted};
+pub use analysis::{Analysis, Detail, Opponent, Summand, analyse, write_analysis};
+pub use catalog::{Catalog, Location, OpenTable, Solving};
+pub use error::{Audience, Error, ErrorKind, GameWords, Reason, Remedy, Result, Wanted};
+pub use games::{AnyOracle, Family, Game, Move, Position, Reach, brom, grid, heap};
+pub use judge::{Difference, Format, Judge, Layout, Report, Warning};
+pub use oracle::{Choice, Listed, Measure, Method, MoveOf, Oracle, Outcome, PositionOf};
+pub use rules::{Rule, Rules};
 pub use system::fits_in_memory;
+pub use system::folders::{DEFAULT_FOLDER, named_folder, user_folder};
+pub use system::job::{Event, Job};
+pub use system::kernel::Kernel;
 #[cfg(not(target_family = "wasm"))]
 pub use {
     generate::{Generated, Generator, Part},
-    released::{AnyTable, json},
     verify::{Depth, verify, verify_sums},
 };
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::hint::black_box;
 use std::num::NonZeroUsize;
 
-use nimtab::brom::{Rule, Shape, count_losing};
+use nimtab::brom::{Rule, Shape, Table};
 use nimtab::{Job, Kernel};
 
 use crate::measure::{Contender, Shell, Target, median, race, report, report_peak, timed};
@@ -29,7 +29,8 @@ pub fn standard(shell: &Shell<'_>) {
         let job = Job::default().threads(NonZeroUsize::MIN).kernel(kernel);
         let solve = || {
             timed(|| {
-                assert_eq!(count_losing(Shape::STANDARD, Rule::Misere, &job).unwrap(), LOSING_5X5)
+                let table = Table::solve(Shape::STANDARD, Rule::Misere, &job).unwrap();
+                assert_eq!(table.losing_positions(), LOSING_5X5)
             })
         };
         let [ours, textbook, sieve, words] = race(

@@ -23,7 +23,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 19] = [
+const GROUPS: [(&str, Group); 20] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("measures", boards::measures),
@@ -38,6 +38,7 @@ const GROUPS: [(&str, Group); 19] = [
     ("parts", parts::bounded),
     ("cold", released::cold),
     ("released", released::tuned),
+    ("solvers", released::solvers),
     ("copies", released::queries),
     ("build", released::builds),
     ("6x6", boards::largest),

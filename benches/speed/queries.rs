@@ -110,10 +110,10 @@ pub fn library(shell: &Shell<'_>) {
 
 /// A command beside 10,000 other tables may take twice as long as without them, plus one listing.
 pub fn crowded_folder(shell: &Shell<'_>) {
-    let ks: Vec<_> = (1..=20).filter_map(std::num::NonZeroU8::new).collect();
+    let codes = Vec::from_iter((1..=20).map(|k| format!("take:1-{k}").parse().unwrap()));
     let crowded = shell.0.join("crowded");
     for pins in 1..=500 {
-        nimtab::Generator::new(&crowded, nimtab::Job::default()).bowling(&ks, pins).unwrap();
+        nimtab::Generator::new(&crowded, nimtab::Job::default()).heap(&codes, pins).unwrap();
     }
     fs::write(shell.0.join("boards"), inputs::boards(49, 5, 5)).unwrap();
     fs::write(shell.0.join("rows"), inputs::rows(15, 2000, 1..=20, 500)).unwrap();

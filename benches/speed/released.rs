@@ -44,9 +44,9 @@ fn program(commit: &str) -> PathBuf {
 
 /// It builds what is committed. The two builds run at once, since the machine's speed drifts by more than they differ.
 pub fn builds(_: &Shell<'_>) {
-    let builds = ["HEAD", "be7f07f"].map(|commit| thread::spawn(|| build(commit)));
+    let builds = ["HEAD", RELEASE].map(|commit| thread::spawn(|| build(commit)));
     let [ours, theirs] = builds.map(|build| build.join().unwrap());
-    report("a cold release build", ours, "be7f07f", theirs, Target::Within(1.0));
+    report("a cold release build", ours, RELEASE, theirs, Target::Within(1.0));
 }
 
 /// The CPU seconds of `generate` now and in `commit`, which must write the same bytes.
@@ -84,6 +84,22 @@ pub fn tuned(shell: &Shell<'_>) {
     let mean = GAMES.iter().map(game).product::<f64>().powf(1.0 / GAMES.len() as f64);
     report("the geometric mean, for a second of ours", 1.0, "be7f07f", mean, Target::Faster(1.5));
     compare("e50f6db", "bowling -k 255 --pins 100000 --threads 1", 5, 1.0);
+}
+
+/// Each solver beside the last release. A difference of a tenth is within the noise of a shared machine.
+pub fn solvers(shell: &Shell<'_>) {
+    for (arguments, rounds) in [
+        ("", 31),
+        ("brom --board 5x6", 11),
+        ("grid cram --board 5x5 --measure value", 5),
+        ("brom --board 5x6 --packed", 5),
+        ("heap 0.007 --up-to 100000", 5),
+        ("heap subtract:squares --up-to 1000000", 5),
+        ("heap kayles --rule misere", 5),
+    ] {
+        let [ours, theirs] = beside(shell, RELEASE, arguments, rounds);
+        report(&format!("generate {arguments}"), ours, RELEASE, theirs, Target::Within(1.1));
+    }
 }
 
 /// Queries beside the release that read its tables in place, and so made no copies of their pages.

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use nimtab::grid::{Board, Ruleset, Shape};
+use nimtab::Rules;
+use nimtab::grid::{self, Board, Ruleset, Shape};
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
@@ -11,16 +12,36 @@ use pyo3::types::{PyBool, PyBytes, PyInt, PyList, PyString, PyTuple};
 
 use crate::error::{OrRaise, input_error};
 
+/// A position that keeps the rows and columns of its text.
+#[pyclass(frozen, module = "nimtab._native")]
+pub(crate) struct Field(grid::Field);
+
+/// One position: its number on the table's board, or a [`Field`].
+#[derive(FromPyObject, IntoPyObject)]
+pub(crate) enum Pieces {
+    Number(u64),
+    Own(Py<Field>),
+}
+
+impl Pieces {
+    pub(crate) fn field(&self, shape: Shape) -> PyResult<grid::Field> {
+        match self {
+            Self::Number(number) => Board::new(shape, *number).map(Into::into).or_raise(),
+            Self::Own(field) => Ok(field.get().0.clone()),
+        }
+    }
+}
+
 /// The rows and columns of the boards that a table is asked about, and the ruleset that says how their
-/// text is read.
+/// text is read. The flag tells whether text may spell a larger board.
 #[pyclass(frozen, name = "Shape", module = "nimtab._native")]
-pub(crate) struct BoardShape(pub(crate) Shape, pub(crate) Ruleset);
+pub(crate) struct BoardShape(pub(crate) Shape, pub(crate) Ruleset, pub(crate) bool);
 
 #[pymethods]
 impl BoardShape {
     #[new]
     fn new(text: &str) -> PyResult<Self> {
-        text.parse().map(|shape| Self(shape, Ruleset::TACTIX)).or_raise()
+        text.parse().map(|shape| Self(shape, Ruleset::TACTIX, false)).or_raise()
     }
 
     #[getter]
@@ -28,30 +49,37 @@ impl BoardShape {
         (self.0.rows(), self.0.columns())
     }
 
-    /// The number of a position of this shape, in any of its forms.
-    fn number(&self, board: &Bound<'_, PyAny>) -> PyResult<u64> {
-        if let Ok(text) = board.cast::<PyString>() {
-            self.read_text(&text.to_string_lossy())
+    /// A position in any of its forms. With `as_written`, text keeps its own shape where the game has one.
+    #[pyo3(signature = (board, as_written = false))]
+    fn read(&self, board: &Bound<'_, PyAny>, as_written: bool) -> PyResult<Pieces> {
+        let number = if let Ok(text) = board.cast::<PyString>() {
+            return self.read_text(board.py(), &text.to_string_lossy(), as_written);
         } else if is_list(board) {
             self.read_lists(board)
         } else if let Ok(array) = board.cast::<PyUntypedArray>() {
             self.read_array(array)
         } else {
             self.read_number(board)
-        }
+        };
+        number.map(Pieces::Number)
     }
 }
 
 impl BoardShape {
     /// A smaller board lies in the top left corner, where its moves keep their names.
-    fn read_text(&self, text: &str) -> PyResult<u64> {
-        let board = self.1.read_field(text).and_then(|field| field.board()).or_raise()?;
-        let (rows, columns) = (board.shape().rows(), board.shape().columns());
-        if rows > self.0.rows() || columns > self.0.columns() {
-            return Err(self.misfit(2, format_args!("this board is {}", board.shape())));
+    fn read_text(&self, py: Python<'_>, text: &str, as_written: bool) -> PyResult<Pieces> {
+        let field = self.1.read_position(text).or_raise()?;
+        let (rows, columns) = field.sides();
+        let is_larger = rows > self.0.rows() || columns > self.0.columns();
+        if is_larger && !self.2 {
+            field.board().or_raise()?;
+            return Err(self.misfit(2, format_args!("this board is {rows}×{columns}")));
+        } else if is_larger || as_written && self.1.own_shape().is_none() {
+            return Py::new(py, Field(field)).map(Pieces::Own);
         }
-        let row = |row| board.number() >> (row * columns) & ((1 << columns) - 1);
-        Ok((0..rows).map(|index| row(index) << (index * self.0.columns())).sum())
+        let number = field.board().or_raise()?.number();
+        let row = |row| number >> (row * columns) & ((1 << columns) - 1);
+        Ok(Pieces::Number((0..rows).map(|index| row(index) << (index * self.0.columns())).sum()))
     }
 
     fn read_number(&self, given: &Bound<'_, PyAny>) -> PyResult<u64> {
@@ -149,7 +177,8 @@ impl BoardShape {
     /// The error for a board of another shape, or with another `depth` than 2, for what may be many.
     fn misfit(&self, depth: usize, complaint: impl Display) -> PyErr {
         let remedy = match depth {
-            2 => "open one of another shape with nimtab.brom",
+            2 if self.1.is_brom() => "open one of another shape with nimtab.brom",
+            2 => "open one of another shape with nimtab.grid",
             _ => "pass one board as rows of cells; only are_winning takes many",
         };
         input_error(format_args!("{complaint}, but the table is for {} boards\n{remedy}", self.0))

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use nimtab::Depth;
 use nimtab::grid::Board;
+use nimtab::{Depth, Move, Oracle, Outcome, Reach, Solving};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
+use crate::board::Pieces;
 use crate::error::{OrRaise, exception};
-use crate::grid::{Answers, BoardTable, GridGame, ask};
+use crate::grid::{Answers, BoardTable, GridGame};
 use crate::heap::{Code, HeapTable};
 use crate::job::Job;
 
@@ -26,21 +27,22 @@ impl Catalog {
 
     #[getter]
     fn may_solve(&self) -> bool {
-        self.0.may_solve()
+        self.0.solves(&Solving::small(nimtab::Job::default()))
     }
 
-    /// A table for the position `number` and all that can follow it, or with `None`, for all.
+    /// An oracle for one position and all that can follow it, or with `None`, for all.
     fn grid(
         &self,
         py: Python<'_>,
         game: &GridGame,
-        number: Option<u64>,
+        pieces: Option<Pieces>,
         job: &Job,
     ) -> PyResult<BoardTable> {
         let shape = game.0.shape();
-        let board = number.map_or(Ok(Board::full(shape)), |it| Board::new(shape, it)).or_raise()?;
-        let table = job.run(py, |job| self.0.grid_or_solve(&game.0, board, &job))?;
-        Ok(BoardTable { table, shape })
+        let field = pieces.map(|it| it.field(shape)).transpose()?;
+        let (game, reach) = ((&game.0).into(), field.map_or(Reach::Board(shape), Reach::Pieces));
+        let oracle = job.run(py, |job| self.0.oracle(&game, &reach, Solving::small(job)))?;
+        Ok(BoardTable { oracle, shape })
     }
 
     /// As `BoardTable.look_up`, where small positions need no table.
@@ -52,9 +54,23 @@ impl Catalog {
         numbers: Vec<u64>,
         job: &Job,
     ) -> PyResult<Answers<'py>> {
-        let look_up = |table: &_, numbers: &_| ask(question, table, game.0.shape(), numbers);
-        let answers =
-            job.run(py, |job| self.0.look_up_or_solve(&game.0, &numbers, &job, look_up))?;
+        let (shape, mut answers) = (game.0.shape(), Vec::new());
+        let moves = game.0.ruleset().moves_on(Board::full(shape));
+        job.run(py, |job| {
+            let solving = Solving::small(job);
+            self.0.each_board(&(&game.0).into(), shape, &numbers, solving, |oracle, position| {
+                match question {
+                    "wins" => answers.push(u8::from(oracle.outcome(position)? == Outcome::Winning)),
+                    "mask" => {
+                        let winning = oracle.winning_moves(position, usize::MAX)?.moves;
+                        let wins = |&taken| u8::from(winning.contains(&Move::Grid(taken)));
+                        answers.extend(moves.iter().map(wins));
+                    }
+                    _ => answers.extend(oracle.measure(position)?.map(|(_, number)| number as u8)),
+                }
+                Ok(())
+            })
+        })?;
         Ok(PyArray1::from_vec(py, answers))
     }
 
@@ -67,8 +83,8 @@ impl Catalog {
         up_to: Option<u32>,
         job: &Job,
     ) -> PyResult<HeapTable> {
-        let rule = rule.parse().or_raise()?;
-        HeapTable::new(job.run(py, |job| self.0.solution_to(&code.0, rule, up_to, &job))?, job)
+        let (game, reach) = (code.game(rule)?, Reach::Sequence(up_to));
+        HeapTable::new(job.run(py, |job| self.0.oracle(&game, &reach, Solving::large(job)))?, job)
     }
 
     fn folders(&self) -> Vec<&Path> {

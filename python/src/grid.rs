@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use nimtab::grid::{self, Board, Move, Ruleset, Sample, Table};
-use nimtab::{Outcome, SolvedGame};
+use nimtab::{AnyOracle, Oracle, Outcome, Position, Reach, Rules as _, Solving};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
-use crate::board::BoardShape;
+use crate::analysis::{choose, explain};
+use crate::board::{BoardShape, Pieces};
 use crate::error::{OrRaise, input_error};
 use crate::job::Job;
 
@@ -109,7 +110,9 @@ impl GridGame {
 
     #[getter]
     fn shape(&self) -> BoardShape {
-        BoardShape(self.0.shape(), self.0.ruleset().clone())
+        let ruleset = self.0.ruleset();
+        let has_sums = ruleset.has_sums(self.0.rule(), self.0.measure());
+        BoardShape(self.0.shape(), ruleset.clone(), has_sums)
     }
 
     /// The plain spelling of the rule.
@@ -126,34 +129,63 @@ impl GridGame {
     /// The name of its packed table.
     #[getter]
     fn packed_name(&self) -> PyResult<String> {
-        Ok(nimtab::TableName::of_grid(&self.0, true).or_raise()?.to_string())
+        self.0.packed_file_name().or_raise()
     }
 
     /// The moves of the full board.
     #[getter]
     fn moves(&self) -> Vec<BromMove> {
-        self.0.ruleset().moves(Board::full(self.0.shape())).into_iter().map(BromMove).collect()
+        self.0.ruleset().moves_on(Board::full(self.0.shape())).into_iter().map(BromMove).collect()
     }
 
-    /// The number of the position that a move leaves.
-    fn after(&self, number: u64, taken: &BromMove) -> PyResult<u64> {
-        let left =
-            Board::new(self.0.shape(), number).and_then(|it| self.0.ruleset().after(it, taken.0));
-        left.map(Board::number).or_raise()
+    /// The position that a move leaves: its number if it came as one, and otherwise its text.
+    fn after(&self, pieces: Pieces, taken: &BromMove) -> PyResult<Left> {
+        let left = self.0.ruleset().after(&pieces.field(self.0.shape())?, &taken.0).or_raise()?;
+        Ok(match pieces {
+            Pieces::Number(_) => Left::Number(left.board().or_raise()?.number()),
+            Pieces::Own(_) => Left::Text(left.to_string()),
+        })
     }
 }
 
-/// A table, and the shape of the positions whose numbers it is given.
+#[derive(IntoPyObject)]
+enum Left {
+    Number(u64),
+    Text(String),
+}
+
+/// An oracle, and the shape of the positions whose numbers it is given.
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct BoardTable {
-    pub(crate) table: Table,
+    pub(crate) oracle: AnyOracle,
     pub(crate) shape: grid::Shape,
 }
 
 impl BoardTable {
-    fn board(&self, number: u64) -> PyResult<Board> {
-        Board::new(self.shape, number).or_raise()
+    fn table(&self) -> PyResult<&Table> {
+        self.oracle.table().ok_or_else(|| input_error("a sum answers one position at a time"))
     }
+
+    /// The table and the board, where one can be looked up in the other at once.
+    fn direct(&self, pieces: &Pieces) -> Option<(&Table, Board)> {
+        let Pieces::Number(number) = pieces else { return None };
+        self.oracle.table().zip(Board::new(self.shape, *number).ok())
+    }
+
+    /// Asks the oracle without the GIL, since a sum may have groups to solve.
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        pieces: &Pieces,
+        question: impl FnOnce(&AnyOracle, &Position) -> nimtab::Result<T> + Send,
+    ) -> PyResult<T> {
+        let position = Position::Grid(pieces.field(self.shape)?);
+        py.detach(|| question(&self.oracle, &position)).or_raise()
+    }
+}
+
+fn on_grid(taken: nimtab::Move) -> Option<BromMove> {
+    if let nimtab::Move::Grid(taken) = taken { Some(BromMove(taken)) } else { None }
 }
 
 #[pymethods]
@@ -162,35 +194,55 @@ impl BoardTable {
     #[new]
     fn new(game: &GridGame, file: PathBuf) -> PyResult<Self> {
         let catalog = nimtab::Catalog::of_table(nimtab::Location::file(file)).or_raise()?;
-        Ok(Self { table: catalog.grid(&game.0).or_raise()?, shape: game.0.shape() })
+        let shape = game.0.shape();
+        let oracle = catalog.oracle(&(&game.0).into(), &Reach::Board(shape), Solving::never());
+        Ok(Self { oracle: oracle.or_raise()?, shape })
     }
 
     #[getter]
     fn file(&self) -> Option<&Path> {
-        self.table.path()
+        self.oracle.table()?.path()
     }
 
     #[getter]
     fn is_packed(&self) -> bool {
-        self.table.is_packed()
+        self.oracle.table().is_some_and(Table::is_packed)
     }
 
-    fn covers(&self, number: u64) -> PyResult<bool> {
-        Ok(self.table.covers(self.board(number)?))
+    fn covers(&self, pieces: Pieces) -> PyResult<bool> {
+        Ok(self.oracle.covers(&Reach::Pieces(pieces.field(self.shape)?)))
     }
 
-    fn is_winning(&self, number: u64) -> PyResult<bool> {
-        Ok(self.table.outcome(&self.board(number)?).or_raise()? == Outcome::Winning)
+    fn is_winning(&self, py: Python<'_>, pieces: Pieces) -> PyResult<bool> {
+        let outcome = match self.direct(&pieces) {
+            Some((table, board)) => table.outcome(board).or_raise(),
+            None => self.ask(py, &pieces, AnyOracle::outcome),
+        };
+        Ok(outcome? == Outcome::Winning)
     }
 
-    fn winning_moves(&self, number: u64) -> PyResult<Vec<BromMove>> {
-        let winning = self.table.winning_moves(&self.board(number)?, usize::MAX).or_raise()?;
-        Ok(winning.moves.into_iter().map(BromMove).collect())
+    fn winning_moves(&self, py: Python<'_>, pieces: Pieces) -> PyResult<Vec<BromMove>> {
+        if let Some((table, board)) = self.direct(&pieces) {
+            return Ok(table.winning_moves(board).or_raise()?.into_iter().map(BromMove).collect());
+        }
+        let winning = self.ask(py, &pieces, |oracle, it| oracle.winning_moves(it, usize::MAX))?;
+        Ok(winning.moves.into_iter().filter_map(on_grid).collect())
     }
 
-    fn strongest_move(&self, py: Python<'_>, number: u64) -> PyResult<Option<BromMove>> {
-        let board = self.board(number)?;
-        Ok(py.detach(|| self.table.strongest_move(&board)).or_raise()?.map(BromMove))
+    fn choose(
+        &self,
+        py: Python<'_>,
+        pieces: Pieces,
+        mistakes: u8,
+        seed: Option<u64>,
+    ) -> PyResult<Option<BromMove>> {
+        Ok(self
+            .ask(py, &pieces, |oracle, it| choose(oracle, it, mistakes, seed))?
+            .and_then(on_grid))
+    }
+
+    fn explain(&self, py: Python<'_>, pieces: Pieces) -> PyResult<Vec<u8>> {
+        self.ask(py, &pieces, explain)
     }
 
     /// No other thread may hold `numbers`, since they are read without the GIL.
@@ -200,10 +252,10 @@ impl BoardTable {
         numbers: &Bound<'py, PyArray1<u64>>,
     ) -> PyResult<Answers<'py>> {
         let (py, borrowed) = (numbers.py(), numbers.try_readonly()?);
-        let numbers = borrowed.as_slice()?;
+        let (table, numbers) = (self.table()?, borrowed.as_slice()?);
         Ok(PyArray1::from_vec(
             py,
-            py.detach(|| ask(question, &self.table, self.shape, numbers)).or_raise()?,
+            py.detach(|| look_up(question, table, self.shape, numbers)).or_raise()?,
         ))
     }
 
@@ -235,12 +287,9 @@ impl BoardTable {
         let sample = seed.into_iter().fold(sample, Sample::seed);
         let sample = distance.into_iter().fold(sample, Sample::distance);
         let sample = winning_moves.into_iter().fold(sample, Sample::winning_moves);
-        self.table
-            .game()
-            .on(self.shape)
-            .and_then(|game| sample.expect_possible(&game))
-            .or_raise()?;
-        let boards = job.run(py, |job| sample.draw(&self.table, self.shape, &job))?;
+        let table = self.table()?;
+        table.game().on(self.shape).and_then(|game| sample.expect_possible(&game)).or_raise()?;
+        let boards = job.run(py, |job| sample.draw(table, self.shape, &job))?;
         Ok(PyArray1::from_iter(py, boards.into_iter().map(Board::number)))
     }
 }
@@ -249,7 +298,7 @@ impl BoardTable {
 pub(crate) type Answers<'py> = Bound<'py, PyArray1<u8>>;
 
 /// Answers "wins", "mask" or "measure" for many positions.
-pub(crate) fn ask(
+fn look_up(
     question: &str,
     table: &Table,
     shape: grid::Shape,

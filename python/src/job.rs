@@ -183,7 +183,7 @@ impl Job {
 /// The bytes of a size like `4GiB`.
 #[pyfunction]
 pub(crate) fn parse_size(text: &str) -> PyResult<u64> {
-    nimtab::parse_size(text).or_raise()
+    nimtab::text::parse_size(text).or_raise()
 }
 
 /// Whether this many more bytes of memory can be had, as far as the system tells.

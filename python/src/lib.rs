@@ -3,6 +3,7 @@
 //! The package in `package/nimtab` holds the public names and checks their arguments. Reading a
 //! board and looking it up stay here, since an agent does that millions of times.
 
+mod analysis;
 mod board;
 mod catalog;
 mod error;
@@ -15,7 +16,7 @@ mod job;
 mod _native {
     #[pymodule_export]
     use crate::{
-        board::BoardShape,
+        board::{BoardShape, Field},
         catalog::{Catalog, Location, verify_sums},
         generate::{Generator, named_folder, user_folder},
         grid::{BoardTable, BromMove, GridGame},

@@ -154,7 +154,7 @@ def test_a_bad_shape_or_rule_is_refused(arguments):
 
 def test_too_many_pieces_need_a_table():
     with pytest.raises(nimtab.MissingTableError, match=r"generate_brom\('6x6', packed=True"):
-        nimtab.brom("6x6").is_winning((1 << 29) - 1)
+        nimtab.brom("6x6").is_winning((1 << 31) - 1)
 
 
 def test_moves_are_values():

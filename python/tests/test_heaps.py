@@ -11,7 +11,7 @@ import nimtab
 
 @pytest.mark.parametrize("code", ["0.07", "0.137", "0.6", "0.3033", "4.333", "4.0", "0.777"])
 def test_values_and_moves_agree_with_brute_force(code):
-    game, seeded = nimtab.octal(code, up_to=150), random.Random(code)
+    game, seeded = nimtab.heap(code, up_to=150), random.Random(code)
     assert (game.code, game.up_to) == (code, 150)
     assert game.values().tolist() == [brute.grundy(code, heap) for heap in range(151)]
     for index in range(60):
@@ -59,7 +59,7 @@ def test_integers_are_heaps_unless_they_may_be_another_row():
 
 
 def test_a_period_answers_any_heap():
-    game = nimtab.octal("dawsons-kayles", up_to=3_000_000)
+    game = nimtab.heap("dawsons-kayles", up_to=3_000_000)
     assert game.period == nimtab.Period(start=53, length=34)
     values = game.values()
     assert (len(values), values.dtype) == (3_000_001, np.uint32)
@@ -68,10 +68,10 @@ def test_a_period_answers_any_heap():
 
 
 def test_a_sequence_is_computed_as_far_as_it_is_asked_for():
-    game = nimtab.octal("0.16", up_to=600_000)
+    game = nimtab.heap("0.16", up_to=600_000)
     assert game.period == nimtab.Period(start=105_351, length=149_459)
     assert game.values().argmax() == 229_790
-    assert nimtab.octal("0.6", up_to=0).values().tolist() == [0]
+    assert nimtab.heap("0.6", up_to=0).values().tolist() == [0]
 
 
 def test_a_heap_past_the_values_names_the_remedy():
@@ -92,19 +92,19 @@ def test_a_heap_past_the_values_names_the_remedy():
 )
 def test_bad_heaps_are_refused(position, error):
     with pytest.raises(error):
-        nimtab.octal("kayles").winning_moves(position)
+        nimtab.heap("kayles").winning_moves(position)
 
 
 @pytest.mark.parametrize(
     ("call", "error"),
     [
-        (lambda: nimtab.octal("0.8"), nimtab.InputError),
-        (lambda: nimtab.octal(0.137), TypeError),
-        (lambda: nimtab.octal("0.6", up_to=1e5), TypeError),
-        (lambda: nimtab.octal("0.6", up_to=-1), nimtab.InputError),
-        (lambda: nimtab.octal("0.6", up_to=10**5000), nimtab.InputError),
-        (lambda: nimtab.octal("0.6", threads=0), nimtab.InputError),
-        (lambda: nimtab.octal("0.6", progress=True), TypeError),
+        (lambda: nimtab.heap("0.8"), nimtab.InputError),
+        (lambda: nimtab.heap(0.137), TypeError),
+        (lambda: nimtab.heap("0.6", up_to=1e5), TypeError),
+        (lambda: nimtab.heap("0.6", up_to=-1), nimtab.InputError),
+        (lambda: nimtab.heap("0.6", up_to=10**5000), nimtab.InputError),
+        (lambda: nimtab.heap("0.6", threads=0), nimtab.InputError),
+        (lambda: nimtab.heap("0.6", progress=True), TypeError),
         (lambda: nimtab.bowling(0), nimtab.InputError),
         (lambda: nimtab.bowling(256), nimtab.InputError),
         (lambda: nimtab.bowling(2).grundy("12"), nimtab.InputError),

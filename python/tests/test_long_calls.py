@@ -11,10 +11,10 @@ import nimtab
 
 LONG_CALLS = {
     "brom": lambda **options: nimtab.brom("4x6", **options),
-    "octal": lambda **options: nimtab.octal("0.6", 10_000, **options),
+    "heap": lambda **options: nimtab.heap("0.6", 10_000, **options),
     "bowling": lambda **options: nimtab.bowling(3, 5000, **options),
     "generate_brom": lambda **options: nimtab.generate_brom("4x6", **options),
-    "generate_octal": lambda **options: nimtab.generate_octal("0.6", 10_000, **options),
+    "generate_heap": lambda **options: nimtab.generate_heap("0.6", 10_000, **options),
     "verify": lambda **options: nimtab.verify(checksums_only=True, **options),
 }
 
@@ -44,7 +44,7 @@ def test_an_exception_of_the_callback_stops_the_work(call):
     assert not list(Path().glob("tables/*.ntb"))
 
 
-@pytest.mark.parametrize("function", ["octal", "generate_octal"])
+@pytest.mark.parametrize("function", ["heap", "generate_heap"])
 def test_ctrl_c_stops_work_that_would_take_hours(function):
     # The timer's thread can send the signal only if the call has released the GIL.
     script = f"""
@@ -58,7 +58,7 @@ nimtab.{function}("0.77777777777777777777", 20_000_000)
 
 
 def test_an_endless_list_of_moves_needs_a_limit():
-    kayles = nimtab.octal("kayles")
+    kayles = nimtab.heap("kayles")
     with pytest.raises(nimtab.ResourceError, match="limit"):
         kayles.winning_moves(10**18)
     assert len(kayles.winning_moves(10**18, limit=5)) == 5
@@ -78,11 +78,11 @@ def _little_memory():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked for its free memory")
 @pytest.mark.usefixtures("_little_memory")
 def test_what_would_not_fit_in_memory_is_refused():
-    kayles = nimtab.octal("kayles", 2_000_000_000)
+    kayles = nimtab.heap("kayles", 2_000_000_000)
     for call in [
         kayles.values,
         lambda: kayles.grundy(range(10**30)),
-        lambda: nimtab.octal("0.6", 2_000_000_000),
+        lambda: nimtab.heap("0.6", 2_000_000_000),
     ]:
         with pytest.raises(nimtab.ResourceError, match="more memory than is free"):
             call()
@@ -97,7 +97,7 @@ def test_an_array_that_only_seems_huge_is_refused():
 def test_ctrl_c_stops_a_search_for_moves_that_would_take_long():
     script = """
 import nimtab, signal, threading
-game, heaps = nimtab.octal("0.6", 400_000), list(range(100_000, 400_000))
+game, heaps = nimtab.heap("0.6", 400_000), list(range(100_000, 400_000))
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
 game.winning_moves(heaps, limit=10**6)

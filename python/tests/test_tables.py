@@ -28,20 +28,20 @@ def test_a_generated_board_is_found_and_proved(packed):
 
 
 def test_a_generated_sequence_is_found_and_kept():
-    file = nimtab.generate_octal("officers", up_to=500)
+    file = nimtab.generate_heap("officers", up_to=500)
     assert file == Path("tables/octal-0.6-500.ntb")
-    assert nimtab.octal("0.6").values().tolist() == [brute.grundy("0.6", n) for n in range(501)]
+    assert nimtab.heap("0.6").values().tolist() == [brute.grundy("0.6", n) for n in range(501)]
     inode = file.stat().st_ino
-    assert nimtab.generate_octal("0.6", 500).stat().st_ino == inode
-    assert nimtab.generate_octal("0.6", 500, force=True).stat().st_ino != inode
+    assert nimtab.generate_heap("0.6", 500).stat().st_ino == inode
+    assert nimtab.generate_heap("0.6", 500, force=True).stat().st_ino != inode
 
 
 def test_an_installed_table_is_found():
-    file = nimtab.generate_octal("0.6", 77, install=True)
+    file = nimtab.generate_heap("0.6", 77, install=True)
     assert file.parent == Path(os.environ["XDG_DATA_HOME"], "nimtab")
-    assert nimtab.octal("0.6").up_to == 77
+    assert nimtab.heap("0.6").up_to == 77
     with pytest.raises(nimtab.InputError):
-        nimtab.generate_octal("0.6", tables="mine", install=True)
+        nimtab.generate_heap("0.6", tables="mine", install=True)
 
 
 def test_the_variable_names_the_only_source_unless_it_is_empty(monkeypatch):
@@ -58,7 +58,7 @@ def test_the_variable_names_the_only_source_unless_it_is_empty(monkeypatch):
     "ask",
     [
         lambda: nimtab.brom("3x4", "normal", tables="it's").is_winning(1),
-        lambda: nimtab.octal("0.07", 100, tables="it's").is_winning(2),
+        lambda: nimtab.heap("0.07", 100, tables="it's").is_winning(2),
         lambda: nimtab.bowling(3, tables="it's").is_winning("111"),
     ],
 )
@@ -77,7 +77,7 @@ def test_the_remedy_for_a_missing_or_damaged_table_works(ask):
 
 
 def test_verify_names_every_failure():
-    files = [nimtab.generate_brom("3x3"), nimtab.generate_octal("0.6", 100)]
+    files = [nimtab.generate_brom("3x3"), nimtab.generate_heap("0.6", 100)]
     for file in files:
         damage(file)
     Path("tables/SHA256SUMS").write_text(f"{'0' * 64}  gone.ntb\n")

@@ -13,7 +13,7 @@ import nimtab
 
 
 def answer(game):
-    if isinstance(game, nimtab.BromTable):
+    if isinstance(game, nimtab.GridTable):
         return repr(game), game.is_whole, game.winning_moves("111/011")
     row = game.best_move("1110111101") if isinstance(game, nimtab.BowlingGame) else None
     return repr(game), game.period, game.values().tolist(), game.winning_moves([9, 30]), row
@@ -22,19 +22,19 @@ def answer(game):
 def from_files():
     nimtab.generate_brom("4x5", tables="mine")
     nimtab.generate_brom("4x5", "normal", tables="mine", packed=True)
-    nimtab.generate_octal("0.6", 40_000, tables="mine")
-    nimtab.generate_octal("0.777", 3000, tables="mine")
+    nimtab.generate_heap("0.6", 40_000, tables="mine")
+    nimtab.generate_heap("0.777", 3000, tables="mine")
     return [
         nimtab.brom("3x4", tables="mine", progress=lambda _: None),
         nimtab.brom("5x4", "normal", tables="mine", threads=1),
-        nimtab.octal("0.6", 100, tables="mine"),
+        nimtab.heap("0.6", 100, tables="mine"),
         nimtab.bowling(3, tables="mine"),
     ]
 
 
 def test_every_kind_survives_pickle_deepcopy_and_a_spawned_pool():
     built_in = [nimtab.brom("5x5"), nimtab.bowling(2)]
-    solved = [nimtab.brom("4x4", "normal"), nimtab.octal("0.137"), nimtab.bowling(30, 500)]
+    solved = [nimtab.brom("4x4", "normal"), nimtab.heap("0.137"), nimtab.bowling(30, 500)]
     games = [*from_files(), *built_in, *solved, nimtab.brom("6x6")]
     expected = list(map(answer, games))
     assert [whole for _, whole, _ in (expected[0], expected[-1])] == [True, False]

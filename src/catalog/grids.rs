@@ -1,183 +1,253 @@
 //! Which table answers a position on a grid, and what is solved in memory where none does.
+//!
+//! In turn, it tries a stored table, a sum of groups, and solving the position whole.
 
+use super::solving::{Scope, Solving};
 use super::{Catalog, OpenTable};
-use crate::error::{ErrorKind, Result};
-use crate::grid::{Board, Field, Game, Measure, Ruleset, SMALL_POSITION, Shape, Sum, WITH_ZSTD};
-use crate::job::Job;
-use crate::outcome::{Outcome, Rule};
+use crate::error::{Error, ErrorKind, Remedy, Result, Wanted};
+use crate::games::grid::{
+    self, Board, Field, Game, MOST_MEASURED_CELLS, MOST_RAW_CELLS, Ruleset, SMALL_POSITION, Shape,
+    Solution, Sum, Table, WITH_ZSTD, group_board,
+};
+use crate::games::{self, AnyOracle, Family, Position, Reach, TableName};
+use crate::oracle::Measure;
+use crate::rules::Rule;
+use crate::system::fits_in_memory;
 use crate::table::file_len;
 use crate::text::size;
-use crate::{brom, grid};
 
-/// A raw table of more cells is larger than 128 MiB, so a packed one is suggested.
-const MOST_CELLS_SUGGESTED_RAW: u32 = 30;
+/// The outcomes of so many pieces take 128 MiB, and a small part of a second. A table of more cells is better packed.
+const SMALL_OUTCOMES: u32 = 30;
+/// Solving in memory is suggested only up to this many bytes. Beyond that a packed table is the cheaper way.
+const MOST_SUGGESTED: u64 = 4 << 30;
+/// If that is suggested, then a table is too, unless its board has over so many more cells than there are pieces.
+const MOST_SPARE_CELLS: u32 = 6;
 
-impl Catalog {
-    /// As [`grid`](Self::grid), for TacTix.
-    pub fn brom(&self, shape: Shape, rule: Rule) -> Result<brom::Table> {
-        self.grid(&Game::tactix(shape, rule))?.try_into()
-    }
-
-    /// A table that answers every position of `game`. Of two of the same size, it takes the raw one
-    /// before the packed one. A table of values or distances answers outcomes only if no other does.
-    pub fn grid(&self, game: &Game) -> Result<grid::Table> {
-        let (shape, rule, measure) = (game.shape(), game.rule(), game.measure());
-        let family = grid::Name::FAMILIES[usize::from(*game.ruleset() != Ruleset::TACTIX)];
-        let found = self.find(|shelf, listing| {
-            let is_there =
-                |name: &grid::Name| listing.family(family).any(|it| it == name.to_string());
-            let names = listing
-                .family(family)
-                .filter_map(grid::Name::parse)
-                .chain(grid::Name::of_list(game).filter(is_there));
-            let smallest = names.filter(|name| name.game.answers(game)).min_by_key(|name| {
-                let own = name.game.shape();
-                (name.game.measure(), own.cells(), name.packed, own != shape, own)
-            });
-            let table = smallest.map(|name| self.open_named(shelf, name.into())).transpose()?;
-            table
-                .as_ref()
-                .and_then(OpenTable::grid)
-                .map(|table| table.clone().asked_as(game))
-                .transpose()
-        })?;
-        found.ok_or_else(|| {
-            let packed =
-                WITH_ZSTD && shape.cells() > MOST_CELLS_SUGGESTED_RAW && grid::Name::can_pack(game);
-            let wanted = match grid::Name::of(game, packed) {
-                Ok(wanted) => wanted,
-                Err(error) => return error.of_kind(ErrorKind::MissingTable),
-            };
-            let takes = match packed {
-                true => format!("about {}", size(grid::Cut::whole(game).expected_bytes().0)),
-                false => size(file_len(grid::payload_len(game))),
-            };
-            let what = if measure == Measure::Outcome {
-                String::new()
-            } else {
-                format!("the {measure} of ")
-            };
-            let of = if game.ruleset().is_brom() {
-                String::new()
-            } else {
-                format!(" of {:#}", game.ruleset())
-            };
-            let question = format!(
-                "{what}a {shape} board{of} under the {rule} rule, whose table takes {takes}"
-            );
-            self.missing(question, wanted.into(), |name| {
-                name.grid().is_some_and(|(own, _)| own.answers(game))
-            })
-        })
-    }
-
-    /// Whether `field` is to be answered as a [sum](Self::sum), and not from one table. That is so under the
-    /// normal rule, but for distances and lists of moves, if it is no small board and no table has it whole.
-    /// A board that one table could hold is split only if each of its groups can then be answered.
-    pub fn splits(&self, ruleset: &Ruleset, rule: Rule, measure: Measure, field: &Field) -> bool {
-        let is_missing =
-            |game: &Game| self.grid(game).is_err_and(|it| it.kind() == ErrorKind::MissingTable);
-        let is_beyond = |(game, group): &(Game, Board)| {
-            !(self.may_solve() && is_small(group.number())) && is_missing(game)
+impl Solving<'_> {
+    /// Whether a position of so many pieces may be solved.
+    fn allows(&self, measure: Measure, pieces: u32) -> bool {
+        let most = match (self.scope, measure) {
+            (Scope::Nothing, _) => return false,
+            (Scope::Small, Measure::Outcome) => SMALL_OUTCOMES,
+            (Scope::Small, _) => SMALL_POSITION,
+            (Scope::Large, Measure::Outcome) => MOST_RAW_CELLS,
+            (Scope::Large, _) => MOST_MEASURED_CELLS,
         };
-        let needs_no_sum = |board: Board| {
-            let game = Game::new(ruleset.clone(), board.shape(), rule);
-            is_small(board.number())
-                || !game.is_ok_and(|it| is_missing(&it.measuring(measure)))
-                || field.boards(ruleset).iter().any(is_beyond)
-        };
-        rule == Rule::Normal
-            && Sum::new(ruleset.clone(), measure).is_ok()
-            && !field.board().is_ok_and(needs_no_sum)
-    }
-
-    /// What answers `field` by its groups, with the tables of values that there are for them. With a `job`,
-    /// the other groups are solved in memory, if this catalog [may solve](Self::may_solve).
-    pub fn sum(
-        &self,
-        ruleset: &Ruleset,
-        measure: Measure,
-        field: &Field,
-        job: Option<&Job<'_>>,
-    ) -> Result<Sum> {
-        let (mut sum, job) =
-            (Sum::new(ruleset.clone(), measure)?, job.filter(|_| self.may_solve()));
-        for (game, board) in field.boards(ruleset) {
-            match self.grid(&game) {
-                Ok(table) => sum.add(table),
-                // A group that fits no table is told of when it is asked about.
-                Err(error)
-                    if error.kind() == ErrorKind::MissingTable
-                        && (error.wanted().is_empty()
-                            || job.is_some() && is_small(board.number())) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(match job {
-            Some(job) => sum.solving(job),
-            None => sum,
-        })
-    }
-
-    /// A table that answers `board`, a position of `game`, and all that play from it can reach. If there
-    /// is none and the board has at most [`SMALL_POSITION`] pieces, it is
-    /// [solved in memory](grid::Table::solve_from).
-    pub fn grid_or_solve(&self, game: &Game, board: Board, job: &Job<'_>) -> Result<grid::Table> {
-        match self.grid(game) {
-            Err(error) if self.solves_for(&error) && is_small(board.number()) => {
-                grid::Table::solve_from(game, board, job)
-            }
-            found => found,
+        pieces <= most && {
+            let bytes = Table::solving_memory(measure, pieces);
+            self.job.memory.is_none_or(|bound| bytes <= bound)
+                && (self.scope == Scope::Small || fits_in_memory(bytes))
         }
     }
 
-    /// A table for reading all positions of `game`. Picking them out of a larger table takes far longer
-    /// than solving a small board.
-    pub fn whole_grid_or_solve(&self, game: &Game, job: &Job<'_>) -> Result<grid::Table> {
-        let full = Board::full(game.shape());
-        let table = self.grid_or_solve(game, full, job)?;
-        let is_larger = table.game().shape().cells() > game.shape().cells();
-        match is_larger && self.may_solve() && is_small(full.number()) {
-            true => grid::Table::solve(game, job),
-            false => Ok(table),
-        }
-    }
-
-    /// As [`grid::Table::outcomes`], where small positions need no table.
-    pub fn outcomes_or_solve(
-        &self,
-        game: &Game,
-        numbers: &[u64],
-        job: &Job<'_>,
-    ) -> Result<Vec<Outcome>> {
-        self.look_up_or_solve(game, numbers, job, |table, numbers| {
-            table.outcomes(game.shape(), numbers)
-        })
-    }
-
-    /// What `look_up` gives for the positions with these `numbers`, in their order. It is called with some of
-    /// them at a time, and a table that answers those. Small positions need no stored one.
-    pub fn look_up_or_solve<T: Clone>(
-        &self,
-        game: &Game,
-        numbers: &[u64],
-        job: &Job<'_>,
-        look_up: impl Fn(&grid::Table, &[u64]) -> Result<Vec<T>>,
-    ) -> Result<Vec<T>> {
-        let answer = |numbers: &[u64]| {
-            let pieces = Board::new(game.shape(), numbers.iter().fold(0, |all, it| all | it))?;
-            look_up(&self.grid_or_solve(game, pieces, job)?, numbers)
-        };
-        // Solving all their pieces together pays if that is less work than solving each position.
-        let pieces = numbers.iter().fold(0, |all, number| all | number);
-        let work = |number: &u64| 2f64.powi(number.count_ones() as i32);
-        match is_small(pieces) && work(&pieces) <= numbers.iter().map(work).sum() {
-            true => answer(numbers),
-            false => Ok(numbers.chunks(1).map(answer).collect::<Result<Vec<_>>>()?.concat()),
-        }
+    /// Whether it is worth suggesting to solve so many pieces in place of this.
+    fn could_do_more(&self, measure: Measure, pieces: u32) -> bool {
+        !self.is_forced
+            && pieces <= MOST_RAW_CELLS
+            && Table::solving_memory(measure, pieces) <= MOST_SUGGESTED
     }
 }
 
-fn is_small(pieces: u64) -> bool {
-    pieces.count_ones() <= SMALL_POSITION
+impl Catalog {
+    /// A table for every position of `game`. With `is_scanned`, they will all be read, which in a larger table takes
+    /// far longer than solving a small board.
+    pub(super) fn for_board(
+        &self,
+        game: &Game,
+        is_scanned: bool,
+        solving: Solving<'_>,
+    ) -> Result<Table> {
+        let cells = game.shape().cells();
+        let is_wasteful = |table: &Table| {
+            is_scanned
+                && table.game().shape().cells() > cells
+                && solving.allows(game.measure(), cells)
+        };
+        match self.stored_board(game)? {
+            Some(table) if !is_wasteful(&table) => Ok(table),
+            _ if solving.allows(game.measure(), cells) => {
+                self.solve(game, Board::full(game.shape()), solving)
+            }
+            _ => Err(self.missing_board(game, cells, solving)),
+        }
+    }
+
+    /// What answers `field`, a position of `game`, and all that play from it can reach.
+    pub(super) fn for_pieces(
+        &self,
+        game: &games::Game,
+        field: &Field,
+        solving: Solving<'_>,
+    ) -> Result<Solution> {
+        let Family::Grid(ruleset) = game.family() else { return Err(game.mismatch()) };
+        let measure = game.measure();
+        let adds = ruleset.has_sums(game.rule(), measure);
+        let sum = |solving| {
+            self.sum(ruleset, field, solving)
+                .map(|sum| Solution::of_sum(sum, ruleset, measure, field))
+        };
+        let board = match field.board() {
+            Err(_) if adds => return sum(solving),
+            board => board?,
+        };
+        let (game, pieces) = (game.on(board.shape())?, board.number().count_ones());
+        if let Some(table) = self.stored_board(&game)? {
+            return Ok(table.into());
+        }
+        for solving in [solving.only_small(), solving] {
+            let is_whole = solving.allows(measure, pieces);
+            // One large group is solved more cheaply for its outcome than for its value.
+            let splits = || solving.scope != Scope::Large || field.groups(ruleset).len() > 1;
+            if adds && (pieces > SMALL_POSITION || !is_whole) && splits() {
+                match sum(solving) {
+                    Err(error) if error.kind() == ErrorKind::MissingTable => {}
+                    found => return found,
+                }
+            }
+            if is_whole {
+                let is_all =
+                    solving.is_ahead && solving.only_small().allows(measure, board.shape().cells());
+                let start = if is_all { Board::full(board.shape()) } else { board };
+                return self.solve(&game, start, solving).map(Solution::from);
+            }
+        }
+        Err(self.missing_board(&game, pieces, solving))
+    }
+
+    /// Passes `visit` each position with these `numbers` on a board of `shape`, and its oracle. It is for boards that
+    /// have no table as a whole, and asks for as few oracles as it can.
+    pub fn each_board(
+        &self,
+        game: &games::Game,
+        shape: Shape,
+        numbers: &[u64],
+        solving: Solving<'_>,
+        mut visit: impl FnMut(&AnyOracle, &Position) -> Result<()>,
+    ) -> Result<()> {
+        // Solving all their pieces together pays if that is less work than solving each position.
+        let all = Board::new(shape, numbers.iter().fold(0, |all, number| all | number))?;
+        let work = |number: &u64| 2f64.powi(number.count_ones() as i32);
+        let pays = work(&all.number()) <= numbers.iter().map(work).sum();
+        let together = pays.then(|| self.oracle(game, &Reach::Pieces(all.into()), solving).ok());
+        let together = together.flatten().filter(|oracle| oracle.table().is_some());
+        numbers.iter().try_for_each(|&number| {
+            let position = Position::Grid(Board::new(shape, number)?.into());
+            match &together {
+                Some(oracle) => visit(oracle, &position),
+                None => visit(&self.oracle(game, &(&position).into(), solving)?, &position),
+            }
+        })
+    }
+
+    fn solve(&self, game: &Game, start: Board, solving: Solving<'_>) -> Result<Table> {
+        Table::solve_from(game, start, self.job_to_solve(&solving))
+    }
+
+    /// What adds the values of the groups of `field`. Each must fit a stored table, or be solved in memory.
+    fn sum(&self, ruleset: &Ruleset, field: &Field, solving: Solving<'_>) -> Result<Sum> {
+        let mut tables = Vec::new();
+        for cells in field.groups(ruleset) {
+            let of_values = |board: Board| Game::new(ruleset.clone(), board.shape(), Rule::Normal);
+            let game = group_board(&cells)
+                .map(of_values)
+                .transpose()?
+                .map(|it| it.measuring(Measure::Value));
+            let pieces = cells.len() as u32;
+            match game.as_ref().map(|game| self.stored_board(game)).transpose()?.flatten() {
+                Some(table) => tables.push(table),
+                None if solving.allows(Measure::Value, pieces) => drop(self.job_to_solve(&solving)),
+                None => {
+                    return Err(
+                        match game.filter(|it| it.shape().cells() <= MOST_MEASURED_CELLS) {
+                            Some(game) => self.missing_board(&game, pieces, solving),
+                            None => beyond_tables(
+                                format!(
+                                    "no table of values answers the group at {}, of {pieces} pieces",
+                                    cells[0]
+                                ),
+                                &format!(
+                                    "a group must fit such a table, or have at most {SMALL_POSITION} pieces and be solved in memory"
+                                ),
+                                solving.could_do_more(Measure::Value, pieces),
+                            ),
+                        },
+                    );
+                }
+            }
+        }
+        let most =
+            (0..=MOST_MEASURED_CELLS).rfind(|&pieces| solving.allows(Measure::Value, pieces));
+        Ok(Sum::new(ruleset.clone(), tables, most.unwrap_or(0), &solving.job))
+    }
+
+    /// The smallest stored table that answers every position of `game`. Of two of the same size, it takes the raw
+    /// one before the packed one. A table of values or distances answers outcomes only if no other does.
+    fn stored_board(&self, game: &Game) -> Result<Option<Table>> {
+        let family = grid::Name::FAMILIES[usize::from(*game.ruleset() != Ruleset::TACTIX)];
+        self.find(|source, listing| {
+            let is_there =
+                |name: &grid::Name| listing.family(family).any(|it| it == name.to_string());
+            let names = listing.family(family).filter_map(grid::Name::parse);
+            let names = names.chain(grid::Name::of_list(game).filter(is_there));
+            let smallest = names.filter(|name| name.game.answers(game)).min_by_key(|name| {
+                let own = name.game.shape();
+                (name.game.measure(), own.cells(), name.packed, own != game.shape(), own)
+            });
+            match smallest.map(|name| self.open(source, TableName::Board(name))).transpose()? {
+                Some(OpenTable::Grid(table)) => table.asked_as(game).map(Some),
+                _ => Ok(None),
+            }
+        })
+    }
+
+    /// The error for a position of `game` that has so many pieces.
+    fn missing_board(&self, game: &Game, pieces: u32, solving: Solving<'_>) -> Error {
+        let (shape, measure) = (game.shape(), game.measure());
+        let or_solve = solving.could_do_more(measure, pieces);
+        // A page's user runs the command with the program, which can pack although the page cannot.
+        let can_pack = (WITH_ZSTD || cfg!(target_family = "wasm")) && grid::Name::can_pack(game);
+        let wanted = match grid::Name::of(game, can_pack && shape.cells() > SMALL_OUTCOMES) {
+            Ok(wanted) => wanted,
+            Err(error) => {
+                return beyond_tables(
+                    error.message().into(),
+                    error.advice().unwrap_or(""),
+                    or_solve,
+                );
+            }
+        };
+        let takes = match wanted.packed {
+            true => format!("about {}", size(grid::Cut::whole(game).expected_bytes().0)),
+            false => size(file_len(grid::payload_len(game))),
+        };
+        let what =
+            if measure == Measure::Outcome { String::new() } else { format!("the {measure} of ") };
+        let of = if game.ruleset().is_brom() {
+            String::new()
+        } else {
+            format!(" of {:#}", game.ruleset())
+        };
+        let question = format!(
+            "{what}a {shape} board{of} under the {} rule, whose table takes {takes}",
+            game.rule()
+        );
+        let error = self.missing(
+            question,
+            TableName::Board(wanted),
+            or_solve,
+            |name| matches!(name, TableName::Board(name) if name.game.answers(game)),
+        );
+        let is_wasteful =
+            or_solve && !self.is_only_source && shape.cells() > pieces + MOST_SPARE_CELLS;
+        if is_wasteful { error.mended_by(only_solving()) } else { error }
+    }
+}
+
+/// The error for a question that no table could answer.
+fn beyond_tables(cause: String, advice: &str, or_solve: bool) -> Error {
+    Error::new(ErrorKind::MissingTable, cause).advise(advice).mended_by(or_solve.then(only_solving))
+}
+
+fn only_solving() -> Remedy {
+    Remedy::Generate { wanted: Wanted::new(None, ""), or_solve: true }
 }

@@ -1,291 +1,282 @@
 //! Which table answers a position on heaps, and what is solved in memory where none does.
+//!
+//! In turn, it tries a stored table, a formula, and solving. Under the misère rule a game that splits heaps takes a
+//! quotient in place of a sequence, and past that a search.
 
-use std::num::NonZeroU8;
-
-use super::shelf::{Holds, Shelf};
+use super::solving::{Scope, Solving};
+use super::source::{Holds, Source};
 use super::{Catalog, OpenTable};
-use crate::bowling::STANDARD_PINS;
-use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::heap::{
-    Bounds, Code, MAX_UP_TO, Quotient, QuotientName, SMALL_SEQUENCE, STANDARD_UP_TO, Solution,
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::TableName;
+use crate::games::heap::{
+    Bounds, Code, MAX_UP_TO, MOST_SEARCHED, Name, Quotient, QuotientName, STANDARD_PINS,
+    STANDARD_UP_TO, Solution, Table,
 };
-use crate::job::Job;
-use crate::name::TableName;
-use crate::outcome::Rule;
-use crate::system::expect_room;
+use crate::rules::Rule;
+use crate::system::job::Job;
+use crate::system::{expect_room, free_memory};
 use crate::text::{counted, grouped};
-use crate::{bowling, heap};
 
 /// A search for a period that has failed is suggested again to this many times the length.
-const FURTHER: u32 = 10;
+const FURTHER: u64 = 10;
 /// Most long sequences take two bytes a value, and exist twice when the solver hands them over.
 const SOLVING_BYTES: u64 = 4;
 
+/// What is asked of a game on heaps.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub(super) code: &'a Code,
+    pub(super) rule: Rule,
+    /// The largest heap, or `None` for as far as there is a table.
+    pub(super) heap: Option<u64>,
+    /// Whether the table itself must reach that heap, so that no search can stand in.
+    pub(super) needs_table: bool,
+}
+
 impl Catalog {
-    /// A table for this K that reaches a run of `pins`.
-    pub fn bowling(&self, k: NonZeroU8, pins: u32) -> Result<bowling::Table> {
-        self.heap(&Code::bowling(k), pins.into())?.try_into()
-    }
-
-    /// The table for this K that was generated for the most pins.
-    pub fn longest_bowling(&self, k: NonZeroU8) -> Result<bowling::Table> {
-        self.longest_heap(&Code::bowling(k))?.try_into()
-    }
-
-    /// A table of this game that reaches `heap`. The built-in set includes the games that have a
-    /// [formula](heap::Table::by_formula).
-    pub fn heap(&self, code: &Code, heap: u64) -> Result<heap::Table> {
-        let mut reach = None;
-        let found = self.find(|shelf, listing| {
-            let lengths = listing.lengths(code, heap::Name::ENDING);
-            // If none is long enough, only the longest need be asked for a period.
-            let long_enough = lengths.iter().filter(|&&length| heap <= length.into()).min();
-            let Some(&length) = long_enough.or(lengths.iter().max()) else { return Ok(None) };
-            reach = reach.max(Some(length));
-            Ok(self.open_sequence(shelf, code, length)?.filter(|table| table.reaches(heap)))
-        })?;
-        match found {
-            None if self.has_formulas() => heap::Table::by_formula(code)?,
-            found => found,
+    pub(super) fn for_heaps(
+        &self,
+        question: Question<'_>,
+        solving: Solving<'_>,
+    ) -> Result<Solution> {
+        let Question { code, rule, heap, .. } = question;
+        if code.needs_quotient(rule) {
+            return self.by_quotient(question, solving);
         }
-        .ok_or_else(|| self.missing_sequence(code, heap, reach))
-    }
-
-    fn has_formulas(&self) -> bool {
-        self.shelves.iter().any(|shelf| shelf.holds == Holds::BuiltIn)
-    }
-
-    /// The table of this game that was generated for the largest heap.
-    pub fn longest_heap(&self, code: &Code) -> Result<heap::Table> {
-        let mut longest = None;
-        for shelf in &self.shelves {
-            shelf.forget_listing();
-            let length = shelf.listing()?.lengths(code, heap::Name::ENDING).into_iter().max();
-            if length > longest.map(|(_, length)| length) {
-                longest = length.map(|length| (shelf, length));
+        // The formulas count as part of the built-in set.
+        let has_formulas = solving.scope != Scope::Nothing
+            || self.sources.iter().any(|source| source.holds == Holds::BuiltIn);
+        let longest = match self.stored_sequence(code, heap)? {
+            Some(table) if table.reaches(heap.unwrap_or(0)) => {
+                let solution = Solution::new(table, rule)?;
+                return Ok(if has_formulas { solution.with_formula() } else { solution });
             }
-        }
-        match longest.map(|(shelf, length)| self.open_sequence(shelf, code, length)).transpose()? {
-            Some(Some(table)) => Ok(table),
-            _ => self.heap(code, 0),
+            longest => longest.map(|table| table.up_to()),
+        };
+        match Solution::by_formula(code, rule).filter(|_| has_formulas) {
+            Some(solution) => Ok(solution),
+            None => Solution::new(self.solve_sequence(code, heap, longest, solving)?, rule),
         }
     }
 
-    /// As [`heap`](Self::heap), or with `None` as [`longest_heap`](Self::longest_heap). If there
-    /// is no such table, the sequence is solved in memory as far as [`SMALL_SEQUENCE`]. That serves a larger
-    /// heap too where it proves a period.
-    pub fn heap_or_solve(
+    /// Solves as far as `heap`, or until a period stands in for the rest. `longest` is the length of the longest
+    /// stored table.
+    fn solve_sequence(
         &self,
         code: &Code,
         heap: Option<u64>,
-        job: &Job<'_>,
-    ) -> Result<heap::Table> {
-        match self.sequence(code, heap) {
-            Err(error) if self.solves_for(&error) => {
-                let heap = heap.unwrap_or(0);
-                if heap > SMALL_SEQUENCE.into() && !code.may_have_period() {
-                    return Err(error);
-                }
-                let up_to = heap.clamp(standard_length(code).into(), SMALL_SEQUENCE.into());
-                let table = heap::Table::solve(code, up_to as u32, job)?;
-                match error.wanted().pop().and_then(|wanted| wanted.sequence()) {
-                    _ if table.reaches(heap) => Ok(table),
-                    // It is no use to look for a period where one has just been looked for.
-                    Some(wanted) if wanted.up_to <= SMALL_SEQUENCE => {
-                        let further = heap::Name { up_to: FURTHER * SMALL_SEQUENCE, ..wanted };
-                        Err(error.wanting([TableName::from(further)]))
-                    }
-                    _ => Err(error),
-                }
-            }
-            found => found,
+        longest: Option<u32>,
+        solving: Solving<'_>,
+    ) -> Result<Table> {
+        let standard =
+            if solving.scope == Scope::Large { STANDARD_UP_TO } else { standard_length(code) };
+        let heap = heap.unwrap_or(standard.into());
+        let small = u64::from(code.longest_small_sequence());
+        let in_memory = |bytes: Option<u64>| bytes.map_or(u64::MAX, |it| it / SOLVING_BYTES);
+        let (mut most, mut shortage) = match solving.scope {
+            Scope::Nothing => return Err(self.missing_sequence(code, heap, longest, 0, solving)),
+            Scope::Large if heap > small => (MAX_UP_TO.into(), None),
+            Scope::Small | Scope::Large => (small, None),
+        };
+        if most > small && solving.is_forced {
+            most = most.min(in_memory(free_memory()));
+        } else if most > small {
+            // Whoever asks for all these values is told at once that they will not fit, unless they soon repeat.
+            let purpose = format!("{} up to {}", code.name(), grouped(heap));
+            shortage = expect_room(SOLVING_BYTES * heap.min(most), purpose).err();
+            most = if shortage.is_some() { small } else { most };
         }
+        most = most.min(in_memory(solving.job.memory));
+        let mut solved = 0;
+        if heap <= most || code.shortest_proof().is_some_and(|length| length <= most) {
+            let wanted = match heap {
+                _ if !solving.is_ahead => heap,
+                _ if heap <= small => heap.next_power_of_two(),
+                _ => heap.saturating_add(heap / 4),
+            };
+            solved = wanted.max(standard_length(code).into()).min(most) as u32;
+            let table = Table::solve(code, solved, self.job_to_solve(&solving))?;
+            if table.reaches(heap) {
+                return Ok(table);
+            }
+        }
+        Err(shortage.unwrap_or_else(|| self.missing_sequence(code, heap, longest, solved, solving)))
     }
 
-    /// As [`heap_or_solve`](Self::heap_or_solve), for a caller who wants the values to `up_to` however
-    /// long they take. With `None` and no table, they are solved to [`STANDARD_UP_TO`].
-    ///
-    /// # Errors
-    ///
-    /// [`Resources`](ErrorKind::Resources) if they would not fit in memory, and no early period
-    /// stands in for them.
-    pub fn values_or_solve(
-        &self,
-        code: &Code,
-        up_to: Option<u32>,
-        job: &Job<'_>,
-    ) -> Result<heap::Table> {
-        match self.sequence(code, up_to.map(u64::from)) {
-            Err(error) if self.solves_for(&error) => {
-                let up_to = up_to.unwrap_or(STANDARD_UP_TO);
-                let purpose = format!("{} up to {}", code.name(), grouped(up_to));
-                let Err(error) = expect_room(SOLVING_BYTES * u64::from(up_to), purpose) else {
-                    return heap::Table::solve(code, up_to, job);
-                };
-                let short = heap::Table::solve(code, SMALL_SEQUENCE, job)?;
-                if short.period().is_some() { Ok(short) } else { Err(error) }
-            }
-            found => found,
-        }
-    }
-
-    fn sequence(&self, code: &Code, heap: Option<u64>) -> Result<heap::Table> {
-        match heap.map_or_else(|| self.longest_heap(code), |heap| self.heap(code, heap)) {
-            Err(error) if self.solves_for(&error) => heap::Table::by_formula(code)?.ok_or(error),
-            found => found,
-        }
-    }
-
-    fn open_sequence(&self, shelf: &Shelf, code: &Code, up_to: u32) -> Result<Option<heap::Table>> {
-        match self.open_named(shelf, heap::Name { code: code.clone(), up_to }.into())? {
-            OpenTable::Heaps(table) if self.has_formulas() => {
-                Ok(Some(table.asked_as(code).with_formula()))
-            }
+    /// The shortest stored sequence that reaches `heap`, or else the longest.
+    fn stored_sequence(&self, code: &Code, heap: Option<u64>) -> Result<Option<Table>> {
+        let open = |source: &Source, up_to| match self
+            .open(source, Name { code: code.clone(), up_to }.into())?
+        {
             OpenTable::Heaps(table) => Ok(Some(table.asked_as(code))),
             _ => Ok(None),
-        }
+        };
+        let lengths = |listing: &super::Listing| listing.lengths(code, Name::ENDING);
+        self.shortest_or_longest(heap, lengths, open, |table, heap| {
+            (table.up_to(), table.reaches(heap))
+        })
     }
 
-    /// `reach` is the length of the longest table that there is.
-    fn missing_sequence(&self, code: &Code, heap: u64, reach: Option<u32>) -> Error {
+    /// The same for quotients.
+    fn stored_quotient(&self, code: &Code, heap: Option<u64>) -> Result<Option<Quotient>> {
+        let name = |up_to| TableName::Quotient(QuotientName(Name { code: code.clone(), up_to }));
+        let open = |source: &Source, up_to| match self.open(source, name(up_to))? {
+            OpenTable::Quotient(quotient) => Ok(Some(quotient.asked_as(code))),
+            _ => Ok(None),
+        };
+        let lengths = |listing: &super::Listing| listing.quotient_lengths(code);
+        self.shortest_or_longest(heap, lengths, open, |table, heap| {
+            (table.up_to(), table.reaches(heap))
+        })
+    }
+
+    /// From the first source that has one, the shortest table that reaches `heap`; or else the longest of all.
+    /// `measure` gives a table's length, and whether it reaches a heap.
+    fn shortest_or_longest<T>(
+        &self,
+        heap: Option<u64>,
+        lengths: impl Fn(&super::Listing) -> Vec<u32>,
+        open: impl Fn(&Source, u32) -> Result<Option<T>>,
+        measure: fn(&T, u64) -> (u32, bool),
+    ) -> Result<Option<T>> {
+        let mut longest = None::<T>;
+        let found = self.find(|source, listing| {
+            let (lengths, so_far) = (lengths(listing), longest.as_ref().map(|it| measure(it, 0).0));
+            // If none is long enough, only the longest need be asked for a period.
+            let long_enough =
+                lengths.iter().filter(|&&it| heap.is_some_and(|heap| heap <= it.into())).min();
+            let length = long_enough.or(lengths.iter().max()).copied();
+            let length = length.filter(|_| heap.is_some() || length > so_far);
+            match length.map(|length| open(source, length)).transpose()?.flatten() {
+                Some(table) if heap.is_some_and(|heap| measure(&table, heap).1) => {
+                    return Ok(Some(table));
+                }
+                table if length > so_far => longest = table,
+                _ => {}
+            }
+            Ok(None)
+        })?;
+        Ok(found.or(longest))
+    }
+
+    /// `longest` is the length of the longest stored table, and `solved` how far solving in memory has just gone.
+    fn missing_sequence(
+        &self,
+        code: &Code,
+        heap: u64,
+        longest: Option<u32>,
+        solved: u32,
+        solving: Solving<'_>,
+    ) -> Error {
         let mut question = match code.as_bowling() {
             Some(k) if !code.is_named() => format!("K = {k} and a run of {}", counted(heap, "pin")),
             _ => format!("{} and a heap of {}", code.name(), grouped(heap)),
         };
-        question.extend(reach.map(|reach| format!(": the longest stops at {}", grouped(reach))));
-        if heap > MAX_UP_TO.into() && !code.may_have_period() {
-            let message = format!("no table in {} answers {question}", self.sources());
-            let or = match heap::Table::by_formula(code) {
-                Ok(Some(_)) => "its formula answers where no folder is named",
-                _ => "no theorem could prove a period of this game",
-            };
-            let advice = format!("a table reaches at most {}, and {or}", grouped(MAX_UP_TO));
-            return Error::new(ErrorKind::MissingTable, message).advise(advice);
-        }
-        // A short table that proves a period is as good as a long one, and takes no time to try.
-        let standard = standard_length(code);
-        let is_short_enough = heap > standard.into()
-            && reach < Some(standard)
-            && code.may_have_period()
-            && heap::Table::solve(code, standard, &Job::default()).is_ok_and(|it| it.reaches(heap));
-        let needed = if is_short_enough { standard.into() } else { heap };
-        let within_limit = u32::try_from(needed).ok().filter(|&heap| heap <= MAX_UP_TO);
-        // Past the limit only a period can answer, and nobody knows how far off that lies.
-        let up_to =
-            within_limit.unwrap_or(reach.unwrap_or(0).saturating_mul(FURTHER).min(MAX_UP_TO));
-        let wanted = heap::Name { code: code.clone(), up_to: up_to.max(standard) };
-        let error = self.missing(question, wanted.into(), |name| {
-            // A shorter one may have a period, unless a table of this game has been found without.
-            let may_reach = |name: &heap::Name| reach.is_none() || heap <= name.up_to.into();
-            name.sequence().is_some_and(|name| name.code == *code && may_reach(&name))
-        });
-        match (within_limit, error.reason()) {
-            (None, None) => error
-                .because(Reason::NeedsPeriod)
-                .advise("only a table with a proved period reaches so far"),
-            _ => error,
-        }
-    }
-
-    /// What answers this game under `rule` for heaps of up to `heap`, with no search.
-    pub fn solution(&self, code: &Code, rule: Rule, heap: u64) -> Result<Solution> {
-        if rule == Rule::Normal || code.is_subtraction() {
-            return Solution::new(self.heap(code, heap)?, rule);
-        }
-        match self.quotient(code, Some(heap))? {
-            Some(quotient) if quotient.reaches(heap) => Ok(quotient.into()),
-            longest => Err(self.missing_quotient(code, heap, longest.as_ref())),
-        }
-    }
-
-    /// As [`solution`](Self::solution), or with `None` the longest, and solves as
-    /// [`heap_or_solve`](Self::heap_or_solve) does. A quotient that has no table is solved as far as is quick. One
-    /// that then stops short of `heap` is given a [search](Solution::searching).
-    pub fn solution_or_solve(
-        &self,
-        code: &Code,
-        rule: Rule,
-        heap: Option<u64>,
-        job: &Job<'_>,
-    ) -> Result<Solution> {
-        if rule == Rule::Normal || code.is_subtraction() {
-            return Solution::new(self.heap_or_solve(code, heap, job)?, rule);
-        }
-        let quotient = match self.quotient(code, heap)? {
-            Some(quotient) => quotient,
-            None if self.may_solve() => {
-                let up_to = heap.unwrap_or(u64::MAX).min(STANDARD_UP_TO.into());
-                Quotient::solve_within(code, up_to as u32, Bounds::QUICK, job)?
+        question.extend(longest.map(|it| format!(": the longest stops at {}", grouped(it))));
+        let (tried, standard) = (longest.unwrap_or(0).max(solved), standard_length(code));
+        let up_to = match code.shortest_proof() {
+            // A short table that proves a period is as good as a long one, and takes no time to try.
+            Some(_)
+                if heap > standard.into()
+                    && tried < standard
+                    && Table::solve(code, standard, &Job::default())
+                        .is_ok_and(|it| it.reaches(heap)) =>
+            {
+                0
             }
-            None => return Err(self.missing_quotient(code, heap.unwrap_or(0), None)),
+            _ if heap <= MAX_UP_TO.into() => rounded_up(heap),
+            // Only a period can answer, and nobody knows how far off that lies. It is often longer than the
+            // largest move, and then its proof takes over twice the shortest.
+            Some(shortest) if tried < MAX_UP_TO && 2 * shortest < MAX_UP_TO.into() => {
+                question += "; only a table with a proved period reaches so far";
+                rounded_up(FURTHER * shortest.max(tried.into()))
+            }
+            shortest => {
+                let message = format!("no table in {} answers {question}", self.searched());
+                let and = match Solution::by_formula(code, Rule::Normal) {
+                    Some(_) => "its formula answers where no folder is named",
+                    None if shortest.is_some_and(|it| it < MAX_UP_TO.into())
+                        && tried < MAX_UP_TO =>
+                    {
+                        "that is too short to prove a period that is longer than the largest move"
+                    }
+                    None => "nimtab cannot prove a period of this game",
+                };
+                let advice = format!("a table reaches at most {}, and {and}", grouped(MAX_UP_TO));
+                return Error::new(ErrorKind::MissingTable, message).advise(advice);
+            }
         };
-        let is_short = heap.is_none_or(|heap| !quotient.reaches(heap));
-        Ok(if is_short { Solution::from(quotient).searching(job) } else { quotient.into() })
+        let wanted = Name {
+            code: code.clone(),
+            up_to: up_to.clamp(standard.into(), MAX_UP_TO.into()) as u32,
+        };
+        self.missing(question, wanted.into(), !solving.is_forced, |name| {
+            // A shorter one may have a period, unless a table of this game has been found without.
+            let may_reach = |name: &Name| longest.is_none() || heap <= name.up_to.into();
+            matches!(name, TableName::Sequence(name) if name.code == *code && may_reach(name))
+        })
     }
 
-    /// As [`solution_or_solve`](Self::solution_or_solve), for a caller who wants a table that reaches `up_to`
-    /// however long that takes, as [`values_or_solve`](Self::values_or_solve) gives.
-    pub fn solution_to(
+    fn by_quotient(&self, question: Question<'_>, solving: Solving<'_>) -> Result<Solution> {
+        let Question { code, heap, needs_table, .. } = question;
+        let reaches = |quotient: &Quotient| heap.is_none_or(|heap| quotient.reaches(heap));
+        let mut quotient = self.stored_quotient(code, heap)?;
+        let longest = quotient.as_ref().map(Quotient::up_to);
+        // A search answers most positions sooner than a longer quotient would, which may not even exist.
+        let needs_longer = needs_table || heap > Some(MOST_SEARCHED);
+        if solving.scope == Scope::Large
+            && needs_longer
+            && heap.is_some()
+            && !quotient.as_ref().is_some_and(reaches)
+        {
+            let up_to = heap.unwrap_or(0).min(MAX_UP_TO.into()) as u32;
+            quotient = Some(Quotient::solve(code, up_to, self.job_to_solve(&solving))?);
+        } else if solving.scope != Scope::Nothing && quotient.is_none() {
+            let wanted =
+                heap.unwrap_or(u64::MAX).saturating_mul(if solving.is_ahead { 2 } else { 1 });
+            let (up_to, job) =
+                (wanted.min(STANDARD_UP_TO.into()) as u32, self.job_to_solve(&solving));
+            quotient = Some(Quotient::solve_within(code, up_to, Bounds::QUICK, job)?);
+        }
+        match quotient {
+            Some(quotient) if reaches(&quotient) && !needs_table => Ok(quotient.into()),
+            Some(quotient) if reaches(&quotient) || solving.may_search && !needs_table => {
+                Ok(Solution::from(quotient).searching(&solving.job))
+            }
+            _ => Err(self.missing_quotient(code, heap.unwrap_or(0), longest, solving)),
+        }
+    }
+
+    fn missing_quotient(
         &self,
         code: &Code,
-        rule: Rule,
-        up_to: Option<u32>,
-        job: &Job<'_>,
-    ) -> Result<Solution> {
-        if rule == Rule::Normal || code.is_subtraction() {
-            return Solution::new(self.values_or_solve(code, up_to, job)?, rule);
-        }
-        let Some(up_to) = up_to else { return self.solution_or_solve(code, rule, None, job) };
-        match self.solution(code, rule, up_to.into()) {
-            Err(error) if self.solves_for(&error) => {
-                Quotient::solve(code, up_to, job).map(Solution::from)
-            }
-            found => found,
-        }
-    }
-
-    /// The shortest quotient that reaches `heap`, or else the longest.
-    fn quotient(&self, code: &Code, heap: Option<u64>) -> Result<Option<Quotient>> {
-        let mut longest = None::<Quotient>;
-        let found = self.find(|shelf, listing| {
-            let lengths = listing.quotient_lengths(code);
-            let long_enough =
-                lengths.iter().find(|&&length| heap.is_some_and(|heap| heap <= length.into()));
-            let Some(&up_to) = long_enough.or(lengths.last()) else { return Ok(None) };
-            let name = QuotientName(heap::Name { code: code.clone(), up_to });
-            let OpenTable::Quotient(quotient) = self.open_named(shelf, name.into())? else {
-                return Ok(None);
-            };
-            if quotient.reaches(heap.unwrap_or(u64::MAX)) {
-                return Ok(Some(quotient));
-            }
-            longest = longest.take().into_iter().chain([quotient]).max_by_key(Quotient::up_to);
-            Ok(None)
-        })?;
-        Ok(found.or(longest).map(|quotient| quotient.asked_as(code)))
-    }
-
-    fn missing_quotient(&self, code: &Code, heap: u64, longest: Option<&Quotient>) -> Error {
+        heap: u64,
+        longest: Option<u32>,
+        solving: Solving<'_>,
+    ) -> Error {
         let mut question =
             format!("{} under the misère rule and a heap of {}", code.name(), grouped(heap));
-        question
-            .extend(longest.map(|it| format!(": the longest stops at {}", grouped(it.up_to()))));
+        question.extend(longest.map(|it| format!(": the longest stops at {}", grouped(it))));
         // A quotient may be infinite from the next heap on, so no more is asked for than is needed, unless only a
         // period can answer.
-        let further = longest
-            .map_or(0, Quotient::up_to)
-            .saturating_mul(FURTHER)
-            .clamp(STANDARD_UP_TO, MAX_UP_TO);
-        let wanted = QuotientName(heap::Name {
-            code: code.clone(),
-            up_to: heap.clamp(1, further.into()) as u32,
-        });
-        self.missing(question, wanted.into(), |name| {
-            matches!(name, TableName::Quotient { code: own, up_to } if own == code && (longest.is_none() || heap <= (*up_to).into()))
+        let further = (FURTHER * u64::from(longest.unwrap_or(0)))
+            .clamp(STANDARD_UP_TO.into(), MAX_UP_TO.into());
+        let wanted =
+            QuotientName(Name { code: code.clone(), up_to: heap.clamp(1, further) as u32 });
+        self.missing(question, TableName::Quotient(wanted), !solving.is_forced, |name| {
+            let may_reach = |name: &Name| longest.is_none() || heap <= name.up_to.into();
+            matches!(name, TableName::Quotient(QuotientName(name)) if name.code == *code && may_reach(name))
         })
     }
 }
 
 fn standard_length(code: &Code) -> u32 {
     if code.as_bowling().is_some() { STANDARD_PINS } else { STANDARD_UP_TO }
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that is at least `length`. A table of just the length that one question
+/// needs would fail the next.
+fn rounded_up(length: u64) -> u64 {
+    let power = 10u64.pow(length.max(1).ilog10());
+    [1, 2, 5].map(|digit| digit * power).into_iter().find(|&it| it >= length).unwrap_or(10 * power)
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::{fs, io};
 
-use crate::error::{Error, Reason, Result};
-use crate::heap::{Code, LONGEST_BOWLING, MAX_UP_TO};
-use crate::{grid, heap};
+use crate::error::{Error, Remedy, Result};
+use crate::games::heap::{Code, LONGEST_BOWLING, MAX_UP_TO};
+use crate::games::{grid, heap};
 
 /// A folder may hold thousands of tables, and only those of one *family* are worth parsing at a
 /// time. A family is what the names of one game's tables start with.
@@ -57,9 +57,9 @@ impl Listing {
         listed.or_else(|error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(Self::default()),
             _ => Err(Error::io(format_args!("list {}", folder.display()), error)
-                .because(Reason::BadFolder)
                 .at_path(folder)
-                .advise("check the folder's permissions")),
+                .advise("check the folder's permissions")
+                .mended_by(Remedy::OtherFolder)),
         })
     }
 

@@ -6,11 +6,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::name::TableName;
+use crate::error::{Reason, Result};
+use crate::games::TableName;
+use crate::games::{grid, heap};
 use crate::table::{Access, Bytes, Origin, Reader, file_len};
 use crate::text::printable;
-use crate::{brom, grid, heap};
 
 /// The file names and bytes of the standard set, as far as `build.rs` found it sound.
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
@@ -74,9 +74,24 @@ impl Location {
     ///
     /// [`BadTable`](crate::ErrorKind::BadTable), whose [`reason`](crate::Error::reason) tells a damaged
     /// file from one that is misnamed, unreadable or newer than this library.
-    pub fn open_any(&self) -> Result<OpenTable> {
+    pub fn open(&self) -> Result<OpenTable> {
+        let file_name = self.path().and_then(|path| path.file_name()?.to_str());
+        let name = file_name.and_then(TableName::parse);
+        let is_unnamed = self.path().is_some_and(|path| name.is_none() && !path.is_dir());
+        self.open_as(name).map_err(|error| match error.reason() {
+            Some(Reason::Damaged | Reason::Unreadable) if is_unnamed => {
+                error.advise("check the path: tables have names like brom-5x5-misere.ntb")
+            }
+            _ => error,
+        })
+    }
+
+    /// As [`open`](Self::open). `name` is the table that should be there, and so what an error says to make again.
+    pub(super) fn open_as(&self, name: Option<TableName>) -> Result<OpenTable> {
         OpenTable::new(match &self.0 {
-            Place::File(path, access) => Reader::open(path.as_ref(), *access),
+            Place::File(path, access) => {
+                Reader::open_table(path.as_ref(), *access, name.as_ref().map(TableName::words))
+            }
             Place::BuiltIn(index) => {
                 Reader::in_memory(Arc::new(BUILT_IN[*index].1.into()), self.origin())
             }
@@ -90,7 +105,7 @@ impl Location {
 
     fn origin(&self) -> Origin {
         match &self.0 {
-            Place::File(path, _) => Origin::File(path.into()),
+            Place::File(path, _) => Origin::File(path.into(), None),
             Place::BuiltIn(index) => Origin::BuiltIn(BUILT_IN[*index].0),
             Place::Memory(_) => Origin::Memory,
         }
@@ -111,13 +126,10 @@ impl fmt::Debug for Location {
 
 /// An open table of any kind.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum OpenTable {
-    /// The outcomes of a board of TacTix.
-    Brom(brom::Table),
     /// The Grundy sequence of a game on heaps, which may be bowling.
     Heaps(heap::Table),
-    /// Any other table of a game on a grid.
+    /// The outcomes, values or distances of a board.
     Grid(grid::Table),
     /// The misère quotient of a game on heaps.
     Quotient(heap::Quotient),
@@ -127,11 +139,7 @@ impl OpenTable {
     fn new(reader: Reader) -> Result<Self> {
         let reader = Arc::new(reader);
         if let Some(table) = grid::Table::open(&reader)? {
-            if table.game().is_brom() {
-                table.try_into().map(Self::Brom)
-            } else {
-                Ok(Self::Grid(table))
-            }
+            Ok(Self::Grid(table))
         } else if let Some(table) = heap::Table::open(&reader)? {
             Ok(Self::Heaps(table))
         } else if let Some(quotient) = heap::Quotient::open(&reader)? {
@@ -140,14 +148,6 @@ impl OpenTable {
             Err(reader.origin.unsupported("an encoding that is newer than this program"))
         } else {
             Err(reader.origin.wrong("it is not a finished table"))
-        }
-    }
-
-    /// The table of a game on a grid, which may be brom; or `None` for one on heaps.
-    pub fn grid(&self) -> Option<&grid::Table> {
-        match self {
-            Self::Brom(brom::Table(table)) | Self::Grid(table) => Some(table),
-            Self::Heaps(_) | Self::Quotient(_) => None,
         }
     }
 
@@ -163,15 +163,15 @@ impl OpenTable {
 
     pub(super) fn name(&self) -> TableName {
         match self {
-            Self::Brom(brom::Table(table)) | Self::Grid(table) => table.name().into(),
+            Self::Grid(table) => TableName::Board(table.name()),
             Self::Heaps(table) => table.name().clone().into(),
-            Self::Quotient(quotient) => quotient.name().into(),
+            Self::Quotient(quotient) => TableName::Quotient(quotient.name()),
         }
     }
 
     pub(crate) fn reader(&self) -> &Reader {
         match self {
-            Self::Brom(brom::Table(table)) | Self::Grid(table) => table.reader(),
+            Self::Grid(table) => table.reader(),
             Self::Heaps(table) => table.reader(),
             Self::Quotient(quotient) => quotient.reader(),
         }

@@ -4,25 +4,31 @@ mod grids;
 mod heaps;
 mod listing;
 mod location;
-mod shelf;
+mod solving;
+mod source;
 mod stray;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use self::heaps::Question;
 pub(crate) use self::listing::Listing;
 pub use self::location::{Location, OpenTable};
-pub use self::shelf::{DEFAULT_FOLDER, named_folder, user_folder};
-use self::shelf::{Holds, Shelf};
+use self::solving::Scope;
+pub use self::solving::Solving;
+use self::source::{Holds, Source};
 use self::stray::{Stray, strays};
-use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::job::locked;
-use crate::name::TableName;
+use crate::error::{Error, ErrorKind, Remedy, Result, Wanted};
+use crate::games::{AnyOracle, Game, Reach, TableName, brom, grid};
+use crate::rules::Rule;
+use crate::system::folders::{self, DEFAULT_FOLDER, named_folder};
+use crate::system::job::{Job, locked};
 use crate::table::Access;
 
-/// A source of tables. It opens each when it is first needed, and threads can share it.
+/// Finds the [oracle](Self::oracle) for a question. It opens each table when it is first needed, and threads can share it.
 ///
 /// It searches its folders and other sources in turn, and takes the smallest table that answers
 /// from the first that has one. If that table is damaged, it fails rather than try another. Once the
@@ -31,15 +37,16 @@ use crate::table::Access;
 /// # Errors
 ///
 /// Asking for a table fails with [`MissingTable`](ErrorKind::MissingTable) if there is none, which
-/// generating [what is wanted](Error::wanted) mends. [`BadTable`](ErrorKind::BadTable) means that the
+/// the error's [remedy](Error::remedy) mends. [`BadTable`](ErrorKind::BadTable) means that the
 /// file which should answer is damaged, and nothing is solved in its place.
 #[derive(Debug)]
 pub struct Catalog {
-    shelves: Vec<Arc<Shelf>>,
+    sources: Vec<Arc<Source>>,
     access: Access,
     /// Whether nothing may be solved in memory in place of a table.
     is_only_source: bool,
     open: Arc<Mutex<OpenTables>>,
+    has_solved: Arc<AtomicBool>,
     /// During one run of a judge, the tables that the run has used.
     kept: Option<Mutex<OpenTables>>,
 }
@@ -59,10 +66,10 @@ impl Catalog {
     }
 
     /// The tables in [`DEFAULT_FOLDER`], then in the folders of `NIMTAB_PATH`, in the
-    /// [`user_folder`] and in `nimtab` under `XDG_DATA_DIRS`, and then the built-in set.
+    /// [`user_folder`](crate::user_folder) and in `nimtab` under `XDG_DATA_DIRS`, and then the built-in set.
     pub fn installed() -> Self {
-        let named = shelf::search_path().into_iter().map(Holds::Folder);
-        let folders = named.chain(shelf::data_folders().map(Holds::DataFolder));
+        let named = folders::search_path().into_iter().map(Holds::Folder);
+        let folders = named.chain(folders::data_folders().map(Holds::DataFolder));
         folders.fold(Self::folder(DEFAULT_FOLDER), Self::or).or_builtin()
     }
 
@@ -74,9 +81,44 @@ impl Catalog {
         named_folder(folder).map_or_else(Self::installed, only)
     }
 
-    /// Whether its `_or_solve` methods may solve anything.
-    pub fn may_solve(&self) -> bool {
-        !self.is_only_source
+    /// Whether `solving` lets it solve anything in memory. With a named folder, that takes [`Solving::always`].
+    pub fn solves(&self, solving: &Solving<'_>) -> bool {
+        solving.scope != Scope::Nothing && (solving.is_forced || !self.is_only_source)
+    }
+
+    /// The oracle of `game` that answers all within `reach`. That is a stored table or a formula, or else what
+    /// `solving` allows to be solved in memory.
+    pub fn oracle(
+        &self,
+        game: &Game,
+        reach: &Reach,
+        mut solving: Solving<'_>,
+    ) -> Result<AnyOracle> {
+        if !self.solves(&solving) {
+            solving.scope = Scope::Nothing;
+            // One question may search past a named folder's quotient, but a file of them must show that it is short.
+            solving.may_search &= !solving.is_ahead;
+        }
+        let (heap, needs_table) = match *reach {
+            Reach::Pieces(ref field) => {
+                return Ok(AnyOracle::on_grid(game, self.for_pieces(game, field, solving)?));
+            }
+            Reach::Board(shape) | Reach::Scan(shape) => {
+                let table =
+                    self.for_board(&game.on(shape)?, matches!(reach, Reach::Scan(_)), solving)?;
+                return Ok(AnyOracle::on_grid(game, table.into()));
+            }
+            Reach::Heap(heap) => (Some(heap), false),
+            Reach::Sequence(last) => (last.map(u64::from), true),
+        };
+        let code = &game.code().ok_or_else(|| game.mismatch())?;
+        let question = Question { code, rule: game.rule(), heap, needs_table };
+        Ok(AnyOracle::on_heaps(game, self.for_heaps(question, solving)?))
+    }
+
+    /// The stored table of TacTix for boards of this shape. It is [`oracle`](Self::oracle) for that preset.
+    pub fn brom(&self, shape: grid::Shape, rule: Rule) -> Result<brom::Table> {
+        self.for_board(&grid::Game::tactix(shape, rule), false, Solving::never()).map(brom::Table)
     }
 
     /// Lets the built-in set answer what the sources so far cannot.
@@ -88,7 +130,7 @@ impl Catalog {
     /// Lets one more table answer what the sources so far cannot, such as one from
     /// [`Location::from_bytes`]. Its header is checked now.
     pub fn or_table(self, location: Location) -> Result<Self> {
-        Ok(self.or(Holds::Table(location.open_any()?.name().to_string(), location)))
+        Ok(self.or(Holds::Table(location.open()?.name().to_string(), location)))
     }
 
     /// One table, and no others. Its header is checked now.
@@ -111,35 +153,36 @@ impl Catalog {
 
     fn empty() -> Self {
         Self {
-            shelves: Vec::new(),
+            sources: Vec::new(),
             access: Access::default(),
             is_only_source: false,
             open: Arc::default(),
+            has_solved: Arc::default(),
             kept: None,
         }
     }
 
     fn or(mut self, holds: Holds) -> Self {
-        let new = Shelf::new(holds);
-        let same_folder = |old: &Shelf| old.folder().is_some() && old.folder() == new.folder();
-        if !self.shelves.iter().any(|old| old.holds == new.holds || same_folder(old)) {
-            self.shelves.push(Arc::new(new));
+        let new = Source::new(holds);
+        let same_folder = |old: &Source| old.folder().is_some() && old.folder() == new.folder();
+        if !self.sources.iter().any(|old| old.holds == new.holds || same_folder(old)) {
+            self.sources.push(Arc::new(new));
         }
         self
     }
 
     /// The folders that it searches, in turn. They need not exist.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.shelves.iter().filter_map(|shelf| shelf.folder())
+        self.sources.iter().filter_map(|source| source.folder())
     }
 
     /// Every `.ntb` file in its folders, and the other tables that no file stands in for.
     pub fn locations(&self) -> Result<Vec<Location>> {
         let (mut locations, mut seen) = (Vec::new(), BTreeSet::new());
-        for shelf in &self.shelves {
-            for name in shelf.sorted_names()? {
-                let location = shelf.location(&name, self.access);
-                if seen.insert(name) || shelf.folder().is_some() {
+        for source in &self.sources {
+            for name in source.sorted_names()? {
+                let location = source.location(&name, self.access);
+                if seen.insert(name) || source.folder().is_some() {
                     locations.push(location);
                 }
             }
@@ -152,51 +195,65 @@ impl Catalog {
         locked(&self.open).iter().map(|(location, _)| location.clone()).collect()
     }
 
+    /// Whether it has solved anything in memory so far.
+    pub fn has_solved(&self) -> bool {
+        self.has_solved.load(Relaxed)
+    }
+
+    /// The job of `solving`, for something that is about to be solved in memory.
+    fn job_to_solve<'a, 'b>(&self, solving: &'a Solving<'b>) -> &'a Job<'b> {
+        self.has_solved.store(true, Relaxed);
+        &solving.job
+    }
+
     /// The same catalog for one run of a judge. It keeps each table that it has used, even after another
     /// file has taken that table's name.
     pub(crate) fn for_one_run(&self) -> Self {
         Self {
-            shelves: self.shelves.clone(),
+            sources: self.sources.clone(),
             open: Arc::clone(&self.open),
+            has_solved: Arc::clone(&self.has_solved),
             kept: Some(Mutex::default()),
             ..*self
         }
     }
 
-    /// Asks `pick` of each shelf in turn. If an earlier listing does not serve, it lists again,
+    /// Asks `pick` of each source in turn. If an earlier listing does not serve, it lists again,
     /// since tables may have come or gone meanwhile.
     fn find<T>(
         &self,
-        mut pick: impl FnMut(&Shelf, &Listing) -> Result<Option<T>>,
+        mut pick: impl FnMut(&Source, &Listing) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let mut first = || {
             let ask =
-                |shelf: &Arc<Shelf>| shelf.listing().and_then(|listing| pick(shelf, &listing));
-            self.shelves.iter().map(ask).find_map(Result::transpose).transpose()
+                |source: &Arc<Source>| source.listing().and_then(|listing| pick(source, &listing));
+            self.sources.iter().map(ask).find_map(Result::transpose).transpose()
         };
-        if self.shelves.iter().any(|shelf| shelf.is_listed()) {
+        if self.sources.iter().any(|source| source.is_listed()) {
             if let Ok(Some(found)) = first() {
                 return Ok(Some(found));
             }
-            self.shelves.iter().for_each(|shelf| shelf.forget_listing());
+            self.sources.iter().for_each(|source| source.forget_listing());
         }
         first()
     }
 
-    /// The table of this name on `shelf`.
-    fn open(&self, shelf: &Shelf, name: &str) -> Result<OpenTable> {
-        let location = shelf.location(name, self.access);
-        let Some(mut kept) = self.kept.as_ref().map(locked) else { return self.current(location) };
+    /// The table of this name on `source`.
+    fn open(&self, source: &Source, name: TableName) -> Result<OpenTable> {
+        let location = source.location(&name.to_string(), self.access);
+        let Some(mut kept) = self.kept.as_ref().map(locked) else {
+            return self.current(location, name);
+        };
         if let Some((_, table)) = kept.iter().find(|(known, _)| *known == location) {
             return Ok(table.clone());
         }
-        let table = self.current(location.clone())?;
+        let table = self.current(location.clone(), name)?;
         kept.push((location, table.clone()));
         Ok(table)
     }
 
     /// The table that is at `location` now. One whose file has been replaced is opened anew.
-    fn current(&self, location: Location) -> Result<OpenTable> {
+    fn current(&self, location: Location, name: TableName) -> Result<OpenTable> {
         let mut open = locked(&self.open);
         if let Some(index) = open.iter().position(|(known, _)| *known == location) {
             if !open[index].1.reader().is_outdated() {
@@ -204,22 +261,9 @@ impl Catalog {
             }
             open.remove(index);
         }
-        let table = location.open_any()?;
+        let table = location.open_as(Some(name))?;
         open.push((location, table.clone()));
         Ok(table)
-    }
-
-    /// As `open`. A file whose name has only a digest of its rules cannot tell what to make again.
-    fn open_named(&self, shelf: &Shelf, name: TableName) -> Result<OpenTable> {
-        self.open(shelf, &name.to_string()).map_err(|error| {
-            let is_unnamed = error.kind() == ErrorKind::BadTable && error.wanted().is_empty();
-            if is_unnamed { error.wanting([name]) } else { error }
-        })
-    }
-
-    /// Only a missing table is made up for. A damaged one stays an error.
-    pub(crate) fn solves_for(&self, error: &Error) -> bool {
-        self.may_solve() && error.kind() == ErrorKind::MissingTable
     }
 
     /// An error for each file in its folders that seems to be a table but cannot be found as one,
@@ -231,51 +275,82 @@ impl Catalog {
     }
 
     fn all_strays(&self) -> impl Iterator<Item = Stray> {
-        let of = |shelf: &Arc<Shelf>| Some(strays(shelf.folder()?, &*shelf.listing().ok()?));
-        self.shelves.iter().filter_map(of).flatten().filter(|stray| !stray.proper_path().exists())
+        let of = |source: &Arc<Source>| Some(strays(source.folder()?, &*source.listing().ok()?));
+        self.sources.iter().filter_map(of).flatten().filter(|stray| !stray.proper_path().exists())
     }
 
-    /// `answers` tells whether a table of some name would have answered the question.
+    /// The error for a `question` that the table `wanted` would answer, and with `or_solve`, solving too.
+    /// `answers` tells whether a table of some other name would have answered it.
     fn missing(
         &self,
         question: impl fmt::Display,
         wanted: TableName,
+        or_solve: bool,
         answers: impl Fn(&TableName) -> bool,
     ) -> Error {
         let error = |more: &dyn fmt::Display| {
-            let message = format!("no table in {} answers {question}{more}", self.sources());
-            Error::new(ErrorKind::MissingTable, message).wanting([wanted.clone()])
+            let message = format!("no table in {} answers {question}{more}", self.searched());
+            Error::new(ErrorKind::MissingTable, message)
         };
         let would_help = |stray: &Stray| answers(&stray.name) && stray.is_nearer_than(&wanted);
         if let Some(stray) = self.all_strays().find(would_help) {
             return stray.blamed_for(error(&format_args!("; {stray}")));
         }
-        let Some(folder) = self.folders().next() else {
-            return error(&"").advise("solve it in memory, or open a folder that has its table");
-        };
-        match folder.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
-            Some(file) => error(&format_args!("; {} is a file, not a folder", file.display()))
-                .because(Reason::BadFolder)
+        let folder = self.folders().next();
+        let nearest = folder.and_then(|folder| folder.ancestors().find(|path| path.exists()));
+        if let Some(file) = nearest.filter(|path| !path.is_dir()) {
+            return error(&format_args!("; {} is a file, not a folder", file.display()))
                 .at_path(file)
-                .advise("name the folder that holds the tables"),
-            None => error(&"").at_path(folder).advise(format_args!("generate {wanted}")),
+                .advise("name the folder that holds the tables")
+                .mended_by(Remedy::NameFolder);
         }
+        let error = match folder {
+            Some(folder) => error(&"").at_path(folder).advise(format_args!("generate {wanted}")),
+            None => error(&"").advise("solve it in memory, or open a folder that has its table"),
+        };
+        let wanted = Wanted::new(wanted.words(), folder.unwrap_or(DEFAULT_FOLDER.as_ref()));
+        error.mended_by(Remedy::Generate { wanted, or_solve })
+    }
+
+    /// Fails if it has no table at all, as after a failed shipment.
+    pub fn expect_tables(&self) -> Result<()> {
+        let Some(folder) =
+            self.folders().next().filter(|_| self.locations().is_ok_and(|it| it.is_empty()))
+        else {
+            return Ok(());
+        };
+        let error = |more: &dyn fmt::Display| {
+            Error::new(
+                ErrorKind::MissingTable,
+                format!("there is no table in {}{more}", folder.display()),
+            )
+            .at_path(folder)
+            .advise("name a folder that has .ntb files")
+        };
+        Err(match (self.all_strays().next(), folder.ancestors().find(|path| path.exists())) {
+            (Some(stray), _) => stray.blamed_for(error(&format_args!("; {stray}"))),
+            (_, Some(file)) if !file.is_dir() => {
+                error(&format_args!("; {} is a file, not a folder", file.display()))
+            }
+            _ => error(&"").mended_by(Remedy::Fill(folder.into())),
+        })
     }
 
     /// The places that were searched, in words. Of the later folders, only those that exist.
-    fn sources(&self) -> String {
-        let absent = |folder: &Path| self.shelves.len() == 1 && !folder.exists();
-        let describe = |(index, shelf): (usize, &Arc<Shelf>)| match (&shelf.holds, shelf.folder()) {
-            (_, Some(folder)) if absent(folder) => {
-                Some(format!("{} (there is no such folder)", folder.display()))
-            }
-            (_, Some(folder)) => {
-                (index == 0 || folder.exists()).then(|| folder.display().to_string())
-            }
-            (Holds::BuiltIn, _) => Some("the built-in set".into()),
-            _ => Some("memory".into()),
-        };
-        let mut sources: Vec<_> = self.shelves.iter().enumerate().filter_map(describe).collect();
+    fn searched(&self) -> String {
+        let absent = |folder: &Path| self.sources.len() == 1 && !folder.exists();
+        let describe =
+            |(index, source): (usize, &Arc<Source>)| match (&source.holds, source.folder()) {
+                (_, Some(folder)) if absent(folder) => {
+                    Some(format!("{} (there is no such folder)", folder.display()))
+                }
+                (_, Some(folder)) => {
+                    (index == 0 || folder.exists()).then(|| folder.display().to_string())
+                }
+                (Holds::BuiltIn, _) => Some("the built-in set".into()),
+                _ => Some("memory".into()),
+            };
+        let mut sources: Vec<_> = self.sources.iter().enumerate().filter_map(describe).collect();
         sources.dedup();
         match sources.pop().unwrap_or_default() {
             last if sources.is_empty() => last,

@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
-use crate::error::{Error, Reason};
-use crate::grid;
-use crate::name::TableName;
+use crate::error::{Error, Remedy, Wanted};
+use crate::games::TableName;
+use crate::games::grid;
 
 const COMPRESSED: [(&str, &str); 5] =
     [(".gz", "gzip"), (".xz", "xz"), (".zst", "zstd"), (".bz2", "bzip2"), (".zip", "zip")];
@@ -54,16 +54,17 @@ impl Stray {
 
     fn in_parts(folder: &Path, path: &Path) -> Option<Self> {
         path.extension().filter(|&it| it == grid::Name::PARTS_EXTENSION)?;
-        let name = grid::Name::parse(path.with_extension("ntb").file_name()?.to_str()?)?.into();
+        let name =
+            TableName::Board(grid::Name::parse(path.with_extension("ntb").file_name()?.to_str()?)?);
         let (path, folder) = (path.to_owned(), folder.to_owned());
         Some(Self { name, path, folder, compressor: None, is_in_parts: true })
     }
 
     /// Whether mending it is no more work than making `wanted`. Finishing a larger board is more.
     pub(super) fn is_nearer_than(&self, wanted: &TableName) -> bool {
-        match (self.name.grid(), wanted.grid()) {
-            (Some((own, _)), Some((game, _))) => {
-                !self.is_in_parts || own.shape().cells() <= game.shape().cells()
+        match (&self.name, wanted) {
+            (TableName::Board(own), TableName::Board(wanted)) => {
+                !self.is_in_parts || own.game.shape().cells() <= wanted.game.shape().cells()
             }
             _ => true,
         }
@@ -75,17 +76,16 @@ impl Stray {
 
     /// Gives `error` this stray's data and remedy.
     pub(super) fn blamed_for(&self, error: Error) -> Error {
+        let (error, to) = (error.at_path(&self.path), self.proper_path());
         if self.is_in_parts {
-            let error =
-                error.because(Reason::Unfinished).at_path(&self.path).wanting([self.name.clone()]);
-            return error.advise(format_args!("generate {} to finish it", self.name));
+            let remedy = Remedy::Finish(Wanted::new(self.name.words(), &self.folder));
+            return error
+                .advise(format_args!("generate {} to finish it", self.name))
+                .mended_by(remedy);
         }
-        let (reason, verb) = match self.compressor {
-            Some(program) => (Reason::Compressed { program }, "decompress"),
-            None => (Reason::Misplaced, "move"),
-        };
-        let remedy = format!("{verb} it to {}", self.proper_path().display());
-        error.because(reason).at_path(&self.path).belonging_at(self.proper_path()).advise(remedy)
+        let verb = if self.compressor.is_some() { "decompress" } else { "move" };
+        let error = error.advise(format_args!("{verb} it to {}", to.display()));
+        error.mended_by(Remedy::Move { from: self.path.clone(), to, compressor: self.compressor })
     }
 }
 

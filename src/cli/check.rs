@@ -3,15 +3,15 @@
 use std::io;
 use std::path::PathBuf;
 
-use nimtab::{Difference, Format, Report};
+use nimtab::{Difference, Format, Judge, Report};
 
-use super::context::Context;
+use super::context::{Context, SolveOptions};
 use super::draw::wrapped;
 use super::failure::{Done, Failure};
-use super::games::{ForEach, Game};
-use super::input::{Input, Judging, SolveOption, warn};
+use super::games::{ForEach, Games};
+use super::input::{Input, Judging, warn};
 use super::streams::print_line;
-use crate::text::{counted, grouped};
+use nimtab::text::{counted, grouped};
 
 /// As wide as the labels of a difference.
 const INDENT: &str = "            ";
@@ -28,12 +28,12 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
     /// OUTPUT has a JSON object on a line for each case, as query --json prints
     #[arg(long, global = true)]
     json: bool,
     #[command(flatten)]
-    solve: SolveOption,
+    solve: SolveOptions,
 }
 
 #[derive(clap::Args)]
@@ -60,9 +60,13 @@ impl Judging for Args {
         }
         let input = Input::open(Some(&files.input), context)?;
         let output = Input::open(Some(&files.output), context)?;
-        let report = self.solve.judge(context.catalog(), context, |judge| {
+        let report = context.consult(context.catalog(), &self.solve, |catalog, solving| {
             // Nobody waits for answers here, so even a pipe may be read to its end.
-            let judge = judge.source(&input.source).json(self.json).input_is_file(true);
+            let judge = Judge::new(catalog)
+                .solving(solving)
+                .source(&input.source)
+                .json(self.json)
+                .input_is_file();
             judge.check(format, &input.stream, &output.stream, &output.source)
         })?;
         report.warnings.iter().for_each(|warning| warn(warning, context));

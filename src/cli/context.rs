@@ -5,10 +5,12 @@ use std::fmt::Display;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
-use nimtab::grid::Board;
-use nimtab::{Catalog, DEFAULT_FOLDER, Job, Rule, SolvedGame, grid, heap, named_folder};
+use nimtab::{
+    AnyOracle, Catalog, DEFAULT_FOLDER, Event, Game, Job, Reach, Solving, grid, named_folder,
+};
 
 use super::failure::Failure;
+use super::progress::Progress;
 use super::streams::tell;
 use super::values;
 
@@ -30,9 +32,20 @@ pub(super) struct Context {
     /// Also say which tables were opened, and which kernel ran
     #[arg(short, long, global = true)]
     pub(super) verbose: bool,
-    /// With generate: make a table anew, whatever is there
+    /// Make a table anew, whatever is there
     #[arg(long, global = true)]
     pub(super) force: bool,
+}
+
+/// How far a command may go where no table answers.
+#[derive(clap::Args, Default)]
+pub(super) struct SolveOptions {
+    /// Solve in memory whatever has no table, however long that takes [default: only what takes about a second, and nothing if a folder is named]
+    #[arg(long, global = true)]
+    solve: bool,
+    /// The most memory to solve in, like 512MiB or 4G [default: what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = values::size)]
+    memory: Option<u64>,
 }
 
 impl Context {
@@ -46,54 +59,56 @@ impl Context {
         Catalog::for_user(self.tables.clone())
     }
 
-    /// Runs `ask` on `catalog`, and says which tables it used.
-    pub(super) fn consult<T>(&self, catalog: Catalog, ask: impl FnOnce(&Catalog) -> T) -> T {
-        let answer = ask(&catalog);
-        catalog.opened().iter().for_each(|location| self.detail(format_args!("table: {location}")));
-        answer
-    }
-
-    /// A table for `board` and all that can follow it.
-    pub(super) fn grid(&self, game: &grid::Game, board: Board) -> Result<grid::Table, Failure> {
-        self.find_or_solve(|catalog, job| catalog.grid_or_solve(game, board, job))
-    }
-
-    /// A table that reaches `heap`, or with `None`, the longest.
-    pub(super) fn heap(
+    /// Runs `ask` on `catalog`, with as much solving as `options` allow. Then it says what has answered.
+    pub(super) fn consult<T>(
         &self,
-        code: &heap::Code,
-        heap: Option<u64>,
-    ) -> Result<heap::Table, Failure> {
-        self.find_or_solve(|catalog, job| catalog.heap_or_solve(code, heap, job))
-    }
-
-    /// As `heap`, under either rule.
-    pub(super) fn solution(
-        &self,
-        code: &heap::Code,
-        rule: Rule,
-        heap: Option<u64>,
-    ) -> Result<heap::Solution, Failure> {
-        self.find_or_solve(|catalog, job| catalog.solution_or_solve(code, rule, heap, job))
-    }
-
-    /// The table that `ask` gives. A wrong kernel's name matters only if it had to be solved.
-    pub(super) fn find_or_solve<T: SolvedGame>(
-        &self,
-        ask: impl FnOnce(&Catalog, &Job<'_>) -> nimtab::Result<T>,
+        catalog: Catalog,
+        options: &SolveOptions,
+        ask: impl FnOnce(&Catalog, Solving<'_>) -> nimtab::Result<T>,
     ) -> Result<T, Failure> {
-        let job = self.chosen_job().unwrap_or_default();
-        let table = self.consult(self.catalog(), |catalog| ask(catalog, &job))?;
-        if table.is_solved_in_memory() {
+        let job =
+            options.memory.into_iter().fold(self.chosen_job().unwrap_or_default(), Job::memory);
+        let answer = if options.solve {
+            self.chosen_job().map_err(wrong_kernel)?;
+            let progress = Progress::new(self);
+            ask(
+                &catalog,
+                Solving::always(job.observer(&|event: Event<'_>| progress.observe(event))),
+            )
+        } else {
+            ask(&catalog, Solving::small(job))
+        };
+        catalog.opened().iter().for_each(|location| self.detail(format_args!("table: {location}")));
+        // A wrong kernel's name matters only if something had to be solved.
+        if catalog.has_solved() {
             self.job()?;
             self.detail("table: solved in memory");
         }
-        Ok(table)
+        Ok(answer?)
+    }
+
+    /// The oracle of `game` for all within `reach`.
+    pub(super) fn oracle(
+        &self,
+        game: &Game,
+        reach: Reach,
+        options: &SolveOptions,
+    ) -> Result<AnyOracle, Failure> {
+        self.consult(self.catalog(), options, |catalog, solving| {
+            catalog.oracle(game, &reach, solving)
+        })
+    }
+
+    /// A table of `game` for reading all its positions.
+    pub(super) fn table_to_scan(&self, game: &grid::Game) -> Result<grid::Table, Failure> {
+        let oracle =
+            self.oracle(&game.into(), Reach::Scan(game.shape()), &SolveOptions::default())?;
+        Ok(oracle.table().expect("a whole board has a table").clone())
     }
 
     /// The job that the options describe, which `--verbose` tells of.
     pub(super) fn job(&self) -> Result<Job<'static>, Failure> {
-        let job = self.chosen_job().map_err(|it| Failure::Other(format!("NIMTAB_KERNEL: {it}")))?;
+        let job = self.chosen_job().map_err(wrong_kernel)?;
         self.detail(format_args!("{job:?}"));
         Ok(job)
     }
@@ -121,4 +136,8 @@ impl Context {
             self.note(message);
         }
     }
+}
+
+fn wrong_kernel(error: nimtab::Error) -> Failure {
+    Failure::Other(format!("NIMTAB_KERNEL: {error}"))
 }

@@ -1,12 +1,12 @@
 //! Positions, moves and prose, laid out for a terminal.
 
 use clap::builder::styling::{AnsiColor, Style};
-use nimtab::bowling::{Row, Run};
-use nimtab::grid::{Board, Field, Ruleset};
-use nimtab::{Outcome, Rule, SolvedGame, bowling, grid, heap};
+use nimtab::grid::{Field, Ruleset};
+use nimtab::heap::{Row, RowMove, Run};
+use nimtab::{Family, Game, Move, Outcome, Position, Rule, Rules, grid, heap};
 
 use super::streams::wants_colour;
-use crate::text::{counted, grouped, printable};
+use nimtab::text::{counted, grouped, printable};
 
 /// Longer rows and larger heaps are not drawn.
 const LONGEST_DRAWN: u32 = 60;
@@ -61,8 +61,8 @@ impl Paint {
     }
 
     /// `None` for a row that is too long to draw.
-    pub(super) fn row(self, row: &Row, taken: Option<bowling::Move>) -> Option<String> {
-        let taken = taken.map_or(0..0, |taken| taken.start..taken.start + taken.pins);
+    pub(super) fn row(self, row: &Row, taken: Option<RowMove>) -> Option<String> {
+        let taken = taken.map_or(0..0, RowMove::places);
         let mark = |(place, digit)| self.mark(taken.contains(&place), digit == '1');
         (row.places() <= LONGEST_DRAWN)
             .then(|| (0..).zip(row.to_string().chars()).map(mark).collect())
@@ -107,129 +107,93 @@ pub(super) fn heap_title(code: &heap::Code) -> String {
     if code.is_named() || !code.is_octal() { code.name() } else { format!("octal {}", code.name()) }
 }
 
-/// How the positions and the moves of a family look.
-pub(super) trait Drawn: SolvedGame {
-    /// How to type a move, in whole lines.
-    fn how_to_move(&self) -> &'static str;
-
-    /// Whether a move can change what the other moves are called, so that the picture is needed to
-    /// understand the reply.
-    const RENUMBERS: bool = false;
-
-    fn title(&self, position: &Self::Position) -> String;
-
-    /// The picture of `position`, or with a move, of what that leaves.
-    fn draw(&self, position: &Self::Position, taken: Option<&Self::Move>) -> String;
-
-    /// A move in words that can be typed again.
-    fn name(taken: &Self::Move) -> String {
-        taken.to_string()
-    }
-
-    /// What is said of a line that is no move.
-    fn unread(&self, error: &nimtab::Error) -> String {
-        error.to_string()
-    }
-}
-
-impl Drawn for grid::Table {
-    fn how_to_move(&self) -> &'static str {
-        how_to_take(self.game().ruleset())
-    }
-
-    fn title(&self, board: &Board) -> String {
-        board_title(self.game().ruleset(), self.game().rule(), Field::from(*board).sides())
-    }
-
-    fn draw(&self, board: &Board, taken: Option<&grid::Move>) -> String {
-        Paint::for_stdout().board(&Field::from(*board), taken.copied()).join("\n")
-    }
-}
-
-impl Drawn for grid::Sum {
-    fn how_to_move(&self) -> &'static str {
-        how_to_take(self.ruleset())
-    }
-
-    fn title(&self, field: &Field) -> String {
-        board_title(self.ruleset(), Rule::Normal, field.sides())
-    }
-
-    fn draw(&self, field: &Field, taken: Option<&grid::Move>) -> String {
-        Paint::for_stdout().board(field, taken.copied()).join("\n")
-    }
-}
-
-impl Drawn for bowling::Table {
-    fn how_to_move(&self) -> &'static str {
-        "Take one pin by its place, like 5, or adjacent ones, like 5-6."
-    }
-
-    fn title(&self, _: &Row) -> String {
-        format!("bowling, K = {}: whoever takes the last pin wins", self.k())
-    }
-
-    fn draw(&self, row: &Row, taken: Option<&bowling::Move>) -> String {
-        if let Some(picture) = Paint::for_stdout().row(row, taken.copied()) {
-            let units: String = "1234567890".chars().cycle().take(row.places() as usize).collect();
-            let tens: String = (1..=row.places() / 10).map(|ten| format!("{ten:>10}")).collect();
-            let lines = [tens, units, picture].map(|line| format!("  {line}"));
-            return lines[usize::from(row.places() < 10)..].join("\n");
-        }
-        let left = taken.and_then(|&taken| row.after(taken));
-        let (row, places) = (left.as_ref().unwrap_or(row), |Run { start, pins }| {
-            bowling::Move { start, pins }.to_string()
-        });
-        let (count, names) = (row.run_count(), row.iter_runs().take(MOST_RUNS).map(places));
-        let mut lines = vec![format!("{} of pins", counted(count, "run"))];
-        lines.extend(wrapped(names, 76).iter().map(|line| format!("  {line}")));
-        lines.extend((count as usize > MOST_RUNS).then(|| "  …".into()));
-        lines.join("\n")
-    }
-
-    fn name(taken: &bowling::Move) -> String {
-        format!("take {} at {taken}", counted(taken.pins, "pin"))
-    }
-}
-
-impl Drawn for heap::Solution {
-    fn how_to_move(&self) -> &'static str {
-        "\
+/// How to type a move, in whole lines.
+pub(super) fn how_to_move(game: &Game) -> &'static str {
+    match game.family() {
+        Family::Grid(ruleset) => how_to_take(ruleset),
+        Family::Row(_) => "Take one pin by its place, like 5, or adjacent ones, like 5-6.",
+        Family::Heaps(_) => {
+            "\
 Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
 With nothing to leave named, the rest stays one heap."
-    }
-
-    const RENUMBERS: bool = true;
-
-    fn title(&self, _: &Vec<u64>) -> String {
-        match self.rule() {
-            Rule::Normal => format!("{}: whoever moves last wins", heap_title(self.code())),
-            Rule::Misere => {
-                format!("{}, misere: whoever moves last loses", heap_title(self.code()))
-            }
         }
     }
+}
 
-    fn draw(&self, heaps: &Vec<u64>, taken: Option<&heap::Move>) -> String {
-        let left = taken.and_then(|taken| self.after(heaps, taken).ok());
-        let heaps = left.as_ref().unwrap_or(heaps);
-        if heaps.is_empty() {
-            return "  no heap is left".into();
+/// The line that names the game of `position`, and says who wins it.
+pub(super) fn title(game: &Game, position: &Position) -> String {
+    let (rule, fate) =
+        if game.rule() == Rule::Misere { (", misere", "loses") } else { ("", "wins") };
+    match (game.family(), position) {
+        (Family::Grid(ruleset), Position::Grid(field)) => {
+            board_title(ruleset, game.rule(), field.sides())
         }
-        let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
-        let mut lines = vec![format!("  heap  {:>width$}", "size")];
-        for (number, &heap) in (1..).zip(heaps) {
-            let picture = "o".repeat(if heap <= LONGEST_DRAWN.into() { heap as usize } else { 0 });
-            lines.push(
-                format!("  {number:<4}  {:>width$}  {picture}", grouped(heap)).trim_end().into(),
-            );
+        (Family::Row(pins), _) => {
+            format!("bowling, K = {}{rule}: whoever takes the last pin {fate}", pins.k())
         }
-        lines.join("\n")
+        (Family::Heaps(code), _) => {
+            format!("{}{rule}: whoever moves last {fate}", heap_title(code))
+        }
+        _ => game.to_string(),
     }
+}
 
-    fn unread(&self, error: &nimtab::Error) -> String {
-        format!("{error}\n{}", self.how_to_move())
+/// A move in words that can be typed again.
+pub(super) fn name(taken: &Move) -> String {
+    match taken {
+        Move::Row(taken) => format!("take {} at {taken}", counted(taken.pins, "pin")),
+        _ => taken.to_string(),
     }
+}
+
+/// The picture of `position`, or with a move, of what that leaves.
+pub(super) fn picture(game: &Game, position: &Position, taken: Option<&Move>) -> String {
+    match (game.family(), position, taken) {
+        (_, Position::Grid(field), Some(&Move::Grid(taken))) => {
+            Paint::for_stdout().board(field, Some(taken)).join("\n")
+        }
+        (_, Position::Grid(field), _) => Paint::for_stdout().board(field, None).join("\n"),
+        (Family::Row(pins), Position::Row(row), Some(&Move::Row(taken))) => {
+            row_picture(*pins, row, Some(taken))
+        }
+        (Family::Row(pins), Position::Row(row), _) => row_picture(*pins, row, None),
+        (_, _, Some(taken)) => {
+            game.after(position, taken).map(|left| picture(game, &left, None)).unwrap_or_default()
+        }
+        (_, Position::Heaps(heaps), None) => heaps_picture(heaps),
+        _ => game.write_position(position),
+    }
+}
+
+fn row_picture(pins: heap::Pins, row: &Row, taken: Option<RowMove>) -> String {
+    if let Some(picture) = Paint::for_stdout().row(row, taken) {
+        let units: String = "1234567890".chars().cycle().take(row.places() as usize).collect();
+        let tens: String = (1..=row.places() / 10).map(|ten| format!("{ten:>10}")).collect();
+        let lines = [tens, units, picture].map(|line| format!("  {line}"));
+        return lines[usize::from(row.places() < 10)..].join("\n");
+    }
+    let left = taken.and_then(|taken| pins.after(row, &taken).ok());
+    let (row, places) =
+        (left.as_ref().unwrap_or(row), |Run { start, pins }| RowMove { start, pins }.to_string());
+    let (count, names) = (row.run_count(), row.runs().take(MOST_RUNS).map(places));
+    let mut lines = vec![format!("{} of pins", counted(count, "run"))];
+    lines.extend(wrapped(names, 76).iter().map(|line| format!("  {line}")));
+    lines.extend((count as usize > MOST_RUNS).then(|| "  …".into()));
+    lines.join("\n")
+}
+
+fn heaps_picture(heaps: &[u64]) -> String {
+    if heaps.is_empty() {
+        return "  no heap is left".into();
+    }
+    let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
+    let mut lines = vec![format!("  heap  {:>width$}", "size")];
+    for (number, &heap) in (1..).zip(heaps) {
+        let picture = "o".repeat(if heap <= LONGEST_DRAWN.into() { heap as usize } else { 0 });
+        lines
+            .push(format!("  {number:<4}  {:>width$}  {picture}", grouped(heap)).trim_end().into());
+    }
+    lines.join("\n")
 }
 
 /// Lines of at most `width` characters, as far as that can be without breaking one of `parts`.

@@ -2,16 +2,19 @@
 
 use std::io::Write;
 
-use nimtab::bowling::{self, Row, Run};
-use nimtab::grid::{self, Board, Field, Measure, Ruleset};
-use nimtab::{Outcome, Result, Rule, SolvedGame, heap};
+use nimtab::grid::{self, Field, Ruleset};
+use nimtab::heap::{Row, RowMove};
+use nimtab::{
+    Analysis, AnyOracle, Detail, Game, Measure, Method, Move, Oracle, Outcome, Position, Result,
+    Rule, Rules, analyse, write_analysis,
+};
 
-use super::context::Context;
-use super::draw::{Drawn, Paint, board_width, columns, wrapped};
+use super::context::{Context, SolveOptions};
+use super::draw::{Paint, board_width, columns, name, title, wrapped};
 use super::failure::Done;
-use super::games::{BOARD_HELP, ForEach, Game, GameCommand, Heaps, Pins, PlayOptions, Solved};
+use super::games::{BOARD_HELP, ForEach, GameCommand, Games, Heaps, Pins, PlayOptions};
 use super::streams::{print, print_line};
-use crate::text::{counted, grouped};
+use nimtab::text::{counted, grouped};
 
 /// The text lists this many moves, runs and heaps.
 const MOST_LISTED: usize = 12;
@@ -24,10 +27,12 @@ const GUTTER: &str = "    ";
 )]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
     /// Print one JSON object, with every move
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    solve: SolveOptions,
 }
 
 #[derive(clap::Args)]
@@ -60,77 +65,97 @@ impl GameCommand for Args {
         Pieces { play, position }: &Pieces,
         context: &Context,
     ) -> Done {
-        match play.find(ruleset, ruleset.read_field(position)?, context)? {
-            Solved::Board(table, start) => self.explain((table, start), board),
-            Solved::Sum(game, field) => self.explain((game, field), sum),
-        }
+        let game = play.game(ruleset)?;
+        self.explain((game.clone(), game.read_position(position)?), context)
     }
 
     fn bowling(&self, pins: &Pins, context: &Context) -> Done {
-        self.explain(pins.find(context)?, row)
+        self.explain(pins.position()?, context)
     }
 
     fn heap(&self, options: &Heaps, context: &Context) -> Done {
-        self.explain(options.find(context)?, heaps)
+        self.explain(options.position()?, context)
     }
 }
 
 impl Args {
-    fn explain<G: SolvedGame>(
-        &self,
-        (game, position): (G, G::Position),
-        in_words: fn(&G, &G::Position) -> Result<String>,
-    ) -> Done {
+    fn explain(&self, (game, position): (Game, Position), context: &Context) -> Done {
+        let oracle = context.oracle(&game, (&position).into(), &self.solve)?;
         if !self.json {
-            return Ok(print_line(in_words(&game, &position)?)?);
+            return Ok(print_line(in_words(&oracle, &position)?)?);
         }
         print(|out| {
-            game.write_json(&position, out)?;
+            write_analysis(&oracle, &position, out)?;
             Ok(writeln!(out)?)
         })
     }
 }
 
-pub(super) fn board(table: &grid::Table, board: &Board) -> Result<String> {
-    let (outcome, moves) = (table.outcome(board)?, table.winning_moves(board, usize::MAX)?.moves);
-    let (paint, field, measure) =
-        (Paint::for_stdout(), &Field::from(*board), table.game().measure());
-    let mut lines = vec![table.title(board), String::new()];
-    lines.extend(paint.board(field, None));
-    let reason = match (board.number().count_ones(), outcome) {
+pub(super) fn in_words(oracle: &AnyOracle, position: &Position) -> Result<String> {
+    let found = |winning_moves, options, parts| {
+        analyse(oracle, position, Detail { winning_moves, options, parts })
+    };
+    let lines = match position {
+        Position::Grid(field) => match found(usize::MAX, usize::MAX, usize::MAX)? {
+            analysis if analysis.method == Method::Whole => board(field, &analysis),
+            analysis => sum(field, &analysis),
+        },
+        Position::Row(pins) => {
+            row(pins, &found(MOST_LISTED, 0, MOST_LISTED)?, oracle.rules().rule())
+        }
+        Position::Heaps(sizes) => {
+            heaps(sizes, &found(Detail::default().winning_moves, 0, MOST_LISTED)?)
+        }
+    };
+    Ok(format!("{}\n\n{}", title(oracle.rules(), position), lines.join("\n")))
+}
+
+fn verdict(analysis: &Analysis<Game>, reason: &str) -> String {
+    format!("The player to move is {}: {reason}", Paint::for_stdout().outcome(analysis.outcome))
+}
+
+/// The moves of a position on a grid that are wanted, each with the value or the distance that it leaves.
+fn on_grid(analysis: &Analysis<Game>, only_winning: bool) -> Vec<(grid::Move, u64)> {
+    let options = analysis.options.moves.iter().filter(|option| option.wins || !only_winning);
+    let numbered = options.filter_map(|option| match option.taken {
+        Move::Grid(taken) => Some((taken, option.number.unwrap_or(0))),
+        _ => None,
+    });
+    numbered.collect()
+}
+
+fn board(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
+    let winning = on_grid(analysis, true);
+    let reason = match (field.pieces().count(), analysis.outcome) {
         (0, _) => "the board is empty, so the other player took the last piece.".to_owned(),
-        _ if table.is_over(board) => "no move is left.".to_owned(),
+        _ if analysis.is_over => "no move is left.".to_owned(),
         (1, Outcome::Losing) => "the only move takes the last piece.".to_owned(),
         (_, Outcome::Losing) => "every move lets the other player win.".to_owned(),
         (_, Outcome::Winning) => {
-            format!("{}, marked x.", counted(moves.len() as u64, "winning move"))
+            format!("{}, marked x.", counted(winning.len() as u64, "winning move"))
         }
     };
-    lines.extend([
-        String::new(),
-        format!("The player to move is {}: {reason}", paint.outcome(outcome)),
-    ]);
-    if measure == Measure::Outcome {
+    let mut lines = Paint::for_stdout().board(field, None);
+    lines.extend([String::new(), verdict(analysis, &reason)]);
+    let Some((measure, number)) = analysis.measure else {
         lines.extend(drawings(
             field,
-            moves.iter().map(|&taken| (taken, taken.to_string())).collect(),
+            winning.iter().map(|&(taken, _)| (taken, taken.to_string())).collect(),
         ));
-        return Ok(lines.join("\n"));
-    }
-    let (number, options) = (table.measure(*board)?, table.options(*board)?);
+        return lines;
+    };
     lines.push(match measure {
         Measure::Distance => {
             format!("With best play the game lasts {}.", counted(number, "more move"))
         }
         _ => format!("The value of the position is {number}."),
     });
-    let winning = options.iter().filter(|(taken, _)| moves.contains(taken));
     lines.extend(drawings(
         field,
-        winning.map(|&(taken, it)| (taken, format!("{taken}: {it}"))).collect(),
+        winning.iter().map(|&(taken, it)| (taken, format!("{taken}: {it}"))).collect(),
     ));
-    lines.extend(by_number(measure, options));
-    Ok(lines.join("\n"))
+    lines.extend(by_number(measure, on_grid(analysis, false)));
+    lines
 }
 
 /// The first of some moves side by side, each under its title, and the titles of the rest.
@@ -157,7 +182,7 @@ fn drawings(field: &Field, moves: Vec<(grid::Move, String)>) -> Vec<String> {
 }
 
 /// Every move, beside the value or the distance that it leaves.
-fn by_number(measure: Measure, mut options: Vec<(grid::Move, u8)>) -> Vec<String> {
+fn by_number(measure: Measure, mut options: Vec<(grid::Move, u64)>) -> Vec<String> {
     let title = format!("{measure} left");
     let mut lines = Vec::from_iter((!options.is_empty()).then(|| format!("\n  {title}  moves")));
     if measure == Measure::Value {
@@ -174,138 +199,121 @@ fn by_number(measure: Measure, mut options: Vec<(grid::Move, u8)>) -> Vec<String
     lines
 }
 
-fn sum(game: &grid::Sum, field: &Field) -> Result<String> {
-    let (groups, moves) = (game.groups(field)?, game.winning_moves(field, usize::MAX)?.moves);
-    let (paint, outcome) = (Paint::for_stdout(), game.outcome(field)?);
-    let mut lines = vec![game.title(field), String::new(), game.draw(field, None), String::new()];
+fn sum(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
     let mut rows = vec![["group at", "pieces", "nim-value"].map(String::from)];
-    rows.extend(
-        groups
-            .iter()
-            .map(|it| [it.cells[0].to_string(), it.cells.len().to_string(), it.value.to_string()]),
-    );
-    rows.push(["xor".into(), String::new(), game.nim_value(field)?.unwrap_or(0).to_string()]);
+    for part in &analysis.parts {
+        let Position::Grid(group) = &part.position else { continue };
+        let first = group.pieces().next().map(|cell| cell.to_string()).unwrap_or_default();
+        rows.push([first, group.pieces().count().to_string(), worth(part.worth)]);
+    }
+    rows.push(["xor".into(), String::new(), worth(analysis.worth)]);
+    let mut lines = Paint::for_stdout().board(field, None);
+    lines.push(String::new());
     lines.extend(
         columns(rows.iter().map(|row| &row[..]).collect()).iter().map(|row| format!("  {row}")),
     );
-    let reason =
-        if groups.is_empty() { "no move is left.".into() } else { by_xor(moves.len(), true) };
-    lines.extend([
-        String::new(),
-        format!("The player to move is {}: {reason}", paint.outcome(outcome)),
-    ]);
-    if game.measure() == Measure::Value {
-        lines.extend(by_number(Measure::Value, game.options(field)?));
-    } else if !moves.is_empty() {
+    lines.extend([String::new(), verdict(analysis, &by_parts(analysis, "no move is left."))]);
+    if analysis.measure.is_some() {
+        lines.extend(by_number(Measure::Value, on_grid(analysis, false)));
+    } else if !analysis.winning.moves.is_empty() {
+        let names = wrapped(analysis.winning.moves.iter().map(name), PAGE_WIDTH - 2);
         lines.push(String::new());
-        lines.extend(
-            wrapped(moves.iter().map(grid::Move::to_string), PAGE_WIDTH - 2)
-                .iter()
-                .map(|it| format!("  {it}")),
-        );
+        lines.extend(names.iter().map(|it| format!("  {it}")));
     }
-    Ok(lines.join("\n"))
+    lines
 }
 
-/// Why a sum that has a move is won or lost, given how many winning moves were found, and if those are all.
-fn by_xor(count: usize, complete: bool) -> String {
-    match count {
-        0 => "the xor is 0, so every move lets the other player win.".into(),
-        1 => "1 winning move brings the xor to 0.".into(),
-        _ => {
-            let over = if complete { "" } else { "over " };
-            format!("{over}{} bring the xor to 0.", counted(count as u64, "winning move"))
-        }
+/// What a part or a position is worth, which a search does not tell.
+fn worth(worth: Option<u64>) -> String {
+    worth.map_or("past the table".into(), |it| it.to_string())
+}
+
+/// The titles for what each part is worth, and for what they are worth together.
+fn worth_titles(method: Method) -> [&'static str; 2] {
+    match method {
+        Method::Quotient(_) | Method::Search => ["element", "all"],
+        _ => ["Grundy value", "xor"],
     }
 }
 
-fn row(table: &bowling::Table, row: &Row) -> Result<String> {
-    let (outcome, grundy) = (table.outcome(row)?, table.row_grundy(row)?);
-    let (moves, runs, paint) = (table.winning_moves(row)?, row.runs(), Paint::for_stdout());
-    let picture = paint.row(row, None).unwrap_or_else(|| counted(row.places(), "place"));
-    let mut lines = vec![table.title(row), String::new(), format!("  {picture}"), String::new()];
-
-    let width = (2 * row.places().to_string().len() + 1).max("places".len());
-    if !runs.is_empty() {
-        lines.push(format!("  {:width$}  {:>6}  Grundy value", "places", "pins"));
-        for &Run { start, pins } in runs.iter().take(MOST_LISTED) {
-            let places = bowling::Move { start, pins }.to_string();
-            lines.push(format!("  {places:width$}  {pins:>6}  {}", table.grundy(pins)?));
-        }
-        lines.extend(the_rest(runs.len()));
-        lines.extend([format!("  {:width$}  {:>6}  {grundy}", "xor", ""), String::new()]);
-    }
-    let reason = match runs.is_empty() {
-        true => "no pin is standing, so the other player took the last one.".to_owned(),
-        false => by_xor(moves.len(), true),
+/// Why a position that is decided by its parts is won or lost. If it is over, the reason is `at_the_end`.
+fn by_parts(analysis: &Analysis<Game>, at_the_end: &str) -> String {
+    let count = analysis.winning_count.unwrap_or(analysis.winning.moves.len() as u64);
+    let over = if analysis.winning_count.is_some() { "" } else { "over " };
+    let moves = format!("{over}{}", counted(count, "winning move"));
+    let by = match (analysis.method, count) {
+        _ if analysis.is_over => return at_the_end.into(),
+        (Method::Search, _) => "a search of the game tree".to_owned(),
+        (Method::Quotient(order), _) => format!("the quotient of order {}", grouped(order as u64)),
+        (Method::Ferguson, _) => "Ferguson's rule".to_owned(),
+        (_, 0) => return "the xor is 0, so every move lets the other player win.".into(),
+        (_, 1) => return format!("{moves} brings the xor to 0."),
+        _ => return format!("{moves} bring the xor to 0."),
     };
-    lines.push(format!("The player to move is {}: {reason}", paint.outcome(outcome)));
-    for (index, &taken) in moves.iter().take(MOST_LISTED).enumerate() {
-        lines.extend((index == 0).then(String::new));
-        let drawing = paint.row(row, Some(taken)).map(|drawing| drawing + "  ").unwrap_or_default();
-        let choice = if index == 0 { "  (the judge's choice)" } else { "" };
-        lines.push(format!("  {drawing}{}{choice}", bowling::Table::name(&taken)));
+    if count == 0 { format!("no move wins, by {by}.") } else { format!("{moves}, by {by}.") }
+}
+
+fn row(row: &Row, analysis: &Analysis<Game>, rule: Rule) -> Vec<String> {
+    let (paint, [each, together]) = (Paint::for_stdout(), worth_titles(analysis.method));
+    let picture = paint.row(row, None).unwrap_or_else(|| counted(row.places(), "place"));
+    let mut lines = vec![format!("  {picture}"), String::new()];
+    let width = (2 * row.places().to_string().len() + 1).max("places".len());
+    if !analysis.is_over {
+        lines.push(format!("  {:width$}  {:>6}  {each}", "places", "pins"));
+        for (run, part) in row.runs().zip(&analysis.parts) {
+            let places = RowMove { start: run.start, pins: run.pins }.to_string();
+            lines.push(format!("  {places:width$}  {:>6}  {}", run.pins, worth(part.worth)));
+        }
+        lines.extend(the_rest(row.run_count().into()));
+        lines.extend([
+            format!("  {together:width$}  {:>6}  {}", "", worth(analysis.worth)),
+            String::new(),
+        ]);
     }
-    lines.extend(the_rest(moves.len()));
-    if moves.len() > 1 {
+    let reason = by_parts(analysis, "no pin is standing, so the other player took the last one.");
+    lines.push(verdict(analysis, &reason));
+    // The contest is played only under the normal rule.
+    let has_judge = rule == Rule::Normal;
+    for (index, taken) in analysis.winning.moves.iter().enumerate() {
+        let &Move::Row(pins) = taken else { continue };
+        lines.extend((index == 0).then(String::new));
+        let drawing = paint.row(row, Some(pins)).map(|drawing| drawing + "  ").unwrap_or_default();
+        let choice = if has_judge && index == 0 { "  (the judge's choice)" } else { "" };
+        lines.push(format!("  {drawing}{}{choice}", name(taken)));
+    }
+    lines.extend(analysis.winning_count.and_then(the_rest));
+    if has_judge && analysis.winning.moves.len() > 1 {
         lines.extend([String::new(), "The judge takes the most pins, then the leftmost.".into()]);
     }
-    Ok(lines.join("\n"))
+    lines
 }
 
-fn heaps(table: &heap::Solution, heaps: &Vec<u64>) -> Result<String> {
-    let (outcome, winning) =
-        (table.outcome(heaps)?, table.winning_moves(heaps, heap::MOST_JSON_MOVES)?);
-    let is_searched = !heaps.iter().all(|&heap| table.reaches(heap));
-    // What a heap is worth, and what they are all worth together.
-    let [each, together] =
-        if table.quotient().is_some() { ["element", "all"] } else { ["Grundy value", "xor"] };
-    let worth = |heaps: &[u64]| match (table.table(), table.quotient()) {
-        (Some(values), _) => values.value(heaps).map(|value| value.to_string()),
-        (_, Some(quotient)) if heaps.iter().all(|&heap| quotient.reaches(heap)) => {
-            quotient.element(heaps).map(|it| it.to_string())
-        }
-        _ => Ok("past the table".to_owned()),
-    };
+fn heaps(heaps: &[u64], analysis: &Analysis<Game>) -> Vec<String> {
+    let ([each, together], winning) = (worth_titles(analysis.method), &analysis.winning);
     let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
-    let mut lines = vec![table.title(heaps), String::new()];
-    lines.push(format!("  heap  {:>width$}  {each}", "size"));
-    for (number, &heap) in (1..).zip(heaps).take(MOST_LISTED) {
-        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), worth(&[heap])?));
+    let mut lines = vec![format!("  heap  {:>width$}  {each}", "size")];
+    for ((number, &heap), part) in (1..).zip(heaps).zip(&analysis.parts) {
+        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), worth(part.worth)));
     }
     let hidden = heaps.len().saturating_sub(MOST_LISTED) as u64;
     lines.extend((hidden > 0).then(|| format!("  … and {} more", grouped(hidden))));
-    lines.extend([format!("  {together:4}  {:width$}  {}", "", worth(heaps)?), String::new()]);
-
-    let count = winning.moves.len();
-    let by = match table.quotient() {
-        Some(_) if is_searched => "a search of the game tree".to_owned(),
-        Some(quotient) => format!("the quotient of order {}", grouped(quotient.order() as u64)),
-        None => "Ferguson's rule".to_owned(),
-    };
-    let reason = match (table.rule(), count) {
-        _ if table.is_over(heaps) => "no move is left.".into(),
-        (Rule::Normal, _) => by_xor(count, winning.complete),
-        (Rule::Misere, 0) => format!("no move wins, by {by}."),
-        (Rule::Misere, _) => {
-            let over = if winning.complete { "" } else { "over " };
-            format!("{over}{}, by {by}.", counted(count as u64, "winning move"))
-        }
-    };
-    lines.push(format!("The player to move is {}: {reason}", Paint::for_stdout().outcome(outcome)));
-    lines.extend((count > 0).then(String::new));
+    lines.extend([
+        format!("  {together:4}  {:width$}  {}", "", worth(analysis.worth)),
+        String::new(),
+    ]);
+    lines.push(verdict(analysis, &by_parts(analysis, "no move is left.")));
+    let listed = winning.moves.len() as u64;
+    lines.extend((listed > 0).then(String::new));
     lines.extend(winning.moves.iter().take(MOST_LISTED).map(|taken| format!("  {taken}")));
     match winning.complete {
-        true => lines.extend(the_rest(count)),
-        false => {
-            lines.push(format!("  … and more; --json lists the first {}", grouped(count as u64)))
-        }
+        true => lines.extend(the_rest(listed)),
+        false => lines.push(format!("  … and more; --json lists the first {}", grouped(listed))),
     }
-    Ok(lines.join("\n"))
+    lines
 }
 
 /// The line that stands for the items that are not listed, if there are any.
-fn the_rest(all: usize) -> Option<String> {
-    let rest = all.saturating_sub(MOST_LISTED) as u64;
+fn the_rest(all: u64) -> Option<String> {
+    let rest = all.saturating_sub(MOST_LISTED as u64);
     (rest > 0).then(|| format!("  … and {} more; --json lists them all", grouped(rest)))
 }

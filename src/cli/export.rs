@@ -2,12 +2,14 @@
 
 use std::io::Write;
 
-use nimtab::Rule;
 use nimtab::grid::Ruleset;
+use nimtab::{Oracle, Outcome, Rule};
 
 use super::context::Context;
 use super::failure::{Done, Failure};
-use super::games::{BowlingLength, CodeArgument, ForEach, Game, GameCommand, HeapLength, Sequence};
+use super::games::{
+    BowlingLength, CodeArgument, ForEach, GameCommand, Games, HeapLength, Sequence,
+};
 use super::plot::Plot;
 use super::streams::print;
 use super::values;
@@ -23,7 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
     /// The first n
     #[arg(long, global = true, value_name = "M", default_value_t = 0, value_parser = values::last_n)]
     from: u32,
@@ -66,20 +68,29 @@ impl GameCommand for Args {
     }
 
     fn bowling(&self, options: &BowlingLength, context: &Context) -> Done {
+        self.expect_numbers(options.play.rule)?;
         self.write(options.find(context)?, "--pins")
     }
 
     fn heap(&self, options: &Self::Heap, context: &Context) -> Done {
-        if options.game.play.rule == Rule::Misere {
-            return Err(Failure::misuse(
-                "under the misère rule there is no sequence of numbers to write; nimtab stats describes the game",
-            ));
-        }
+        self.expect_numbers(options.game.play.rule)?;
         self.write(options.find(context)?, "--up-to")
     }
 }
 
 impl Args {
+    /// Under the misère rule a heap has no number, so all that can be listed is the losing heaps.
+    fn expect_numbers(&self, rule: Rule) -> Done {
+        if rule == Rule::Normal || self.only_value == Some(0) && !matches!(self.format, Format::Svg)
+        {
+            return Ok(());
+        }
+        Err(Failure::misuse(
+            "under the misère rule there is no sequence of numbers to write or plot; --only-value 0 lists \
+             the losing heaps, and nimtab stats describes the game",
+        ))
+    }
+
     /// `flag` sets the last n.
     fn write(&self, sequence: Sequence, flag: &str) -> Done {
         if self.from > sequence.last {
@@ -104,6 +115,10 @@ impl Args {
                 })
             }
             Format::Bfile => self.each_value(&sequence, |n, value| writeln!(out, "{n} {value}")),
+            Format::Csv if sequence.heaps.rule() == Rule::Misere => {
+                writeln!(out, "n,outcome")?;
+                self.each_value(&sequence, |n, _| writeln!(out, "{n},losing"))
+            }
             Format::Csv => {
                 writeln!(out, "n,grundy")?;
                 self.each_value(&sequence, |n, value| writeln!(out, "{n},{value}"))
@@ -119,17 +134,23 @@ impl Args {
         })
     }
 
-    /// Visits each n that was asked for, with g(n).
+    /// Visits each n that was asked for, with g(n). Under the misère rule that is 0 for a losing heap, or else 1.
     fn each_value(
         &self,
-        Sequence { table, last }: &Sequence,
+        Sequence { heaps, last }: &Sequence,
         mut visit: impl FnMut(u32, u32) -> std::io::Result<()>,
     ) -> Result<(), Failure> {
         const BATCH: usize = 1 << 16;
         let mut buffer = vec![0; BATCH];
         for start in (self.from..=*last).step_by(BATCH) {
             let values = &mut buffer[..BATCH.min((last - start) as usize + 1)];
-            table.grundy_from(start.into(), values)?;
+            if heaps.rule() == Rule::Normal {
+                heaps.grundy_from(start.into(), values)?;
+            } else {
+                for (value, heap) in values.iter_mut().zip(u64::from(start)..) {
+                    *value = (heaps.outcome(&vec![heap])? == Outcome::Winning).into();
+                }
+            }
             let all = (start..).zip(values.iter().copied());
             all.filter(|(_, value)| self.only_value.is_none_or(|only| only == *value))
                 .try_for_each(|(n, value)| visit(n, value))?;

@@ -4,12 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use nimtab::ErrorKind;
+use nimtab::{Audience, ErrorKind};
 
-use super::remedy::worded;
 use super::signals;
 use super::streams::tell;
-use crate::text::printable;
+use nimtab::text::printable;
 
 /// The exit code for a table that is missing, too short or damaged.
 pub(super) const BAD_TABLE: u8 = 3;
@@ -47,7 +46,8 @@ impl Failure {
         Self::Usage(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message))
     }
 
-    pub(super) fn report(self) -> ExitCode {
+    /// `can_solve` tells whether the command takes `--solve`.
+    pub(super) fn report(self, can_solve: bool) -> ExitCode {
         let (code, message) = match self {
             Self::Usage(misuse) => {
                 // clap quotes arguments as they were typed.
@@ -65,7 +65,9 @@ impl Failure {
                     signals::end_if_signalled(true);
                     return ExitCode::FAILURE;
                 }
-                ErrorKind::MissingTable | ErrorKind::BadTable => (BAD_TABLE, worded(&error)),
+                ErrorKind::MissingTable | ErrorKind::BadTable => {
+                    (BAD_TABLE, error.worded(Audience::Shell { can_solve }))
+                }
                 _ => (1, worded(&error)),
             },
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
@@ -79,6 +81,11 @@ impl Failure {
         complain(message);
         ExitCode::from(code)
     }
+}
+
+/// The cause of an error, and on a second line its remedy in the terms of this program.
+pub(super) fn worded(error: &nimtab::Error) -> String {
+    error.worded(Audience::Shell { can_solve: false })
 }
 
 /// Prints an error, with its remedy aligned beneath it.

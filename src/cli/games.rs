@@ -4,15 +4,14 @@ use std::ffi::OsString;
 use std::num::NonZeroU8;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use nimtab::bowling::Row;
-use nimtab::grid::{self, Board, Field, Measure, Ruleset, Shape, Sum};
-use nimtab::heap::{Code, parse_heaps};
-use nimtab::{Reason, Rule, bowling, heap};
+use nimtab::grid::{self, Ruleset, Shape};
+use nimtab::heap::{self, Code, Row};
+use nimtab::{Family, Game, Measure, Oracle, Position, Reach, Reason, Rule, Rules};
 
-use super::context::Context;
+use super::context::{Context, SolveOptions};
 use super::failure::{Done, Failure};
 use super::values;
-use crate::text::grouped;
+use nimtab::text::grouped;
 
 /// So many values are more than anyone means to ask for by default, if they only repeat.
 const LONG: u32 = 10_000_000;
@@ -53,10 +52,11 @@ impl ForEach {
     }
 }
 
+// The word that follows a command and names a family of games.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 #[command(subcommand_value_name = "brom|bowling|grid|heap", subcommand_help_heading = "Games")]
-pub(super) enum Game<C: GameCommand> {
+pub(super) enum Games<C: GameCommand> {
     #[command(visible_alias = "tactix", hide = C::ABOUT.grid.is_empty())]
     #[command(about = C::ABOUT.grid, after_help = C::EXAMPLES.grid)]
     Brom(C::Grid),
@@ -85,7 +85,7 @@ fn ruleset(text: &str) -> Result<nimtab::Result<Ruleset>, String> {
     }
 }
 
-impl<C: GameCommand> Game<C> {
+impl<C: GameCommand> Games<C> {
     pub(super) fn run(&self, command: &C, context: &Context) -> Done {
         match self {
             Self::Brom(options) => command.grid(&Ruleset::TACTIX, options, context),
@@ -106,7 +106,7 @@ pub(super) struct BoardOptions {
 
 impl BoardOptions {
     pub(super) fn game(&self, ruleset: &Ruleset) -> nimtab::Result<grid::Game> {
-        self.play.game(ruleset, self.size.shape(ruleset))
+        self.play.game(ruleset)?.on(self.size.shape(ruleset))
     }
 }
 
@@ -127,13 +127,7 @@ impl SizeOption {
 pub(super) struct RuleOption {
     /// Whoever moves last loses (misere) or wins (normal) [default: misere for brom and tactix, else normal]
     #[arg(long, ignore_case = true, value_parser = rule())]
-    rule: Option<Rule>,
-}
-
-impl RuleOption {
-    pub(super) fn of(&self, ruleset: &Ruleset) -> Rule {
-        self.rule.unwrap_or(ruleset.usual_rule())
-    }
+    pub(super) rule: Option<Rule>,
 }
 
 #[derive(clap::Args)]
@@ -141,40 +135,18 @@ pub(super) struct PlayOptions {
     #[command(flatten)]
     pub(super) rule: RuleOption,
     /// Who wins; the nim-value; or the moves that are left when the winner hurries and the loser delays
-    #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure())]
+    #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure(&["outcome", "value", "distance"]))]
     pub(super) measure: Measure,
 }
 
-/// A position on a grid, with what answers it.
-pub(super) enum Solved {
-    Board(grid::Table, Board),
-    Sum(Sum, Field),
-}
-
 impl PlayOptions {
-    pub(super) fn game(&self, ruleset: &Ruleset, shape: Shape) -> nimtab::Result<grid::Game> {
-        Ok(grid::Game::new(ruleset.clone(), shape, self.rule.of(ruleset))?.measuring(self.measure))
-    }
-
-    pub(super) fn find(
-        &self,
-        ruleset: &Ruleset,
-        field: Field,
-        context: &Context,
-    ) -> Result<Solved, Failure> {
-        if context.catalog().splits(ruleset, self.rule.of(ruleset), self.measure, &field) {
-            let sum = context.find_or_solve(|catalog, job| {
-                catalog.sum(ruleset, self.measure, &field, Some(job))
-            })?;
-            return Ok(Solved::Sum(sum, field));
-        }
-        let board = field.board()?;
-        Ok(Solved::Board(context.grid(&self.game(ruleset, board.shape())?, board)?, board))
+    pub(super) fn game(&self, ruleset: &Ruleset) -> nimtab::Result<Game> {
+        Game::new(Family::Grid(ruleset.clone()), self.rule.rule, self.measure)
     }
 }
 
-fn measure() -> impl TypedValueParser<Value = Measure> {
-    PossibleValuesParser::new(["outcome", "value", "distance"])
+fn measure(names: &'static [&'static str]) -> impl TypedValueParser<Value = Measure> {
+    PossibleValuesParser::new(names.iter().copied())
         .try_map(|text| values::parsed::<Measure>(&text))
 }
 
@@ -185,29 +157,34 @@ fn rule() -> impl TypedValueParser<Value = Rule> {
         .try_map(|text| values::parsed::<Rule>(&text))
 }
 
-// Takes `--rule` only to say where rows of pins are played under the other.
-#[derive(clap::Args)]
-pub(super) struct NormalPlay {
-    #[arg(long, hide = true, value_parser = normal_rule)]
-    rule: Option<Rule>,
-}
-
-fn normal_rule(text: &str) -> Result<Rule, String> {
-    match values::parsed(text)? {
-        Rule::Normal => Ok(Rule::Normal),
-        Rule::Misere => {
-            Err("in bowling whoever moves last wins; for misère play write `heap take:1-K` in its \
-                             place, with --rows for a row of pins"
-                .into())
-        }
-    }
-}
-
 #[derive(clap::Args)]
 pub(super) struct HeapRule {
     /// Whoever moves last wins (normal) or loses (misere)
     #[arg(long, ignore_case = true, default_value = "normal", value_parser = rule())]
     pub(super) rule: Rule,
+}
+
+impl HeapRule {
+    pub(super) fn on_heaps(&self, code: &Code) -> nimtab::Result<Game> {
+        Game::new(Family::Heaps(code.clone()), Some(self.rule), Measure::Outcome)
+    }
+
+    pub(super) fn on_row(&self, k: NonZeroU8) -> nimtab::Result<Game> {
+        Game::new(Family::Row(heap::Pins::new(k)), Some(self.rule), Measure::Outcome)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct HeapMeasure {
+    /// Who wins; or under the normal rule, the Grundy value
+    #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure(&["outcome", "value"]))]
+    measure: Measure,
+}
+
+impl HeapMeasure {
+    pub(super) fn of(&self, game: Game) -> Result<Game, Failure> {
+        Game::new(game.family().clone(), Some(game.rule()), self.measure).map_err(Failure::misuse)
+    }
 }
 
 #[derive(clap::Args)]
@@ -288,7 +265,7 @@ pub(super) struct Pins {
     #[arg(hide = true)]
     more: Vec<String>,
     #[command(flatten)]
-    play: NormalPlay,
+    play: HeapRule,
 }
 
 #[derive(clap::Args)]
@@ -304,7 +281,7 @@ pub(super) struct Heaps {
 }
 
 impl Pins {
-    pub(super) fn find(&self, context: &Context) -> Result<(bowling::Table, Row), Failure> {
+    pub(super) fn position(&self) -> Result<(Game, Position), Failure> {
         let row = match (self.row.parse::<Row>(), self.as_lengths()) {
             (Ok(row), _) if self.more.is_empty() => row,
             (read, Some(command)) => {
@@ -317,15 +294,16 @@ impl Pins {
             (Err(error), _) if self.more.is_empty() => return Err(error.into()),
             _ => return Err(Failure::misuse("give one row, in quotes if it has blanks")),
         };
-        let table = context.heap(&Code::bowling(self.k), Some(row.longest_run().into()))?;
-        Ok((table.try_into()?, row))
+        Ok((self.play.on_row(self.k)?, Position::Row(row)))
     }
 
     /// Someone who types `13` may mean a run of that many pins. This is the command for that.
     fn as_lengths(&self) -> Option<String> {
         let typed = [std::slice::from_ref(&self.row), &self.more].concat().join(" ");
-        let lengths =
-            parse_heaps(&typed).ok().filter(|_| typed.contains(|it| matches!(it, '2'..='9')))?;
+        let lengths = Code::bowling(self.k)
+            .read_position(&typed)
+            .ok()
+            .filter(|_| typed.contains(|it| matches!(it, '2'..='9')))?;
         let lengths: Vec<_> = lengths.iter().map(u64::to_string).collect();
         let game = if self.k.get() == 2 { "kayles".into() } else { format!("take:1-{}", self.k) };
         Some(format!("nimtab explain heap {game} {}", lengths.join(" ")))
@@ -333,15 +311,16 @@ impl Pins {
 }
 
 impl Heaps {
-    pub(super) fn find(&self, context: &Context) -> Result<(heap::Solution, Vec<u64>), Failure> {
-        let text = self.heaps.join(" ");
-        let heaps = if self.rows { text.parse::<Row>()?.heaps() } else { parse_heaps(&text) }?;
-        let Some(&largest) = heaps.iter().max().or(self.rows.then_some(&0)) else {
+    pub(super) fn position(&self) -> Result<(Game, Position), Failure> {
+        let (CodeArgument { code, play }, text) = (&self.game, self.heaps.join(" "));
+        let heaps =
+            if self.rows { text.parse::<Row>()?.heaps() } else { code.read_position(&text) }?;
+        if heaps.is_empty() && !self.rows {
             return Err(Failure::Other(
                 "the position has no heap\nwrite their sizes, like 3 7".into(),
             ));
-        };
-        Ok((context.solution(&self.game.code, self.game.play.rule, Some(largest))?, heaps))
+        }
+        Ok((play.on_heaps(code)?, Position::Heaps(heaps)))
     }
 }
 
@@ -354,7 +333,7 @@ pub(super) struct BowlingLength {
     #[arg(long, alias = "up-to", value_name = "N", value_parser = values::last_n)]
     pins: Option<u32>,
     #[command(flatten)]
-    play: NormalPlay,
+    pub(super) play: HeapRule,
 }
 
 #[derive(clap::Args)]
@@ -366,40 +345,41 @@ pub(super) struct HeapLength<G: clap::Args> {
     pub(super) up_to: Option<u32>,
 }
 
-/// The heaps 0 to `last` of a table that reaches them.
+/// The heaps 0 to `last` of a game, with what reaches them.
 pub(super) struct Sequence {
-    pub(super) table: heap::Table,
+    pub(super) heaps: heap::Solution,
     pub(super) last: u32,
 }
 
 impl BowlingLength {
     pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
-        Sequence::find(&Code::bowling(self.k), self.pins, context)
+        Sequence::find(&self.play.on_row(self.k)?, self.pins, context)
     }
 }
 
 impl HeapLength<CodeArgument> {
     pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
-        Sequence::find(&self.game.code, self.up_to, context)
+        Sequence::find(&self.game.play.on_heaps(&self.game.code)?, self.up_to, context)
     }
 }
 
 impl Sequence {
-    pub(super) fn find(code: &Code, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
-        let table = context.heap(code, last.map(u64::from))?;
-        if let (None, Some(period), LONG..) = (last, table.period(), table.up_to()) {
+    pub(super) fn find(game: &Game, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
+        let oracle = context.oracle(game, Reach::Sequence(last), &SolveOptions::default())?;
+        let heaps = oracle.heaps().expect("a sequence is one of heaps").clone();
+        if let (None, Some(period), LONG..) = (last, heaps.period(), heaps.up_to()) {
             context.note(format_args!(
                 "going to n = {}, the length of the table; --up-to {} would show all of its period",
-                grouped(table.up_to()),
+                grouped(heaps.up_to()),
                 period.from + period.length
             ));
         }
-        Ok(Self { last: last.unwrap_or(table.up_to()), table })
+        Ok(Self { last: last.unwrap_or(heaps.up_to()), heaps })
     }
 
     /// The game, as a title names it.
     pub(super) fn game(&self) -> String {
-        let code = self.table.code();
+        let code = self.heaps.rules();
         match code.as_bowling() {
             _ if code.is_named() || !code.is_octal() => code.name(),
             Some(k) => format!("bowling with K = {k}"),

@@ -6,9 +6,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
-use nimtab::bowling::STANDARD_PINS;
 use nimtab::grid::{MOST_RAW_CELLS, Ruleset};
-use nimtab::heap::{Code, STANDARD_UP_TO};
+use nimtab::heap::{Code, STANDARD_PINS, STANDARD_UP_TO};
 use nimtab::{
     ErrorKind, Event, Generated, Generator, Location, OpenTable, Part, Reason, Rule, grid,
     user_folder,
@@ -16,15 +15,14 @@ use nimtab::{
 use serde_json::json;
 
 use super::context::Context;
-use super::failure::{Done, Failure, complain};
-use super::games::{BoardOptions, CodeList, ForEach, Game, GameCommand, NormalPlay};
+use super::failure::{Done, Failure, complain, worded};
+use super::games::{BoardOptions, CodeList, ForEach, GameCommand, Games, HeapRule};
 use super::info::describe;
 use super::progress::{Progress, duration};
-use super::remedy::worded;
 use super::streams::{print, shown};
 use super::values;
 use super::values::{KList, MemoryOption};
-use crate::text::{counted, grouped, size};
+use nimtab::text::{counted, grouped, size};
 
 /// Among many games, the needs of one are told only if they are this many bytes.
 const WORTH_TELLING: u64 = 256 << 20;
@@ -39,7 +37,7 @@ Examples:
   nimtab generate --tables /srv/tables")]
 pub(super) struct Args {
     #[command(subcommand)]
-    game: Option<Game<Self>>,
+    game: Option<Games<Self>>,
     /// Write into your data folder, where every command finds the tables from any directory
     #[arg(long, global = true)]
     install: bool,
@@ -74,7 +72,7 @@ pub(super) struct BowlingArgs {
     #[arg(long, alias = "up-to", value_name = "N", default_value_t = STANDARD_PINS, value_parser = values::length)]
     pins: u32,
     #[command(flatten)]
-    play: NormalPlay,
+    play: HeapRule,
 }
 
 #[derive(clap::Args)]
@@ -132,18 +130,12 @@ Examples:
         })
     }
 
-    fn bowling(&self, BowlingArgs { k, pins, .. }: &BowlingArgs, context: &Context) -> Done {
-        self.generate(k.0.len(), None, context, |generator| Ok(generator.bowling(&k.0, *pins)?))
+    fn bowling(&self, BowlingArgs { k, pins, play }: &BowlingArgs, context: &Context) -> Done {
+        self.sequences(k.0.iter().copied().map(Code::bowling).collect(), play.rule, *pins, context)
     }
 
     fn heap(&self, HeapArgs { codes, up_to, .. }: &HeapArgs, context: &Context) -> Done {
-        let mut seen = BTreeSet::new();
-        let mut each_once = codes.playable(context)?;
-        each_once.retain(|code| seen.insert(code.clone()));
-        self.generate(each_once.len(), None, context, |generator| match codes.play.rule {
-            Rule::Normal => Ok(generator.heap(&each_once, *up_to)?),
-            Rule::Misere => misere(generator, &each_once, *up_to, context),
-        })
+        self.sequences(codes.playable(context)?, codes.play.rule, *up_to, context)
     }
 }
 
@@ -153,6 +145,15 @@ impl Args {
             Some(game) => game.run(&self, context),
             None => self.generate(1, None, context, |generator| Ok(generator.standard()?)),
         }
+    }
+
+    fn sequences(&self, mut codes: Vec<Code>, rule: Rule, up_to: u32, context: &Context) -> Done {
+        let mut seen = BTreeSet::new();
+        codes.retain(|code| seen.insert(code.clone()));
+        self.generate(codes.len(), None, context, |generator| match rule {
+            Rule::Normal => Ok(generator.heap(&codes, up_to)?),
+            Rule::Misere => misere(generator, &codes, up_to, context),
+        })
     }
 
     /// Runs `make` within `memory`, and tells of each table as it is finished. `games` is how many were named.
@@ -231,7 +232,7 @@ fn finished(path: &Path, kept: bool, context: &Context) -> String {
         };
         return format!("{} is already there {why}", shown(path));
     }
-    let summary = Location::file(path).open_any().and_then(|table| {
+    let summary = Location::file(path).open().and_then(|table| {
         let mut facts = Vec::from(describe(&table));
         if let OpenTable::Heaps(table) = &table {
             facts.push(format!("largest value {}", grouped(table.largest_value()?)));

@@ -3,17 +3,16 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use nimtab::grid::{self, Board, Measure};
-use nimtab::{Location, OpenTable};
+use nimtab::grid::{self, Board};
+use nimtab::{Location, Measure, OpenTable};
 use serde_json::{Value, json};
 
 use super::context::Context;
 use super::draw::{columns, heap_title, wrapped};
-use super::failure::{Failure, complain};
-use super::remedy::worded;
+use super::failure::{Failure, complain, worded};
 use super::selection::Selection;
 use super::streams::{print, shown};
-use crate::text::{counted, grouped, size};
+use nimtab::text::{counted, grouped, size};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  nimtab info\n  nimtab info --json /srv/tables")]
@@ -31,7 +30,7 @@ impl Args {
         let selection = Selection::new(&self.paths, context)?;
         // Each table is closed before the next opens: a folder may hold more than a process can.
         let tables = selection.locations.iter().filter_map(|location| {
-            Some((location, location.open_any().map_err(|error| complain(worded(&error))).ok()?))
+            Some((location, location.open().map_err(|error| complain(worded(&error))).ok()?))
         });
         let (listed, text) = if self.json {
             let objects: Vec<_> =
@@ -55,25 +54,27 @@ impl Args {
 
 /// The game, the reach and the finding of a table.
 pub(super) fn describe(table: &OpenTable) -> [String; 3] {
-    if let Some(table) = table.grid() {
-        let (game, ruleset) = (table.game(), table.game().ruleset());
-        let name = match ruleset.own_shape() {
-            _ if ruleset.is_brom() => "brom".into(),
-            Some(shape) => counted(ruleset.moves(Board::full(shape)).len() as u64, "move") + " on",
-            None => ruleset.to_string(),
-        };
-        let form = match game.measure() {
-            _ if table.is_packed() => " packed".into(),
-            Measure::Outcome => String::new(),
-            measure => format!(" {measure}s"),
-        };
-        return [
-            format!("{name} {} {}{form}", game.shape(), game.rule()),
-            counted(1u64 << game.shape().cells(), "position"),
-            format!("{} losing", grouped(table.losing_positions())),
-        ];
-    }
     match table {
+        OpenTable::Grid(table) => {
+            let (game, ruleset) = (table.game(), table.game().ruleset());
+            let name = match ruleset.own_shape() {
+                _ if ruleset.is_brom() => "brom".into(),
+                Some(shape) => {
+                    counted(ruleset.moves_on(Board::full(shape)).len() as u64, "move") + " on"
+                }
+                None => ruleset.to_string(),
+            };
+            let form = match game.measure() {
+                _ if table.is_packed() => " packed".into(),
+                Measure::Outcome => String::new(),
+                measure => format!(" {measure}s"),
+            };
+            [
+                format!("{name} {} {}{form}", game.shape(), game.rule()),
+                counted(1u64 << game.shape().cells(), "position"),
+                format!("{} losing", grouped(table.losing_positions())),
+            ]
+        }
         OpenTable::Heaps(table) => {
             let (game, reach) = match table.code().as_bowling() {
                 Some(k) => (format!("bowling K = {k}"), counted(table.up_to(), "pin")),
@@ -106,7 +107,6 @@ pub(super) fn describe(table: &OpenTable) -> [String; 3] {
                 ],
             }
         }
-        _ => Default::default(),
     }
 }
 
@@ -196,12 +196,12 @@ fn object(location: &Location, table: &OpenTable) -> Value {
             "period": quotient.period().map(|period| period.length),
             "period_from": quotient.period().map(|period| period.from),
         }),
-        _ => table.grid().map_or(json!({}), board_object),
+        OpenTable::Grid(table) => board_object(table),
     };
     object["path"] = json!(location.path().map(|path| path.to_string_lossy()));
     object["bytes"] = json!(table.size());
     object["format_version"] = json!(table.format_version());
-    if table.grid().is_some_and(grid::Table::is_packed) {
+    if matches!(table, OpenTable::Grid(table) if table.is_packed()) {
         object["packed"] = json!(true);
     }
     object
@@ -219,7 +219,7 @@ fn board_object(table: &grid::Table) -> Value {
     if ruleset.own_shape().is_some() {
         object["ruleset"] = json!("moves");
         object["moves"] =
-            ruleset.moves(Board::full(shape)).iter().map(|it| it.to_string()).collect();
+            ruleset.moves_on(Board::full(shape)).iter().map(|it| it.to_string()).collect();
     } else if !ruleset.is_brom() {
         object["ruleset"] = json!(ruleset.to_string());
     }

@@ -7,13 +7,11 @@ use std::num::NonZeroU8;
 use std::path::Path;
 
 use nimtab::grid::Ruleset;
-use nimtab::heap::SMALL_SEQUENCE;
-use nimtab::{Cases, Catalog, Format, HeapFormat, Judge, Remedy, TableName, Warning};
+use nimtab::{Format, Layout, Warning};
 
 use super::context::Context;
 use super::failure::{Done, Failure, complain};
-use super::games::{BoardOptions, CodeArgument, ForEach, GameCommand, NormalPlay};
-use super::remedy::worded;
+use super::games::{BoardOptions, CodeArgument, ForEach, GameCommand, HeapMeasure, HeapRule};
 use super::streams::{Stream, shown};
 use super::values;
 
@@ -38,7 +36,7 @@ pub(super) struct BowlingFormat {
     #[arg(short, requires = "lines", conflicts_with = "judge", value_parser = values::k)]
     k: Option<NonZeroU8>,
     #[command(flatten)]
-    play: NormalPlay,
+    play: HeapRule,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -51,9 +49,11 @@ enum Contest {
 pub(super) struct HeapInput {
     #[command(flatten)]
     game: CodeArgument,
+    #[command(flatten)]
+    measure: HeapMeasure,
     /// The layout of a contest's file [default: a position on each line, unless the input fits one of these too]
     #[arg(long, value_enum, ignore_case = true)]
-    judge: Option<Layout>,
+    judge: Option<HeapLayout>,
     /// Read a position on each line, even if the first looks like a count
     #[arg(long, conflicts_with = "judge")]
     lines: bool,
@@ -66,7 +66,7 @@ pub(super) struct HeapInput {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Layout {
+enum HeapLayout {
     /// A count, then a position on each line
     Counted,
     /// A count, then for each case the number of heaps and the heaps
@@ -108,35 +108,36 @@ impl<C: Judging> GameCommand for C {
         WithFiles { game, files }: &Self::Grid,
         context: &Context,
     ) -> Done {
-        let format = match game.lines {
-            true => Format::GridLines(
-                ruleset.clone(),
-                game.options.play.rule.of(ruleset),
-                game.options.play.measure,
-            ),
-            false => Format::Grid(game.options.game(ruleset)?),
+        let layout = if game.lines {
+            Layout::Lines
+        } else {
+            Layout::Boards(game.options.size.shape(ruleset))
         };
+        let format = Format::new(game.options.play.game(ruleset)?, Some(layout))?;
         self.run(&format, files, context)
     }
 
     fn bowling(&self, WithFiles { game, files }: &Self::Bowling, context: &Context) -> Done {
-        let format = match (game.k, game.judge) {
-            (Some(k), _) => Format::RowLines(k),
-            (None, Contest::Codechef) => Format::Rows,
-            (None, Contest::Hackerrank) => Format::HackerRank,
+        let layout = match game.judge {
+            _ if game.lines => Layout::Lines,
+            Contest::Codechef => Layout::CodeChef,
+            Contest::Hackerrank => Layout::HackerRank,
         };
+        // CodeChef's cases each have their own K, and HackerRank's is 2.
+        let k = game.k.unwrap_or(NonZeroU8::MIN.saturating_add(1));
+        let format = Format::new(game.play.on_row(k)?, Some(layout)).map_err(Failure::misuse)?;
         self.run(&format, files, context)
     }
 
     fn heap(&self, WithFiles { game, files }: &Self::Heap, context: &Context) -> Done {
-        let cases = match game.judge {
-            None => game.lines.then_some(Cases::Lines),
-            Some(Layout::Counted) => Some(Cases::Counted),
-            Some(Layout::Sized) => Some(Cases::Sized),
-            Some(Layout::Uncounted) => Some(Cases::Uncounted),
+        let layout = match game.judge {
+            None => game.lines.then_some(Layout::Lines),
+            Some(HeapLayout::Counted) => Some(Layout::Counted),
+            Some(HeapLayout::Sized) => Some(Layout::Sized),
+            Some(HeapLayout::Uncounted) => Some(Layout::Uncounted),
         };
-        let format = HeapFormat::new(game.game.code.clone()).rule(game.game.play.rule);
-        let format = cases.into_iter().fold(format.rows(game.rows), HeapFormat::cases);
+        let asked = game.measure.of(game.game.play.on_heaps(&game.game.code)?)?;
+        let format = Format::new(asked, layout)?.rows(game.rows);
         let format = match game
             .answers
             .as_ref()
@@ -147,7 +148,7 @@ impl<C: Judging> GameCommand for C {
             Some([winning, losing]) => format.answers(winning, losing).map_err(Failure::misuse)?,
             Some(_) => return Err(Failure::misuse("--answers takes two words, like first,second")),
         };
-        self.run(&Format::Heaps(format), files, context)
+        self.run(&format, files, context)
     }
 }
 
@@ -177,49 +178,6 @@ impl Input {
             context.note(format_args!("waiting for typed input; {end} ends it"));
         }
         Ok(Self { source, stream })
-    }
-}
-
-/// What both `query` and `check` may do where no table answers.
-#[derive(clap::Args)]
-pub(super) struct SolveOption {
-    /// Solve in memory what is small and has no table, as explain does
-    #[arg(long, global = true)]
-    solve: bool,
-}
-
-impl SolveOption {
-    /// Runs `ask` on a judge of `catalog`.
-    pub(super) fn judge<T>(
-        &self,
-        catalog: Catalog,
-        context: &Context,
-        ask: impl FnOnce(Judge<'_>) -> nimtab::Result<T>,
-    ) -> Result<T, Failure> {
-        let (job, may_solve) =
-            (self.solve.then(|| context.job()).transpose()?, catalog.may_solve());
-        let asked = context.consult(catalog, |catalog| {
-            ask(job.map_or(Judge::new(catalog), |job| Judge::new(catalog).solving(&job)))
-        });
-        asked.map_err(|error| match error.remedy() {
-            Some(Remedy::Generate(wanted))
-                if may_solve && !self.solve && wanted.tables.iter().all(may_be_small) =>
-            {
-                let or = "or add --solve, which solves what is small in memory";
-                Failure::Tables(format!("{}\n{or}", worded(&error)))
-            }
-            _ => error.into(),
-        })
-    }
-}
-
-/// A position on any board may have few pieces.
-fn may_be_small(table: &TableName) -> bool {
-    match *table {
-        TableName::Bowling { pins: up_to, .. } | TableName::Octal { up_to, .. } => {
-            up_to <= SMALL_SEQUENCE
-        }
-        _ => true,
     }
 }
 

@@ -16,7 +16,6 @@ mod play;
 mod plot;
 mod progress;
 mod query;
-mod remedy;
 mod sample;
 mod selection;
 mod signals;
@@ -26,9 +25,11 @@ mod values;
 mod verify;
 
 use std::env;
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::context::Context;
@@ -107,15 +108,40 @@ enum Command {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let outcome = match Cli::try_parse_from(with_positions_unlike_flags(env::args_os())) {
-        Ok(cli) => cli.run(),
-        Err(help) if !help.use_stderr() => print_help(&help),
+    let (arguments, mut can_solve) = (with_positions_unlike_flags(env::args_os()), false);
+    let outcome = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => {
+            use Command::{Check, Explain, Play, Query};
+            can_solve = matches!(cli.command, Query(_) | Check(_) | Explain(_) | Play(_));
+            cli.run()
+        }
+        Err(help) if help.kind() == ErrorKind::DisplayHelp => {
+            print_help(&for_help(&arguments).try_get_matches_from(&arguments).err().unwrap_or(help))
+        }
+        Err(version) if !version.use_stderr() => print_help(&version),
         Err(misuse) => Err(Failure::Usage(misuse)),
     };
     if !signals::stop_requested() || outcome.is_ok() {
         signals::end_if_signalled(false);
     }
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| failure.report(can_solve), |()| ExitCode::SUCCESS)
+}
+
+/// The common options are accepted anywhere. In the help that `arguments` ask for, this hides those that the command
+/// has no use for.
+fn for_help(arguments: &[OsString]) -> clap::Command {
+    let (all, mut words) = (Cli::command(), arguments.iter().filter_map(|word| word.to_str()));
+    let Some(name) = words.find(|word| all.find_subcommand(word).is_some()) else { return all };
+    let is_on_heaps = words.any(|word| ["heap", "octal", "bowling"].contains(&word));
+    let is_used = |option| match option {
+        _ if ["completions", "man"].contains(&name) => false,
+        "force" => name == "generate",
+        "effort" => is_on_heaps && !["verify", "info", "sample"].contains(&name),
+        "threads" | "verbose" => name != "info",
+        _ => true,
+    };
+    let options = ["tables", "threads", "effort", "quiet", "verbose", "force"];
+    options.into_iter().fold(all, |all, option| all.mut_arg(option, |it| it.hide(!is_used(option))))
 }
 
 fn print_help(help: &clap::Error) -> Result<(), Failure> {

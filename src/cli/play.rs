@@ -6,18 +6,18 @@ use std::fmt::Display;
 use std::io::{self, BufReader, IsTerminal, Read, Write};
 
 use nimtab::grid::{Board, Ruleset};
-use nimtab::{Opponent, Outcome, SolvedGame};
+use nimtab::{AnyOracle, Family, Game, Move, Opponent, Oracle, Outcome, Position, Rules};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
-use super::context::Context;
-use super::draw::Drawn;
+use super::context::{Context, SolveOptions};
+use super::draw::{how_to_move, name, picture, title};
 use super::failure::{Done, Failure};
-use super::games::{BOARD_HELP, BoardOptions, ForEach, Game, GameCommand, Heaps, Pins, Solved};
+use super::games::{BOARD_HELP, BoardOptions, ForEach, GameCommand, Games, Heaps, Pins};
 use super::signals::Stop;
 use super::streams::Stream;
 use super::{signals, streams, values};
-use crate::decode::{CTRL_Z, Text};
+use nimtab::text::{CTRL_Z, Text};
 
 const COMMANDS: &str = "Or type hint, undo, help or quit.";
 const HELP: &str = "\
@@ -40,7 +40,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
     /// Let nimtab move first
     #[arg(long, global = true)]
     second: bool,
@@ -50,6 +50,8 @@ pub(super) struct Args {
     /// Let nimtab vary among equally good moves; the same seed gives the same game
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    solve: SolveOptions,
     /// The line editor, if a person is typing.
     #[arg(skip)]
     editor: Cell<Option<Box<DefaultEditor>>>,
@@ -81,23 +83,18 @@ impl GameCommand for Args {
         Start { options, position }: &Start,
         context: &Context,
     ) -> Done {
-        let full = Board::full(options.size.shape(ruleset)).into();
-        match options.play.find(
-            ruleset,
-            position.as_deref().map_or(Ok(full), |text| ruleset.read_field(text))?,
-            context,
-        )? {
-            Solved::Board(table, board) => self.play((table, board)),
-            Solved::Sum(sum, field) => self.play((sum, field)),
-        }
+        let game = options.play.game(ruleset)?;
+        let full = Position::Grid(Board::full(options.size.shape(ruleset)).into());
+        let start = position.as_deref().map_or(Ok(full), |text| game.read_position(text))?;
+        self.play((game, start), context)
     }
 
     fn bowling(&self, pins: &Pins, context: &Context) -> Done {
-        self.play(pins.find(context)?)
+        self.play(pins.position()?, context)
     }
 
     fn heap(&self, heaps: &Heaps, context: &Context) -> Done {
-        self.play(heaps.find(context)?)
+        self.play(heaps.position()?, context)
     }
 }
 
@@ -114,7 +111,8 @@ impl Args {
         self.game.run(self, context)
     }
 
-    fn play<G: Drawn>(&self, (game, start): (G, G::Position)) -> Done {
+    fn play(&self, (game, start): (Game, Position), context: &Context) -> Done {
+        let oracle = context.oracle(&game, (&start).into(), &self.solve)?;
         let output = &mut streams::stdout()?;
         let input = Stream::stdin().map_err(unreadable)?;
         let mut next_line: Box<NextLine<'_>> = match self.editor.take() {
@@ -123,7 +121,7 @@ impl Args {
         };
         let opponent = Opponent::default().mistakes(self.mistakes);
         let opponent = self.seed.into_iter().fold(opponent, Opponent::seed);
-        Dialogue { next_line: &mut next_line, output, opponent }.play(&game, start, self.second)
+        Dialogue { next_line: &mut next_line, output, opponent }.play(&oracle, start, self.second)
     }
 }
 
@@ -168,8 +166,8 @@ fn piped_lines(input: impl Read) -> impl FnMut() -> Result<Option<String>, Failu
 }
 
 /// What the person did with a turn.
-enum Turn<G: SolvedGame> {
-    Moved(G::Move, G::Position),
+enum Turn {
+    Moved(Move, Position),
     Undo,
     Quit,
 }
@@ -181,25 +179,27 @@ struct Dialogue<'a> {
 }
 
 impl Dialogue<'_> {
-    fn play<G: Drawn>(&mut self, game: &G, start: G::Position, second: bool) -> Done {
-        let (title, picture) = (game.title(&start), game.draw(&start, None));
-        self.say(format_args!("{title}\n{}\n{COMMANDS}\n\n{picture}\n", game.how_to_move()))?;
+    fn play(&mut self, oracle: &AnyOracle, start: Position, second: bool) -> Done {
+        let game = oracle.rules();
+        let (title, first) = (title(game, &start), picture(game, &start, None));
+        self.say(format_args!("{title}\n{}\n{COMMANDS}\n\n{first}\n", how_to_move(game)))?;
         // The moves so far. A position can be large, so an earlier one is found by playing them again.
         let (mut position, mut moves) = (start.clone(), Vec::new());
-        let is_persons_turn = |moves: &[G::Move]| moves.len() % 2 == usize::from(second);
+        let is_persons_turn = |moves: &[Move]| moves.len() % 2 == usize::from(second);
         while !game.is_over(&position) {
             if !is_persons_turn(&moves) {
-                let Some(chosen) = self.opponent.choose(game, &position)? else { break };
-                let picture = game.draw(&position, Some(&chosen));
+                let Some(chosen) = self.opponent.choose(oracle, &position)? else { break };
+                let picture = picture(game, &position, Some(&chosen));
                 self.say(format_args!("nimtab plays {chosen}\n\n{picture}\n"))?;
                 position = game.after(&position, &chosen)?;
                 moves.push(chosen);
                 continue;
             }
-            match self.ask(game, &position)? {
+            match self.ask(oracle, &position)? {
                 Turn::Moved(taken, after) => {
-                    if G::RENUMBERS {
-                        self.say(format_args!("\n{}\n", game.draw(&after, None)))?;
+                    // The heaps may have new numbers now, without which the reply cannot be understood.
+                    if is_on_heaps(game) {
+                        self.say(format_args!("\n{}\n", picture(game, &after, None)))?;
                     }
                     position = after;
                     moves.push(taken);
@@ -211,17 +211,19 @@ impl Dialogue<'_> {
                     moves.truncate(moves.len() - 2);
                     position =
                         moves.iter().try_fold(start.clone(), |at, taken| game.after(&at, taken))?;
-                    self.say(format_args!("\n{}\n", game.draw(&position, None)))?;
+                    self.say(format_args!("\n{}\n", picture(game, &position, None)))?;
                 }
                 Turn::Quit => return Ok(()),
             }
         }
-        let person_wins = is_persons_turn(&moves) == (game.outcome(&position)? == Outcome::Winning);
+        let person_wins =
+            is_persons_turn(&moves) == (oracle.outcome(&position)? == Outcome::Winning);
         self.say(if person_wins { "you win" } else { "nimtab wins" })
     }
 
     /// Asks until the person has done something with the turn.
-    fn ask<G: Drawn>(&mut self, game: &G, position: &G::Position) -> Result<Turn<G>, Failure> {
+    fn ask(&mut self, oracle: &AnyOracle, position: &Position) -> Result<Turn, Failure> {
+        let game = oracle.rules();
         loop {
             let Some(line) = (self.next_line)()? else { return Ok(Turn::Quit) };
             let line = line.trim().to_lowercase();
@@ -229,11 +231,11 @@ impl Dialogue<'_> {
                 "" => continue,
                 "quit" | "q" | "exit" => return Ok(Turn::Quit),
                 "undo" => return Ok(Turn::Undo),
-                "help" | "?" => format!("{}\n{HELP}", game.how_to_move()),
+                "help" | "?" => format!("{}\n{HELP}", how_to_move(game)),
                 "hint" => {
                     let hint =
-                        game.strongest_move(position)?.as_ref().map(G::name).unwrap_or_default();
-                    match game.outcome(position)? {
+                        oracle.best_moves(position, 1)?.first().map(name).unwrap_or_default();
+                    match oracle.outcome(position)? {
                         Outcome::Winning => format!("you can win: {hint}"),
                         Outcome::Losing => format!("no move wins against best play; try {hint}"),
                     }
@@ -243,7 +245,8 @@ impl Dialogue<'_> {
                         Ok(after) => return Ok(Turn::Moved(taken, after)),
                         Err(illegal) => illegal.to_string(),
                     },
-                    Err(error) => game.unread(&error),
+                    Err(error) if is_on_heaps(game) => format!("{error}\n{}", how_to_move(game)),
+                    Err(error) => error.to_string(),
                 },
             };
             self.say(reply)?;
@@ -253,6 +256,10 @@ impl Dialogue<'_> {
     fn say(&mut self, text: impl Display) -> Done {
         Ok(self.output.write_all(format!("{text}\n").as_bytes())?)
     }
+}
+
+fn is_on_heaps(game: &Game) -> bool {
+    matches!(game.family(), Family::Heaps(_))
 }
 
 fn unreadable(error: impl Display) -> Failure {
@@ -265,8 +272,8 @@ mod brute;
 
 #[cfg(test)]
 mod tests {
-    use nimtab::grid::{Game, Move, Table};
-    use nimtab::{Job, Rule};
+    use nimtab::grid::Move;
+    use nimtab::{Catalog, Job, Measure, Reach, Rule, Solving, write_analysis};
 
     use super::*;
     use crate::cli::explain;
@@ -293,25 +300,29 @@ mod tests {
 
         for rule in [Rule::Misere, Rule::Normal] {
             let losing = brute::losing(12, &masks, rule == Rule::Misere);
-            let table =
-                Table::solve(&Game::new(ruleset.clone(), shape, rule).unwrap(), &job).unwrap();
-            table.prove(&job).unwrap();
+            let game =
+                Game::new(Family::Grid(ruleset.clone()), Some(rule), Measure::Outcome).unwrap();
+            let oracle = Catalog::builtin()
+                .oracle(&game, &Reach::Board(shape), Solving::small(job))
+                .unwrap();
+            oracle.table().unwrap().prove(&job).unwrap();
             for number in 0..1 << 12 {
                 let board = Board::new(shape, number).unwrap();
+                let position = Position::Grid(board.into());
                 let legal = || names.iter().zip(&masks).filter(|(_, mask)| *mask & !number == 0);
                 let wins = legal().filter(|(_, mask)| losing[(number - *mask) as usize]);
                 let mut wins: Vec<_> = wins.map(|(name, _)| name.as_str()).collect();
                 let outcome = if losing[number as usize] { "losing" } else { "winning" };
 
                 let mut json = Vec::new();
-                table.write_json(&board, &mut json).unwrap();
+                write_analysis(&oracle, &position, &mut json).unwrap();
                 let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
                 let mut found: Vec<_> =
                     json["moves"].as_array().unwrap().iter().flat_map(|it| it.as_str()).collect();
                 found.sort_unstable();
                 wins.sort_unstable();
                 assert_eq!((json["outcome"].as_str(), &found), (Some(outcome), &wins), "{board}");
-                let text = explain::board(&table, &board).unwrap();
+                let text = explain::in_words(&oracle, &position).unwrap();
                 assert!(wins.iter().chain([&outcome]).all(|word| text.contains(word)), "{text}");
                 assert_eq!(text.contains("no move is left"), number > 0 && legal().count() == 0);
 
@@ -320,7 +331,7 @@ mod tests {
                 let (next_line, mut output) = (&mut piped_lines(script.as_bytes()), Vec::new());
                 let mut dialogue =
                     Dialogue { next_line, output: &mut output, opponent: Opponent::default() };
-                assert!(dialogue.play(&table, board, !losing[number as usize]).is_ok());
+                assert!(dialogue.play(&oracle, position, !losing[number as usize]).is_ok());
                 assert!(output.ends_with(b"nimtab wins\n"), "{board}, {rule}");
             }
         }

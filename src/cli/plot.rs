@@ -4,10 +4,11 @@
 use std::io;
 use std::io::Write;
 
+use nimtab::Oracle;
 use nimtab::heap::Period;
 
 use super::games::Sequence;
-use crate::text::grouped;
+use nimtab::text::grouped;
 
 const WIDTH: u64 = 800;
 /// The two panels' heights together keep the picture under 2 MB.
@@ -81,13 +82,13 @@ impl<'a> Plot<'a> {
     }
 
     fn is_bowling(&self) -> bool {
-        self.sequence.table.code().as_bowling().is_some()
+        self.sequence.heaps.rules().as_bowling().is_some()
     }
 
     fn write_panel(&self, panel: &Panel, label: &str, out: &mut impl Write) -> io::Result<()> {
         panel.write_axes(label, out)?;
         let shown = self.from..=self.sequence.last;
-        if let Some(period) = self.sequence.table.period().filter(|it| shown.contains(&it.from)) {
+        if let Some(period) = self.sequence.heaps.period().filter(|it| shown.contains(&it.from)) {
             panel.write_period(period, out)?;
         }
         let dot = match self.sequence.last - self.from {
@@ -100,9 +101,9 @@ impl<'a> Plot<'a> {
 
     /// The colour and the text of the line about the period.
     fn caption(&self) -> (&'static str, String) {
-        let Some(period) = self.sequence.table.period() else {
+        let Some(period) = self.sequence.heaps.period() else {
             let unit = if self.is_bowling() { "pins" } else { "heaps" };
-            let searched = grouped(self.sequence.table.up_to());
+            let searched = grouped(self.sequence.heaps.up_to());
             return ("#666", format!("no period is proved within {searched} {unit}"));
         };
         let note = match self.whole.span(period) {

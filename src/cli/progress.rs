@@ -13,7 +13,7 @@ use nimtab::Event;
 use super::context::Context;
 use super::signals;
 use super::streams::shown;
-use crate::text::{counted, grouped, printable, size};
+use nimtab::text::{counted, grouped, printable, size};
 
 /// Work that ends sooner than this gets no bar.
 const PATIENCE: Duration = Duration::from_millis(200);

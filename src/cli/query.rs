@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use nimtab::Format;
+use nimtab::{Format, Judge};
 
-use super::context::Context;
+use super::context::{Context, SolveOptions};
 use super::failure::{Done, Failure};
-use super::games::{ForEach, Game};
-use super::input::{Input, Judging, SolveOption, warn};
+use super::games::{ForEach, Games};
+use super::input::{Input, Judging, warn};
 use super::mapping::mapped_catalog;
 use super::signals::{self, Stop};
 use super::streams;
@@ -21,12 +21,12 @@ const SHORT_FILE: u64 = 48 << 10;
 )]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
     /// Print a JSON object on a line for each case
     #[arg(long, global = true)]
     json: bool,
     #[command(flatten)]
-    solve: SolveOption,
+    solve: SolveOptions,
     /// With a position on each line: answer a bad line with `error`, and exit 1 only at the end
     #[arg(long, global = true)]
     keep_going: bool,
@@ -70,7 +70,7 @@ Examples:
   printf '3 7\\n1e18\\n' | nimtab query heap kayles
   printf '1\\n3\\n5 7 2\\n' | nimtab query heap nim --judge sized --answers first,second
   printf '3\\n1 2 3\\n' | nimtab query heap nim --judge uncounted
-  echo oo.ooo | nimtab query heap dawsons-kayles --rows --solve",
+  echo oo.ooo | nimtab query heap dawsons-kayles --rows",
     };
 
     fn run(&self, format: &Format, Files { file }: &Files, context: &Context) -> Done {
@@ -87,14 +87,15 @@ Examples:
         }
         let Input { source, stream } = Input::open(file.as_deref(), context)?;
         let (output, is_ready) = (streams::stdout()?, || stream.is_ready());
-        self.solve.judge(mapped_catalog(context.catalog()), context, |judge| {
-            let judge = judge.source(&source).json(self.json).keep_going(self.keep_going);
-            judge.input_is_file(stream.is_file()).input_is_ready(&is_ready).answer_and_warn(
-                format,
-                &stream,
-                output,
-                |it| warn(it, context),
-            )
+        context.consult(mapped_catalog(context.catalog()), &self.solve, |catalog, solving| {
+            let judge = Judge::new(catalog).solving(solving).source(&source);
+            let judge = judge.json(self.json).keep_going(self.keep_going);
+            let judge = if stream.is_file() {
+                judge.input_is_file()
+            } else {
+                judge.input_is_ready(&is_ready)
+            };
+            judge.answer_and_warn(format, &stream, output, |it| warn(it, context))
         })
     }
 }

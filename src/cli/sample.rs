@@ -3,16 +3,16 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use nimtab::Outcome;
-use nimtab::grid::{self, Measure, Ruleset, Sample};
+use nimtab::grid::{Ruleset, Sample};
+use nimtab::{Family, Game, Measure, Outcome};
 
 use super::context::Context;
 use super::export::Ignored;
 use super::failure::{Done, Failure};
-use super::games::{ForEach, Game, GameCommand, RuleOption, SizeOption};
+use super::games::{ForEach, GameCommand, Games, RuleOption, SizeOption};
 use super::streams::print;
 use super::values;
-use crate::text::{counted, grouped};
+use nimtab::text::{counted, grouped};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
 }
 
 #[derive(clap::Args)]
@@ -98,11 +98,9 @@ impl GameCommand for Args {
             wish.size.shape(ruleset),
             wish.distance.map_or(Measure::Outcome, |_| Measure::Distance),
         );
-        let game =
-            grid::Game::new(ruleset.clone(), shape, wish.rule.of(ruleset))?.measuring(measure);
+        let game = Game::new(Family::Grid(ruleset.clone()), wish.rule.rule, measure)?.on(shape)?;
         wish.sample().expect_possible(&game)?;
-        let table =
-            context.find_or_solve(|catalog, job| catalog.whole_grid_or_solve(&game, job))?;
+        let table = context.table_to_scan(&game)?;
         let boards = wish.sample().draw(&table, shape, &context.job()?)?;
         print(|out| -> Done {
             if wish.format == Layout::Lines {

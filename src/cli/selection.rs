@@ -5,17 +5,14 @@ use std::path::{Path, PathBuf};
 use nimtab::{Catalog, Location};
 
 use super::context::Context;
-use super::failure::Failure;
-use super::remedy;
-use super::remedy::worded;
-use super::streams::shown;
+use super::failure::{Failure, complain, worded};
 
 #[derive(Default)]
 pub(super) struct Selection {
     pub(super) locations: Vec<Location>,
     pub(super) folders: Vec<PathBuf>,
-    /// The folders that were asked for and gave no table.
-    barren: Vec<PathBuf>,
+    /// The error for each folder that was asked for and gave no table.
+    barren: Vec<nimtab::Error>,
     /// Files in the folders that seem to be tables but cannot be found as such.
     strays: Vec<nimtab::Error>,
 }
@@ -47,7 +44,7 @@ impl Selection {
     fn add(&mut self, catalog: &Catalog) -> Result<(), Failure> {
         let locations = catalog.locations()?;
         if locations.is_empty() {
-            self.barren.extend(catalog.folders().next().map(Path::to_owned));
+            self.barren.extend(catalog.expect_tables().err());
         }
         self.locations.extend(locations);
         // A data folder may belong to another user.
@@ -59,12 +56,8 @@ impl Selection {
 
     /// Fails if some folder gave no table, as a failed shipment would.
     pub(super) fn expect_tables(&self) -> Result<(), Failure> {
-        let Some(folder) = self.barren.first() else { return Ok(()) };
-        let folders: Vec<_> = self.barren.iter().map(|folder| shown(folder)).collect();
-        let cause = match self.strays.first() {
-            Some(stray) => format!("; {}", worded(stray)),
-            None => remedy::for_empty_folder(folder),
-        };
-        Err(Failure::Tables(format!("there is no table in {}{cause}", folders.join(" or "))))
+        let Some((last, others)) = self.barren.split_last() else { return Ok(()) };
+        others.iter().for_each(|error| complain(worded(error)));
+        Err(last.clone().into())
     }
 }

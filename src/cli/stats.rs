@@ -1,20 +1,19 @@
 //! `nimtab stats`.
 
-use nimtab::grid::{Measure, Ruleset};
-use nimtab::heap::{Code, Period, Quotient, Solution, Stats};
-use nimtab::{ErrorKind, Outcome, Rule, SolvedGame, grid};
+use nimtab::grid::Ruleset;
+use nimtab::heap::{Period, Quotient, Solution, Stats};
+use nimtab::{ErrorKind, Measure, Oracle, Outcome, Rule, grid};
 use serde_json::json;
 
 use super::context::Context;
 use super::draw::{board_title, columns, heap_title};
-use super::failure::{Done, Failure, complain};
+use super::failure::{Done, Failure, complain, worded};
 use super::games::{
-    BoardOptions, BowlingLength, CodeList, ForEach, Game, GameCommand, HeapLength, Sequence,
+    BoardOptions, BowlingLength, CodeList, ForEach, GameCommand, Games, HeapLength, Sequence,
 };
 use super::progress::Progress;
-use super::remedy::worded;
 use super::streams::print_line;
-use crate::text::{counted, grouped};
+use nimtab::text::{counted, grouped};
 
 /// The text lists this many of the last records, and of the most frequent values.
 const MOST_LISTED: usize = 12;
@@ -31,7 +30,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) game: Game<Self>,
+    pub(super) game: Games<Self>,
     /// Print a JSON object on a line for each game, with every count
     #[arg(long, global = true)]
     json: bool,
@@ -63,7 +62,7 @@ impl GameCommand for Args {
     }
 
     fn bowling(&self, options: &BowlingLength, context: &Context) -> Done {
-        Ok(print_line(self.sequence(&options.find(context)?)?)?)
+        Ok(print_line(self.describe(&options.find(context)?, context)?)?)
     }
 
     fn heap(&self, Survey { length, csv }: &Survey, context: &Context) -> Done {
@@ -75,34 +74,16 @@ impl GameCommand for Args {
             print_line(fields)?;
         }
         for code in length.game.playable(context)? {
-            let found = match rule {
-                Rule::Misere if !code.is_subtraction() => {
-                    find_quotient(&code, length.up_to, context).map(Described::Quotient)
-                }
-                _ => Sequence::find(&code, length.up_to, context).map(Described::Sequence),
-            };
-            match found {
+            match Sequence::find(&length.game.play.on_heaps(&code)?, length.up_to, context) {
                 Ok(game) if *csv => {
-                    let figures = game
-                        .figures(rule)?
-                        .map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+                    let figures =
+                        figures(&game)?.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
                     // The name may have commas, but has no quote of its own.
                     print_line(format_args!("\"{code:#}\",{}", figures.join(",")))?
                 }
-                Ok(Described::Quotient(quotient)) if self.json || is_alone => {
-                    print_line(self.quotient(&quotient)?)?
-                }
-                Ok(Described::Sequence(sequence)) if self.json || is_alone => {
-                    if rule == Rule::Misere {
-                        context.note(format_args!(
-                            "{} only subtracts, so these ordinary values decide misère play too",
-                            code.name()
-                        ));
-                    }
-                    print_line(self.sequence(&sequence)?)?
-                }
+                Ok(game) if self.json || is_alone => print_line(self.describe(&game, context)?)?,
                 Ok(game) => {
-                    let figures = game.figures(rule)?.map(|it| it.map_or("-".into(), grouped));
+                    let figures = figures(&game)?.map(|it| it.map_or("-".into(), grouped));
                     rows.push([code.name()].into_iter().chain(figures).collect())
                 }
                 Err(Failure::Library(error))
@@ -127,7 +108,7 @@ impl GameCommand for Args {
 impl Args {
     fn board(&self, game: &grid::Game, context: &Context) -> Result<String, Failure> {
         let (shape, rule) = (game.shape(), game.rule());
-        let table = context.find_or_solve(|catalog, job| catalog.whole_grid_or_solve(game, job))?;
+        let table = context.table_to_scan(game)?;
         let progress = Progress::new(context);
         let observer = |event: nimtab::Event<'_>| progress.observe(event);
         let job = context.job()?.observer(&observer);
@@ -179,6 +160,19 @@ impl Args {
         Ok(lines.join("\n"))
     }
 
+    fn describe(&self, sequence: &Sequence, context: &Context) -> Result<String, Failure> {
+        if let Some(quotient) = quotient_of(sequence)? {
+            return self.quotient(&quotient);
+        }
+        if sequence.heaps.rule() == Rule::Misere {
+            let name = sequence.heaps.rules().name();
+            context.note(format_args!(
+                "{name} only subtracts, so these ordinary values decide misère play too"
+            ));
+        }
+        self.sequence(sequence)
+    }
+
     fn quotient(&self, quotient: &Quotient) -> Result<String, Failure> {
         let (period, orders, last) = (quotient.period(), quotient.orders()?, quotient.up_to());
         let (losing, last_losing) = losing_heaps(&quotient.clone().into(), last)?;
@@ -223,7 +217,7 @@ impl Args {
     }
 
     fn sequence(&self, sequence: &Sequence) -> Result<String, Failure> {
-        let (stats, period) = (sequence.table.stats(sequence.last)?, sequence.table.period());
+        let (stats, period) = (sequence.heaps.stats(sequence.last)?, sequence.heaps.period());
         if self.json {
             let object = json!({
                 "up_to": stats.up_to,
@@ -235,10 +229,10 @@ impl Args {
                 "mask_parity": stats.mask_parity,
                 "rare": stats.rare,
                 "last_rare": stats.last_rare,
-                "code": sequence.table.code().to_string(),
+                "code": sequence.heaps.rules().to_string(),
                 "period": period.map(|period| period.length),
                 "period_from": period.map(|period| period.from),
-                "game": format!("{:#}", sequence.table.code()),
+                "game": format!("{:#}", sequence.heaps.rules()),
                 "losing": stats.counts[0],
                 "last_losing": stats.last_losing,
             });
@@ -282,36 +276,32 @@ const MISERE_COLUMNS: [&str; 2] = [
     "game,up_to,period,period_from,order,losing_elements,losing,last_losing",
 ];
 
-/// What decides a game on heaps.
-enum Described {
-    Sequence(Sequence),
-    Quotient(Quotient),
+/// The quotient of just the heaps of `sequence`, if it goes by one.
+fn quotient_of(Sequence { heaps, last }: &Sequence) -> nimtab::Result<Option<Quotient>> {
+    let restricted =
+        |it: &Quotient| if *last == it.up_to() { Ok(it.clone()) } else { it.restricted(*last) };
+    heaps.quotient().map(restricted).transpose()
 }
 
-impl Described {
-    /// What follows the game's name in its line of a survey.
-    fn figures(self, rule: Rule) -> nimtab::Result<[Option<u32>; 7]> {
-        let (last, period, own, (losing, last_losing)) = match self {
-            Self::Sequence(Sequence { table, last }) if rule == Rule::Normal => {
-                let stats = table.stats(last)?;
-                (
-                    last,
-                    table.period(),
-                    [Some(stats.largest), Some(stats.largest_at)],
-                    (stats.counts[0], Some(stats.last_losing)),
-                )
-            }
-            Self::Sequence(Sequence { table, last }) => {
-                (last, table.period(), [None; 2], losing_heaps(&Solution::new(table, rule)?, last)?)
-            }
-            Self::Quotient(it) => {
-                let own = [it.order(), it.losing_elements()].map(|count| Some(count as u32));
-                (it.up_to(), it.period(), own, losing_heaps(&it.clone().into(), it.up_to())?)
-            }
-        };
-        let [length, from] = [period.map(|it| it.length), period.map(|it| it.from)];
-        Ok([Some(last), length, from, own[0], own[1], Some(losing), last_losing])
-    }
+/// What follows a game's name in its line of a survey.
+fn figures(sequence @ Sequence { heaps, last }: &Sequence) -> nimtab::Result<[Option<u32>; 7]> {
+    let (period, own, (losing, last_losing)) = match quotient_of(sequence)? {
+        Some(quotient) => {
+            let own =
+                [quotient.order(), quotient.losing_elements()].map(|count| Some(count as u32));
+            (quotient.period(), own, losing_heaps(heaps, *last)?)
+        }
+        None if heaps.rule() == Rule::Misere => {
+            (heaps.period(), [None; 2], losing_heaps(heaps, *last)?)
+        }
+        None => {
+            let stats = heaps.stats(*last)?;
+            let own = [Some(stats.largest), Some(stats.largest_at)];
+            (heaps.period(), own, (stats.counts[0], Some(stats.last_losing)))
+        }
+    };
+    let [length, from] = [period.map(|it| it.length), period.map(|it| it.from)];
+    Ok([Some(*last), length, from, own[0], own[1], Some(losing), last_losing])
 }
 
 /// How many of the single heaps up to `last` are losing, and the last that is.
@@ -323,16 +313,6 @@ fn losing_heaps(game: &Solution, last: u32) -> nimtab::Result<(u32, Option<u32>)
             (count, latest)
         })
     })
-}
-
-/// The quotient of the heaps up to `last`, or with `None`, as far as there is one.
-fn find_quotient(code: &Code, last: Option<u32>, context: &Context) -> Result<Quotient, Failure> {
-    let mut found = context.solution(code, Rule::Misere, last.map(u64::from))?;
-    if let Some(last) = last.filter(|&last| !found.reaches(last.into())) {
-        found = context.catalog().solution(code, Rule::Misere, last.into())?;
-    }
-    let quotient = found.quotient().expect("a game that does not only subtract has one");
-    Ok(last.map_or_else(|| Ok(quotient.clone()), |last| quotient.restricted(last))?)
 }
 
 fn in_words(period: Option<Period>) -> String {

@@ -6,7 +6,7 @@ use std::io;
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
-use crate::text::printable;
+use nimtab::text::printable;
 
 /// Rust's own standard streams take a descriptor that is open the wrong way for an empty input or
 /// for a successful write. A copy of the descriptor reports it.

@@ -4,10 +4,10 @@ use std::num::{NonZeroU8, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use nimtab::Job;
 use nimtab::heap::MAX_UP_TO;
-use nimtab::{Job, parse_set, parse_size};
 
-use crate::text::{DASHES, count, grouped};
+use nimtab::text::{DASHES, count, grouped, parse_set, parse_size};
 
 fn count_within(text: &str, least: u64, most: u64) -> Result<u64, String> {
     match count(text.trim()) {
@@ -29,7 +29,7 @@ pub(super) fn on_one_line(error: nimtab::Error) -> String {
 #[derive(clap::Args)]
 pub(super) struct MemoryOption {
     /// The most memory to use for a packed board, like 512MiB or 4G [default: three quarters of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size(text).map_err(on_one_line))]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
     pub(super) memory: Option<u64>,
 }
 
@@ -37,6 +37,10 @@ impl MemoryOption {
     pub(super) fn bind<'a>(&self, job: Job<'a>) -> Job<'a> {
         self.memory.map_or(job, |bytes| job.memory(bytes))
     }
+}
+
+pub(super) fn size(text: &str) -> Result<u64, String> {
+    parse_size(text).map_err(on_one_line)
 }
 
 /// The length of a table.

@@ -6,14 +6,13 @@ use std::time::Instant;
 use nimtab::{Depth, ErrorKind, verify, verify_sums};
 
 use super::context::Context;
-use super::failure::{Failure, complain};
+use super::failure::{Failure, complain, worded};
 use super::mapping::mapped_location;
 use super::progress::{Progress, duration};
-use super::remedy::worded;
 use super::selection::Selection;
 use super::streams::{print_line, shown};
 use super::values::MemoryOption;
-use crate::text::counted;
+use nimtab::text::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
-use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::job::{Event, Job, locked};
-use crate::name::TableName;
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::system;
+use crate::system::job::{Event, Job, locked};
 use crate::system::{Counts, Limit};
 use crate::text::size;
 
@@ -66,19 +65,13 @@ impl<'a> Budget<'a> {
     }
 
     /// Checks that the needs of a table can be met, and announces them.
-    pub(super) fn claim(&self, name: &TableName, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
-        self.claim_within(&name.to_string(), needs, |_| true, job).map_err(|it| wanting(it, name))
-    }
-
-    /// As [`claim`](Self::claim), for the part of a table that `label` names.
-    pub(super) fn admit_part(&self, label: &str, needs: Needs, job: &Job<'_>) -> Result<()> {
-        self.claim_within(label, needs, |_| true, job).map(drop)
+    pub(super) fn claim(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<Claim<'_>> {
+        self.claim_within(table, needs, |_| true, job)
     }
 
     /// As [`claim`](Self::claim), for work that other processes will do. It checks the disk alone.
-    pub(super) fn foresee(&self, name: &TableName, needs: Needs, job: &Job<'_>) -> Result<()> {
-        let claim = self.claim_within(&name.to_string(), needs, |it| it == Counts::Disk, job);
-        claim.map(drop).map_err(|error| wanting(error, name))
+    pub(super) fn foresee(&self, table: &str, needs: Needs, job: &Job<'_>) -> Result<()> {
+        self.claim_within(table, needs, |it| it == Counts::Disk, job).map(drop)
     }
 
     fn claim_within(
@@ -104,10 +97,6 @@ impl<'a> Budget<'a> {
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
         locked(&self.ledger)
     }
-}
-
-fn wanting(error: Error, name: &TableName) -> Error {
-    if error.kind() == ErrorKind::Resources { error.wanting([name.clone()]) } else { error }
 }
 
 impl Drop for Claim<'_> {
@@ -152,30 +141,33 @@ impl Ledger {
             Error::new(ErrorKind::Resources, message)
         };
         if let Some(limit) = exceeded_by(own) {
-            let (reason, remedy) = self.shortage(limit.counts);
-            return Err(refusal(table, own, limit).because(reason).advise(remedy));
+            return Err(self.advised(refusal(table, own, limit), limit.counts));
         }
         if let Some(limit) = exceeded_by(together) {
             let error = refusal(&format!("{table}, with those beside it,"), together, limit);
-            return Err(error.because(Reason::TooManyAtOnce).advise("make fewer tables at once"));
+            return Err(error.advise("make fewer tables at once").mended_by(Remedy::OneAtATime));
         }
         let in_all = Usage { memory: all_memory(own), ..own };
         (self.claimed, self.claims) = (together, self.claims + 1);
         Ok(in_all)
     }
 
-    fn shortage(&self, counts: Counts) -> (Reason, &'static str) {
+    /// Gives `error` the remedy for a limit that `counts` this.
+    fn advised(&self, error: Error, counts: Counts) -> Error {
         let raise = "raise the limit, or ask for a smaller table";
-        match counts {
+        let (advice, remedy) = match counts {
             Counts::AllMemory if self.in_memory => {
-                (Reason::FolderInMemory, "free some memory, or use a folder on disk")
+                ("free some memory, or use a folder on disk", Remedy::FolderOnDisk)
             }
-            Counts::AllMemory => (Reason::Memory, "free some memory, or ask for a smaller table"),
-            Counts::AddressSpace => (Reason::AddressSpaceLimit, raise),
-            Counts::Data => (Reason::DataLimit, raise),
-            Counts::OneFile => (Reason::FileSizeLimit, raise),
-            Counts::Disk => (Reason::DiskSpace, "free some space"),
-        }
+            Counts::AllMemory => {
+                ("free some memory, or ask for a smaller table", Remedy::FreeMemory)
+            }
+            Counts::AddressSpace => (raise, Remedy::RaiseLimit('v')),
+            Counts::Data => (raise, Remedy::RaiseLimit('d')),
+            Counts::OneFile => (raise, Remedy::RaiseLimit('f')),
+            Counts::Disk => return error.short_of_disk(),
+        };
+        error.advise(advice).mended_by(remedy)
     }
 }
 
@@ -199,7 +191,7 @@ mod tests {
         assert_eq!(memory(Counts::AllMemory, false), Ok(100));
         assert_eq!(memory(Counts::AddressSpace, true), Ok(200));
         let error = memory(Counts::AllMemory, true).unwrap_err();
-        assert!(error.contains("needs 200 bytes of memory") && error.contains("only 150 bytes"));
+        assert!(error.contains("needs 200 B of memory") && error.contains("only 150 B"));
         let two_files = Needs::files(100, 100, 2);
         assert!(ledger(Counts::Disk, false).admit("t", two_files).is_err());
         assert!(ledger(Counts::OneFile, false).admit("t", two_files).is_ok());
@@ -215,6 +207,6 @@ mod tests {
         let mut ledger = ledger(Counts::AllMemory, false);
         assert!(ledger.admit("first", NEEDS).is_ok());
         let refusal = ledger.admit("second", NEEDS).err().unwrap();
-        assert_eq!(refusal.reason(), Some(Reason::TooManyAtOnce));
+        assert_eq!(refusal.remedy(), Some(&Remedy::OneAtATime));
     }
 }

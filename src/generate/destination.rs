@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::budget::{Budget, Needs};
 use crate::catalog::{Listing, Location};
 use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::grid::{Name, payload_len};
-use crate::job::{Event, Job};
+use crate::games::grid;
+use crate::games::grid::{Name, payload_len};
+use crate::system;
+use crate::system::job::{Event, Job};
 use crate::table::{Writer, clear_if_abandoned, file_len};
-use crate::{grid, system};
 
 /// Room for the program itself and the solver's plan.
 const OVERHEAD: u64 = 4 << 20;
@@ -80,7 +81,7 @@ impl<'a> Destination<'a> {
 
     /// Whether there is a table at `path` that can stay. If not, the path may be written.
     pub(super) fn keeps(&self, path: &Path, fresh: bool, job: &Job<'_>) -> Result<bool> {
-        match path.exists().then(|| Location::file(path).open_any()) {
+        match path.exists().then(|| Location::file(path).open()) {
             Some(Ok(table)) if fresh || !self.settings.anew => {
                 Ok(unless_unsound(table.reader().check_all(job), job)?.is_some())
             }
@@ -95,9 +96,7 @@ impl<'a> Destination<'a> {
         let name_of =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         // A table under the wrong name is worth keeping, unless a copy has the right one.
-        if let Some(proper) =
-            error.proper_path().filter(|it| Location::file(it).open_any().is_err())
-        {
+        if let Some(proper) = error.proper_path().filter(|it| Location::file(it).open().is_err()) {
             let aside = (1..).map(|number| self.path(&format!("{}.{number}", name_of(proper))));
             let free = [proper.to_owned()].into_iter().chain(aside).find(|path| !path.exists());
             let free = free.expect("some number is free");
@@ -121,7 +120,7 @@ impl<'a> Destination<'a> {
                 + payload_len / 512
                 + job.stack_bytes().min(payload_len);
             let needs = Needs::files(memory + OVERHEAD, file_len(payload_len), 1);
-            let _claim = self.budget.claim(&name.clone().into(), needs, job)?;
+            let _claim = self.budget.claim(table, needs, job)?;
             self.create_folder()?;
             let writer = Writer::create(path)?;
             // In memory, claiming the pages first would only add a pass on one thread.

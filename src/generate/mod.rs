@@ -13,14 +13,14 @@ use std::path::Path;
 pub use self::destination::Generated;
 use self::destination::{Destination, Settings};
 use self::packed::Request;
-use crate::bowling::STANDARD_PINS;
 use crate::error::{Error, Result};
-use crate::grid::{Game, MOST_RAW_CELLS, Shape};
-use crate::heap::{Code, MAX_UP_TO};
-use crate::job::Job;
-use crate::outcome::Rule;
+use crate::games::grid::{Game, MOST_RAW_CELLS, Shape};
+use crate::games::heap::STANDARD_PINS;
+use crate::games::heap::{Code, MAX_UP_TO};
+use crate::games::{grid, heap};
+use crate::rules::Rule;
+use crate::system::job::Job;
 use crate::text::grouped;
-use crate::{grid, heap};
 
 /// Writes tables into a folder, which it creates.
 ///
@@ -71,11 +71,6 @@ impl<'a> Generator<'a> {
         Ok(tables)
     }
 
-    /// As [`grid`](Self::grid), for TacTix.
-    pub fn brom(&self, shape: Shape, rule: Rule) -> Result<Generated> {
-        self.grid(&Game::tactix(shape, rule))
-    }
-
     /// Solves a board, for the game's measure. Past [`MOST_RAW_CELLS`], it is [`packed_grid`](Self::packed_grid).
     pub fn grid(&self, game: &Game) -> Result<Generated> {
         if game.shape().cells() > MOST_RAW_CELLS {
@@ -112,11 +107,6 @@ impl<'a> Generator<'a> {
     /// waiting may help.
     pub fn grid_part(&self, game: &Game, id: &str) -> Result<Generated> {
         Request::new(&Destination::new(self.settings), game, &self.job)?.part(id)
-    }
-
-    /// As [`heap`](Self::heap), for bowling with each K.
-    pub fn bowling(&self, ks: &[NonZeroU8], pins: u32) -> Result<Vec<Generated>> {
-        self.heap(&ks.iter().copied().map(Code::bowling).collect::<Vec<_>>(), pins)
     }
 
     /// Computes the sequence of each game to the heap `up_to`, or until it proves a period; several

@@ -10,11 +10,14 @@ use super::budget::Needs;
 use super::destination::{Destination, Generated, unless_unsound};
 use super::parts::Run;
 use crate::catalog::{Location, OpenTable};
-use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::grid::{BoardInParts, Cut, Game, Name, PartFolder, PartId, WITH_ZSTD, ZSTD_ADVICE};
-use crate::job::{Event, Job};
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::games::grid;
+use crate::games::grid::{
+    BoardInParts, Cut, Game, Name, PartFolder, PartId, WITH_ZSTD, ZSTD_ADVICE,
+};
+use crate::system;
+use crate::system::job::{Event, Job};
 use crate::table::{Writer, file_len};
-use crate::{grid, system};
 
 /// A board that is cut at all gets this many parts if it can. Then a killed run loses little,
 /// joining needs little spare room, and several machines find work at once.
@@ -155,8 +158,7 @@ impl<'a> Request<'a> {
     /// Whether another run has put a sound table in place since this one began.
     pub(super) fn is_overtaken(&self) -> bool {
         let check = |table: OpenTable| table.reader().check_all(self.job);
-        made(&self.path) != self.found
-            && Location::file(&self.path).open_any().and_then(check).is_ok()
+        made(&self.path) != self.found && Location::file(&self.path).open().and_then(check).is_ok()
     }
 
     /// Runs `work`, and gives whether another run finished the table meanwhile. A run that does so
@@ -215,15 +217,19 @@ impl<'a> Request<'a> {
     /// The job that solves one part of `cut` within the bound, and the bytes that it takes.
     pub(super) fn job_for(&self, cut: &Cut) -> Result<(Job<'_>, u64)> {
         let plan = format!("the plan in {}", self.folder.path.display());
-        cut.footprint()
-            .expect_within(self.job, &plan)
-            .map_err(|error| error.because(Reason::OtherPlan).at_path(&self.folder.path))?;
+        cut.footprint().expect_within(self.job, &plan).map_err(|error| match error.remedy() {
+            Some(&Remedy::RaiseBound { mebibytes, .. }) => {
+                let remedy = Remedy::RaiseBound { mebibytes, is_for_plan: true };
+                error.at_path(&self.folder.path).mended_by(remedy)
+            }
+            _ => error,
+        })?;
         Ok(cut.footprint().fit(self.job, self.bound(cut)))
     }
 
     /// Checks and announces some needs. Nothing else is made beside a board, so none are held.
     fn admit(&self, needs: Needs) -> Result<()> {
-        self.destination.budget.claim(&self.name.clone().into(), needs, self.job).map(drop)
+        self.destination.budget.claim(&self.table, needs, self.job).map(drop)
     }
 
     pub(super) fn admit_whole(&self, whole: &Cut) -> Result<Job<'_>> {
@@ -234,7 +240,7 @@ impl<'a> Request<'a> {
     pub(super) fn admit_part(&self, parts: &BoardInParts, top: u64) -> Result<()> {
         let (memory, file) = (self.job_for(&parts.cut)?.1, file_len(parts.cut.expected_bytes().1));
         let label = format!("part {} of {}", parts.id(top), self.table);
-        self.destination.budget.admit_part(&label, needs(memory, file, file), self.job)
+        self.destination.budget.claim(&label, needs(memory, file, file), self.job).map(drop)
     }
 
     /// What it takes to solve the parts that are missing, and to join all.
@@ -260,11 +266,7 @@ impl<'a> Request<'a> {
 
     /// As [`admit_all`](Self::admit_all), for work that will take the memory of other machines.
     pub(super) fn announce(&self, parts: &BoardInParts) -> Result<()> {
-        self.destination.budget.foresee(
-            &self.name.clone().into(),
-            self.needs_of_all(parts)?,
-            self.job,
-        )
+        self.destination.budget.foresee(&self.table, self.needs_of_all(parts)?, self.job)
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use super::destination::unless_unsound;
 use super::packed::Request;
-use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::grid::{BoardInParts, Cut, Shelf};
-use crate::job::{Event, Gauge, Job};
+use crate::error::{Error, ErrorKind, Reason, Remedy, Result};
+use crate::games::grid::{BoardInParts, Cut, Shelf};
+use crate::system::job::{Event, Gauge, Job};
 
 pub(super) struct Run<'a> {
     request: &'a Request<'a>,
@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
             let Some(top) = at_fault else { return Err(error) };
             if !self.mended.borrow_mut().insert(top) {
                 let remedy = "it was made again and failed again, so check its disk";
-                return Err(error.because(Reason::BadFolder).advise(remedy));
+                return Err(error.advise(remedy).mended_by(Remedy::OtherFolder));
             }
             self.request.job.tell(Event::Ignored(&error))?;
             // A run that only meant to join may be on too small a machine for this.
@@ -148,9 +148,9 @@ impl<'a> Run<'a> {
         match (error.kind(), error.reason()) {
             _ if self.parts.expect_done(0).is_err() => error,
             (ErrorKind::Interrupted, _) => error.with_progress_saved(),
-            (_, Some(Reason::DiskSpace)) => {
-                error.advise("the finished parts are kept: free some space and ask again")
-            }
+            (_, Some(Reason::DiskSpace)) => error
+                .advise("the finished parts are kept: free some space and ask again")
+                .mended_by(Remedy::OtherFolder),
             _ => error,
         }
     }

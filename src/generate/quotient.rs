@@ -3,8 +3,8 @@
 use super::destination::{Destination, Generated, unless_unsound};
 use crate::catalog::{Location, OpenTable};
 use crate::error::{ErrorKind, Result};
-use crate::heap::{Bounds, Code, Quotient, QuotientSolver};
-use crate::job::{Event, Job};
+use crate::games::heap::{Bounds, Code, Quotient, QuotientSolver};
+use crate::system::job::{Event, Job};
 use crate::text::grouped;
 
 pub(super) fn make(
@@ -21,7 +21,7 @@ pub(super) fn make(
         for other in lengths.filter(|&length| length != up_to && !destination.settings.anew) {
             let opened =
                 Location::file(destination.path(&Quotient::name_for(code, other)?.to_string()))
-                    .open_any();
+                    .open();
             if let Some(OpenTable::Quotient(known)) = unless_unsound(opened, job)?
                 && unless_unsound(known.offer(&mut solver, up_to), job)?.is_some()
             {

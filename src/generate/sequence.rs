@@ -14,10 +14,10 @@ use std::time::{Duration, Instant};
 use super::budget::Needs;
 use super::destination::{Destination, Generated, unless_unsound};
 use crate::catalog::{Location, OpenTable};
-use crate::error::{ErrorKind, Reason, Result};
-use crate::heap::{Checkpoint, Contents, Name, Solver, Table, Values, prove_first};
-use crate::job::{Event, Job};
-use crate::name::TableName;
+use crate::error::{ErrorKind, Reason, Remedy, Result, Wanted};
+use crate::games::TableName;
+use crate::games::heap::{Checkpoint, Contents, Name, Solver, Table, Values, prove_first};
+use crate::system::job::{Event, Job};
 use crate::table::file_len;
 
 /// Checkpoints come after a quarter of the time run so far, within these bounds.
@@ -109,10 +109,8 @@ impl Run<'_> {
                     let file = file_len(u64::from(name.up_to + 1) * width as u64);
                     // The table is written while the last checkpoint is still there.
                     let needs = Needs::files(solver.memory(), file, 2);
-                    (planned_width, claim) = (
-                        width,
-                        Some(self.destination.budget.claim(&name.clone().into(), needs, job)?),
-                    );
+                    (planned_width, claim) =
+                        (width, Some(self.destination.budget.claim(table, needs, job)?));
                 }
                 let (done, total, share) = (count as u64 - 1, name.up_to.into(), solver.share());
                 job.tell(Event::Advanced { table, done, total, unit: name.unit(), share })?;
@@ -171,8 +169,7 @@ impl Run<'_> {
         let others = self.relatives(Name::ENDING);
         for other in others.filter(|other| other != name && !self.destination.settings.anew) {
             let other = other.to_string();
-            let opened =
-                unless_unsound(Location::file(self.destination.path(&other)).open_any(), job)?;
+            let opened = unless_unsound(Location::file(self.destination.path(&other)).open(), job)?;
             let Some(OpenTable::Heaps(table)) = opened else { continue };
             if unless_unsound(solver.adopt(&table), job)?.is_some() {
                 if table.period().is_some() {
@@ -199,7 +196,12 @@ impl Run<'_> {
                 Err(error)
                     if other == *name && is_newer(&error) && !self.destination.settings.force =>
                 {
-                    return Err(error.wanting([TableName::from(name.clone())]));
+                    let table = TableName::from(name.clone()).words();
+                    let wanted = Wanted {
+                        force: true,
+                        ..Wanted::new(table, self.destination.settings.folder)
+                    };
+                    return Err(error.mended_by(Remedy::Upgrade(Some(wanted))));
                 }
                 opened => checkpoints.extend(unless_unsound(opened, job)?),
             }

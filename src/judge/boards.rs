@@ -4,10 +4,10 @@ use super::case::{ALL_VOID, Sink};
 use super::count::{CaseCount, count_missing};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::template::Template;
-use crate::bits::Bits;
-use crate::error::{Error, Reason, Result};
-use crate::grid::{Shape, Table};
-use crate::outcome::Outcome;
+use crate::error::{Error, Reason, Remedy, Result};
+use crate::games::grid::{Shape, Table};
+use crate::oracle::Outcome;
+use crate::system::bits::Bits;
 use crate::text::{counted, grouped};
 
 /// The most boards that are handed on at once.
@@ -122,8 +122,8 @@ impl<'a, 'b> BoardReader<'a, 'b> {
                     .lexer
                     .fault("this is not a board: two numbers on a line look like bowling input");
                 return Err(error
-                    .because(Reason::OtherGame)
-                    .advise("read it as bowling, or as boards of another shape"));
+                    .advise("read it as bowling, or as boards of another shape")
+                    .mended_by(Remedy::OtherGame));
             }
             ended?;
             return if whole_boards {
@@ -155,8 +155,8 @@ impl<'a, 'b> BoardReader<'a, 'b> {
             return Err(self
                 .lexer
                 .fault(cause)
-                .because(Reason::OtherShape)
-                .advise("put one row, or whole boards, on a line"));
+                .advise("put one row, or whole boards, on a line")
+                .mended_by(Remedy::OtherShape));
         }
         self.count.expect(self.lexer, found / board)
     }
@@ -165,7 +165,7 @@ impl<'a, 'b> BoardReader<'a, 'b> {
         let (found, shape) = (counted(found as u64, "cell"), self.shape);
         let cause =
             format!("this row has {found}, but a row of the {shape} board has {}", shape.columns());
-        self.lexer.fault(cause).because(Reason::OtherShape).advise("correct the row")
+        self.lexer.fault(cause).advise("correct the row").mended_by(Remedy::OtherShape)
     }
 
     /// Whether the line, read so far with `gaps` gaps, is two numbers like `N K`.

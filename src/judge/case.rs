@@ -7,28 +7,26 @@ use std::{fmt, io};
 use serde::Serialize;
 
 use super::Warning;
-use crate::bowling::{Move, Row, Span};
+use crate::analysis::write_analysis;
 use crate::error::{Error, Result};
-use crate::game::{Printed, SolvedGame, unwritten, write_json};
-use crate::grid::{Board, Field, Game, Measure, Shape, Sum};
-use crate::outcome::Outcome;
-use crate::{bowling, grid, heap};
+use crate::games::grid::{Board, Shape};
+use crate::games::heap::{Row, RowMove, RowSolution};
+use crate::games::{AnyOracle, Game, Move, Position};
+use crate::oracle::{Measure, Oracle, Outcome};
+use crate::text::json::{Printed, unwritten, write_json};
 
-/// A position with the table that decides it.
+/// A position with what decides it.
 #[derive(Clone, Copy)]
 pub(super) enum Case<'a> {
-    /// From a line of its own.
-    Board(&'a grid::Table, &'a Board),
-    Sum(&'a Sum, &'a Field),
-    Row(&'a bowling::Table, &'a Row),
-    /// With the answers to a winning position and to a losing one.
-    Heaps(&'a heap::Solution, &'a Vec<u64>, &'a [String; 2]),
-    /// From a contest's input: a board with its outcome, or with its value or distance; a row with Mary's
-    /// move; and HackerRank's row.
+    /// A position as people type it, with the answers to a winning position and to a losing one.
+    Typed(&'a AnyOracle, &'a Position, &'a [String; 2]),
+    /// A board of a contest's input, with its outcome.
     Decided(Board, Outcome),
+    /// The same with its value or its distance.
     Measured(Board, &'a Game, u8),
-    Mary(&'a bowling::Table, &'a Row, Option<Move>),
-    HackerRank(&'a bowling::Table, &'a Row),
+    /// A row of CodeChef's input, with Mary's move.
+    Mary(&'a RowSolution, &'a Row, Option<RowMove>),
+    HackerRank(&'a RowSolution, &'a Row),
 }
 
 /// What [`Sink::retract`] says if the input was misread from its start.
@@ -92,19 +90,15 @@ impl<'a> Case<'a> {
         match self {
             Self::Mary(..) => ["Mary wins", "Johnny wins"],
             Self::HackerRank(..) => ["WIN", "LOSE"],
-            Self::Heaps(.., [winning, losing]) => [winning, losing],
+            Self::Typed(.., [winning, losing]) => [winning, losing],
             _ => ["winning", "losing"],
         }
     }
 
     pub(super) fn outcome(self) -> Result<Outcome> {
         match self {
-            Self::Board(table, board) => table.outcome(board),
-            Self::Row(table, row) | Self::Mary(table, row, _) | Self::HackerRank(table, row) => {
-                table.outcome(row)
-            }
-            Self::Heaps(table, heaps, _) => table.outcome(heaps),
-            Self::Sum(sum, field) => sum.outcome(field),
+            Self::Typed(oracle, position, _) => oracle.outcome(position),
+            Self::Mary(oracle, row, _) | Self::HackerRank(oracle, row) => oracle.outcome(row),
             Self::Decided(_, outcome) => Ok(outcome),
             Self::Measured(_, game, number) => Ok(game.measure().outcome(number, game.rule())),
         }
@@ -113,11 +107,8 @@ impl<'a> Case<'a> {
     /// What is asked of it besides the outcome, and the answer to that.
     pub(super) fn measured(self) -> Result<Option<(Measure, u64)>> {
         Ok(match self {
-            Self::Board(table, board) if table.game().measure() != Measure::Outcome => {
-                Some((table.game().measure(), table.measure(*board)?.into()))
-            }
-            Self::Sum(sum, field) if sum.measure() == Measure::Value => {
-                sum.nim_value(field)?.map(|it| (Measure::Value, it))
+            Self::Typed(oracle, position, _) if oracle.rules().measure() != Measure::Outcome => {
+                oracle.measure(position)?
             }
             Self::Measured(_, game, number) => Some((game.measure(), number.into())),
             _ => None,
@@ -132,20 +123,17 @@ impl<'a> Case<'a> {
                 &mut *out,
                 &MaryObject {
                     outcome: Printed(Outcome::losing_if(best.is_none())),
-                    r#move: best.map(Span::from),
+                    r#move: best.map(Move::Row),
                     row: best.map(|taken| Printed(RowAfter(row, taken))),
                 },
             ),
-            (Self::Board(table, board), true) => table.write_json(board, out),
-            (Self::Sum(sum, field), true) => sum.write_json(field, out),
-            (Self::Row(table, row), true) => table.write_json(row, out),
-            (Self::Heaps(table, heaps, _), true) => table.write_json(heaps, out),
-            (Self::HackerRank(..) | Self::Heaps(..), false) => {
-                let word = self.words()[usize::from(self.outcome()? == Outcome::Losing)];
-                out.write_all(word.as_bytes()).map_err(unwritten)
-            }
+            (Self::Typed(oracle, position, _), true) => write_analysis(oracle, position, out),
             _ => match self.measured()? {
-                None => return outcome_line(self.outcome()?, json, out),
+                None if json => return outcome_line(self.outcome()?, json, out),
+                None => {
+                    let word = self.words()[usize::from(self.outcome()? == Outcome::Losing)];
+                    out.write_all(word.as_bytes()).map_err(unwritten)
+                }
                 Some((_, number)) if !json => write!(out, "{number}").map_err(unwritten),
                 Some((measure, number)) => {
                     let (outcome, measured) =
@@ -168,11 +156,11 @@ struct MeasuredObject {
 #[derive(Serialize)]
 struct MaryObject<'a> {
     outcome: Printed<Outcome>,
-    r#move: Option<Span>,
+    r#move: Option<Move>,
     row: Option<Printed<RowAfter<'a>>>,
 }
 
-fn mary(row: &Row, best: Option<Move>, out: &mut impl Write) -> io::Result<()> {
+fn mary(row: &Row, best: Option<RowMove>, out: &mut impl Write) -> io::Result<()> {
     let Some(taken) = best else { return out.write_all(b"Johnny wins\n\n") };
     out.write_all(b"Mary wins\n")?;
     RowAfter(row, taken).spell(|digits| out.write_all(digits))?;
@@ -180,11 +168,11 @@ fn mary(row: &Row, best: Option<Move>, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// A row and a move. The move is made in the digits on their way out, which spares a copy of a long row.
-struct RowAfter<'a>(&'a Row, Move);
+struct RowAfter<'a>(&'a Row, RowMove);
 
 impl RowAfter<'_> {
     fn spell<E>(&self, mut sink: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        let (Self(row, Move { start, pins }), mut done) = (self, 0);
+        let (Self(row, RowMove { start, pins }), mut done) = (self, 0);
         row.0.spell(|digits| {
             let within = |place: u32| (place as usize).saturating_sub(done).min(digits.len());
             let taken = within(*start)..within(start + pins);

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::lexer::{Lexer, Token};
-use crate::error::{Error, Reason, Result};
+use crate::error::{Error, Reason, Remedy, Result};
 use crate::text::{counted, grouped};
 
 const MAX_COUNT: u64 = 1_000_000_000_000_000_000;
@@ -51,6 +51,13 @@ impl CaseCount {
         if !lexer.touches_digit()?
             && let Token::Unexpected(unexpected) = lexer.token()?
         {
+            if matches!(unexpected.0, '/' | '[') {
+                let error = lexer
+                    .fault("the count of cases is missing: this line looks like a typed position");
+                return Err(error
+                    .advise("read a position on each line")
+                    .mended_by(Remedy::NameLayout(Vec::new())));
+            }
             let cause =
                 format!("there is text where the count of cases belongs: {unexpected} is no digit");
             return Err(lexer

@@ -4,9 +4,9 @@
 
 use super::count::{CaseCount, number};
 use super::lexer::{LINE_LIMIT, Lexer, Token, Unexpected};
-use crate::bits::Bits;
-use crate::bowling::{MAX_PINS, Row};
 use crate::error::Result;
+use crate::games::heap::{MAX_PINS, Row};
+use crate::system::bits::Bits;
 use crate::text::counted;
 
 const CASE_FORM: &str = "write each case as a line with N, and a line of N letters: I for a pin \

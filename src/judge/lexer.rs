@@ -3,9 +3,9 @@
 use std::fmt;
 use std::io::{self, Read};
 
-use crate::bits::Bits;
-use crate::decode::{CTRL_Z, Text};
 use crate::error::{Error, Result};
+use crate::system::bits::Bits;
+use crate::text::decode::{CTRL_Z, Text};
 use crate::text::{MOST_EXACT, count};
 
 /// The most bytes on a line that holds several cases, whose answers are held back until it ends.

@@ -4,13 +4,11 @@ use super::Warning;
 use super::case::Sink;
 use super::count::CaseCount;
 use super::lexer::Lexer;
-use super::supply::Supply;
-use crate::bowling::MAX_PINS;
-use crate::decode::CTRL_Z;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::SolvedGame;
+use crate::games::heap::MAX_PINS;
+use crate::text::decode::CTRL_Z;
+use crate::text::typed::{self, is_filler, unquoted};
 use crate::text::{counted, grouped};
-use crate::typed::{self, is_filler, unquoted};
 
 /// Room for the longest row of pins, with a separator after each place.
 pub(super) const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
@@ -28,7 +26,6 @@ pub(super) fn next<'a>(
     fillers: &[char],
     limit: usize,
 ) -> Result<Option<&'a str>> {
-    let is_filler = |it: char| it.is_whitespace() || it == CTRL_Z.into() || fillers.contains(&it);
     loop {
         line.clear();
         if !lexer.rest_of_line(line, limit).map_err(|error| placed_if_own(lexer, error))? {
@@ -36,20 +33,34 @@ pub(super) fn next<'a>(
             return Err(lexer.fault(cause).advise("put one position on each line"));
         }
         // A spreadsheet may save an empty row as `"",""`.
-        if !line.chars().all(|it| is_filler(it) || it == '"' && !fillers.is_empty()) {
-            // Where a cell has a field to itself, an empty field before the first may be a gap.
-            let rest = line.trim_start_matches(is_filler);
-            let after_first = rest.chars().skip(1).find(|&it| it != ' ');
-            let in_fields =
-                !fillers.is_empty() && after_first.is_some_and(|it| ",;\t/".contains(it));
-            return Ok(Some(
-                if in_fields { line.as_str() } else { rest }.trim_end_matches(is_filler),
-            ));
+        if !line.chars().all(|it| is_padding(it, fillers) || it == '"' && !fillers.is_empty()) {
+            return Ok(Some(content(line, fillers)));
         }
         if !lexer.end_line()? {
             return Ok(None);
         }
     }
+}
+
+fn is_padding(character: char, fillers: &[char]) -> bool {
+    character.is_whitespace() || character == CTRL_Z.into() || fillers.contains(&character)
+}
+
+/// `line` without the blanks and `fillers` around it.
+fn content<'a>(line: &'a str, fillers: &[char]) -> &'a str {
+    // Where a cell has a field to itself, an empty field before the first may be a gap.
+    let rest = line.trim_start_matches(|it| is_padding(it, fillers));
+    let after_first = rest.chars().skip(1).find(|&it| it != ' ');
+    let in_fields = !fillers.is_empty() && after_first.is_some_and(|it| ",;\t/".contains(it));
+    if in_fields { line } else { rest }.trim_end_matches(|it| is_padding(it, fillers))
+}
+
+/// How many empty fields of a spreadsheet open `line`. Tabs count only if they also separate what follows.
+fn empty_fields_before(line: &str) -> usize {
+    let rest = line.trim_start_matches(|it| is_filler(it) || it == '"');
+    let lead = &line[..line.len() - rest.len()];
+    let has_tabs = lead.contains('\t') && rest.trim_end().contains('\t');
+    lead.matches(|it| SEPARATORS.contains(&it) || it == '\t' && has_tabs).count()
 }
 
 /// The number on a line that has one in plain digits, and nothing else.
@@ -96,46 +107,45 @@ fn placed_if_own(lexer: &Lexer<'_>, error: Error) -> Error {
 }
 
 /// Input with a position on each line.
-pub(super) struct Lines<'a, 'b> {
-    pub(super) lexer: &'a mut Lexer<'b>,
-    pub(super) sink: &'a dyn Sink,
-    /// The most bytes of a line.
-    pub(super) limit: usize,
+pub(super) struct Lines<'a> {
+    sink: &'a dyn Sink,
     /// Whether a line that cannot be answered only gets a note in place of its answer.
-    pub(super) keeps_going: bool,
+    keeps_going: bool,
     /// How many positions must come, if the input has said so.
     pub(super) count: Option<CaseCount>,
     /// Set if a first line that looks like a count is to get a warning.
     pub(super) possible_count: Option<PossibleCount>,
+    /// Whether every line must start with as many empty fields as the first. One more may be a missing heap.
+    pub(super) start_alike: bool,
 }
 
-impl Lines<'_, '_> {
-    /// Hands the position on each line to `answer`, as `read` makes it, with its table. `need` gives the game and the extent
-    /// that a position needs a table for.
-    pub(super) fn answer<G: Copy + Ord, T: SolvedGame>(
-        self,
-        supply: Supply<'_, G, T>,
-        read: impl Fn(&str) -> Result<T::Position>,
-        need: impl Fn(&T::Position) -> (G, u64),
-        mut answer: impl FnMut(&T, &T::Position) -> Result<()>,
-    ) -> Result<()> {
-        supply.serve(|supply| {
-            self.each(|text, placed| {
-                let position = read(text).map_err(placed)?;
-                let (game, extent) = need(&position);
-                supply.table(game, extent)?.map_or(Ok(()), |table| answer(table, &position))
-            })
-        })
+impl<'a> Lines<'a> {
+    pub(super) fn new(sink: &'a dyn Sink, keeps_going: bool) -> Self {
+        Self { sink, keeps_going, count: None, possible_count: None, start_alike: false }
     }
 
-    /// Hands each line to `answer`, with what gives an error that line as its place.
+    /// Hands each line to `answer`, with what gives an error that line as its place. A line has at most `limit`
+    /// bytes.
     pub(super) fn each(
         self,
+        lexer: &mut Lexer<'_>,
+        limit: usize,
         mut answer: impl FnMut(&str, &dyn Fn(Error) -> Error) -> Result<()>,
     ) -> Result<()> {
-        let Self { lexer, sink, limit, keeps_going, mut count, mut possible_count } = self;
-        let (mut line, mut unanswered) = (String::new(), 0u64);
-        while let Some(text) = next(lexer, &mut line, SEPARATORS, limit).transpose() {
+        let Self { sink, keeps_going, mut count, mut possible_count, start_alike } = self;
+        let (mut line, mut unanswered, mut first_lead) = (String::new(), 0u64, None);
+        while let Some(found) =
+            next(lexer, &mut line, SEPARATORS, limit).map(|it| it.map(drop)).transpose()
+        {
+            let text = found.map(|()| content(&line, SEPARATORS)).and_then(|text| {
+                let lead = empty_fields_before(&line);
+                if start_alike && *first_lead.get_or_insert(lead) != lead {
+                    return Err(lexer
+                        .fault("this line and the first differ in their leading empty fields, so a heap may be missing")
+                        .advise("write 0 for an empty heap, or take the empty field out"));
+                }
+                Ok(text)
+            });
             if let Some(count) = &mut count {
                 count.expect(lexer, 1)?;
                 count.add(1);

@@ -11,27 +11,18 @@ use std::io::{self, Seek, Write};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-use super::Warning;
 use super::case::{Case, Sink, outcome_line};
+use super::{Arrival, Warning};
 use crate::error::{Error, Result};
-use crate::game::{unwritten, write_json};
-use crate::grid::Shape;
-use crate::outcome::Outcome;
+use crate::games::grid::Shape;
+use crate::oracle::Outcome;
+use crate::text::json::{unwritten, write_json};
 
 /// What stands in place of the answer to a bad line.
 pub(super) const UNANSWERED: &str = "error";
 const BUFFER: usize = 1 << 16;
 /// So many bytes of answers are held back in memory. More go to a temporary file, which a browser lacks.
 const MOST_IN_MEMORY: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 4 << 20 };
-
-/// How the input arrives.
-#[derive(Clone, Copy)]
-pub(super) enum Arrival<'a> {
-    /// From a file, whose end comes without waiting.
-    File,
-    /// From another program or a person. The function tells whether a read would return at once.
-    Stream(&'a (dyn Fn() -> bool + Sync)),
-}
 
 enum Doubt {
     None,

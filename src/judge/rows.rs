@@ -6,9 +6,9 @@ use std::num::NonZeroU8;
 
 use super::count::{CaseCount, count_missing, number};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
-use crate::bits::Bits;
-use crate::bowling::{MAX_PINS, Row};
-use crate::error::{Error, Reason, Result};
+use crate::error::{Error, Remedy, Result};
+use crate::games::heap::{MAX_PINS, Row};
+use crate::system::bits::Bits;
 use crate::text::counted;
 
 const CASE_FORM: &str = "write each case as a line `N K` and a line of N digits";
@@ -121,8 +121,8 @@ impl RowReader<'_, '_> {
         // A board's row of spaced digits reads as cases of one place each, until a 0 is no N or K.
         read.map_err(|error| match self.held.first() {
             Some(&(NonZeroU8::MIN, 1)) => error
-                .because(Reason::OtherGame)
-                .advise("if this line is a row of a board, read it as brom"),
+                .advise("if this line is a row of a board, read it as brom")
+                .mended_by(Remedy::OtherGame),
             _ => error,
         })
     }

@@ -13,9 +13,9 @@ use super::case::Sink;
 use super::count::{CaseCount, number};
 use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::lines::{self, LONGEST_LINE, SEPARATORS};
-use crate::bowling::{MAX_PINS, Row};
 use crate::error::{Error, Result};
-use crate::heap::MAX_HEAP;
+use crate::games::heap::MAX_HEAP;
+use crate::games::heap::{MAX_PINS, Row};
 use crate::text::counted;
 
 const FORM: &str = "write each case as its number of heaps, and then that many sizes";
@@ -28,7 +28,7 @@ pub(super) fn read(
     count: Option<CaseCount>,
     rows: bool,
     sink: &dyn Sink,
-    answer: &mut dyn FnMut(&Vec<u64>) -> Result<()>,
+    answer: &mut dyn FnMut(Vec<u64>) -> Result<()>,
 ) -> Result<()> {
     let is_beside_count = count.is_some() && lexer.token()? != Token::LineEnd;
     let mut reader = Reader {
@@ -47,7 +47,7 @@ pub(super) fn read(
     };
     while reader.lexer.find_content()? {
         reader.line()?;
-        reader.finished.drain(..).try_for_each(|heaps| answer(&heaps))?;
+        reader.finished.drain(..).try_for_each(&mut *answer)?;
     }
     reader.close()
 }

@@ -1,72 +1,110 @@
-//! The tables that one input uses, and those that it lacks.
+//! The oracles that one input uses, and the tables that it lacks.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Backed;
-use crate::heap;
+use crate::catalog::{Catalog, Solving};
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::games::heap::MAX_UP_TO;
+use crate::games::{AnyOracle, Game, Reach};
 
-/// Finds a table for each *game*, such as a K or a shape, and keeps it while it is large enough.
-pub(super) struct Supply<'a, G, T> {
-    find: &'a dyn Fn(G, u64) -> Result<T>,
-    kept: BTreeMap<G, T>,
+/// Tells apart the cases of one input that need different oracles: the sides of a board, or K and 0.
+pub(super) type Key = (u32, u32);
+
+/// Finds an oracle for each key, and keeps it while it reaches far enough.
+pub(super) struct Supply<'a> {
+    pub(super) catalog: &'a Catalog,
+    pub(super) solving: Solving<'a>,
+    kept: BTreeMap<Key, AnyOracle>,
     /// Whether to read on after a missing table, to learn of all that are needed.
     reads_on: bool,
-    /// The first missing table and its game, and from there on the largest case of each game.
-    missing: Option<(Error, G, BTreeMap<G, u64>)>,
+    /// Set once the input is read only for that.
+    is_reading_on: &'a Cell<bool>,
+    /// The first missing table and its key, and from there on the largest case of each key.
+    missing: Option<(Error, Key, Largest)>,
 }
 
-impl<'a, G: Copy + Ord, T: Backed> Supply<'a, G, T> {
-    pub(super) fn new(find: &'a dyn Fn(G, u64) -> Result<T>, reads_on: bool) -> Self {
-        Self { find, kept: BTreeMap::new(), reads_on, missing: None }
+/// The largest case of each key.
+type Largest = BTreeMap<Key, (Game, Reach)>;
+
+impl<'a> Supply<'a> {
+    pub(super) fn new(
+        catalog: &'a Catalog,
+        solving: Solving<'a>,
+        reads_on: bool,
+        is_reading_on: &'a Cell<bool>,
+    ) -> Self {
+        Self { catalog, solving, kept: BTreeMap::new(), reads_on, is_reading_on, missing: None }
     }
 
-    /// Whether it holds a table for such a case already.
-    pub(super) fn has(&self, game: G, size: u64) -> bool {
-        self.kept.get(&game).is_some_and(|table| table.reaches_extent(size))
-    }
-
-    /// Runs `answer` for a case that needs none of its tables, unless an earlier case went unanswered.
-    pub(super) fn unless_missing(&self, answer: impl FnOnce() -> Result<()>) -> Result<()> {
-        if self.missing.is_none() { answer() } else { Ok(()) }
-    }
-
-    /// The table for a case, or `None` once the input is read only to learn what it needs.
-    pub(super) fn table(&mut self, game: G, size: u64) -> Result<Option<&T>> {
-        if self.missing.is_none() && !self.has(game, size) {
-            match (self.find)(game, size) {
-                Ok(table) => {
-                    self.kept.insert(game, table);
-                }
+    /// The oracle for a case of the game that `game` gives, or `None` once the input is read only to learn what
+    /// it needs.
+    pub(super) fn oracle(
+        &mut self,
+        key: Key,
+        reach: Reach,
+        game: impl Fn() -> Game,
+    ) -> Result<Option<&AnyOracle>> {
+        if self.missing.is_none() && !self.kept.get(&key).is_some_and(|kept| kept.covers(&reach)) {
+            match self.catalog.oracle(&game(), &reach, self.solving) {
+                Ok(oracle) => drop(self.kept.insert(key, oracle)),
                 Err(error) if self.reads_on && error.kind() == ErrorKind::MissingTable => {
-                    self.missing = Some((error, game, BTreeMap::new()));
+                    self.missing = Some((error, key, BTreeMap::new()));
+                    self.is_reading_on.set(true);
                 }
                 Err(error) => return Err(error),
             }
         }
-        let Some((.., largest)) = &mut self.missing else { return Ok(self.kept.get(&game)) };
-        // No length of table would serve a heap past the limit, so it must not hide one within it.
-        let size = if size > heap::MAX_UP_TO.into() { 0 } else { size };
-        largest.entry(game).and_modify(|so_far| *so_far = size.max(*so_far)).or_insert(size);
+        let Some((.., largest)) = &mut self.missing else { return Ok(self.kept.get(&key)) };
+        if largest.get(&key).is_none_or(|(_, so_far)| size(so_far) < size(&reach)) {
+            largest.insert(key, (game(), reach));
+        }
         Ok(None)
     }
 
-    /// Runs `read`, and gives how it ended, unless a table was missing before that.
-    pub(super) fn serve(mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let ended = read(&mut self);
-        let Some((mut error, first_game, largest)) = self.missing else { return ended };
-        let mut wanted = Vec::new();
-        for (game, size) in largest {
-            let failure = (self.find)(game, size).err();
-            let Some(failure) = failure.filter(|it| it.kind() == ErrorKind::MissingTable) else {
+    pub(super) fn forget_missing(&mut self) {
+        self.missing = None;
+    }
+
+    /// How the reading `ended`, unless a table was missing before that. Then the error wants every table that the
+    /// input needs.
+    pub(super) fn close(self, ended: Result<()>) -> Result<()> {
+        let Some((mut error, first_key, largest)) = self.missing else { return ended };
+        let (mut all, mut all_solve) = (Vec::new(), true);
+        for (key, (game, reach)) in largest {
+            // What is small needs no table. The first key's error names the case that the remedy is sized for.
+            let Err(failure) = self.catalog.oracle(&game, &reach, self.solving.only_small()) else {
                 continue;
             };
-            wanted.extend(failure.wanted());
-            // The complaint names the case that the remedy is sized for.
-            if game == first_game && size > 0 {
-                error = failure;
+            if let Some(Remedy::Generate { wanted, or_solve }) = failure.remedy() {
+                all.extend(
+                    wanted
+                        .tables
+                        .iter()
+                        .filter(|it| !all.contains(*it))
+                        .cloned()
+                        .collect::<Vec<_>>(),
+                );
+                all_solve &= or_solve;
+                error = if key == first_key { failure } else { error };
             }
         }
-        Err(if wanted.is_empty() { error } else { error.wanting(wanted) })
+        Err(match error.remedy().cloned() {
+            Some(Remedy::Generate { mut wanted, or_solve }) if !all.is_empty() => {
+                wanted.tables = all;
+                error.mended_by(Remedy::Generate { wanted, or_solve: or_solve && all_solve })
+            }
+            _ => error,
+        })
+    }
+}
+
+/// Orders cases by how large a table they need.
+fn size(reach: &Reach) -> u64 {
+    match *reach {
+        Reach::Pieces(ref field) => field.pieces().count() as u64,
+        // No length of table would serve a heap past the limit, so it must not hide one within it.
+        Reach::Heap(heap) if heap <= MAX_UP_TO.into() => heap,
+        _ => 0,
     }
 }

@@ -1,7 +1,14 @@
-//! What the operating system leaves this process: memory, disk and open files.
+//! The machine: its threads, its vector instructions, and the memory, disk and open files that the operating
+//! system leaves this process.
 
+pub(crate) mod arena;
+pub(crate) mod bits;
+pub(crate) mod folders;
+pub(crate) mod job;
+pub(crate) mod kernel;
 #[cfg(target_os = "linux")]
 mod linux;
+pub(crate) mod random;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use once_cell::race::OnceBox;
 
 use super::format::PAGE;
-use crate::arena::Arena;
+use crate::system::arena::Arena;
 use crate::system::free_memory;
 
 /// The slots are made a block at a time, when the first of them is needed. A large table then opens as
@@ -110,7 +110,13 @@ mod tests {
     /// How many MiB a cache keeps of the 64 that it is offered.
     fn kept(free_memory: fn() -> Option<u64>) -> usize {
         let cache = PageCache { free_memory, ..PageCache::new(1 << 14) };
-        (0..1 << 14).for_each(|page| cache.offer(page, Box::new([page as u8; PAGE]), |_, _| false));
+        let copy = |pages: Range<usize>, bytes: &mut [u8]| {
+            pages.zip(bytes.chunks_mut(PAGE)).for_each(|(page, bytes)| bytes.fill(page as u8));
+            true
+        };
+        for page in (0..1 << 14).filter(|&page| cache.get(page).is_none()) {
+            cache.offer(page, Box::new([page as u8; PAGE]), copy);
+        }
         let kept = (0..1 << 14).filter_map(|page| Some((page, cache.get(page)?)));
         kept.inspect(|&(page, bytes)| assert_eq!(bytes[0], page as u8)).count() / 256
     }

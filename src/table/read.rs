@@ -18,10 +18,10 @@ use super::format::{HEADER, Header, PAGE, SUM, Subject};
 use super::map::{Access, Map};
 use super::origin::Origin;
 use super::{file, format};
-use crate::arena::Arena;
-use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::kernel::Cache;
+use crate::error::{Error, GameWords, Result};
+use crate::system::arena::Arena;
+use crate::system::job::Job;
+use crate::system::kernel::Cache;
 use crate::system::{expect_room, fits_in_memory};
 
 /// A file this small is read whole, which is quicker than mapping it and keeps no file open.
@@ -57,8 +57,18 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) fn open(path: &Path, access: Access) -> Result<Self> {
-        let origin = Origin::File(path.to_owned());
+    /// Opens a file that is no finished table, such as a part or a checkpoint.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::open_table(path, Access::default(), None)
+    }
+
+    /// `table` is what the file should hold, and so what to make again if it is bad.
+    pub(crate) fn open_table(
+        path: &Path,
+        access: Access,
+        table: Option<GameWords>,
+    ) -> Result<Self> {
+        let origin = Origin::File(path.to_owned(), table.map(Box::new));
         let (file, stamp) = file::open(path).map_err(|error| origin.unreadable(error))?;
         let small = stamp.len <= SMALL_FILE;
         let mut start = vec![0; if small { stamp.len as usize } else { HEADER }];
@@ -118,10 +128,6 @@ impl Reader {
             true => Ok(()),
             false => Err(self.origin.wrong("a reserved byte of its header is not zero")),
         }
-    }
-
-    pub(crate) fn is_solved(&self) -> bool {
-        matches!(self.source, Source::Solved(_))
     }
 
     pub(crate) fn is_raw(&self) -> bool {

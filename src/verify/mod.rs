@@ -10,11 +10,10 @@ use std::{fmt, fs, io};
 use encoding_rs::Encoding;
 
 use self::sums::Entry;
-use crate::brom;
 use crate::catalog::{Listing, Location, OpenTable};
-use crate::error::{Error, ErrorKind, Reason, Result};
-use crate::job::{Event, Job};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::system::expect_room;
+use crate::system::job::{Event, Job};
 
 /// The most bytes of `SHA256SUMS`: room for some 80,000 files.
 const LONGEST_LIST: u64 = 8 << 20;
@@ -39,17 +38,15 @@ pub enum Depth {
 /// [`BadTable`](ErrorKind::BadTable) is the verdict, and names the first damaged page or wrong
 /// position. Any other kind means that the table could not be checked.
 pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
-    let table = location.open_any()?;
-    let is_packed = table.grid().is_some_and(|table| table.is_packed());
+    let table = location.open()?;
+    let is_packed = matches!(&table, OpenTable::Grid(table) if table.is_packed());
     if depth == Depth::Proof && !is_packed && !location.is_mapped() {
         expect_room(table.size(), format_args!("the proof of {location}"))
             .map_err(|error| error.advise("free some memory, or check only its checksums"))?;
     }
     match (&table, depth) {
         (_, Depth::Checksums) => table.reader().check_all(job)?,
-        (OpenTable::Brom(brom::Table(table)) | OpenTable::Grid(table), Depth::Proof) => {
-            table.prove(job)?
-        }
+        (OpenTable::Grid(table), Depth::Proof) => table.prove(job)?,
         (OpenTable::Heaps(table), Depth::Proof) => table.prove(job)?,
         (OpenTable::Quotient(quotient), Depth::Proof) => quotient.prove(job)?,
     }
@@ -107,9 +104,9 @@ fn read(list: &Path) -> io::Result<Vec<u8>> {
 /// `complaint` follows the list's name directly.
 fn bad_list(list: &Path, complaint: impl fmt::Display) -> Error {
     Error::new(ErrorKind::BadTable, format_args!("{}{complaint}", list.display()))
-        .because(Reason::BadList)
         .at_path(list)
         .advise("copy the list again, or make a new one")
+        .mended_by(list.parent().map(|folder| Remedy::ListAgain(folder.into())))
 }
 
 /// The verdict on one file, unless the job is interrupted.

@@ -4,12 +4,11 @@ use std::io::{self, Read};
 use std::num::{NonZeroU8, NonZeroUsize};
 use std::sync::LazyLock;
 
-use nimtab::bowling::Row;
 use nimtab::brom::{Board, Rule, Shape};
-use nimtab::grid::Measure;
 use nimtab::heap::Solution;
 use nimtab::{
-    Catalog, Depth, ErrorKind, Job, Judge, Location, OpenTable, Outcome, SolvedGame, verify,
+    Catalog, Depth, ErrorKind, Format, Game, Job, Judge, Layout, Location, Measure, OpenTable,
+    Oracle, Outcome, Position, Reach, Rules, Solving, verify,
 };
 
 use super::{brute, forge, input, octal};
@@ -56,8 +55,9 @@ pub fn boards(text: &[u8]) {
             format!("{}\n", table.outcome(Board::new(shape, number).unwrap()).unwrap())
         };
         let expected: String = boards.iter().map(answer).collect();
+        let format = Format::new(Game::brom(), Some(Layout::Boards(shape))).unwrap();
         check_judge(text, &expected, sound, |input, output| {
-            Judge::new(&CATALOG).brom(shape, Rule::Misere, input, output)
+            Judge::new(&CATALOG).answer(&format, input, output)
         });
     }
 }
@@ -65,17 +65,21 @@ pub fn boards(text: &[u8]) {
 pub fn rows(text: &[u8]) {
     let (cases, sound) = input::rows(text);
     let answer = |(k, row): &(u8, String)| {
-        let row: Row = row.parse().unwrap();
-        let table = CATALOG.bowling(NonZeroU8::new(*k).unwrap(), row.longest_run()).ok()?;
-        Some(match table.winning_moves(&row).unwrap().first() {
-            Some(&taken) => format!("Mary wins\n{}\n\n", row.after(taken).unwrap()),
+        let game = Game::bowling(NonZeroU8::new(*k).unwrap());
+        let row = game.read_position(row).unwrap();
+        let oracle = CATALOG.oracle(&game, &(&row).into(), Solving::never()).ok()?;
+        Some(match oracle.winning_moves(&row, usize::MAX).unwrap().moves.first() {
+            Some(taken) => {
+                format!("Mary wins\n{}\n\n", game.write_position(&game.after(&row, taken).unwrap()))
+            }
             None => "Johnny wins\n\n".to_owned(),
         })
     };
     let answers: Vec<_> = cases.iter().map_while(answer).collect();
     let sound = sound && answers.len() == cases.len();
+    let format = Format::new(Game::bowling(NonZeroU8::MIN), Some(Layout::CodeChef)).unwrap();
     check_judge(text, &answers.concat(), sound, |input, output| {
-        Judge::new(&CATALOG).bowling(input, output)
+        Judge::new(&CATALOG).answer(&format, input, output)
     });
 }
 
@@ -99,7 +103,7 @@ pub const FORMAT_1: [(&str, &[u8]); 11] = stored![
 ];
 
 /// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
-pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
+pub fn is_right(location: &Location) -> nimtab::Result<bool> {
     static BOARDS: LazyLock<[Vec<bool>; 3]> = LazyLock::new(|| {
         [(3, 3, true), (4, 4, false), (3, 6, true)].map(|it| brute::brom_losing(it.0, it.1, it.2))
     });
@@ -111,13 +115,16 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
             octal::values("grundys-game", 400),
         ]
     });
-    match table {
-        OpenTable::Brom(table) => {
-            let all = 1 << table.shape().cells();
+    match &location.open()? {
+        OpenTable::Grid(table)
+            if table.game().ruleset().is_brom() && table.game().measure() == Measure::Outcome =>
+        {
+            let shape = table.game().shape();
+            let all = 1 << shape.cells();
             let truth = BOARDS.iter().find(|truth| truth.len() == all).unwrap();
             // One look-up alone takes another path than a batch.
-            table.outcome(Board::new(table.shape(), all as u64 - 1)?)?;
-            let found = table.outcomes(table.shape(), &Vec::from_iter(0..all as u64))?;
+            table.outcome(Board::full(shape))?;
+            let found = table.outcomes(shape, &Vec::from_iter(0..all as u64))?;
             Ok(found.iter().map(|&outcome| outcome == Outcome::Losing).eq(truth.iter().copied()))
         }
         OpenTable::Heaps(table) => {
@@ -127,9 +134,12 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
             };
             let mut values = vec![0; if table.reaches(400) { 401 } else { 201 }];
             table.grundy_from(0, &mut values)?;
-            table.winning_moves(&[150], 10)?;
-            if let Ok(pins) = nimtab::bowling::Table::try_from(table.clone()) {
-                pins.best_move(&"1".repeat(150).parse()?)?;
+            Solution::new(table.clone(), Rule::Normal)?.winning_moves(&vec![150], 10)?;
+            if let Some(k) = table.code().as_bowling() {
+                let catalog = Catalog::of_table(location.clone())?;
+                let oracle =
+                    catalog.oracle(&Game::bowling(k), &Reach::Heap(150), Solving::never())?;
+                oracle.best_moves(&Position::Row("1".repeat(150).parse()?), 1)?;
             }
             Ok(truth.starts_with(&values))
         }
@@ -164,7 +174,6 @@ pub fn is_right(table: &OpenTable) -> nimtab::Result<bool> {
                 Ok(is_right && (game.outcome(&heaps)? == Outcome::Losing) == tree.is_losing(&heaps))
             })
         }
-        _ => unreachable!("no other kind is among the tables"),
     }
 }
 
@@ -196,7 +205,7 @@ pub fn table(recipe: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), &bytes).unwrap();
     let location = Location::file(folder.path().join(name));
-    let answers = location.open_any().and_then(|table| is_right(&table));
+    let answers = is_right(&location);
     match verify(&location, Depth::Proof, &Job::default().threads(NonZeroUsize::MIN)) {
         Ok(()) => assert!(answers.unwrap() && (resealed || bytes == original)),
         Err(error) => {

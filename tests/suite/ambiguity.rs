@@ -94,6 +94,7 @@ fn fields_are_read_as_spreadsheets_and_other_programs_write_them() {
     }
     run(&sandbox, "explain brom", r#""1,1","1,0""#).ends(1, &[]);
     sandbox.feed("query heap nim", "3,,5").ends(1, &["line 1", "field 2 is empty"]);
+    sandbox.feed("query heap nim", "1,2\n,2,3").ends(1, &["line 2", "leading empty fields"]);
     sandbox.feed("query heap nim", "1.000").ends(1, &["line 1"]);
     sandbox.feed("query heap nim --judge sized", "1\n1\n1.000").ends(1, &["line 3"]);
 

@@ -1,18 +1,33 @@
 //! bowling's tables and moves are right.
 
 use std::fs;
-use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use nimtab::bowling::{Move, Period, Row, Table};
-use nimtab::{Catalog, ErrorKind, Event, Generator, Job};
+use nimtab::heap::{Code, Period, RowMove, Table};
+use nimtab::{
+    AnyOracle, Catalog, ErrorKind, Event, Game, Generator, Job, Move, Oracle, Position, Reach,
+    Solving,
+};
 
 use crate::reference::{brute, forge};
 use crate::sandbox::{Sandbox, sha256};
 
+pub fn code(k: u8) -> Code {
+    Code::bowling(k.try_into().unwrap())
+}
+
+fn oracle(catalog: &Catalog, k: u8, pins: u64) -> nimtab::Result<AnyOracle> {
+    catalog.oracle(&Game::bowling(k.try_into().unwrap()), &Reach::Heap(pins), Solving::never())
+}
+
+/// The stored table that answers runs of so many pins.
+pub fn stored(catalog: &Catalog, k: u8, pins: u64) -> nimtab::Result<Table> {
+    Ok(oracle(catalog, k, pins)?.heaps().unwrap().table().unwrap().clone())
+}
+
 fn built_in(k: u8) -> Table {
-    Catalog::builtin().bowling(k.try_into().unwrap(), 2000).unwrap()
+    stored(&Catalog::builtin(), k, 2000).unwrap()
 }
 
 /// The row whose leftmost place is bit 0.
@@ -24,13 +39,19 @@ pub fn spelled(bits: usize, places: usize) -> String {
 fn agrees_with_a_game_tree_search_on_every_row_of_up_to_12_places() {
     let (mut input, mut expected, mut count) = (String::new(), String::new(), 0);
     for k in 1..=12 {
-        let (search, table) = (brute::bowling_moves(12, k), built_in(k as u8));
+        let search = brute::bowling_moves(12, k);
+        let oracle = oracle(&Catalog::builtin(), k as u8, 12).unwrap();
         for places in 1..=12 {
             for (bits, moves) in search[..1 << places].iter().enumerate() {
                 let row = spelled(bits, places);
-                let found = table.winning_moves(&row.parse().unwrap()).unwrap();
+                let found = oracle
+                    .winning_moves(&Position::Row(row.parse().unwrap()), usize::MAX)
+                    .unwrap()
+                    .moves;
                 assert!(
-                    found.iter().map(|taken| (taken.start, taken.pins)).eq(moves.iter().copied()),
+                    found
+                        .into_iter()
+                        .eq(moves.iter().map(|&(start, pins)| Move::Row(RowMove { start, pins }))),
                     "{row}, K = {k}"
                 );
                 input += &format!("{places} {k}\n{row}\n");
@@ -63,8 +84,8 @@ fn the_standard_sequences_equal_the_definition() {
 fn takes_the_most_pins_then_the_leftmost_in_long_rows() {
     let mut rng = fastrand::Rng::with_seed(7);
     for k in [1, 2, 3, 4, 8, 16, 20] {
-        let table = built_in(k);
-        let longest = if table.period().is_some() { 3000 } else { 2000 };
+        let oracle = oracle(&Catalog::builtin(), k, 2000).unwrap();
+        let longest = if built_in(k).period().is_some() { 3000 } else { 2000 };
         let g = brute::grundy(k.into(), longest);
         for _ in 0..30 {
             let mut runs: Vec<_> =
@@ -77,21 +98,21 @@ fn takes_the_most_pins_then_the_leftmost_in_long_rows() {
                 for &run in &runs {
                     let lefts = (0..(run + 1).saturating_sub(pins))
                         .filter(|left| g[*left] ^ g[run - pins - left] == xor ^ g[run]);
-                    moves.extend(
-                        lefts.map(|left| Move { start: (start + left) as u32, pins: pins as u32 }),
-                    );
+                    moves.extend(lefts.map(|left| {
+                        Move::Row(RowMove { start: (start + left) as u32, pins: pins as u32 })
+                    }));
                     start += run + 1;
                 }
             }
-            let row: Row = runs
-                .iter()
-                .map(|&run| "1".repeat(run))
-                .collect::<Vec<_>>()
-                .join("0")
-                .parse()
-                .unwrap();
-            assert_eq!(table.best_move(&row).unwrap(), moves.first().copied(), "K = {k}, {runs:?}");
-            assert!(table.winning_moves(&row).unwrap() == moves, "K = {k}, {runs:?}");
+            let row = Vec::from_iter(runs.iter().map(|&run| "1".repeat(run))).join("0");
+            let row = Position::Row(row.parse().unwrap());
+            if !moves.is_empty() {
+                assert_eq!(oracle.best_moves(&row, 1).unwrap(), moves[..1], "K = {k}, {runs:?}");
+            }
+            assert!(
+                oracle.winning_moves(&row, usize::MAX).unwrap().moves == moves,
+                "K = {k}, {runs:?}"
+            );
         }
     }
 }
@@ -169,8 +190,8 @@ fn generate_until(sandbox: &Sandbox, stop_at: u64) -> Option<u32> {
         _ => ControlFlow::Continue(()),
     };
     let folder = sandbox.path("tables");
-    let result = Generator::new(&folder, Job::default().observer(&observer))
-        .bowling(&[NonZeroU8::new(5).unwrap()], 100_000);
+    let result =
+        Generator::new(&folder, Job::default().observer(&observer)).heap(&[code(5)], 100_000);
     assert_eq!(
         result.err().map(|error| error.kind()),
         (stop_at <= 100_000).then_some(ErrorKind::Interrupted)

@@ -3,7 +3,8 @@
 use std::fs;
 use std::num::NonZeroUsize;
 
-use nimtab::brom::{Board, Rule, Shape, count_losing};
+use nimtab::brom::{Board, Rule, Shape, Table};
+use nimtab::grid::Game;
 use nimtab::{Catalog, Depth, Generator, Job, Kernel, Location, Outcome, verify};
 use proptest::prelude::*;
 
@@ -15,6 +16,10 @@ fn shapes(most_cells: u32) -> impl Iterator<Item = Shape> {
     (1..=most_cells).flat_map(move |rows| {
         (1..=most_cells / rows).map(move |columns| Shape::new(rows, columns).unwrap())
     })
+}
+
+fn count_losing(shape: &str, rule: Rule, job: &Job<'_>) -> u64 {
+    Table::solve(shape.parse().unwrap(), rule, job).unwrap().losing_positions()
 }
 
 fn truth(shape: Shape, rule: Rule) -> Vec<bool> {
@@ -49,8 +54,11 @@ fn every_shape_of_up_to_20_cells_equals_brute_force_and_is_proved() {
         for rule in [Rule::Misere, Rule::Normal] {
             let truth = brute::packed(&truth(shape, rule));
             for job in Kernel::available().into_iter().map(|kernel| Job::default().kernel(kernel)) {
-                let path =
-                    Generator::new(folder.path(), job).force(true).brom(shape, rule).unwrap().path;
+                let path = Generator::new(folder.path(), job)
+                    .force(true)
+                    .grid(&Game::tactix(shape, rule))
+                    .unwrap()
+                    .path;
                 assert!(
                     forge::payload(&fs::read(&path).unwrap()).unwrap() == truth,
                     "{shape} {rule}, {job:?}"
@@ -63,8 +71,7 @@ fn every_shape_of_up_to_20_cells_equals_brute_force_and_is_proved() {
 
 #[test]
 fn counts_the_known_losing_positions() {
-    let count =
-        |shape: &str, rule| count_losing(shape.parse().unwrap(), rule, &Job::default()).unwrap();
+    let count = |shape: &str, rule| count_losing(shape, rule, &Job::default());
     for (shape, misere, normal) in [
         ("3x3", 89, 88),
         ("4x4", 8568, 8380),
@@ -86,15 +93,14 @@ fn long_thin_boards_are_proved_and_count_as_their_transposes_do() {
     let job = Job::default().threads(NonZeroUsize::new(3).unwrap());
     for (wide, tall) in [("1x26", "26x1"), ("2x13", "13x2"), ("3x8", "8x3")] {
         let shape = wide.parse().unwrap();
-        let path = Generator::new(folder.path(), job).brom(shape, Rule::Normal).unwrap().path;
+        let path = Generator::new(folder.path(), job)
+            .grid(&Game::tactix(shape, Rule::Normal))
+            .unwrap()
+            .path;
         verify(&Location::file(path), Depth::Proof, &job).unwrap();
         let stored =
             Catalog::folder(folder.path()).brom(shape, Rule::Normal).unwrap().losing_positions();
-        assert_eq!(
-            count_losing(tall.parse().unwrap(), Rule::Normal, &job).unwrap(),
-            stored,
-            "{wide}"
-        );
+        assert_eq!(count_losing(tall, Rule::Normal, &job), stored, "{wide}");
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 
 use nimtab::{Catalog, Depth, Job, Location, verify};
 
+use crate::bowling::stored;
 use crate::reference::targets::{FORMAT_1, is_right};
 use crate::sandbox::{Sandbox, data, listing, repository, sha256};
 
@@ -31,7 +32,7 @@ fn tables_of_format_version_1_still_open() {
     assert_eq!(files.iter().filter(|name| name.ends_with(".ntb")).count(), FORMAT_1.len());
     for (name, _) in FORMAT_1 {
         let location = Location::file(repository("tests/data/format-1").join(name));
-        assert!(is_right(&location.open_any().unwrap()).unwrap(), "{name}");
+        assert!(is_right(&location).unwrap(), "{name}");
         verify(&location, Depth::Proof, &Job::default()).unwrap();
     }
 }
@@ -85,15 +86,12 @@ fn only_the_longest_run_need_be_within_reach() {
 #[test]
 fn threads_can_share_a_catalog_and_its_tables() {
     let catalog = Catalog::builtin();
-    let shared = catalog.bowling(20.try_into().unwrap(), 2000).unwrap();
+    let shared = stored(&catalog, 20, 2000).unwrap();
     std::thread::scope(|scope| {
         for k in 1..=8 {
             let (catalog, shared) = (&catalog, &shared);
             scope.spawn(move || {
-                assert_eq!(
-                    catalog.bowling(k.try_into().unwrap(), 1).unwrap().grundy(k.into()).unwrap(),
-                    u32::from(k)
-                );
+                assert_eq!(stored(catalog, k, 1).unwrap().grundy(k.into()).unwrap(), u32::from(k));
                 assert_eq!(shared.grundy(2000).unwrap(), 1665);
             });
         }
@@ -104,7 +102,7 @@ fn threads_can_share_a_catalog_and_its_tables() {
 fn a_catalog_follows_tables_that_come_and_go() {
     let sandbox = Sandbox::generated("bowling -k 2,3 --pins 300");
     let catalog = Catalog::folder(sandbox.path("tables"));
-    let reach = |k: u8| catalog.bowling(k.try_into().unwrap(), 100).unwrap().pins();
+    let reach = |k: u8| stored(&catalog, k, 100).unwrap().up_to();
     assert_eq!(reach(2), 300);
     sandbox.run("generate bowling -k 3,5 --pins 500").out();
     fs::remove_file(sandbox.path("tables/bowling-k03-300.ntb")).unwrap();

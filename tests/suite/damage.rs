@@ -36,10 +36,8 @@ fn any_changed_byte_cut_or_extension_of_a_small_table_is_caught() {
             let _ = fs::remove_file(sandbox.path(name));
             fs::write(sandbox.path(name), bytes).unwrap();
             // `is_right` reads every page, so it must meet the damage too.
-            let errors = [
-                location.open_any().and_then(|table| is_right(&table)).err(),
-                verify(&location, Depth::Checksums, &job).err(),
-            ];
+            let errors =
+                [is_right(&location).err(), verify(&location, Depth::Checksums, &job).err()];
             assert_eq!(
                 errors.map(|error| error.map(|error| error.kind())),
                 [Some(ErrorKind::BadTable); 2],

@@ -25,7 +25,7 @@ fn goes_past_a_tables_pins_only_with_a_proved_period() {
         sandbox.run("export bowling -k 1 --pins 100001").out().ends_with("100000 0\n100001 1\n")
     );
     assert_eq!(
-        sandbox.run("export bowling -k 3 --pins 70001").ends(3, &["-k 3 --pins 70001"]).stdout,
+        sandbox.run("export bowling -k 3 --pins 70001").ends(3, &["-k 3 --pins 100000"]).stdout,
         ""
     );
 }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
-use nimtab::grid::{Board, Field, Game, Measure, Ruleset, Sample, Shape, Sum, Table};
+use nimtab::grid::{Board, Field, Game, Ruleset, Sample, Shape, Solution, Table};
 use nimtab::{
-    Catalog, Depth, Generator, Job, Kernel, Location, Opponent, Outcome, Rule, SolvedGame, verify,
+    Catalog, Depth, Generator, Job, Kernel, Location, Measure, Method, Move, Opponent, Oracle,
+    Outcome, Position, Reach, Rule, Rules, Solving, verify,
 };
 use serde_json::json;
 
@@ -21,6 +22,11 @@ fn game(name: &str, shape: &str, rule: Rule, measure: Measure) -> Game {
 
 fn solved(name: &str, shape: &str, rule: Rule, measure: Measure) -> Table {
     Table::solve(&game(name, shape, rule, measure), &Job::default()).unwrap()
+}
+
+fn stored(catalog: &Catalog, game: &Game) -> Table {
+    let oracle = catalog.oracle(&game.into(), &Reach::Board(game.shape()), Solving::never());
+    oracle.unwrap().table().unwrap().clone()
 }
 
 /// The name and the moves of a seeded ruleset of this sort. A list is written into the sandbox.
@@ -99,7 +105,7 @@ fn seeded_rulesets_agree_with_the_definition_at_every_position() {
                         .unwrap()
                         .path;
                 verify(&Location::file(&path), Depth::Proof, &job).unwrap();
-                let table = Catalog::of_table(Location::file(&path)).unwrap().grid(&game).unwrap();
+                let table = stored(&Catalog::of_table(Location::file(&path)).unwrap(), &game);
                 let losing = table
                     .outcomes(shape, &all)
                     .unwrap()
@@ -214,8 +220,8 @@ fn a_table_answers_only_its_own_ruleset_rule_and_measure() {
     for (flags, remedy) in [
         ("grid cram --rule misere", "grid cram --board 3x2 --rule misere"),
         ("grid cram --measure distance", "grid cram --board 3x2 --measure distance"),
-        ("grid queen:2", "grid queen:2 --board 3x2"),
-        ("grid lines:1-", "brom --board 3x2 --rule normal"),
+        ("grid queen:2", "grid 'queen:2' --board 3x2"),
+        ("grid lines:1-", "grid 'lines:1-' --board 3x2"),
         ("brom --rule normal", "brom --board 3x2 --rule normal"),
     ] {
         ask(flags).ends(3, &[&format!("`nimtab generate {remedy}`")]);
@@ -312,22 +318,32 @@ fn a_file_of_moves_is_read_however_it_is_saved_and_its_faults_are_placed() {
 fn sums_agree_with_solving_the_whole_position() {
     let (rng, job) = (&mut Rng::with_seed(3), Job::default());
     for name in ["tactix", "cram", "queen:1-", "lines:1,3", "queen:3"] {
-        let sum = Sum::new(name.parse().unwrap(), Measure::Value).unwrap().solving(&job);
         let game = game(name, "6x8", Rule::Normal, Measure::Value);
         for _ in 0..25 {
             let board =
                 Board::new(game.shape(), (0..22).fold(0, |all, _| all | 1 << rng.u32(..48)))
                     .unwrap();
-            let (whole, field) =
-                (Table::solve_from(&game, board, &job).unwrap(), Field::from(board));
+            let whole = Table::solve_from(&game, board, &job).unwrap();
+            // With these empty rows it is too large for any table, and so must be split.
+            let field: Field = format!("{board}{}", "/00000000".repeat(3)).parse().unwrap();
+            let position = Position::Grid(field);
+            let sum = Catalog::builtin()
+                .oracle(&(&game).into(), &(&position).into(), Solving::small(job))
+                .unwrap();
+            assert_eq!(sum.method(&position), Method::Xor);
             assert_eq!(
-                sum.nim_value(&field).unwrap(),
-                whole.nim_value(&board).unwrap(),
+                sum.worth(&position).unwrap(),
+                Some(whole.measure(board).unwrap().into()),
                 "{name}, {board}"
             );
+            let options =
+                sum.options(&position, usize::MAX).unwrap().map(|it| (it.taken, it.number));
+            let expected = whole.options(board).unwrap().into_iter();
             assert_eq!(
-                sum.options(&field).unwrap(),
-                whole.options(board).unwrap(),
+                options.moves,
+                Vec::from_iter(
+                    expected.map(|(taken, value)| (Move::Grid(taken), Some(value.into())))
+                ),
                 "{name}, {board}"
             );
         }
@@ -338,11 +354,12 @@ fn sums_agree_with_solving_the_whole_position() {
 fn a_board_is_split_only_if_its_groups_can_be_answered() {
     let (sandbox, twins) = (Sandbox::new(), ["1110111"; 5].join("/"));
     let query = "query brom --lines --rule normal";
-    sandbox.feed(query, &twins).ends(3, &["--board 5x3 --rule normal --measure value"]);
+    let stored = &format!("{query} --tables tables");
+    sandbox.feed(stored, &twins).ends(3, &["no table", "add --solve"]);
     sandbox.feed(query, ["1111111"; 5].join("/")).ends(3, &["--board 5x7 --rule normal --packed"]);
-    assert_eq!(sandbox.feed(&format!("{query} --solve"), &twins).out(), "losing\n");
-    sandbox.run("generate brom --board 5x3 --rule normal --measure value").out();
     assert_eq!(sandbox.feed(query, &twins).out(), "losing\n");
+    sandbox.run("generate brom --board 5x3 --rule normal --measure value").out();
+    assert_eq!(sandbox.feed(stored, &twins).out(), "losing\n");
 }
 
 #[test]
@@ -368,7 +385,7 @@ fn a_large_position_is_split_under_the_normal_rule_alone() {
     for flags in ["--rule misere", "--measure distance"] {
         sandbox.run(&format!("explain grid cram {flags} {field}")).ends(1, &["only as a sum"]);
     }
-    let query = "query grid cram --lines --measure value";
+    let query = "query grid cram --lines --measure value --tables tables";
     sandbox.feed(query, &field).ends(3, &["--measure value`", "--solve"]);
     let solved = sandbox.feed(&format!("{query} --solve"), &field).out();
     sandbox.run("generate grid cram --board 19x1 --measure value").out();
@@ -388,21 +405,23 @@ fn with_distances_the_winner_hurries_and_the_loser_delays() {
         brute::distances(12, &masks, true),
         solved("tactix", "3x4", Rule::Misere, Measure::Distance),
     );
+    let (shape, oracle) = (table.game().shape(), Solution::from(table));
     let (mut varied, mut careless) =
         (Opponent::default().seed(1), Opponent::default().seed(1).mistakes(30));
     let (mut differed, mut blunders, mut chances) = (0, 0, 0);
     for number in 1..1 << 12 {
-        let board = Board::new(table.game().shape(), number).unwrap();
+        let board = Field::from(Board::new(shape, number).unwrap());
         let left = |taken: Option<_>| {
-            truth[table.after(&board, &taken.unwrap()).unwrap().number() as usize]
+            let left = oracle.rules().after(&board, &taken.unwrap()).unwrap();
+            truth[left.board().unwrap().number() as usize]
         };
         let (strongest, other) =
-            (table.strongest_move(&board).unwrap(), varied.choose(&table, &board).unwrap());
+            (oracle.best_moves(&board, 1).unwrap().pop(), varied.choose(&oracle, &board).unwrap());
         assert_eq!([left(strongest), left(other)], [truth[number as usize] - 1; 2], "{board}");
         differed += u32::from(strongest != other);
         if truth[number as usize] % 2 == 0 {
             chances += 1;
-            blunders += u32::from(left(careless.choose(&table, &board).unwrap()) % 2 == 0);
+            blunders += u32::from(left(careless.choose(&oracle, &board).unwrap()) % 2 == 0);
         }
     }
     assert!(
@@ -472,8 +491,7 @@ fn a_mask_has_the_winning_moves_from_any_kind_of_table() {
             moves.iter().map(|(_, it)| number & it == *it && losing[(number - it) as usize]),
         )
     };
-    let builtin =
-        Catalog::builtin().grid(&Game::new(ruleset, shape, Rule::Misere).unwrap()).unwrap();
+    let builtin = stored(&Catalog::builtin(), &Game::new(ruleset, shape, Rule::Misere).unwrap());
     for table in
         MEASURES.map(|it| solved("tactix", "4x4", Rule::Misere, it)).into_iter().chain([builtin])
     {

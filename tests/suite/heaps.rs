@@ -3,8 +3,8 @@
 use std::num::NonZeroU8;
 
 use fastrand::Rng;
-use nimtab::heap::{Code, MAX_HEAP, Move, Table};
-use nimtab::{Cases, Catalog, Format, HeapFormat, Job, Judge, SolvedGame};
+use nimtab::heap::{Code, MAX_HEAP, Move, Solution, Table};
+use nimtab::{Catalog, Format, Job, Judge, Layout, Oracle, Rule, Rules};
 use serde_json::{Value, json};
 
 use crate::readers::saved;
@@ -16,8 +16,12 @@ fn solved(game: &str, up_to: u32) -> Table {
     Table::solve(&game.parse().unwrap(), up_to, &Job::default()).unwrap()
 }
 
-fn by_formula(game: &str) -> Table {
-    Table::by_formula(&game.parse().unwrap()).unwrap().unwrap()
+fn normal(table: Table) -> Solution {
+    Solution::new(table, Rule::Normal).unwrap()
+}
+
+fn by_formula(game: &str) -> Solution {
+    Solution::by_formula(&game.parse().unwrap(), Rule::Normal).unwrap()
 }
 
 pub fn plain(moves: impl IntoIterator<Item = Move>) -> Vec<octal::Move> {
@@ -42,7 +46,7 @@ fn the_published_values_come_out() {
     {
         let table = solved(game, 200_000);
         table.prove(&Job::default()).unwrap();
-        let stats = table.stats(200_000).unwrap();
+        let stats = normal(table.clone()).stats(200_000).unwrap();
         assert!(table.period().is_none() && largest.is_none_or(|it| it == stats.largest), "{game}");
         assert_eq!(game == "grundys-game", (stats.counts[0], stats.last_losing) == (42, 1222));
     }
@@ -58,13 +62,13 @@ fn moves_agree_with_a_search_of_the_game_tree() {
         } else {
             game
         };
-        let (digits, table) = (octal::digits_to(&game, 20), solved(&game, 20));
+        let (digits, table) = (octal::digits_to(&game, 20), normal(solved(&game, 20)));
         let mut tree = GameTree::new(&digits);
         for _ in 0..12 {
             let heaps =
                 Vec::from_iter((0..rng.usize(..4)).map(|index| rng.u64(..[15, 8, 5][index])));
             let legal = octal::moves(&digits, &heaps);
-            assert_eq!(plain(table.moves(&heaps)), legal, "{game}, {heaps:?}");
+            assert_eq!(plain(table.rules().moves(&heaps)), legal, "{game}, {heaps:?}");
             let winning = table.winning_moves(&heaps, usize::MAX).unwrap().moves;
             assert_eq!(plain(winning), tree.winning_moves(&heaps), "{game}, {heaps:?}");
             let size = heaps.first().copied().unwrap_or(0);
@@ -73,7 +77,11 @@ fn moves_agree_with_a_search_of_the_game_tree() {
             {
                 let tried = Move::new(0, take, &[left, size - take - left]);
                 let is_legal = legal.contains(&plain([tried.clone()])[0]);
-                assert_eq!(table.after(&heaps, &tried).is_ok(), is_legal, "{game}, {tried}");
+                assert_eq!(
+                    table.rules().after(&heaps, &tried).is_ok(),
+                    is_legal,
+                    "{game}, {tried}"
+                );
             }
         }
     }
@@ -95,14 +103,13 @@ fn each_formula_gives_the_values_and_the_moves_of_the_definition() {
     let rng = &mut Rng::with_seed(2);
     for game in FORMULAS {
         let (digits, values) = (octal::digits_to(game, 1200), octal::values(game, 1200));
-        // This table stores heap 0 alone.
-        let table = solved(game, 0).with_formula();
+        let table = by_formula(game);
         let mut found = vec![0; values.len()];
         table.grundy_from(0, &mut found).unwrap();
         assert_eq!(found, values, "{game}");
         let xor = |heaps: &[u64]| heaps.iter().fold(0, |xor, &heap| xor ^ values[heap as usize]);
         for _ in 0..600 {
-            let heaps = [(); 2].map(|()| rng.u64(..=1200) >> rng.u32(..5));
+            let heaps = [(); 2].map(|()| rng.u64(..=1200) >> rng.u32(..5)).to_vec();
             let mut winning = octal::moves(&digits, &heaps);
             winning.retain(|(heap, _, leave)| xor(leave) == values[heaps[1 - heap] as usize]);
             assert_eq!(
@@ -122,11 +129,11 @@ fn a_formula_answers_the_largest_heaps_and_never_truncates() {
         for _ in 0..100 {
             let heaps = Vec::from_iter((0..3).map(|_| rng.u64(..=MAX_HEAP)));
             let winning = table.winning_moves(&heaps, 50).unwrap().moves;
-            assert_eq!(winning.is_empty(), table.nim_value(&heaps).unwrap() == Some(0));
+            assert_eq!(winning.is_empty(), table.worth(&heaps).unwrap() == Some(0));
             assert!(winning.is_sorted());
             for taken in winning {
                 assert_eq!(
-                    table.value(&table.after(&heaps, &taken).unwrap()).unwrap(),
+                    table.value(&table.rules().after(&heaps, &taken).unwrap()).unwrap(),
                     0,
                     "{game}"
                 );
@@ -136,8 +143,13 @@ fn a_formula_answers_the_largest_heaps_and_never_truncates() {
     }
     let nim = by_formula("nim");
     assert_eq!(nim.value(&[MAX_HEAP, 1]).unwrap(), MAX_HEAP + 1);
-    assert_eq!(nim.grundy(u32::MAX.into()).unwrap(), u32::MAX);
-    assert!(nim.grundy(1 << 32).is_err() && nim.grundy_from(u32::MAX.into(), &mut [0; 2]).is_err());
+    let mut last = [0];
+    nim.grundy_from(u32::MAX.into(), &mut last).unwrap();
+    assert_eq!(last, [u32::MAX]);
+    assert!(
+        nim.grundy_from(1 << 32, &mut last).is_err()
+            && nim.grundy_from(u32::MAX.into(), &mut [0; 2]).is_err()
+    );
     assert_eq!("take:1-257".parse::<Code>().unwrap().as_bowling(), None::<NonZeroU8>);
 
     let sandbox = Sandbox::new();
@@ -171,7 +183,7 @@ fn a_period_is_claimed_only_where_a_theorem_proves_it() {
     // These values repeat all the way, but no theorem says that they go on so.
     assert_eq!(solved("subtract:1,9001-", 9000).period(), None);
     let sandbox = Sandbox::new();
-    sandbox.run("explain heap grundys-game 1e10").ends(3, &["no theorem could prove a period"]);
+    sandbox.run("explain heap grundys-game 1e10").ends(3, &["cannot prove a period"]);
 }
 
 #[test]
@@ -202,9 +214,10 @@ fn a_header_holds_the_whole_ruleset_and_no_false_period() {
                 .copy_from_slice(&[(stored - from).to_le_bytes(), from.to_le_bytes()].concat());
         });
         fails("describes no sequence", &|bytes| bytes[56] ^= 0x20);
+        let quote = if game.contains(':') { "'" } else { "" };
         sandbox
             .feed(&format!("query heap {game}"), "5\n")
-            .ends(3, &[&format!("generate heap {game} --up-to 3000")]);
+            .ends(3, &[&format!("generate heap {quote}{game}{quote} --up-to 3000")]);
     }
 }
 
@@ -291,7 +304,7 @@ fn a_faulty_contest_file_gets_its_line_and_cause() {
 
 #[test]
 fn no_spoiled_sized_file_is_misread() {
-    let format = Format::Heaps(HeapFormat::new("nim".parse().unwrap()).cases(Cases::Sized));
+    let format = Format::new("heap nim".parse().unwrap(), Some(Layout::Sized)).unwrap();
     let (catalog, rng, mut sound) = (Catalog::builtin(), &mut Rng::with_seed(5), 0);
     for _ in 0..3000 {
         let mut text = data("heap/sized.in");

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::sandbox::{listing, repository};
 
-/// A module's path from the crate's root, like `["brom", "solve", "pull"]`.
+/// A module's path from the crate's root, like `["games", "grid", "solve"]`.
 type Module = Vec<String>;
 
 /// The code of every module at or below `path`, without comments and unit tests.
@@ -15,7 +15,7 @@ fn modules(path: &Path, parent: &[String]) -> BTreeMap<Module, String> {
     for name in listing(path) {
         let own = [parent, &[name.trim_end_matches(".rs").to_owned()]].concat();
         match name.as_str() {
-            "lib.rs" | "main.rs" | "tests.rs" | "tests" => {}
+            "tests.rs" | "tests" => {}
             _ if path.join(&name).is_dir() => found.extend(modules(&path.join(&name), &own)),
             _ => {
                 let text = fs::read_to_string(path.join(&name)).unwrap();
@@ -91,7 +91,9 @@ fn finds_imports_however_they_are_spelled() {
 #[test]
 fn every_module_is_on_the_page_and_imports_only_from_rows_below_it() {
     let page = fs::read_to_string(repository("docs/architecture.md")).unwrap();
-    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
+    let layers = page.split("\n## ").find(|section| section.starts_with("Layers")).unwrap();
+    let first_cells =
+        layers.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
     let rows: Vec<Vec<_>> = first_cells
         .map(|cell| cell.split(", ").map(|name| name.trim_matches(['`', '/'])).collect())
         .collect();
@@ -102,16 +104,22 @@ fn every_module_is_on_the_page_and_imports_only_from_rows_below_it() {
     let row = |top: &String| {
         rows.iter().position(|row| row.iter().any(|name| name.trim_end_matches(".rs") == top))
     };
+    // The modules of the lowest row may import one another.
+    let lowest = Some(rows.len() - 1);
     for (module, imported) in imports(&modules(&repository("src"), &[])) {
         for top in imported.iter().filter_map(|other| other.first()) {
-            assert!(*top == module[0] || row(top) > row(&module[0]), "{module:?} imports {top}");
+            let is_below = row(top) > row(&module[0]) || row(top) == lowest;
+            assert!(*top == module[0] || is_below, "{module:?} imports {top}");
         }
     }
 }
 
 #[test]
-fn no_string_outside_the_command_line_names_a_command_or_a_flag() {
-    let commands = ["nimtab ", "ulimit", "sha256sum", "`generate", "`query", "`verify", "`explain"];
+fn in_the_library_only_the_wording_of_remedies_names_a_command_or_a_flag() {
+    // A sentence may speak of nimtab itself, so only a subcommand or a placeholder makes that a command.
+    let verbs = "generate query check explain play stats export sample verify info completions man";
+    let mut commands = Vec::from(["nimtab {", "ulimit", "sha256sum"].map(String::from));
+    commands.extend(verbs.split(' ').flat_map(|it| [format!("nimtab {it}"), format!("`{it}")]));
     let is_flag = |word: &str| {
         let name = word.strip_prefix("--").or(word.strip_prefix('-').filter(|it| it.len() == 1));
         name.is_some_and(|name| name.starts_with(|it: char| it.is_ascii_lowercase()))
@@ -121,7 +129,25 @@ fn no_string_outside_the_command_line_names_a_command_or_a_flag() {
         commands.iter().any(|command| code.contains(command))
             || code.split('"').skip(1).step_by(2).any(|text| text.split([' ', '`']).any(is_flag))
     };
-    assert!(offends(&library[&vec!["cli".to_owned(), "remedy".to_owned()]]));
+    assert!(offends(&library.remove(&vec!["error".to_owned(), "wording".to_owned()]).unwrap()));
     library.retain(|module, code| module[0] != "cli" && offends(code));
     assert_eq!(library.into_keys().collect::<Vec<_>>(), Vec::<Module>::new());
+}
+
+#[test]
+fn no_front_end_builds_a_generate_command() {
+    let builds = |code: &str| {
+        // An example in the help starts a line, after two spaces.
+        let code = code.replace("\n  nimtab generate", "").replace(r"\n  nimtab generate", "");
+        ["nimtab generate", "nimtab.generate", "(\"generate\""].iter().any(|it| code.contains(it))
+    };
+    assert!(builds(r#"format!("nimtab generate {game}")"#));
+    assert!(builds(r#"words.command("generate")"#));
+    assert!(!builds(r#""Example:\n  nimtab generate brom""#));
+    for front_end in ["src/cli", "python/src", "web/engine"] {
+        let mut found = modules(&repository(front_end), &[]);
+        assert!(!found.is_empty(), "{front_end} has no code");
+        found.retain(|_, code| builds(code));
+        assert_eq!(Vec::from_iter(found.into_keys()), Vec::<Module>::new(), "in {front_end}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use nimtab::{Cases, Catalog, Format, HeapFormat, Judge};
+use nimtab::{Catalog, Format, Judge, Layout};
 
 use crate::sandbox::{Finished, Sandbox};
 
@@ -110,7 +110,7 @@ fn a_program_that_asks_one_case_at_a_time_gets_each_answer_and_hears_if_they_are
 #[test]
 fn a_stream_is_held_back_only_while_it_is_ready() {
     let (catalog, format) =
-        (Catalog::builtin(), Format::Heaps(HeapFormat::new("nim".parse().unwrap())));
+        (Catalog::builtin(), Format::new("heap nim".parse().unwrap(), None).unwrap());
     for (is_ready, printed) in [(true, ""), (false, "winning\nlosing\n")] {
         let (mut output, ready) = (Vec::new(), || is_ready);
         let judge = Judge::new(&catalog).input_is_ready(&ready);
@@ -162,8 +162,7 @@ fn a_short_line_is_named_and_its_case_gets_no_answer() {
 #[test]
 fn no_contests_file_passes_for_positions() {
     let (catalog, mut rng) = (Catalog::builtin(), fastrand::Rng::with_seed(2));
-    let (judge, format) =
-        (Judge::new(&catalog).input_is_file(true), HeapFormat::new("kayles".parse().unwrap()));
+    let judge = Judge::new(&catalog).input_is_file();
     for _ in 0..600 {
         let cases = Vec::from_iter(
             (0..rng.usize(1..4)).map(|_| Vec::from_iter((0..rng.u8(1..4)).map(|_| rng.u8(..4)))),
@@ -173,20 +172,21 @@ fn no_contests_file_passes_for_positions() {
         let sized = |gap: &str| -> String {
             cases.iter().map(|heaps| format!("{}{gap}{}\n", heaps.len(), line(heaps))).collect()
         };
-        let ask = |format: HeapFormat, input: &str| {
+        let ask = |layout: Option<Layout>, input: &str| {
+            let format = Format::new("heap kayles".parse().unwrap(), layout).unwrap();
             let mut output = Vec::new();
-            (judge.answer(&Format::Heaps(format), input.as_bytes(), &mut output).is_ok(), output)
+            (judge.answer(&format, input.as_bytes(), &mut output).is_ok(), output)
         };
-        let (expected, count) = (ask(format.clone().cases(Cases::Lines), &lines), cases.len());
+        let (expected, count) = (ask(Some(Layout::Lines), &lines), cases.len());
         for (layout, input) in [
-            (Cases::Counted, format!("{count}\n{lines}")),
-            (Cases::Sized, format!("{count}\n{}", sized("\n"))),
-            (Cases::Sized, format!("{count}\n{}", sized(" "))),
-            (Cases::Uncounted, sized("\n")),
-            (Cases::Uncounted, sized("\n") + "0\n"),
+            (Layout::Counted, format!("{count}\n{lines}")),
+            (Layout::Sized, format!("{count}\n{}", sized("\n"))),
+            (Layout::Sized, format!("{count}\n{}", sized(" "))),
+            (Layout::Uncounted, sized("\n")),
+            (Layout::Uncounted, sized("\n") + "0\n"),
         ] {
-            assert_eq!(ask(format.clone().cases(layout), &input), expected, "{input}");
-            assert_eq!(ask(format.clone(), &input), (false, Vec::new()), "{input}");
+            assert_eq!(ask(Some(layout), &input), expected, "{input}");
+            assert_eq!(ask(None, &input), (false, Vec::new()), "{input}");
         }
     }
 }

@@ -4,10 +4,15 @@ use std::error::Error as _;
 use std::fs::{self, File};
 use std::num::NonZeroU8;
 
-use nimtab::bowling::{self, Row};
 use nimtab::brom::{self, Board, Rule, Shape};
-use nimtab::{Catalog, Depth, ErrorKind, Job, Judge, Location, Outcome, Reason, TableName, verify};
+use nimtab::grid::{self, Field, Ruleset};
+use nimtab::heap::{self, Pins, Row, RowMove};
+use nimtab::{
+    Catalog, Depth, ErrorKind, Family, Format, Game, Job, Judge, Layout, Location, Measure,
+    Outcome, Reason, Remedy, Rules, verify,
+};
 
+use crate::bowling::{code, stored};
 use crate::reference::brute;
 use crate::reference::forge::PAYLOAD;
 use crate::reference::targets::FORMAT_1;
@@ -30,16 +35,16 @@ fn a_file_that_changes_under_an_open_table_gives_right_answers_or_errors() {
     fs::copy(repository(STANDARD), sandbox.path(STANDARD)).unwrap();
     let catalog = Catalog::folder(sandbox.path("tables"));
     let true_board = Catalog::builtin().brom(Shape::STANDARD, Rule::Misere).unwrap();
-    let true_sequence = bowling::Table::solve(k(3), 100_000, &Job::default()).unwrap();
+    let true_sequence = heap::Table::solve(&code(3), 100_000, &Job::default()).unwrap();
     let board = catalog.brom(Shape::STANDARD, Rule::Misere).unwrap();
-    let sequence = catalog.bowling(k(3), 100_000).unwrap();
+    let sequence = stored(&catalog, 3, 100_000).unwrap();
 
     let mut rng = fastrand::Rng::with_seed(10);
     // Gives how many look-ups failed.
     let mut ask = |count: usize| {
         let verdicts = (0..count).flat_map(|_| {
             let position = Board::new(Shape::STANDARD, rng.u64(..1 << 25)).unwrap();
-            let pins = rng.u32(..=100_000);
+            let pins = rng.u64(..=100_000);
             [
                 board.outcome(position).map(|it| it == true_board.outcome(position).unwrap()),
                 sequence.grundy(pins).map(|it| it == true_sequence.grundy(pins).unwrap()),
@@ -95,11 +100,14 @@ fn a_program_can_embed_its_own_tables() {
     let board = brom::Table::from_bytes(FORMAT_1[1].1).unwrap();
     let numbers = Vec::from_iter(0..1 << 16);
     assert!(
-        board.outcomes(board.shape(), &numbers).unwrap()
+        board.outcomes(board.game().shape(), &numbers).unwrap()
             == outcomes(&brute::brom_losing(4, 4, false))
     );
-    assert_eq!(board.outcomes(board.shape(), &[1 << 16]).unwrap_err().kind(), ErrorKind::Input);
-    let sequence = bowling::Table::from_bytes(FORMAT_1[3].1.to_vec()).unwrap();
+    assert_eq!(
+        board.outcomes(board.game().shape(), &[1 << 16]).unwrap_err().kind(),
+        ErrorKind::Input
+    );
+    let sequence = heap::Table::from_bytes(FORMAT_1[3].1.to_vec()).unwrap();
     assert_eq!(
         (sequence.grundy(400).unwrap(), sequence.path()),
         (brute::grundy(20, 400)[400], None)
@@ -110,7 +118,9 @@ fn a_program_can_embed_its_own_tables() {
     verify(&embedded, Depth::Proof, &Job::default()).unwrap();
     let (catalog, mut answers) = (Catalog::builtin().or_table(embedded).unwrap(), Vec::new());
     let shape = "1x2".parse().unwrap();
-    Judge::new(&catalog).brom(shape, Rule::Normal, &b"2 10 00"[..], &mut answers).unwrap();
+    let game = Game::new(Family::Grid(Ruleset::TACTIX), Some(Rule::Normal), Measure::Outcome);
+    let format = Format::new(game.unwrap(), Some(Layout::Boards(shape))).unwrap();
+    Judge::new(&catalog).answer(&format, &b"2 10 00"[..], &mut answers).unwrap();
     assert_eq!(answers, b"winning\nlosing\n");
 
     let mut damaged = FORMAT_1[1].1.to_vec();
@@ -124,16 +134,19 @@ fn a_table_solved_in_memory_agrees_with_brute_force() {
     let job = Job::default();
     for (rows, columns, rule) in [(1, 1, Rule::Misere), (3, 5, Rule::Normal)] {
         let table = brom::Table::solve(Shape::new(rows, columns).unwrap(), rule, &job).unwrap();
-        let found = table.outcomes(table.shape(), &Vec::from_iter(0..1 << (rows * columns)));
+        let found = table.outcomes(table.game().shape(), &Vec::from_iter(0..1 << (rows * columns)));
         assert!(
             found.unwrap() == outcomes(&brute::brom_losing(rows, columns, rule == Rule::Misere))
         );
     }
-    let (table, mut values) = (bowling::Table::solve(k(30), 900, &job).unwrap(), [0; 901]);
+    let (table, mut values) = (heap::Table::solve(&code(30), 900, &job).unwrap(), [0; 901]);
     table.grundy_from(0, &mut values).unwrap();
     assert!(values[..] == brute::grundy(30, 900));
 
-    let table = brom::Table::solve_from("110/011".parse().unwrap(), Rule::Misere, &job).unwrap();
+    let board: Board = "110/011".parse().unwrap();
+    let table =
+        grid::Table::solve_from(&grid::Game::tactix(board.shape(), Rule::Misere), board, &job)
+            .unwrap();
     assert_eq!(table.outcome("000/010".parse().unwrap()).unwrap(), Outcome::Losing);
     assert_eq!(
         table.outcome("001/000".parse().unwrap()).unwrap_err().kind(),
@@ -149,35 +162,44 @@ fn a_position_lists_its_legal_moves_and_each_reads_back() {
         let board = Board::new(Shape::new(rows, columns).unwrap(), number).unwrap();
         let mut legal = brute::brom_moves(rows, columns);
         legal.retain(|(_, mask)| number & mask == *mask);
-        assert_eq!(board.moves().count(), legal.len());
-        for (taken, (name, mask)) in board.moves().zip(legal) {
+        let (rules, field) = (Ruleset::TACTIX, Field::from(board));
+        assert!(rules.moves(&field).eq(rules.moves_on(board)));
+        assert_eq!(rules.moves(&field).count(), legal.len());
+        for (taken, (name, mask)) in rules.moves(&field).zip(legal) {
             let backwards = name.to_lowercase().rsplit('-').collect::<Vec<_>>().join(" - ");
             assert_eq!([name.parse().ok(), backwards.parse().ok()], [Some(taken); 2]);
-            assert_eq!(board.after(taken).unwrap().number(), number - mask);
+            assert_eq!(
+                rules.after(&field, &taken).unwrap().board().unwrap().number(),
+                number - mask
+            );
         }
     }
     for text in ["", "A", "A0", "A27", "11", "A1-B2", "A1-", "A1-A2-A3", "é1"] {
-        assert!(text.parse::<brom::Move>().is_err(), "{text}");
+        assert!(text.parse::<grid::Move>().is_err(), "{text}");
     }
 
-    let row: Row = "11101".parse().unwrap();
-    let names: Vec<_> = row.moves(k(2)).map(|taken| taken.to_string()).collect();
+    let (rules, row): (_, Row) = (Pins::new(k(2)), "11101".parse().unwrap());
+    let names: Vec<_> = rules.moves(&row).map(|taken| taken.to_string()).collect();
     assert_eq!(names, ["1-2", "2-3", "1", "2", "3", "5"]);
-    assert!(names.iter().map(|name| name.parse::<bowling::Move>().unwrap()).eq(row.moves(k(2))));
-    assert!(["0", "-1", "1-", "x"].iter().all(|text| text.parse::<bowling::Move>().is_err()));
+    assert!(names.iter().map(|name| name.parse::<RowMove>().unwrap()).eq(rules.moves(&row)));
+    assert!(["0", "-1", "1-", "x"].iter().all(|text| text.parse::<RowMove>().is_err()));
     for (start, pins) in [(99, 0), (0, 0), (2, 2), (5, 1), (u32::MAX, 2)] {
-        assert_eq!(row.after(bowling::Move { start, pins }), None);
+        assert!(rules.after(&row, &RowMove { start, pins }).is_err());
     }
 }
 
 #[test]
 fn errors_carry_their_facts_as_data() {
     let (sandbox, builtin) = (Sandbox::new(), Catalog::builtin());
-    let error = Judge::new(&builtin).bowling(&b"1\n\n3 2\n11\n"[..], Vec::new()).unwrap_err();
+    let format = Format::new(Game::bowling(k(2)), None).unwrap();
+    let error =
+        Judge::new(&builtin).answer(&format, &b"1\n\n3 2\n11\n"[..], Vec::new()).unwrap_err();
     assert_eq!((error.kind(), error.line()), (ErrorKind::Input, Some(4)));
 
-    let error = builtin.bowling(k(3), 5000).unwrap_err();
-    assert!(matches!(error.wanted()[..], [TableName::Bowling { pins: 5000, .. }]));
+    let error = stored(&builtin, 3, 5000).unwrap_err();
+    let Some(Remedy::Generate { wanted, .. }) = error.remedy() else { panic!("{error:?}") };
+    let tables = Vec::from_iter(wanted.tables.iter().map(|it| (it.family, &*it.name, it.up_to)));
+    assert_eq!(tables, [("bowling", "3", Some(5000))]);
     assert!(error.path().is_none() && !error.to_string().contains("generate"), "{error}");
 
     let path = sandbox.path(STANDARD);

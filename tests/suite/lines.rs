@@ -89,7 +89,7 @@ fn a_bad_line_ends_the_answers_with_its_number_and_cause() {
         "losing\n"
     );
     sandbox.feed("query bowling --lines -k 2", b"1\n1\xff\n").ends(1, &["line 2: place 2"]);
-    sandbox.feed("query brom --lines --rule normal", "1").ends(3, &["no table"]);
+    sandbox.feed("query brom --lines --rule normal --tables none", "1").ends(3, &["no table"]);
     for misuse in [
         "bowling --lines",
         "bowling -k 2",
@@ -145,7 +145,7 @@ fn an_empty_field_at_the_start_of_a_line_is_dropped_only_if_it_can_be_no_gap() {
 #[test]
 fn with_keep_going_each_bad_line_gets_an_answer_of_its_own() {
     let (sandbox, long) = (Sandbox::new(), "1 ".repeat(1 << 20));
-    let input = format!("11\n1x\n\n{}\n{long}\n1\n", "1".repeat(26));
+    let input = format!("11\n1x\n\n{}\n{long}\n1\n", ["111111"; 6].join("/"));
     let plain = sandbox.feed("query brom --lines --keep-going", &input);
     let plain = plain.ends(1, &["line 2", "line 4: no table", "3 lines could not be answered"]);
     assert_eq!(plain.stdout, "winning\nerror\nerror\nerror\nlosing\n");
@@ -162,7 +162,7 @@ fn with_keep_going_each_bad_line_gets_an_answer_of_its_own() {
 }
 
 #[test]
-fn solve_answers_what_is_small_and_is_named_in_the_remedy() {
+fn what_is_small_is_solved_and_with_a_named_folder_that_takes_solve() {
     let (sandbox, wide) = (Sandbox::new(), format!("111{}", "0".repeat(33)));
     for (arguments, input, answers) in [
         (
@@ -175,12 +175,15 @@ fn solve_answers_what_is_small_and_is_named_in_the_remedy() {
         ("bowling", "1\n3 30\n111\n", "Mary wins\n000\n\n"),
         ("heap 0.07", "4\n1e18 1e18\n", "winning\nlosing\n"),
     ] {
-        sandbox.feed(&format!("query {arguments}"), input).ends(3, &["add --solve"]);
-        assert_eq!(sandbox.feed(&format!("query {arguments} --solve"), input).out(), answers);
-        let named = sandbox.feed(&format!("query {arguments} --tables none"), input).ends(3, &[]);
-        assert!(!named.stderr.contains("--solve"));
+        let ask = |flags: &str| sandbox.feed(&format!("query {arguments} {flags}"), input);
+        // The refusal is for the whole board, and 6×6 is too large for solving to be advised.
+        let advice = if arguments.contains("6x6") { "--packed" } else { "add --solve" };
+        ask("--tables none").ends(3, &[advice]);
+        for flags in ["", "--solve", "--tables none --solve"] {
+            assert_eq!(ask(flags).out(), answers, "{arguments} {flags}");
+        }
     }
-    sandbox.feed("query heap 0.6 --solve", "1e6").ends(3, &["--up-to 1000000`"]);
+    sandbox.feed("query heap 0.6", "1e6").ends(3, &["add --solve", "--up-to 1000000`"]);
     assert_eq!(sandbox.tables(), [""; 0]);
 }
 

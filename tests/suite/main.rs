@@ -24,18 +24,21 @@ mod misere;
 mod octal;
 #[cfg(unix)]
 mod overwrite;
+mod own_game;
 mod packed;
 mod parts;
 mod places;
 mod play;
+mod positions;
 #[cfg(unix)]
 mod process;
 mod readers;
-mod released;
 #[cfg(unix)]
 mod remedies;
 mod resume;
 mod sandbox;
+mod small;
+mod stored;
 #[cfg(unix)]
 mod terminal;
 mod typed;

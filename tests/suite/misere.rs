@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use nimtab::heap::{Code, MAX_HEAP, Quotient, Solution, Table};
 use nimtab::{
-    Catalog, Depth, ErrorKind, Event, Generator, Job, Location, Outcome, Reason, Rule, SolvedGame,
-    verify,
+    Catalog, Depth, ErrorKind, Event, Generator, Job, Location, Oracle, Outcome, Reach, Remedy,
+    Rule, Rules, Solving, verify,
 };
 use serde_json::json;
 
@@ -146,7 +146,10 @@ fn with_a_period_huge_heaps_play_as_small_ones_do() {
         assert_eq!(game.outcome(&huge).unwrap(), game.outcome(&vec![small, other]).unwrap());
         let winning = game.winning_moves(&huge, 100).unwrap().moves;
         assert_eq!(winning.is_empty(), game.outcome(&huge).unwrap() == Outcome::Losing);
-        assert!(winning.iter().all(|it| game.outcome(&game.after(&huge, it).unwrap()).unwrap() == Outcome::Losing));
+        assert!(
+            winning.iter().all(|it| game.outcome(&game.rules().after(&huge, it).unwrap()).unwrap()
+                == Outcome::Losing)
+        );
     }
 }
 
@@ -209,10 +212,7 @@ fn an_interrupted_run_keeps_its_heaps_and_the_next_ends_in_the_same_bytes() {
     let error = Generator::new(&folder, Job::default().observer(&observer))
         .misere(&"0.15".parse().unwrap(), 500)
         .unwrap_err();
-    assert_eq!(
-        (error.kind(), error.reason()),
-        (ErrorKind::Interrupted, Some(Reason::ProgressSaved))
-    );
+    assert_eq!((error.kind(), error.remedy()), (ErrorKind::Interrupted, Some(&Remedy::AskAgain)));
     verify(&Location::file(error.path().unwrap()), Depth::Proof, &Job::default()).unwrap();
     sandbox
         .run(&format!("generate {request}"))
@@ -290,9 +290,11 @@ fn every_command_takes_the_misere_rule() {
     );
     sandbox.run("export heap kayles --rule misere").ends(2, &["nimtab stats"]);
     // Neither rule's table answers for the other.
-    let code = "kayles".parse().unwrap();
-    assert!(Catalog::folder(sandbox.path("tables")).solution(&code, Rule::Normal, 1).is_err());
-    assert!(Catalog::builtin().solution(&code, Rule::Misere, 1).is_err());
+    let ask = |catalog: Catalog, game: &str| {
+        catalog.oracle(&game.parse().unwrap(), &Reach::Heap(1), Solving::never())
+    };
+    assert!(ask(Catalog::folder(sandbox.path("tables")), "heap kayles").is_err());
+    assert!(ask(Catalog::builtin(), "heap kayles, misere").is_err());
 }
 
 #[test]

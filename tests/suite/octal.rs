@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 
-use nimtab::{ErrorKind, Event, Generator, Job, Location, Reason};
+use nimtab::{Event, Generator, Job, Remedy};
 use serde_json::{Value, json};
 
 use crate::reference::forge::{self, PAYLOAD};
@@ -129,7 +129,12 @@ fn a_huge_heap_is_answered_by_its_period() {
         assert_eq!(left.iter().sum::<u64>() + 2, 10u64.pow(18));
         assert_eq!(left.into_iter().fold(value(5), |xor, heap| xor ^ value(heap)), 0);
     }
-    assert!(sandbox.run("explain octal 0.07 1e18 5").out().contains("over 1,000 winning moves"));
+    assert!(
+        sandbox
+            .run("explain octal 0.07 1e18 5")
+            .out()
+            .contains("352,941,176,470,588,238 winning moves")
+    );
     assert!(sandbox.run("explain octal 0.07 1 0").out().contains("losing: no move is left"));
 }
 
@@ -142,12 +147,11 @@ fn bad_codes_heaps_and_rules_get_their_remedies() {
         ("query octal 0.0", 2, "no move"),
         (&format!("stats octal 0.{}", "1".repeat(256)), 2, "at most 255"),
         ("generate octal 0.6 --up-to 2000000001", 2, "2,000,000,000"),
-        ("explain bowling -k 2 111 --rule misere", 2, "`heap take:1-K`"),
-        ("generate bowling --rule misère", 2, "`heap take:1-K`"),
+        ("query bowling --rule misere", 2, "that contest plays under the normal rule"),
         ("explain octal 0.6 5 six", 1, "heap 2: `six` is not a number"),
         ("explain octal 0.6 -5", 1, "is not a number"),
         ("explain octal 0.07 2e18", 1, "past the limit"),
-        ("explain octal 0.6 70000", 3, "`nimtab generate heap 0.6 --up-to 70000`"),
+        ("explain octal 0.6 70000", 3, "`nimtab generate heap 0.6 --up-to 100000`"),
         ("explain octal 0.6 3e9", 3, "only a table with a proved period"),
         ("explain bowling -k 2 13", 1, "`nimtab explain heap kayles 13`"),
     ] {
@@ -156,9 +160,9 @@ fn bad_codes_heaps_and_rules_get_their_remedies() {
     let stopped = sandbox.feed("query octal kayles", "1\n\n2 x\n3\n").ends(1, &["line 3: heap 2"]);
     assert_eq!(stopped.stdout, "winning\n");
     sandbox.write("heaps", "70000\n3e9\n");
-    sandbox.run("query octal 0.6 heaps").ends(3, &["--up-to 70000`"]);
-    sandbox.run("explain octal 0.6 1e18").ends(3, &["--up-to 655360`"]);
-    sandbox.feed("query octal 0.6", "1").ends(3, &["--up-to 10000"]);
+    sandbox.run("query octal 0.6 heaps").ends(3, &["--up-to 100000`"]);
+    sandbox.run("explain octal 0.6 1e18").ends(3, &["--up-to 1000000`"]);
+    sandbox.feed("query octal 0.6 --tables tables", "1").ends(3, &["--up-to 10000"]);
 }
 
 #[test]
@@ -198,8 +202,8 @@ fn an_interrupted_or_extended_run_ends_in_the_same_bytes() {
         };
         let (folder, job) = (sandbox.path("tables"), Job::default().observer(&observer));
         // A game that proves its period first is only extended.
-        if let Err(error) = Generator::new(&folder, job).octal(&[code.parse().unwrap()], up_to) {
-            assert_eq!(error.reason(), Some(Reason::ProgressSaved));
+        if let Err(error) = Generator::new(&folder, job).heap(&[code.parse().unwrap()], up_to) {
+            assert_eq!(error.remedy(), Some(&Remedy::AskAgain));
             sandbox
                 .run(&format!("generate octal {code} --up-to {up_to}"))
                 .ends(0, &["continues from heap"]);
@@ -240,20 +244,11 @@ fn a_wrong_value_or_a_false_period_under_good_checksums_fails_verify() {
 }
 
 #[test]
-fn the_released_way_of_opening_refuses_an_octal_table_clearly() {
-    let sandbox = Sandbox::generated("octal 0.6 --up-to 9");
-    let location = Location::file(sandbox.path("tables/octal-0.6-9.ntb"));
-    let error = location.open().unwrap_err();
-    assert_eq!((error.kind(), error.reason()), (ErrorKind::BadTable, Some(Reason::Unsupported)));
-    assert_eq!(location.open_any().unwrap().format_version(), 1);
-}
-
-#[test]
 fn a_missing_table_is_sized_by_the_largest_heap_or_by_the_period() {
     let sandbox = Sandbox::new();
     sandbox.write("heaps", "7\n1e9\n3\n");
     sandbox
-        .run("query heap subtract:1,3,4 heaps")
+        .run("query heap subtract:1,3,4 heaps --tables tables")
         .ends(3, &["subtract:1,3,4 and a heap of 1,000,000,000", "--up-to 10000`"]);
     sandbox.run("query heap 0.6 heaps").ends(3, &["heap of 1,000,000,000", "--up-to 1000000000`"]);
     sandbox.run("generate heap subtract:1-3 --up-to 1e9").out();

@@ -72,8 +72,25 @@ fn a_query_prints_only_right_lines_while_its_table_is_overwritten() {
 #[test]
 fn a_query_prints_only_right_lines_while_its_table_is_truncated() {
     let errors = query_while(|file| file.set_len(PAYLOAD as u64).unwrap());
-    // That is what the handler of a bus error says.
-    assert!(errors.iter().any(|error| error.contains("or its disk failed")), "{errors:?}");
+    assert!(errors.iter().any(|error| error.contains("was overwritten")), "{errors:?}");
+}
+
+/// Only look-ups that are scattered over a large table go through its map.
+#[test]
+fn a_bus_error_ends_a_query_as_a_damaged_table_does() {
+    let (sandbox, shape) = (Sandbox::generated("brom --board 4x7"), Shape::new(4, 7).unwrap());
+    let mut child = sandbox.spawn("query brom --lines");
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    let mut ask = |number| writeln!(input, "{}", Board::new(shape, number).unwrap()).unwrap();
+    for step in 0..256 {
+        ask(step << 20);
+        answers.next().unwrap().unwrap();
+    }
+    open(&sandbox, "tables/brom-4x7-misere.ntb").set_len(PAYLOAD as u64).unwrap();
+    ask(1 << 19);
+    drop(input);
+    assert_eq!(child.finish().ends(3, &["or its disk failed"]).stdout, "");
 }
 
 /// Runs `verify` on the sandbox's one table, and meddles at a random moment, many times. `limit` is a

@@ -66,8 +66,10 @@ fn the_raw_table_comes_first_and_a_large_board_is_wanted_packed() {
     sandbox.run("explain brom 1111/1111/1111 -v").ends(0, &["brom-3x4-misere-packed.ntb"]);
     sandbox.run("generate brom --board 4x3").out();
     sandbox.run("explain brom 1111/1111/1111 -v").ends(0, &["brom-4x3-misere.ntb"]);
-    sandbox.feed("query brom --board 5x6", "0").ends(3, &["--board 5x6`"]);
-    sandbox.feed("query brom --board 4x8", "0").ends(3, &["--board 4x8 --packed`"]);
+    sandbox.feed("query brom --board 5x6 --tables tables", "0").ends(3, &["--board 5x6`"]);
+    sandbox
+        .feed("query brom --board 4x8", format!("1\n{}", "1".repeat(32)))
+        .ends(3, &["--board 4x8 --packed`"]);
 }
 
 #[test]

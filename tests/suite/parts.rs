@@ -11,8 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use nimtab::brom::{Rule, Shape};
-use nimtab::{ErrorKind, Event, Generator, Job, Kernel, Reason};
+use nimtab::grid::{Game, Shape};
+use nimtab::{ErrorKind, Event, Generator, Job, Kernel, Remedy, Rule};
 
 use crate::reference::brute;
 use crate::reference::forge::{self, PAYLOAD};
@@ -70,25 +70,25 @@ fn any_cut_in_any_valid_order_gives_the_same_bytes() {
     ] {
         let expected = in_memory(&format!("generate brom --board {board} --rule {rule} --packed"));
         for cut in cuts {
-            let (sandbox, shape) = (Sandbox::new(), board.parse().unwrap());
+            let (sandbox, game) = (Sandbox::new(), Game::tactix(board.parse().unwrap(), rule));
             let (folder, mut done) = (sandbox.path("tables"), BTreeSet::new());
             let generator = |rng: &mut Rng| {
                 let job = Job::default().threads(rng.usize(1..5).try_into().unwrap());
                 Generator::new(&folder, job.kernel(*rng.choice(&kernels).unwrap()))
             };
             // The first part's ID chooses the cut, since there is no plan yet.
-            generator(&mut rng).part(shape, rule, &format!("p{cut}-0")).unwrap();
-            let mut plan: Vec<_> = generator(&mut rng).plan(shape, rule).unwrap().collect();
+            generator(&mut rng).grid_part(&game, &format!("p{cut}-0")).unwrap();
+            let mut plan: Vec<_> = generator(&mut rng).grid_plan(&game).unwrap().collect();
             while !plan.is_empty() {
                 let at = rng.usize(..plan.len());
                 if plan[at].needs.iter().all(|need| done.contains(need)) {
                     let part = plan.swap_remove(at);
-                    let made = generator(&mut rng).part(shape, rule, &part.id).unwrap();
+                    let made = generator(&mut rng).grid_part(&game, &part.id).unwrap();
                     assert_eq!(made.kept, part.done);
                     done.insert(part.id);
                 }
             }
-            generator(&mut rng).packed_brom(shape, rule).unwrap();
+            generator(&mut rng).packed_grid(&game).unwrap();
             assert_only_table(&sandbox, &expected);
         }
     }
@@ -104,7 +104,9 @@ fn the_plan_says_what_is_needed_and_what_is_done() {
 
     sandbox.run(&format!("{SMALL} --part p4-7")).ends(3, &["p4-3 is needed", "--plan"]);
     let hint = "finish it with `nimtab generate brom --board 4x6 --packed`";
-    sandbox.feed("query brom --board 6x4", "0").ends(3, &["unfinished table", hint]);
+    sandbox
+        .feed("query brom --board 6x4 --tables tables", "0")
+        .ends(3, &["unfinished table", hint]);
     sandbox.run("verify tables").ends(3, &["unfinished table", hint]);
     sandbox.run(&format!("info {}", part("p4-0"))).ends(3, &["not a finished table"]);
     sandbox.run(&format!("{SMALL} --part p8-0")).ends(2, &["not of the plan"]);
@@ -132,16 +134,16 @@ fn the_largest_boards_are_planned_packed_and_refused_for_want_of_disk() {
     #[cfg(target_os = "linux")]
     sandbox.shell("ulimit -f 1000000; nimtab generate brom --board 6x8").ends(1, &["TiB of disk"]);
     assert_eq!(sandbox.tables().len(), 1);
-    sandbox.feed("query brom --board 6x7", "0").ends(3, &["--board 6x7 --packed`"]);
+    sandbox.feed("query brom --board 6x7 --tables tables", "0").ends(3, &["--board 6x7 --packed`"]);
 }
 
 /// Only half of the estimate is insisted on as free disk, so a table must lie between that and all.
 #[test]
 fn the_size_that_is_foretold_for_a_packed_table_is_at_most_twice_the_real_one() {
     let sandbox = Sandbox::new();
-    let refusal = sandbox.feed("query brom --board 4x8", "0").ends(3, &[]).stderr;
+    let refusal = sandbox.feed("query brom --board 4x8 --tables tables", "0").ends(3, &[]).stderr;
     let (_, foretold) = refusal.split_once("takes about ").unwrap();
-    let foretold = nimtab::parse_size(foretold.lines().next().unwrap()).unwrap() as usize;
+    let foretold = nimtab::text::parse_size(foretold.lines().next().unwrap()).unwrap() as usize;
     sandbox.run("generate brom --board 4x8 --packed").out();
     let real = sandbox.read("tables/brom-4x8-misere-packed.ntb").len();
     assert!((real..=2 * real).contains(&foretold), "{foretold} bytes for {real}");
@@ -212,11 +214,12 @@ fn run_until(sandbox: &Sandbox, stop_at: usize) -> (bool, usize) {
         if goes_on || is_last { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let (folder, job) = (sandbox.path("tables"), Job::default().observer(&observer));
-    let ended = Generator::new(&folder, job).packed_brom(Shape::new(4, 6).unwrap(), Rule::Misere);
+    let ended = Generator::new(&folder, job)
+        .packed_grid(&Game::tactix(Shape::new(4, 6).unwrap(), Rule::Misere));
     assert!(ended.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted));
     assert!(
         stop_at == 0
-            || ended.as_ref().err().is_none_or(|it| it.reason() == Some(Reason::ProgressSaved))
+            || ended.as_ref().err().is_none_or(|it| it.remedy() == Some(&Remedy::AskAgain))
     );
     (ended.is_err(), begun.into_inner())
 }

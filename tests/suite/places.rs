@@ -73,10 +73,11 @@ fn explain_solves_a_small_position_on_any_board_and_writes_nothing() {
 fn only_a_small_question_with_no_folder_named_is_solved() {
     let sandbox = Sandbox::new();
     let pieces = |count: u32| Board::new("6x6".parse().unwrap(), (1 << count) - 1).unwrap();
-    sandbox.run(&format!("explain brom -v {}", pieces(28))).ends(0, &["solved in memory"]);
-    sandbox.run(&format!("explain brom {}", pieces(29))).ends(3, &["--board 6x6"]);
+    sandbox.run(&format!("explain brom -v {}", pieces(30))).ends(0, &["solved in memory"]);
+    sandbox.run(&format!("explain brom {}", pieces(31))).ends(3, &["--board 6x6"]);
     sandbox.run(&format!("explain brom {} --tables tables", pieces(1))).ends(3, &["no table"]);
-    sandbox.feed("query brom --rule normal", "0").ends(3, &["no table"]);
+    sandbox.run(&format!("explain brom --measure value {}", pieces(29))).ends(3, &["add --solve"]);
+    sandbox.feed("query brom --rule normal --tables tables", "0").ends(3, &["no table"]);
 
     let b_file: String = brute::grundy(40, 2000)
         .iter()

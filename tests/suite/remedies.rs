@@ -47,16 +47,20 @@ fn a_missing_table_is_made_in_the_folder_that_was_searched() {
             assert_eq!(listing(&sandbox.path("")), [folder]);
         }
     }
-    mends(&Sandbox::new(), "", QUERY, "no table");
     mends(&Sandbox::new(), "export NIMTAB_TABLES=other", QUERY, "no table");
     mends(&Sandbox::new(), "", "nimtab export bowling -k 3 --pins 70000", "stops at 2,000");
     mends(
         &Sandbox::new(),
-        "printf '9\\n20000\\n' >in",
+        "printf '9\\n70000\\n' >in",
         "nimtab query octal 0.6 in",
-        "heap of 20,000",
+        "heap of 70,000",
     );
-    mends(&Sandbox::new(), "", "echo 1e18 | nimtab query octal 0.07", "--up-to 10000");
+    mends(
+        &Sandbox::new(),
+        "",
+        "echo 1e18 | nimtab query octal 0.07 --tables tables",
+        "--up-to 10000",
+    );
     mends(&Sandbox::new(), "mkdir -p empty", "nimtab info empty", "no table in empty");
 }
 
@@ -74,19 +78,20 @@ fn one_command_makes_all_the_tables_that_a_file_needs() {
         let case = |(k, pins): &(u8, usize)| format!("{pins} {k}\n{}\n", "1".repeat(*pins));
         format!("{}\n{}", cases.len(), cases.iter().map(case).collect::<String>())
     };
-    for failing in ["nimtab query bowling rows", "nimtab query bowling <rows"] {
-        let sandbox = Sandbox::new();
+    for file in ["rows", "<rows"] {
+        let failing = &format!("nimtab query bowling --tables tables {file}");
+        let sandbox = Sandbox::generated("bowling -k 2");
         sandbox
             .write("rows", input(&[(2, 9), (3, 2001), (21, 5), (2, 9000), (3, 2500), (5, 2100)]));
         assert_eq!(sandbox.shell(failing).stdout.lines().count(), 3);
         let command = mends(&sandbox, "", failing, "K = 3 and a run of 2,500");
-        assert_eq!(command, "nimtab generate bowling -k 3,5,21 --pins 2500");
+        assert_eq!(command, "nimtab generate bowling -k 3,5,21 --pins 5000");
     }
     // K = 20 would take ten seconds to reach the length that K = 3 needs.
     let sandbox = Sandbox::new();
     sandbox.write("rows", input(&[(20, 2001), (3, 300_000)]));
-    mends(&sandbox, "", "nimtab query bowling rows", "K = 20");
-    assert_eq!(sandbox.tables(), ["bowling-k03-300000.ntb", "bowling-k20-2001.ntb"]);
+    mends(&sandbox, "", "nimtab query bowling rows --tables tables", "K = 20");
+    assert_eq!(sandbox.tables(), ["bowling-k03-500000.ntb", "bowling-k20-5000.ntb"]);
 }
 
 #[test]
@@ -149,6 +154,7 @@ fn a_table_that_cannot_be_read_is_replaced_only_by_force() {
 
 #[test]
 fn a_table_that_cannot_be_found_under_its_name_is_pointed_out() {
+    let query = &format!("{QUERY} --tables tables");
     for (harm, cause) in [
         ("mv $t BROM-3X3-NORMAL.NTB", "must be named exactly"),
         ("mv $t 'brom-3x3-normal (1).ntb'", "must be named exactly"),
@@ -156,11 +162,11 @@ fn a_table_that_cannot_be_found_under_its_name_is_pointed_out() {
         ("gzip $t", "is compressed with gzip"),
         ("gzip $t; mv $t.gz $t", "is compressed with gzip"),
     ] {
-        for failing in [QUERY, "nimtab verify tables"] {
+        for failing in [query, "nimtab verify tables"] {
             let sandbox = edited(false, |_| ());
             sandbox.shell(&format!("cd tables; t={TABLE}; {harm}")).out();
             // By its ending this one counts as a table, if a misnamed one.
-            let cause = if harm.contains("(1)") && failing != QUERY { "misnamed" } else { cause };
+            let cause = if harm.contains("(1)") && failing != query { "misnamed" } else { cause };
             mends(&sandbox, "", failing, cause);
         }
     }
@@ -168,7 +174,7 @@ fn a_table_that_cannot_be_found_under_its_name_is_pointed_out() {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("tables/{TABLE}.{ending}"), "");
         let command = format!("`{program} -dc <tables/{TABLE}.{ending} >tables/{TABLE}`");
-        sandbox.shell(QUERY).ends(3, &[&command]);
+        sandbox.shell(query).ends(3, &[&command]);
     }
 }
 

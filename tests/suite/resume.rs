@@ -1,12 +1,13 @@
 //! What a run takes over from the folder, and what it says about that.
 
 use std::collections::HashSet;
-use std::num::{NonZeroU8, NonZeroUsize};
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use nimtab::{ErrorKind, Event, Generator, Job};
 
+use crate::bowling::code;
 use crate::reference::forge::{self, PAYLOAD};
 use crate::sandbox::Sandbox;
 
@@ -20,8 +21,8 @@ fn interrupt(sandbox: &Sandbox, ks: &[u8], force: bool) {
         _ => ControlFlow::Continue(()),
     };
     let (folder, job) = (sandbox.path("tables"), Job::default().threads(NonZeroUsize::MIN));
-    let ks: Vec<_> = ks.iter().copied().filter_map(NonZeroU8::new).collect();
-    let ended = Generator::new(&folder, job.observer(&observer)).force(force).bowling(&ks, 100_000);
+    let ks: Vec<_> = ks.iter().copied().map(code).collect();
+    let ended = Generator::new(&folder, job.observer(&observer)).force(force).heap(&ks, 100_000);
     assert_eq!(ended.unwrap_err().kind(), ErrorKind::Interrupted);
 }
 
@@ -95,7 +96,7 @@ fn work_within_work_keeps_to_the_threads_asked_for() {
         ControlFlow::Continue(())
     };
     let job = Job::default().threads(3.try_into().unwrap()).observer(&observer);
-    let ks = [21, 22, 23].map(|k| NonZeroU8::new(k).unwrap());
-    let made = Generator::new(&sandbox.path("tables"), job).bowling(&ks, 9_000_000).unwrap();
+    let ks = [21, 22, 23].map(code);
+    let made = Generator::new(&sandbox.path("tables"), job).heap(&ks, 9_000_000).unwrap();
     assert!(made.iter().all(|table| table.kept) && threads.lock().unwrap().len() <= 3);
 }

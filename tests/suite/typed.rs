@@ -1,8 +1,8 @@
 //! Positions as people type them read as what they mean, or not at all.
 
 use fastrand::Rng;
-use nimtab::bowling::Row;
 use nimtab::brom::Board;
+use nimtab::heap::Row;
 use proptest::prelude::*;
 
 use crate::readers::seeded;

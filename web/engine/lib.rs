@@ -1,24 +1,26 @@
 //! The library as JavaScript calls it. Positions and moves are text, as people type them, and
 //! answers are JSON, whose types are in `module/index.ts`.
 
+mod explanation;
 mod failure;
-mod positions;
-mod rules;
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use nimtab::grid::{self, Board, Sample, Shape};
-use nimtab::heap::{Code, Solution};
-use nimtab::{Catalog, Event, Job, Judge, Opponent, Rule};
+use nimtab::grid::{Board, Sample, Shape};
+use nimtab::{
+    AnyOracle, Catalog, Error, Event, Family, Format, Game, Job, Judge, Layout, Measure, Opponent,
+    Position, Reach, Rule, Rules, Solving, Warning,
+};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use self::failure::{Failure, Result};
-use self::positions::{Heaps, Pieces, Pins, Position};
-use self::rules::{Family, Rules, word};
 
-/// The values or distances of a board of so many cells take 32 MiB.
-const MOST_CELLS: u32 = 25;
+/// So many bytes solve the outcomes of 29 pieces, or the values or distances of 25.
+const MEMORY: u64 = 80 << 20;
+/// The last heap whose value is listed. A period would give more values than a page could hold.
+const LAST_LISTED: u32 = 1 << 16;
 
 #[wasm_bindgen(raw_module = "../progress.js")]
 extern "C" {
@@ -27,42 +29,45 @@ extern "C" {
 }
 
 fn job() -> Job<'static> {
-    Job::default().observer(&|event| match event {
+    Job::default().memory(MEMORY).observer(&|event| match event {
         Event::Advanced { share, .. } if !report(share) => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     })
 }
 
-/// A game, with the table that it solved last.
+/// A game, with the oracle that answered last.
 #[wasm_bindgen]
 pub struct Engine {
-    rules: Rules,
-    boards: Option<grid::Table>,
-    /// With the heap that it was made for.
-    heaps: Option<(Solution, u64)>,
+    game: Game,
+    oracle: Option<AnyOracle>,
 }
 
 #[wasm_bindgen]
 impl Engine {
-    /// Reads the words for a game, and solves nothing yet.
+    /// Reads the words for a game, and solves nothing yet. Only a game on a grid heeds the measure.
     #[wasm_bindgen(constructor)]
     pub fn new(game: &str, rule: Option<String>, measure: Option<String>) -> Result<Self> {
-        Ok(Self { rules: Rules::read(game, rule, measure)?, boards: None, heaps: None })
+        let (family, rule) = (game.parse()?, rule.map(|rule| rule.parse()).transpose()?);
+        let measure = measure.map(|measure| measure.parse()).transpose()?;
+        let measure = measure.filter(|_| matches!(family, Family::Grid(_))).unwrap_or_default();
+        Ok(Self { game: Game::new(family, rule, measure)?, oracle: None })
     }
 
     /// The rule that it is played under.
     pub fn rule(&self) -> String {
-        self.rules.rule.to_string()
+        self.game.rule().to_string()
     }
 
     /// The outcome of a position, and its moves.
     pub fn explain(&mut self, position: &str) -> Result<String> {
-        self.ask(position, |position| Ok(position.explain()?.to_string()))
+        Ok(self.ask(position, explanation::explain)?.to_string())
     }
 
     /// The position that a move leaves.
-    pub fn after(&mut self, position: &str, taken: &str) -> Result<String> {
-        self.ask(position, |position| position.after(taken))
+    pub fn after(&self, position: &str, taken: &str) -> Result<String> {
+        let position = self.game.read_position(position)?;
+        let taken = self.game.read_move(&position, taken)?;
+        Ok(self.game.write_position(&self.game.after(&position, &taken)?))
     }
 
     /// An opponent's move, unless the game is over.
@@ -77,143 +82,111 @@ impl Engine {
             Some(seed) => opponent.seed(seed.into()),
             None => opponent,
         };
-        self.ask(position, |position| position.choose(&mut opponent))
+        let chosen = self.ask(position, |oracle, position| opponent.choose(oracle, position))?;
+        Ok(chosen.map(|taken| taken.to_string()))
     }
 
     /// A board with a gap, which the player to move wins in so many of their own moves, by just one first move.
     pub fn puzzle(&mut self, board: &str, moves: u8, seed: u32) -> Result<Option<String>> {
-        let shape = board.parse()?;
-        let table = self.table(shape).map_err(|it| {
-            it.then(|| {
-                self.rules
-                    .command("sample", &format!("--board {shape:#} --count 1 --winning-moves 1"))
-            })
-        })?;
+        let shape: Shape = board.parse()?;
         // Under the misère rule the loser makes the last move.
         let distance =
-            moves.saturating_mul(2).saturating_sub((self.rules.rule == Rule::Normal).into());
+            moves.saturating_mul(2).saturating_sub((self.game.rule() == Rule::Normal).into());
         let sample = Sample::new(1)
             .seed(seed.into())
             .distance(distance)
             .winning_moves(1)
             .pieces(0..=shape.cells() - 1);
-        Ok(sample.draw(&table, shape, &job())?.first().map(Board::to_string))
+        let mut words = self.game.words();
+        (words.board, words.measure) = (Some(format!("{shape:#}")), None);
+        let question = words.command("sample").map(|it| it + " --count 1 --winning-moves 1");
+        let oracle = self.oracle(&Reach::Board(shape)).map_err(|it| Failure::of(it, question))?;
+        let table = oracle.table().expect("a whole board has a table");
+        Ok(sample.draw(table, shape, &job())?.first().map(Board::to_string))
     }
 
     /// The Grundy values of the heaps 0 to `last`, and their period if one is proved.
     pub fn sequence(&self, last: u32) -> Result<String> {
-        let code =
-            self.rules.code().ok_or("only a game on heaps or pins has Grundy values to list")?;
-        let export = || format!("nimtab export heap {} --up-to {last}", word(&code));
-        let table = Catalog::builtin()
-            .heap_or_solve(&code, Some(last.into()), &job())
-            .map_err(|error| Failure::from(error).then(export))?;
-        if last > nimtab::heap::SMALL_SEQUENCE {
-            return Err(
-                Failure::too_large("so many values are not listed here", Vec::new()).then(export)
-            );
+        let no_heaps = || Error::input("only a game on heaps or pins has Grundy values to list");
+        self.game.code().ok_or_else(no_heaps)?;
+        let game = Game::new(self.game.family().clone(), Some(Rule::Normal), Measure::Outcome)?;
+        let mut words = game.words();
+        words.up_to = Some(last);
+        let question = words.command("export");
+        let oracle = Catalog::builtin()
+            .oracle(&game, &Reach::Sequence(Some(last)), Solving::small(job()))
+            .map_err(|error| Failure::of(error, question.clone()))?;
+        if last > LAST_LISTED {
+            return Err(Failure::too_large("so many values are not listed here", question));
         }
-        let mut values = vec![0; last as usize + 1];
-        table.grundy_from(0, &mut values)?;
+        let (heaps, mut values) =
+            (oracle.heaps().ok_or_else(no_heaps)?, vec![0; last as usize + 1]);
+        heaps.grundy_from(0, &mut values)?;
         let period =
-            table.period().map(|period| json!({"length": period.length, "from": period.from}));
+            heaps.period().map(|period| json!({"length": period.length, "from": period.from}));
         Ok(json!({"values": values, "period": period}).to_string())
     }
 
     /// The answers to a contest's input, and any warnings.
     pub fn answer(&self, input: &str, layout: Option<String>, board: &str) -> Result<String> {
-        let (format, query) = self.rules.format(layout.as_deref(), board)?;
-        let (catalog, mut answers) = (Catalog::builtin(), Vec::new());
-        let warnings = std::cell::RefCell::new(Vec::new());
-        let small = match &format {
-            nimtab::Format::Grid(game) => expect_small(game),
-            _ => Ok(()),
+        let layout = match (self.game.family(), layout.as_deref()) {
+            (Family::Grid(_), None | Some("judge")) => Some(Layout::Boards(board.parse()?)),
+            (Family::Row(_), None | Some("judge")) => Some(Layout::CodeChef),
+            (_, name) => name.map(str::parse).transpose()?,
         };
-        small
-            .and_then(|()| {
-                let judge =
-                    Judge::new(&catalog).source("the input").input_is_file(true).solving(&job());
-                let warn =
-                    |warning: &nimtab::Warning| warnings.borrow_mut().push(warning.to_string());
-                Ok(judge.answer_and_warn(&format, input.as_bytes(), &mut answers, warn)?)
-            })
-            .map_err(|failure| failure.then(|| query))?;
+        let format = Format::new(self.game.clone(), layout)?;
+        let (catalog, mut answers, warnings) =
+            (Catalog::builtin(), Vec::new(), RefCell::new(Vec::new()));
+        let warn = |warning: &Warning| warnings.borrow_mut().push(warning.to_string());
+        Judge::new(&catalog)
+            .source("the input")
+            .input_is_file()
+            .solving(Solving::small(job()))
+            .answer_and_warn(&format, input.as_bytes(), &mut answers, warn)
+            .map_err(|error| Failure::of(error, self.query(layout)))?;
         Ok(json!({"answers": String::from_utf8_lossy(&answers), "warnings": warnings.take()})
             .to_string())
     }
 }
 
 impl Engine {
-    /// Reads a position, solves what it needs, and puts `question` to it.
+    /// Reads a position, and puts `question` to its oracle.
     fn ask<T>(
         &mut self,
         text: &str,
-        question: impl FnOnce(&dyn Position) -> Result<T>,
+        question: impl FnOnce(&AnyOracle, &Position) -> nimtab::Result<T>,
     ) -> Result<T> {
-        let (asked, arguments) = match self.rules.family.clone() {
-            Family::Grid(ruleset) => {
-                let board = ruleset.read_field(text)?.board()?;
-                let table = self.table(board.shape());
-                (table.and_then(|table| question(&Pieces { table, board })), board.to_string())
-            }
-            Family::Pins(k) => {
-                let row: nimtab::bowling::Row = text.parse()?;
-                let (solution, arguments) = (
-                    self.solution(&Code::bowling(k), row.longest_run().into()),
-                    format!("--rows {row}"),
-                );
-                (solution.and_then(|solution| question(&Pins { solution, k, row })), arguments)
-            }
-            Family::Heaps(code) => {
-                let heaps = nimtab::heap::parse_heaps(text)?;
-                let (solution, arguments) = (
-                    self.solution(&code, heaps.iter().copied().max().unwrap_or(0)),
-                    positions::written(&heaps),
-                );
-                (solution.and_then(|solution| question(&Heaps { solution, heaps })), arguments)
-            }
+        let position = self.game.read_position(text)?;
+        let answer = self.oracle(&(&position).into()).and_then(|it| question(it, &position));
+        answer.map_err(|error| {
+            let (explain, plain) =
+                (self.game.words().command("explain"), self.game.write_position(&position));
+            Failure::of(error, explain.map(|explain| format!("{explain} {plain}")))
+        })
+    }
+
+    /// The last oracle if it reaches so far, or else a new one. The last is dropped first, to free its memory.
+    fn oracle(&mut self, reach: &Reach) -> nimtab::Result<&AnyOracle> {
+        let oracle = match self.oracle.take().filter(|oracle| oracle.covers(reach)) {
+            Some(oracle) => oracle,
+            None => Catalog::builtin().oracle(&self.game, reach, Solving::small(job()).ahead())?,
         };
-        asked.map_err(|failure| failure.then(|| self.rules.command("explain", &arguments)))
+        Ok(self.oracle.insert(oracle))
     }
 
-    fn table(&mut self, shape: Shape) -> Result<grid::Table> {
-        if let Some(table) = self.boards.take_if(|table| table.game().shape() == shape) {
-            return Ok(self.boards.insert(table).clone());
-        }
-        let game = self.rules.on(shape)?;
-        expect_small(&game)?;
-        self.boards = None;
-        Ok(self.boards.insert(grid::Table::solve(&game, &job())?).clone())
-    }
-
-    fn solution(&mut self, code: &Code, heap: u64) -> Result<Solution> {
-        match &self.heaps {
-            Some((solution, made_for)) if heap <= *made_for || solution.reaches(heap) => {
-                Ok(solution.clone())
+    /// The program's command that answers a file of this layout.
+    fn query(&self, layout: Option<Layout>) -> Option<String> {
+        let query = self.game.words().command("query")?;
+        let query = match layout {
+            None => query,
+            Some(Layout::Lines) => query + " --lines",
+            Some(Layout::Boards(shape)) => format!("{query} --board {shape:#}"),
+            // These contests give K themselves.
+            Some(judge @ (Layout::CodeChef | Layout::HackerRank)) => {
+                format!("nimtab query bowling --judge {judge}")
             }
-            _ => {
-                let solution = Catalog::builtin().solution_or_solve(
-                    code,
-                    self.rules.rule,
-                    Some(heap),
-                    &job(),
-                )?;
-                Ok(self.heaps.insert((solution, heap)).0.clone())
-            }
-        }
+            Some(judge) => format!("{query} --judge {judge}"),
+        };
+        Some(query + " input.txt")
     }
-}
-
-fn expect_small(game: &grid::Game) -> Result<()> {
-    let cells = game.shape().cells();
-    if cells <= MOST_CELLS {
-        return Ok(());
-    }
-    let wanted = Catalog::builtin().grid(game).err().map_or(Vec::new(), |it| it.wanted());
-    if wanted.is_empty() {
-        // Not even the program has a table for it, and the library says why.
-        Catalog::builtin().grid(game)?;
-    }
-    let cause = format!("this board has {cells} cells, and at most {MOST_CELLS} are solved here");
-    Err(Failure::too_large(&cause, wanted))
 }

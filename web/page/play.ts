@@ -5,7 +5,7 @@ import type { Explanation, Measure, Move } from "../module/index.js";
 import { from, go, type State, startOf } from "./address.js";
 import { preview, showBoard } from "./board.js";
 import { button, counted, field, grouped, make, part, refill } from "./dom.js";
-import { familyOf } from "./games.js";
+import { familyOf, rowsOf } from "./games.js";
 import { showHeaps } from "./heaps.js";
 import { chip, legend, type Marks } from "./marks.js";
 import { ask } from "./solver.js";
@@ -17,6 +17,8 @@ const MISTAKES = { perfect: 0, fair: 20, easy: 60 };
 const PAUSE = 600;
 /** More would not fit a screen, and would be slow to draw. */
 const MOST = { heaps: 12, pins: 60, moves: 200 };
+/** The engine has distances for every position of so many cells. A larger one may be a sum, which has none. */
+const MOST_MEASURED = 25;
 
 let isEditing = false;
 let isTyping = false;
@@ -28,6 +30,10 @@ function settings(state: State): Pick<State, "opponent" | "first" | "marks"> {
   return state.view === "puzzles"
     ? { opponent: "perfect", first: "you", marks: isRevealed ? "distance" : "none" }
     : state;
+}
+
+function hasDistances(state: State): boolean {
+  return familyOf(state.game) === "grid" && rowsOf(startOf(state)).join("").length <= MOST_MEASURED;
 }
 
 function isNimtabsTurn(state: State, at: number): boolean {
@@ -163,7 +169,7 @@ function expectDrawable({ state, rules }: Visit, position: string): void {
           family === "grid" ? 0 : position.length,
           MOST.pins,
           "place",
-          `${state.game.replace(/bowling\s+/, "heap take:1-")} --rows`,
+          state.game.replace(/bowling\s+/, "bowling -k "),
         ];
   if (count <= most) return;
   const command = `nimtab explain ${game} --rule ${rules.rule} ${position}`;
@@ -245,8 +251,9 @@ function showControls({ state, rules, wait, shape }: Visit): void {
   part("new-puzzle").onclick = attempt(() => drawPuzzle({ state, rules, wait, shape }, false));
   for (const option of part<HTMLSelectElement>("marks").options) {
     option.hidden =
-      family !== "grid" &&
-      (option.value === "distance" || (option.value === "value" && rules.rule === "misere"));
+      option.value === "distance"
+        ? !hasDistances(state)
+        : option.value === "value" && family !== "grid" && rules.rule === "misere";
   }
   part("position-form").onsubmit = attempt(async () => {
     const { now } = await wait(ask(rules, "replay", field("position").value, []));
@@ -281,7 +288,9 @@ export async function showPlay(visit: Visit): Promise<void> {
   }
   // Heaps have no distances, and nim-values only under the normal rule.
   const onHeaps = asked === "outcome" || rules.rule === "misere" ? "outcome" : "value";
-  const marks = asked === "none" ? undefined : isGrid ? asked : onHeaps;
+  const lacksDistances = state.view === "play" && !hasDistances(state);
+  const onGrid = (it: Measure): Measure => (it === "distance" && lacksDistances ? "outcome" : it);
+  const marks = asked === "none" ? undefined : isGrid ? onGrid(asked) : onHeaps;
   field("marks").value = marks ?? "none";
   const measure = !isGrid
     ? "outcome"
@@ -301,7 +310,7 @@ export async function showPlay(visit: Visit): Promise<void> {
     return;
   const seed = Math.floor(Math.random() * 2 ** 32);
   const choice = ask(
-    { ...rules, measure: isGrid ? "distance" : "outcome" },
+    { ...rules, measure: lacksDistances ? "outcome" : "distance" },
     "choose",
     now.position,
     MISTAKES[opponent],

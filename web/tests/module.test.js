@@ -122,6 +122,47 @@ test("a perfect opponent never lets a win go, and its moves are legal", () => {
   }
 });
 
+/** The name of a move, from the program's JSON. */
+function nameOf(move) {
+  if (typeof move === "string") return move;
+  const { first, pins, heap, take, leave } = move;
+  if (pins) return pins === 1 ? `${first}` : `${first}-${first + pins - 1}`;
+  return `heap ${heap}: take ${take}, leave ${leave.join(" and ") || "nothing"}`;
+}
+
+test("the shared positions get the program's analysis and its chosen move", () => {
+  for (const { game, position, analysis, chosen } of JSON.parse(data("positions.json"))) {
+    const [name, ...words] = game.split(", ");
+    const rule = words.find((word) => ["normal", "misere"].includes(word));
+    const measure = words.find((word) => word !== rule);
+    const [solved, where] = [nimtab.game(name, { rule, measure }), `${game}: ${position}`];
+    const { outcome, number, moves, complete } = solved.explain(position);
+    const expected = analysis.grundy ?? analysis[measure];
+    assert.deepEqual([outcome, number], [analysis.outcome, expected?.toString() ?? null], where);
+
+    const ours = moves.filter((move) => move.wins).map((move) => move.name);
+    const theirs = analysis.moves.map(nameOf);
+    // Of a large heap, only the first 24 winning moves are sure to be listed.
+    const sure = complete ? theirs : theirs.slice(0, 24);
+    const compared =
+      complete || theirs.length <= 24 ? ours : ours.filter((it) => sure.includes(it));
+    assert.deepEqual(compared.sort(), sure.sort(), where);
+    if (analysis.options) {
+      assert.deepEqual(
+        moves.map((move) => [move.name, move.number]),
+        analysis.options.map((option) => [option.move, String(option[measure])]),
+        where,
+      );
+    }
+    assert.equal(solved.choose(position, { seed: 1 }) ?? null, chosen, where);
+    solved.free();
+  }
+});
+
+test("with no seed, the opponent takes the most pins that win, as the program does", () => {
+  assert.equal(nimtab.game("bowling 3").choose("111"), "1-3");
+});
+
 test("huge heaps keep all their digits", () => {
   const { number, moves, complete } = nimtab.game("heap nim").explain("999999999999999999 5");
   assert.deepEqual([number, complete], [String(999999999999999999n ^ 5n), false]);
@@ -158,7 +199,7 @@ test("bad input is refused, and the game goes on working", () => {
     [() => brom.answer("1", "sized"), /layout/],
     [() => brom.puzzle("4x4", 3), /distance/],
     [() => brom.sequence(5), /heaps/],
-    [() => pins.after("1111", "1-3"), /1 to 2/],
+    [() => pins.after("1111", "1-3"), /at most 2 pins/],
     [() => pins.sequence(-1), /-1/],
     [() => brom.answer("1", "judge", 5), /no string/],
     [() => nimtab.game("brom", { rule: 1 }), /no string/],
@@ -180,14 +221,15 @@ test("a listener that throws stops the work, and the game goes on working", () =
 
 test("a job that is too large gives a command that does it", () => {
   const env = { PATH: `${repository("target/debug")}:${process.env.PATH}` };
+  const values = nimtab.game("grid cram", { measure: "value" });
+  const misere = nimtab.game("grid cram", { rule: "misere" });
   for (const [work, printed] of [
-    [() => nimtab.game("grid cram").explain("1111111111111/1111111111110"), /player to move/],
+    [() => values.explain("1111111111111/1111111111111"), /player to move/],
+    [() => misere.explain(`${"111110/".repeat(6)}000000`), /player to move/],
     [() => nimtab.game("heap officers").explain("70000"), /70,000/],
     [() => nimtab.game("heap officers").sequence(70000), /^70000 \d+$/m],
-    [
-      () => nimtab.game("heap subtract:squares", { rule: "misere" }).answer("70000", "lines"),
-      /^winning|^losing/,
-    ],
+    [() => nimtab.game("bowling 2").sequence(70000), /^70000 \d+$/m],
+    [() => nimtab.game("heap officers").answer("70000", "lines"), /^winning|^losing/],
   ]) {
     inFolder((cwd) => {
       writeFileSync(join(cwd, "input.txt"), "70000\n");

@@ -54,6 +54,17 @@ test("the first page is 5×5, and is won by pointer in the nine moves that it pr
     );
   }));
 
+test("a board that is too large for a table is played as a sum of its groups", () =>
+  site.visit(
+    `#game=grid+cram&start=1110001111/1110000000/${"0000000000/".repeat(4)}1110000011/0000000011`,
+    async (page) => {
+      await says(page, "You win with best play");
+      await win(page, async (...ends) => {
+        for (const end of ends) await place(page, end).click();
+      });
+    },
+  ));
+
 test("a game is won by keyboard alone", () =>
   site.visit("#game=grid+cram&start=1111/1111/1111", async (page) => {
     const focused = () => page.evaluate(() => document.activeElement.dataset.place);
@@ -336,11 +347,8 @@ test("a malformed address gets a plain message, in which its text stays text", (
       ["start=1&start=11", "twice"],
       ["at=3", "0 to 0"],
       ["game=heap+nim&view=puzzles", "no puzzles"],
-      [
-        "start=111111/111111/111111/111111/111111",
-        "nimtab generate grid tactix --rule misere --board 5x6",
-      ],
-      [`game=bowling+2&start=${"1".repeat(61)}`, "nimtab explain heap take:1-2 --rows"],
+      ["start=111111/111111/111111/111111/111111", "nimtab generate brom --board 5x6"],
+      [`game=bowling+2&start=${"1".repeat(61)}`, "nimtab explain bowling -k 2 --rule normal 111"],
     ]) {
       await page.goto(`${site.address}#${hash}`);
       await says(page, message, "#problem");

@@ -2,14 +2,13 @@
 
 use std::{env, io};
 
-use nimtab::brom::{Rule, Shape};
-use nimtab::{Catalog, Judge};
+use nimtab::{Catalog, Format, Game, Judge};
 
 fn main() -> nimtab::Result<()> {
-    let catalog = Catalog::builtin();
-    let judge = Judge::new(&catalog);
-    match env::args().nth(1).as_deref() {
-        Some("brom") => judge.brom(Shape::STANDARD, Rule::Misere, io::stdin(), io::stdout()),
-        _ => judge.bowling(io::stdin(), io::stdout()),
-    }
+    // In the contest's input, each row comes with its own K.
+    let game = match env::args().nth(1).as_deref() {
+        Some("brom") => Game::brom(),
+        _ => "bowling 1".parse()?,
+    };
+    Judge::new(&Catalog::builtin()).answer(&Format::new(game, None)?, io::stdin(), io::stdout())
 }

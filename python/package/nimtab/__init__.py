@@ -21,9 +21,9 @@ from ._errors import (
     ResourceError,
     TableWarning,
 )
-from ._generate import generate_brom, generate_grid, generate_heap, generate_octal
-from ._grid import BromTable, GridMove, GridTable, brom, grid
-from ._heap import HeapGame, HeapMove, OctalGame, Period, heap, octal
+from ._generate import generate_brom, generate_grid, generate_heap
+from ._grid import GridMove, GridTable, brom, grid
+from ._heap import HeapGame, HeapMove, Period, heap
 from ._job import Progress
 from ._native import VERSION as _VERSION
 from ._native import BromMove
@@ -35,7 +35,6 @@ __all__ = [
     "BadTableError",
     "BowlingGame",
     "BromMove",
-    "BromTable",
     "Error",
     "FileError",
     "GridMove",
@@ -44,7 +43,6 @@ __all__ = [
     "HeapMove",
     "InputError",
     "MissingTableError",
-    "OctalGame",
     "Period",
     "Progress",
     "ResourceError",
@@ -55,9 +53,7 @@ __all__ = [
     "generate_brom",
     "generate_grid",
     "generate_heap",
-    "generate_octal",
     "grid",
     "heap",
-    "octal",
     "verify",
 ]

@@ -33,6 +33,13 @@ def text(given: str, name: str, example: str) -> str:
     return given
 
 
+def opponent(mistakes: int, seed: int | None) -> tuple[int, int | None]:
+    """The options of `best_move`, checked."""
+    if type(mistakes) is not int or not 0 <= mistakes <= 100:
+        mistakes = whole_number(mistakes, "mistakes", 0, 100)
+    return mistakes, None if seed is None else whole_number(seed, "seed", 0, 2**64 - 1)
+
+
 def expect_room(needed: int, purpose: str, remedy: str) -> None:
     """Raise unless `needed` more bytes of memory can be had."""
     if not fits_in_memory(min(needed, 2**64 - 1)):

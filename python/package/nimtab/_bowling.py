@@ -1,5 +1,6 @@
 """bowling, the octal game 0.77…7: a move takes 1 to K adjacent pins from a row."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -7,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import expect_room, integers, whole_number
+from ._arguments import expect_room, integers, opponent, whole_number
 from ._errors import InputError
 from ._heap import HeapGame, HeapMove, Heaps, listed, most_moves, open_table
 from ._job import PathName, ProgressCallback, named_folder, new_job
 
 # Every other place may start a run, and each run becomes an item of several lists.
 _PLACE_BYTES = 24
+# In an analysis, a place may also start a run and some moves, each of which is a dict.
+_EXPLAINED_PLACE_BYTES = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +52,7 @@ class BowlingGame(HeapGame):
 
     def is_winning(self, position: str | Heaps) -> bool:
         """Whether the player about to move wins."""
-        return self.grundy(position) != 0
+        return self._table.is_winning(self._heaps(position))
 
     @overload
     def winning_moves(
@@ -60,27 +63,65 @@ class BowlingGame(HeapGame):
     def winning_moves(
         self, position: Any, limit: int | None = None
     ) -> list[RowMove] | list[HeapMove]:
-        """As for any octal game. In a row, the most pins come first, and then the leftmost."""
+        """As for any game on heaps. In a row, the most pins come first, and then the leftmost."""
         if (row := _row(position, self.k)) is None:
             return super().winning_moves(position, limit)
         self._within_reach(row.runs())
-        found = self._table.row_winning_moves(row, most_moves(limit))
+        found = self._table.winning_moves(row, most_moves(limit))
         return [RowMove(*move) for move in listed(found, limit)]
 
     @overload
-    def best_move(self, position: str | NDArray[np.bool_]) -> RowMove | None: ...
+    def best_move(
+        self, position: str | NDArray[np.bool_], *, mistakes: int = 0, seed: int | None = None
+    ) -> RowMove | None: ...
     @overload
-    def best_move(self, position: Heaps) -> HeapMove | None: ...
-    def best_move(self, position: Any) -> RowMove | HeapMove | None:
+    def best_move(
+        self, position: Heaps, *, mistakes: int = 0, seed: int | None = None
+    ) -> HeapMove | None: ...
+    def best_move(
+        self, position: Any, *, mistakes: int = 0, seed: int | None = None
+    ) -> RowMove | HeapMove | None:
         """The first winning move, or else one that takes one pin. None if no pin stands.
 
-        In a row, the first winning move is the one that the contest's judge expects.
+        In a row, the first winning move is the one that the contest's judge expects. The options
+        are those of `HeapGame.best_move`.
         """
         if (row := _row(position, self.k)) is None:
-            return super().best_move(position)
+            return super().best_move(position, mistakes=mistakes, seed=seed)
         self._within_reach(row.runs())
-        move = self._table.row_strongest_move(row)
+        move = self._table.choose(row, *opponent(mistakes, seed))
         return None if move is None else RowMove(*move)
+
+    def explain(self, position: str | Heaps) -> dict[str, Any]:
+        """What `nimtab explain --json` prints. Places and heaps count from 1 in it."""
+        if (row := _row(position, self.k)) is None:
+            heaps: Any = position
+            return super().explain(heaps)
+        runs = self._within_reach(row.runs())
+        expect_room(_EXPLAINED_PLACE_BYTES * sum(runs), "this analysis", "pass a shorter row")
+        analysis: dict[str, Any] = json.loads(self._table.explain(row))
+        return analysis
+
+    def after(self, position: Any, move: RowMove | HeapMove | str) -> Any:
+        """The position that a legal move leaves: heaps, or a row as text or an array of bools."""
+        taken: Any = move
+        if (row := _row(position, self.k)) is None:
+            return super().after(position, taken)
+        if isinstance(move, RowMove):
+            start = whole_number(move.start, "move.start", 0, 2**32 - 1)
+            taken = start, whole_number(move.pins, "move.pins", 0, 2**32 - 1)
+        elif not isinstance(move, str):
+            raise TypeError(f"a move in a row is a RowMove or a str, not {type(move).__name__}")
+        left = self._table.after(row, taken)
+        if isinstance(position, str):
+            return left
+        return np.frombuffer(left.encode(), np.uint8) == ord("1")
+
+    def _expect_heaps(self, positions: NDArray[np.uint64]) -> None:
+        super()._expect_heaps(positions)
+        if positions.ndim == 2:
+            for heaps in positions[positions.max(axis=1) <= 1]:
+                _expect_no_row(heaps, self.k)
 
     def _heaps(self, position: Any) -> list[int]:
         row = _row(position, self.k)
@@ -124,13 +165,16 @@ def bowling(
     up_to: int | None = None,
     tables: PathName | None = None,
     *,
+    rule: str = "normal",
+    effort: int = 1,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> BowlingGame:
     """Open the game in which a move takes 1 to `k` adjacent pins. With `k` = 2 it is Kayles.
 
-    `up_to` is the longest run of pins, and the other arguments are those of `nimtab.octal`. The
+    `up_to` is the longest run of pins, and the other arguments are those of `nimtab.heap`. The
     built-in tables hold `k` = 1 to 20 up to 2000 pins.
     """
-    code, job = _native.Code.bowling(whole_number(k, "k", 1, 255)), new_job(threads, progress)
-    return BowlingGame(open_table(code, up_to, named_folder(tables), job), up_to)
+    code = _native.Code.bowling(whole_number(k, "k", 1, 255))
+    job = new_job(threads, progress, None, effort)
+    return BowlingGame(open_table(code, up_to, named_folder(tables), job, rule), up_to, effort)

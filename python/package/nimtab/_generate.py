@@ -89,16 +89,6 @@ def generate_heap(
     )
 
 
-def generate_octal(
-    code: str,
-    up_to: int = _native.STANDARD_UP_TO,
-    tables: PathName | None = None,
-    **options: Any,
-) -> Path:
-    """As `generate_heap`, under the normal rule."""
-    return generate_heap(code, up_to, "normal", tables, **options)
-
-
 def _folder(tables: PathName | None, install: bool) -> PathName:
     if not install:
         return named_folder(tables) or _native.DEFAULT_FOLDER

@@ -1,15 +1,16 @@
 """Games on a grid: a position is some pieces on a board, and a move empties some cells."""
 
+import json
 import os
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from functools import cached_property, reduce
+from typing import Any, Literal, SupportsIndex, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import expect_room, integers, text, unsigned, whole_number
+from ._arguments import expect_room, integers, opponent, text, unsigned, whole_number
 from ._errors import InputError, MissingTableError
 from ._job import PathName, ProgressCallback, named_folder, new_job, share
 from ._native import BromMove
@@ -51,6 +52,9 @@ class GridTable:
     - nested lists or a 2-D array of 0 and 1, in the table's shape;
     - a position's number, with bit `row * columns + column` set for each piece;
     - text like "110/100", in which a smaller board lies in the top left corner.
+
+    Under the normal rule, and with no distances, text may also spell a larger board, of up to 26
+    rows and columns. That is answered as the program does, if need be as a sum of its groups.
     """
 
     def __init__(
@@ -61,7 +65,8 @@ class GridTable:
         # The table for every position, if there is one.
         self._whole: _native.BoardTable | None = None
         # Else that of the last position that was solved, which serves the rest of that game.
-        self._solved: _native.BoardTable | None = None
+        # It goes with the ID of its process, since a fork could leave the lock of a sum taken.
+        self._solved: tuple[_native.BoardTable | None, int] = None, 0
         # No catalog is kept, since a fork could leave its locks taken.
         catalog = _native.Catalog(folder)
         try:
@@ -80,7 +85,7 @@ class GridTable:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it answers every position. If not, it solves those of up to 28 pieces."""
+        """Whether it answers every position. If not, it solves small ones, or adds their groups."""
         return self._whole is not None
 
     @property
@@ -105,32 +110,71 @@ class GridTable:
 
     def is_winning(self, board: Board) -> bool:
         """Whether the player about to move wins."""
-        number = self._shape.number(board)
-        return (self._whole or self._table_for(number)).is_winning(number)
+        pieces = self._shape.read(board)
+        return ((type(pieces) is int and self._whole) or self._table_for(pieces)).is_winning(pieces)
 
     def winning_moves(self, board: Board) -> list[BromMove]:
         """Every move that leaves the other player losing, sorted."""
-        number = self._shape.number(board)
-        return (self._whole or self._table_for(number)).winning_moves(number)
+        pieces = self._shape.read(board)
+        table = (type(pieces) is int and self._whole) or self._table_for(pieces)
+        return table.winning_moves(pieces)
 
-    def best_move(self, board: Board) -> BromMove | None:
+    def best_move(
+        self, board: Board, *, mistakes: int = 0, seed: int | None = None
+    ) -> BromMove | None:
         """The first winning move, or else one that leaves the fewest winning replies.
 
         With distances it wins fastest and loses slowest. It is None only when no move is left.
-        """
-        number = self._shape.number(board)
-        return (self._whole or self._table_for(number)).strongest_move(number)
 
-    def after(self, board: Board, move: BromMove | str) -> Any:
-        """The position that a legal move leaves: text or a number if `board` is, else an array."""
-        taken = move if isinstance(move, BromMove) else BromMove(text(move, "move", "A1-A2"))
-        number = self._game.after(self._shape.number(board), taken)
-        if isinstance(board, int | np.integer):
-            return number
-        cells = self._boards(np.array([number], np.uint64))[0]
+        On `mistakes` percent of calls it throws a win away if it can. With a `seed` it varies among
+        equally good moves. The same seed draws the same lots, so pass a new one for each turn.
+        """
+        pieces, options = self._shape.read(board), opponent(mistakes, seed)
+        return self._table_for(pieces).choose(pieces, *options)
+
+    def explain(self, board: Board) -> dict[str, Any]:
+        """What `nimtab explain --json` prints."""
+        pieces = self._shape.read(board, True)
+        analysis: dict[str, Any] = json.loads(self._table_for(pieces).explain(pieces))
+        return analysis
+
+    def after(self, board: Board | ArrayLike, move: BromMove | str | ArrayLike) -> Any:
+        """The position that a legal move leaves: text or a number if `board` is, else an array.
+
+        A move may be its index in `moves`. With n such indexes, `board` is n boards as
+        `are_winning` takes them, and each gets its own move.
+        """
+        if isinstance(move, list | tuple | range) or (isinstance(move, np.ndarray) and move.ndim):
+            return self._after_each(board, move)
+        pieces, given = self._shape.read(board), cast(Any, move)
+        if isinstance(move, str):
+            given = BromMove(move)
+        elif not isinstance(move, BromMove):
+            given = self.moves[whole_number(given, "a move's index", 0, len(self.moves) - 1)]
+        left = self._game.after(pieces, given)
+        if isinstance(left, str) or isinstance(board, int | np.integer):
+            return left
+        cells = self._boards(np.array([left], np.uint64))[0]
         if isinstance(board, str):
             return "/".join("".join(map(str, row)) for row in cells)
         return cells.astype(board.dtype) if isinstance(board, np.ndarray) else cells
+
+    def canonical(self, boards: ArrayLike) -> NDArray[np.uint64]:
+        """For each of what `are_winning` takes, the least number among its mirror images and turns.
+
+        Only those count that keep the game's moves. Boards with the same number play alike, so
+        keep them on the same side when you split a data set.
+        """
+
+        def least(numbers: NDArray[np.uint64]) -> NDArray[np.uint8]:
+            places = numbers.astype("<u8").view(np.uint8).reshape(-1, 8).T.copy()
+            for tables in symmetries:
+                images = reduce(np.bitwise_or, map(np.take, tables, places))
+                numbers = np.minimum(numbers, images)
+            return numbers.view(np.uint8)
+
+        symmetries = self._symmetries
+        return self._each(boards, (8,), least).view(np.uint64).reshape(-1)
 
     def are_winning(self, boards: ArrayLike) -> NDArray[np.bool_]:
         """`is_winning` for each of an (n, rows, columns) array, or of n position numbers."""
@@ -146,9 +190,7 @@ class GridTable:
 
     def legal_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
         """For each of what `are_winning` takes, whether each of `moves` is legal."""
-        columns = self.shape[1]
-        cells = [sum(1 << r * columns + c for r, c in move.cells) for move in self.moves]
-        masks = np.array(cells, np.uint64)
+        masks = self._masks
         legal = self._each(boards, masks.shape, lambda numbers: ~numbers[:, None] & masks == 0)
         return legal.view(np.bool_)
 
@@ -196,22 +238,64 @@ class GridTable:
         return self._boards(numbers)
 
     def __repr__(self) -> str:
-        name = "BromTable" if self._game.name == "tactix" else f"GridTable {self._game.name}"
+        name = f"GridTable {self._game.name}"
         measure = "" if self.measure == "outcome" else f" {self.measure}s"
         return f"<nimtab.{name} {self.shape[0]}x{self.shape[1]} {self.rule}{measure}>"
+
+    @cached_property
+    def _masks(self) -> NDArray[np.uint64]:
+        """The cells of each of `moves`, as the number of a position."""
+        columns = self.shape[1]
+        cells = [sum(1 << r * columns + c for r, c in move.cells) for move in self.moves]
+        return np.array(cells, np.uint64)
+
+    @cached_property
+    def _symmetries(self) -> list[NDArray[np.uint64]]:
+        """For each symmetry of the game, the image of each value of each byte of a number."""
+        bits = np.uint64(1) << np.arange(self._cells, dtype=np.uint64).reshape(self.shape)
+        images = [bits[::-1], bits[:, ::-1], bits[::-1, ::-1]]
+        if self.shape[0] == self.shape[1]:
+            images += [image.T for image in [bits, *images]]
+        shifts = np.arange(0, self._cells, 8, dtype=np.uint64)[:, None]
+        in_bytes = self._boards((np.arange(256, dtype=np.uint64) << shifts).ravel())
+        moves = self._boards(self._masks)
+        return [
+            (in_bytes * image).sum(axis=(1, 2)).reshape(-1, 256)
+            for image in images
+            if set((moves * image).sum(axis=(1, 2))) == set(self._masks)
+        ]
+
+    def _after_each(self, boards: Any, moves: Any) -> NDArray[Any]:
+        array, indexes = self._batch(boards), integers(moves, "move", len(self.moves) - 1)
+        if indexes.dtype.kind == "b":
+            raise TypeError("the indexes of moves must be integers, not bools")
+        if indexes.shape != (len(array),):
+            raise InputError(
+                f"move has the shape {indexes.shape}, for {len(array):,} boards\n"
+                "pass one index of table.moves for each board"
+            )
+        needed = len(array) * 32 + array.size * (1 + array.itemsize)
+        expect_room(needed, "the boards", "pass fewer at a time")
+        numbers = self._numbers(array, 0)
+        masks = self._masks[unsigned(indexes, "move", len(self.moves) - 1)]
+        if (illegal := np.flatnonzero(masks & ~numbers)).size:
+            at = illegal[0]
+            raise InputError(
+                f"move[{at}] is {self.moves[indexes[at]]}, which is not legal on board[{at}]\n"
+                "legal_mask tells which moves are"
+            )
+        if array.ndim == 1:
+            return numbers ^ masks
+        left = self._boards(numbers ^ masks)
+        return left.astype(array.dtype) if isinstance(boards, np.ndarray) else left
 
     def _measures(self, boards: ArrayLike, measure: str) -> NDArray[np.uint8]:
         if self.measure != measure:
             raise InputError(f"this table has no {measure}s\nopen it with measure={measure!r}")
         return self._each(boards, (), lambda numbers: self._look_up("measure", numbers))
 
-    def _each(
-        self,
-        boards: ArrayLike,
-        width: tuple[int, ...],
-        look_up: Callable[[NDArray[np.uint64]], NDArray[Any]],
-    ) -> NDArray[np.uint8]:
-        """What `look_up` gives for the numbers of `boards`: for each, bytes of this `width`."""
+    def _batch(self, boards: ArrayLike) -> NDArray[Any]:
+        """`boards` as an array of boards or of their numbers. The values are not yet checked."""
         array = integers(boards, "boards", (1 << self._cells) - 1)
         if array.ndim == 1 and array.dtype.kind == "b" and array.size:
             raise TypeError("position numbers must be integers, not bools")
@@ -220,6 +304,16 @@ class GridTable:
                 f"boards has the shape {array.shape}\npass n boards as (n, {self.shape[0]}, "
                 f"{self.shape[1]}), n position numbers as (n,), or one board to is_winning"
             )
+        return array
+
+    def _each(
+        self,
+        boards: ArrayLike,
+        width: tuple[int, ...],
+        look_up: Callable[[NDArray[np.uint64]], NDArray[Any]],
+    ) -> NDArray[np.uint8]:
+        """What `look_up` gives for the numbers of `boards`: for each, bytes of this `width`."""
+        array = self._batch(boards)
         expect_room(
             len(array) * max(width, default=1), "the answers", "pass fewer boards at a time"
         )
@@ -261,10 +355,14 @@ class GridTable:
             return self._whole.look_up(question, numbers)
         return _native.Catalog(None).look_up(question, self._game, numbers.tolist(), self._job)
 
-    def _table_for(self, number: int) -> _native.BoardTable:
-        solved = self._solved
-        if solved is None or not solved.covers(number):
-            self._solved = solved = _native.Catalog(None).grid(self._game, number, self._job)
+    def _table_for(self, pieces: int | _native.Field) -> _native.BoardTable:
+        if self._whole and (type(pieces) is int or self._whole.covers(pieces)):
+            return self._whole
+        solved, process = self._solved
+        if solved is None or process != os.getpid() or not solved.covers(pieces):
+            catalog = _native.Catalog(self._folder)
+            solved = catalog.grid(self._game, pieces, self._job)
+            self._solved = solved, os.getpid()
         return solved
 
 
@@ -289,8 +387,11 @@ def grid(
     "outcome", "value" or "distance".
 
     A folder named by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and
-    built-in tables are searched. If none answers, a board of up to 28 cells is solved in memory
-    now, and on a larger one each position of up to 28 pieces is solved when it is asked about.
+    built-in tables are searched. If none answers, a small board is solved in memory now, and on a
+    larger one each small position is solved when it is asked about. Small means up to 30 cells or
+    pieces for outcomes, and 28 for values and distances. Under the normal rule, a position may also
+    be a sum of small groups.
+
     Solving and the methods for many boards use `threads`, by default all cores. Solving calls
     `progress` with a `Progress`.
     """
@@ -311,5 +412,4 @@ def brom(
     return grid("tactix", shape, rule, measure, tables, threads=threads, progress=progress)
 
 
-BromTable = GridTable
 GridMove = BromMove

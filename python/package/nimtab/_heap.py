@@ -1,15 +1,16 @@
 """Games on heaps: a position is some heaps, and a move takes from one and may split the rest."""
 
+import json
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import expect_room, integers, text, unsigned, whole_number
+from ._arguments import expect_room, integers, opponent, text, unsigned, whole_number
 from ._errors import InputError, MissingTableError, ResourceError
 from ._job import PathName, ProgressCallback, named_folder, new_job
 from ._native import MAX_HEAP, MAX_UP_TO
@@ -62,11 +63,9 @@ class HeapGame:
         return {**vars(self), "_table": self._table.pickled()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        (stored, rule, has_formula), job = (
-            state["_table"],
-            new_job(None, None, None, state["_effort"]),
-        )
-        vars(self).update(state, _table=_native.HeapTable(stored, rule, has_formula, job))
+        stored, code, rule, is_endless = state["_table"]
+        job = new_job(None, None, None, state["_effort"])
+        vars(self).update(state, _table=_native.HeapTable(stored, code, rule, is_endless, job))
 
     def __deepcopy__(self, _: object) -> "HeapGame":
         return self
@@ -122,25 +121,67 @@ class HeapGame:
         found = self._table.winning_moves(self._heaps(position), most_moves(limit))
         return [_heap_move(*move) for move in listed(found, limit)]
 
-    def best_move(self, position: Heaps) -> HeapMove | None:
-        """The first winning move, or else one that takes the fewest. None if there is no move."""
-        move = self._table.strongest_move(self._heaps(position))
+    def best_move(
+        self, position: Heaps, *, mistakes: int = 0, seed: int | None = None
+    ) -> HeapMove | None:
+        """The first winning move, or else one that takes the fewest. None if there is no move.
+
+        On `mistakes` percent of calls it throws a win away if it can. With a `seed` it varies among
+        equally good moves. The same seed draws the same lots, so pass a new one for each turn.
+        """
+        move = self._table.choose(self._heaps(position), *opponent(mistakes, seed))
         return None if move is None else _heap_move(*move)
+
+    def explain(self, position: Heaps) -> dict[str, Any]:
+        """What `nimtab explain --json` prints. Heaps count from 1 in it."""
+        analysis: dict[str, Any] = json.loads(self._table.explain(self._heaps(position)))
+        return analysis
+
+    def after(self, position: Heaps, move: HeapMove | str) -> list[int]:
+        """The heaps that a legal move leaves. As text, a move is like "heap 1: take 2"."""
+        taken: Any = move
+        if isinstance(move, HeapMove):
+            heap = whole_number(move.heap, "move.heap", 0, 2**32 - 1)
+            leave = [whole_number(size, "a heap of move.leave", 0, MAX_HEAP) for size in move.leave]
+            taken = heap, whole_number(move.take, "move.take", 0, MAX_HEAP), leave
+        elif not isinstance(move, str):
+            raise TypeError(f"a move on heaps is a HeapMove or a str, not {type(move).__name__}")
+        return self._table.after(_sizes(position), taken)
+
+    def are_winning(self, positions: ArrayLike | Sequence[Any]) -> NDArray[np.bool_]:
+        """`is_winning` for each of a list of positions, or much faster, of an array.
+
+        An (n,) array holds n single heaps, and an (n, heaps) array is padded with empty heaps.
+        """
+        if isinstance(positions, list | tuple):
+            return np.array([self.is_winning(position) for position in positions], np.bool_)
+        array = integers(positions, "positions", MAX_HEAP)
+        if array.ndim not in (1, 2):
+            raise InputError(
+                f"positions has the shape {array.shape}\n"
+                "pass n positions as (n, heaps), n single heaps as (n,), or one to is_winning"
+            )
+        expect_room(len(array), "the answers", "pass fewer positions at a time")
+        if array.dtype.kind == "b" or not array.size:
+            return np.array([self.is_winning(position) for position in array], np.bool_)
+        answers, width = np.empty(len(array), np.bool_), array.size // len(array)
+        step = max(_BATCH // width, 1)
+        for first in range(0, len(array), step):
+            heaps = unsigned(array[first : first + step], "positions", MAX_HEAP, first)
+            self._expect_heaps(heaps)
+            answers[first : first + step] = self._table.are_winning(heaps.ravel(), width)
+        return answers
 
     def __repr__(self) -> str:
         rule = "" if self.rule == "normal" else f" {self.rule}"
         return f"<nimtab.{type(self).__name__} {self.code}{rule} up to {self.up_to:,}>"
 
     def _heaps(self, position: Any) -> list[int]:
-        if isinstance(position, int | np.integer):
-            return self._within_reach([whole_number(position, "the heap", 0, MAX_HEAP)])
-        array = integers(position, "heaps", MAX_HEAP)
-        if array.dtype.kind == "b":
-            raise TypeError("the sizes of heaps must be integers, not bools")
-        if array.ndim > 1:
-            raise InputError(f"heaps has the shape {array.shape}\npass one position at a time")
-        expect_room(_HEAP_BYTES * array.size, "this position", "pass fewer heaps")
-        return self._within_reach(unsigned(np.atleast_1d(array), "heaps", MAX_HEAP).tolist())
+        return self._within_reach(_sizes(position))
+
+    def _expect_heaps(self, positions: NDArray[np.uint64]) -> None:
+        """Raise unless it answers each of a batch of positions."""
+        self._within_reach([int(positions.max())])
 
     def _within_reach(self, heaps: list[int]) -> list[int]:
         largest = max(heaps, default=0)
@@ -157,6 +198,19 @@ class HeapGame:
                 f"short of {largest:,}\n{remedy}"
             )
         return heaps
+
+
+def _sizes(position: Any) -> list[int]:
+    if isinstance(position, int | np.integer):
+        return [whole_number(position, "the heap", 0, MAX_HEAP)]
+    array = integers(position, "heaps", MAX_HEAP)
+    if array.dtype.kind == "b":
+        raise TypeError("the sizes of heaps must be integers, not bools")
+    if array.ndim > 1:
+        raise InputError(f"heaps has the shape {array.shape}\npass one position at a time")
+    expect_room(_HEAP_BYTES * array.size, "this position", "pass fewer heaps")
+    sizes: list[int] = unsigned(np.atleast_1d(array), "heaps", MAX_HEAP).tolist()
+    return sizes
 
 
 def _heap_move(heap: int, take: int, leave: list[int]) -> HeapMove:
@@ -221,18 +275,3 @@ def heap(
     return HeapGame(
         open_table(read_code(game), up_to, named_folder(tables), job, rule), up_to, effort
     )
-
-
-def octal(
-    code: str,
-    up_to: int | None = None,
-    tables: PathName | None = None,
-    *,
-    threads: int | None = None,
-    progress: ProgressCallback | None = None,
-) -> HeapGame:
-    """As `heap`, under the normal rule."""
-    return heap(code, up_to, "normal", tables, threads=threads, progress=progress)
-
-
-OctalGame = HeapGame

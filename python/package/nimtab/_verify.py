@@ -17,7 +17,7 @@ def verify(
 ) -> list[str]:
     """Prove the tables in some files and folders, and return the name of each.
 
-    With no path it checks the tables that `brom` and `octal` would find, given `tables`. In a
+    With no path it checks the tables that `grid` and `heap` would find, given `tables`. In a
     folder that has a SHA256SUMS, every file that it lists must match too. `checksums_only` looks
     for damage alone, which is much quicker. A packed board is proved within `memory`, like "4GiB".
     The work uses `threads`, by default all cores, and calls `progress` with a `Progress`.

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use crate::games::heap::{Pins, Row};
+use crate::games::{Family, Position};
 use crate::judge::case::Case;
+use crate::oracle::Oracle;
 use crate::text::{grouped, printable};
 
 /// With a label before it, a line of this many characters fits 80 columns.
@@ -27,35 +30,36 @@ pub(super) fn excerpts(
     };
     // A place in a line of JSON is no place in the row.
     let place = if expected.iter().any(|line| line.starts_with('{')) { 0 } else { centre };
+    let by_rows = |board: String| board.split('/').map(String::from).collect();
     let input = match case {
-        Some(Case::Board(_, &board) | Case::Decided(board, _) | Case::Measured(board, ..)) => {
-            board.to_string().split('/').map(String::from).collect()
-        }
-        Some(Case::Sum(_, field)) => field.to_string().split('/').map(String::from).collect(),
-        Some(Case::Row(table, row) | Case::Mary(table, row, _) | Case::HackerRank(table, row)) => {
-            let (places, letters) =
-                (row.places() as usize, matches!(case, Some(Case::HackerRank(..))));
-            let Range { start, end } = window(places, place);
-            let mut title = format!("N = {places}, K = {}", table.k());
-            if places > WIDTH {
-                title +=
-                    &format!(", places {} to {}", grouped(start as u64 + 1), grouped(end as u64));
+        Some(Case::Decided(board, _) | Case::Measured(board, ..)) => by_rows(board.to_string()),
+        Some(Case::Mary(oracle, row, _)) => row_at(*oracle.rules(), row, ['0', '1'], place),
+        Some(Case::HackerRank(oracle, row)) => row_at(*oracle.rules(), row, ['X', 'I'], place),
+        Some(Case::Typed(oracle, position, _)) => match (oracle.rules().family(), position) {
+            (Family::Row(pins), Position::Row(row)) => row_at(*pins, row, ['0', '1'], place),
+            (_, Position::Grid(field)) => by_rows(field.to_string()),
+            (_, Position::Heaps(heaps)) => {
+                vec![cut(
+                    &Vec::from_iter(heaps.iter().take(WIDTH).map(u64::to_string)).join(" "),
+                    0,
+                )]
             }
-            let symbols = if letters { ['X', 'I'] } else { ['0', '1'] };
-            vec![
-                title,
-                cut_from((0..places).map(|at| symbols[row.0.field(at, 1) as usize]), places, place),
-            ]
-        }
-        Some(Case::Heaps(_, heaps, _)) => {
-            vec![cut(
-                &heaps.iter().take(WIDTH).map(u64::to_string).collect::<Vec<_>>().join(" "),
-                0,
-            )]
-        }
+            _ => Vec::new(),
+        },
         None => Vec::new(),
     };
     [input, cut_all(expected, centre), cut_all(found, centre)]
+}
+
+/// A title, and the stretch of `row` around `place`, in the `symbols` for a gap and for a pin.
+fn row_at(pins: Pins, row: &Row, symbols: [char; 2], place: usize) -> Vec<String> {
+    let places = row.places() as usize;
+    let Range { start, end } = window(places, place);
+    let mut title = format!("N = {places}, K = {}", pins.k());
+    if places > WIDTH {
+        title += &format!(", places {} to {}", grouped(start as u64 + 1), grouped(end as u64));
+    }
+    vec![title, cut_from((0..places).map(|at| symbols[row.0.field(at, 1) as usize]), places, place)]
 }
 
 fn first_difference(one: &str, other: &str) -> usize {

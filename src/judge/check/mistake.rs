@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::bowling::{Move, Row, Table};
 use crate::error::Result;
+use crate::games::heap::{Row, RowMove, RowSolution};
 use crate::judge::case::Case;
-use crate::outcome::Outcome;
+use crate::oracle::{Oracle, Outcome};
 use crate::text::counted;
 
 /// `found` is the lines of an answer that is not the right one.
@@ -38,7 +38,7 @@ pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<St
         None => found.get(1).map(String::as_str),
     };
     match (case, after) {
-        (Case::Mary(table, row, Some(best)), Some(after)) => wrong_move(table, row, best, after),
+        (Case::Mary(oracle, row, Some(best)), Some(after)) => wrong_move(oracle, row, best, after),
         _ if json => Ok(OTHER_FIELDS.into()),
         (Case::Mary(.., Some(_)), None) => {
             Ok("no move: the row after Mary's move is missing".into())
@@ -49,16 +49,16 @@ pub(super) fn mistake(case: Case<'_>, found: &[String], json: bool) -> Result<St
 
 const OTHER_FIELDS: &str = "the winner is right, but the rest of the object differs";
 
-fn wrong_move(table: &Table, row: &Row, best: Move, after: &str) -> Result<String> {
-    let taken = match move_between(&row.to_string(), after, table.k().get().into()) {
+fn wrong_move(oracle: &RowSolution, row: &Row, best: RowMove, after: &str) -> Result<String> {
+    let taken = match move_between(&row.to_string(), after, oracle.rules().k().get().into()) {
         Ok(taken) if taken == best => return Ok(OTHER_FIELDS.into()),
         Ok(taken) => taken,
         Err(cause) => return Ok(format!("illegal move: {cause}")),
     };
-    let left = row.after(taken).map(|left| table.outcome(&left)).transpose()?;
+    let left = oracle.outcome(&row.without(taken.places()))?;
     let choice = format!("the judge takes {} at {best}", counted(best.pins, "pin"));
     Ok(match left {
-        Some(Outcome::Losing) => {
+        Outcome::Losing => {
             let rule = if taken.pins < best.pins { "the most pins" } else { "the leftmost" };
             format!(
                 "a winning move that is not the judge's: it takes {taken}, but {choice}, {rule}"
@@ -69,7 +69,7 @@ fn wrong_move(table: &Table, row: &Row, best: Move, after: &str) -> Result<Strin
 }
 
 /// The move that turns one row of digits into the other, or why there is none.
-fn move_between(before: &str, after: &str, k: u32) -> Result<Move, String> {
+fn move_between(before: &str, after: &str, k: u32) -> Result<RowMove, String> {
     if after.contains(|character| character != '0' && character != '1') {
         return Err("the row must have only the digits 0 and 1, with nothing between them".into());
     }
@@ -90,7 +90,7 @@ fn move_between(before: &str, after: &str, k: u32) -> Result<Move, String> {
             Err(format!("the pins taken between {} and {} are not adjacent", start + 1, last + 1))
         }
         (.., pins) if pins > k => Err(format!("it takes {pins} pins, but K is {k}")),
-        (Some(start), _, pins) => Ok(Move { start, pins }),
+        (Some(start), _, pins) => Ok(RowMove { start, pins }),
         _ => Err("it takes no pin".into()),
     }
 }

@@ -13,10 +13,10 @@ use self::mistake::mistake;
 use super::case::{Case, Sink};
 use super::lexer::Lexer;
 use super::lines::LONGEST_LINE;
-use super::{Format, Warning, lines};
+use super::{Format, Layout, Warning, lines};
 use crate::error::Result;
-use crate::game::Exact;
 use crate::system::{expect_room, fits_in_memory};
+use crate::text::json::Exact;
 
 /// Reads the solution's answer to each case that it is given.
 pub(super) struct Checker<'a> {
@@ -86,7 +86,7 @@ impl Solution<'_> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new(solution: Lexer<'a>, format: &Format, json: bool) -> Self {
-        let has_rows = *format == Format::Rows && !json;
+        let has_rows = format.layout == Some(Layout::CodeChef) && !json;
         // Parsed JSON is many times as large as its text.
         let copies = if json { 40 } else { 3 };
         let solution = RefCell::new(Solution { lexer: solution, ahead: None, has_rows, copies });

@@ -1,0 +1,65 @@
+//! How much a catalog may solve in memory where no table answers.
+
+use crate::system::job::Job;
+use crate::system::kernel::Kernel;
+
+/// How much a [`Catalog`](super::Catalog) may solve in memory where no table answers.
+///
+/// A question is *small* if it takes about a second at most. That goes by a count of steps, so it is the same on
+/// every machine. The job gives the threads, hears of the progress, and may [bound the memory](Job::memory).
+#[derive(Clone, Copy, Debug)]
+pub struct Solving<'a> {
+    pub(super) scope: Scope,
+    /// Whether it may solve although the user has named a folder as the only source.
+    pub(super) is_forced: bool,
+    /// Whether a position past the end of a misère quotient may be searched.
+    pub(super) may_search: bool,
+    pub(super) is_ahead: bool,
+    pub(super) job: Job<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
+    Nothing,
+    Small,
+    Large,
+}
+
+impl<'a> Solving<'a> {
+    /// Only stored tables and formulas answer.
+    pub fn never() -> Self {
+        Self {
+            scope: Scope::Nothing,
+            may_search: false,
+            ..Self::small(Job::with(1, Kernel::fastest()))
+        }
+    }
+
+    /// A small question is solved, unless the user has [named a folder](super::Catalog::for_user).
+    pub fn small(job: Job<'a>) -> Self {
+        Self { scope: Scope::Small, is_forced: false, may_search: true, is_ahead: false, job }
+    }
+
+    /// Any question that fits in memory is solved however long it takes, unless the user has named a folder.
+    pub fn large(job: Job<'a>) -> Self {
+        Self { scope: Scope::Large, ..Self::small(job) }
+    }
+
+    /// As [`large`](Self::large), even if the user has named a folder.
+    pub fn always(job: Job<'a>) -> Self {
+        Self { is_forced: true, ..Self::large(job) }
+    }
+
+    /// Expects more questions like the first, and so solves further than that needs: the whole of a small board,
+    /// or somewhat larger heaps.
+    #[must_use]
+    pub fn ahead(self) -> Self {
+        Self { is_ahead: true, ..self }
+    }
+
+    /// The same, for small questions at most.
+    #[must_use]
+    pub fn only_small(self) -> Self {
+        Self { scope: self.scope.min(Scope::Small), ..self }
+    }
+}

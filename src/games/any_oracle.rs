@@ -1,0 +1,158 @@
+//! The oracle of any game, and how far it must reach.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::{Game, Move, Position, grid, heap, in_family};
+use crate::error::Result;
+use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome};
+
+/// What an oracle must answer. A position [converts](From) into the reach that it needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reach {
+    /// This position on a grid, and all that play from it can reach.
+    Pieces(grid::Field),
+    /// Any position of a board of this shape.
+    Board(grid::Shape),
+    /// Every position of such a board in turn, as for counting them. That is slow in a larger table.
+    Scan(grid::Shape),
+    /// The positions whose heaps are at most this large. Some of them may need a search.
+    Heap(u64),
+    /// Each heap up to this one with no search, as for listing them. With `None`, as far as the longest
+    /// table goes.
+    Sequence(Option<u32>),
+}
+
+impl From<&Position> for Reach {
+    fn from(position: &Position) -> Self {
+        match position {
+            Position::Grid(field) => Self::Pieces(field.clone()),
+            Position::Row(row) => Self::Heap(row.longest_run().into()),
+            Position::Heaps(heaps) => Self::Heap(heaps.iter().copied().max().unwrap_or(0)),
+        }
+    }
+}
+
+/// The [`Oracle`] of any [`Game`], as a [`Catalog`](crate::Catalog) gives it. Clones are cheap, and threads can
+/// share it.
+#[derive(Clone, Debug)]
+pub struct AnyOracle {
+    game: Game,
+    own: Own,
+}
+
+/// The family's own oracle.
+#[derive(Clone, Debug)]
+enum Own {
+    Grid(grid::Solution),
+    Row(heap::RowSolution),
+    Heaps(heap::Solution),
+}
+
+impl AnyOracle {
+    pub(crate) fn on_grid(game: &Game, solution: grid::Solution) -> Self {
+        Self { game: game.clone(), own: Own::Grid(solution) }
+    }
+
+    /// The oracle of a game on heaps or on a row, from the solution of its heaps. It fails if that solves another game.
+    pub fn from_heaps(game: &Game, solution: heap::Solution) -> Result<Self> {
+        let fits = game.code().as_ref() == Some(solution.rules()) && game.rule() == solution.rule();
+        fits.then(|| Self::on_heaps(game, solution)).ok_or_else(|| game.mismatch())
+    }
+
+    /// `game` is played on heaps or on a row.
+    pub(crate) fn on_heaps(game: &Game, solution: heap::Solution) -> Self {
+        let own = match game.family {
+            super::Family::Row(pins) => Own::Row(heap::RowSolution::new(pins, solution)),
+            _ => Own::Heaps(solution),
+        };
+        Self { game: game.clone(), own }
+    }
+
+    /// Whether it answers this too, so that the catalog need not be asked again.
+    pub fn covers(&self, reach: &Reach) -> bool {
+        match (&self.own, reach) {
+            (Own::Grid(solution), Reach::Pieces(field)) => solution.covers(field),
+            (_, Reach::Board(shape)) => {
+                self.table().is_some_and(|it| it.covers(grid::Board::full(*shape)))
+            }
+            (_, Reach::Heap(heap)) => self.heaps().is_some_and(|it| it.answers(*heap)),
+            _ => false,
+        }
+    }
+
+    /// The same oracle, but once `stop` is set a long question about heaps fails with
+    /// [`Interrupted`](crate::ErrorKind::Interrupted). That lets another thread end it.
+    #[must_use]
+    pub fn stopped_by(&self, stop: &Arc<AtomicBool>) -> Self {
+        self.heaps()
+            .map_or_else(|| self.clone(), |it| Self::on_heaps(&self.game, it.stopped_by(stop)))
+    }
+
+    /// The table of a board, for look-ups in bulk. There is one whenever a whole board was asked for.
+    pub fn table(&self) -> Option<&grid::Table> {
+        if let Own::Grid(solution) = &self.own { solution.table() } else { None }
+    }
+
+    /// What answers the heaps, if the game is played on heaps or on a row.
+    pub fn heaps(&self) -> Option<&heap::Solution> {
+        match &self.own {
+            Own::Grid(_) => None,
+            Own::Row(solution) => Some(solution.heaps()),
+            Own::Heaps(solution) => Some(solution),
+        }
+    }
+
+    /// What answers the rows, if the game is played on one.
+    pub(crate) fn rows(&self) -> Option<&heap::RowSolution> {
+        if let Own::Row(solution) = &self.own { Some(solution) } else { None }
+    }
+}
+
+impl Oracle for AnyOracle {
+    type Rules = Game;
+
+    fn rules(&self) -> &Game {
+        &self.game
+    }
+
+    fn outcome(&self, position: &Position) -> Result<Outcome> {
+        in_family!(Own: &self.own, own, position, _ => own.outcome(position), else Err(self.game.mismatch()))
+    }
+
+    fn measure(&self, position: &Position) -> Result<Option<(Measure, u64)>> {
+        in_family!(Own: &self.own, own, position, _ => own.measure(position), else Err(self.game.mismatch()))
+    }
+
+    fn method(&self, position: &Position) -> Method {
+        in_family!(Own: &self.own, own, position, _ => own.method(position), else Method::Whole)
+    }
+
+    fn worth(&self, position: &Position) -> Result<Option<u64>> {
+        in_family!(Own: &self.own, own, position, _ => own.worth(position), else Err(self.game.mismatch()))
+    }
+
+    fn winning_moves(&self, position: &Position, limit: usize) -> Result<Listed<Move>> {
+        in_family!(Own: &self.own, own, position, wrap => Ok(own.winning_moves(position, limit)?.map(wrap)),
+            else Err(self.game.mismatch()))
+    }
+
+    fn count_winning_moves(&self, position: &Position) -> Result<Option<u64>> {
+        in_family!(Own: &self.own, own, position, _ => own.count_winning_moves(position),
+            else Err(self.game.mismatch()))
+    }
+
+    fn options(&self, position: &Position, limit: usize) -> Result<Listed<Choice<Move>>> {
+        in_family!(Own: &self.own, own, position, wrap => {
+            let options = own.options(position, limit)?;
+            Ok(options.map(|Choice { taken, wins, number }| Choice { taken: wrap(taken), wins, number }))
+        }, else Err(self.game.mismatch()))
+    }
+
+    fn best_moves(&self, position: &Position, limit: usize) -> Result<Vec<Move>> {
+        in_family!(Own: &self.own, own, position, wrap => {
+            Ok(own.best_moves(position, limit)?.into_iter().map(wrap).collect())
+        }, else Err(self.game.mismatch()))
+    }
+}

@@ -1,0 +1,196 @@
+//! The rules of the game, applied to the 64 positions of a word at once.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::error::Result;
+use crate::games::grid::board::Move;
+use crate::games::grid::game::Game;
+use crate::games::grid::ruleset::Definition;
+use crate::games::grid::shape::Shape;
+use crate::rules::Rule;
+use crate::system::job::{Job, locked};
+
+/// The proof checks a *span* of this many words at a time. With 8 KiB, the span's marks and one
+/// source stay in the first-level cache.
+pub(super) const SPAN_WORDS: usize = 1024;
+
+/// The bits of 64 consecutive positions, little-endian.
+pub(super) type Word = [u8; 8];
+
+/// What a proof found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finding {
+    /// Every value follows from the rules.
+    Sound {
+        /// How many positions are losing.
+        losing: u64,
+    },
+    /// The first stored value that is against the rules.
+    Wrong {
+        /// The position's number. Any number past the board's last means that a spare bit is set.
+        position: u64,
+        /// Whether the table calls it losing.
+        stored_losing: bool,
+    },
+}
+
+/// The cells of every move that lies within `cells`, with those alone numbered.
+pub(super) fn moves(game: &Game, cells: u64) -> Vec<u64> {
+    let columns = game.shape().columns();
+    let mask = |taken: &Move| taken.cells().map(|it| 1 << (it.row() * columns + it.column())).sum();
+    let all: Vec<u64> = match game.ruleset().definition() {
+        &Definition::Lines { lengths, diagonals } => lines(game.shape(), lengths, diagonals),
+        Definition::Listed(_, moves) => moves.iter().map(mask).collect(),
+    };
+    let kept: Vec<_> = (0..u64::BITS).filter(|cell| cells >> cell & 1 == 1).collect();
+    let numbered = |mask: u64| (0..).zip(&kept).map(|(at, cell)| (mask >> cell & 1) << at).sum();
+    all.into_iter().filter(|mask| mask & !cells == 0).map(numbered).collect()
+}
+
+/// The cells of every line whose length has a bit in `lengths`. Each two cells that lie in line are the ends
+/// of one, and a cell is a line by itself.
+fn lines(shape: Shape, lengths: u32, diagonals: bool) -> Vec<u64> {
+    let (columns, mut masks) = (shape.columns(), Vec::new());
+    for last in 0..shape.cells() {
+        for first in 0..=last {
+            let (down, across) =
+                (last / columns - first / columns, (last % columns).abs_diff(first % columns));
+            let steps = down.max(across);
+            if (down == 0 || across == 0 || diagonals && down == across)
+                && lengths >> (steps + 1) & 1 == 1
+            {
+                let stride = (last - first) / steps.max(1);
+                masks.push((0..=steps).map(|step| 1 << (first + step * stride)).sum());
+            }
+        }
+    }
+    masks
+}
+
+/// A move, split into the cells that choose a bit within a word, a word within a span, and a span.
+pub(super) struct Removal {
+    bit_cells: u32,
+    word_cells: usize,
+    pub(super) span_cells: u64,
+    /// The bits of a word whose positions have none of `bit_cells`.
+    lacking: u64,
+}
+
+impl Removal {
+    pub(super) fn new(mask: u64) -> Self {
+        Self {
+            bit_cells: (mask % 64) as u32,
+            word_cells: (mask / 64 % SPAN_WORDS as u64) as usize,
+            span_cells: mask / 64 / SPAN_WORDS as u64,
+            lacking: (0..64).filter(|bit| bit & mask == 0).map(|bit| 1 << bit).sum(),
+        }
+    }
+
+    /// Marks the positions of a span from which this move leads to a losing one in `after`.
+    #[inline(always)]
+    pub(super) fn mark(&self, after: &[Word], winning: &mut [u64]) {
+        // The words that have all of `word_cells` come in stretches as long as its lowest bit.
+        // With a constant length, a short stretch becomes straight vector code.
+        match 1 << (self.word_cells | winning.len()).trailing_zeros() {
+            1 => self.mark_stretches(after, winning, 1),
+            2 => self.mark_stretches(after, winning, 2),
+            4 => self.mark_stretches(after, winning, 4),
+            8 => self.mark_stretches(after, winning, 8),
+            stretch => self.mark_stretches(after, winning, stretch),
+        }
+    }
+
+    #[inline(always)]
+    fn mark_stretches(&self, after: &[Word], winning: &mut [u64], stretch: usize) {
+        let mut start = self.word_cells;
+        while start < winning.len() {
+            let sources = &after[start - self.word_cells..][..stretch];
+            for (word, source) in winning[start..][..stretch].iter_mut().zip(sources) {
+                *word |= (u64::from_le_bytes(*source) & self.lacking) << self.bit_cells;
+            }
+            start = (start + stretch) | self.word_cells;
+        }
+    }
+}
+
+/// Marks what no move decides in a span. Under the misère rule the player who cannot move has won.
+/// The bits past the last of a small board's `positions` must be 0, like those of winning ones.
+pub(super) fn mark_ends(
+    rule: Rule,
+    removals: &[Removal],
+    span: u64,
+    positions: u64,
+    winning: &mut [u64],
+) {
+    let possible = || removals.iter().filter(|removal| removal.span_cells & !span == 0);
+    if rule == Rule::Misere && !possible().any(|it| (it.bit_cells, it.word_cells) == (0, 0)) {
+        // If every position were losing, the winning ones would be those that have a move.
+        let mut can_move = vec![0; winning.len()];
+        possible().for_each(|removal| removal.mark(&[[u8::MAX; 8]; SPAN_WORDS], &mut can_move));
+        winning.iter_mut().zip(can_move).for_each(|(word, can_move)| *word |= !can_move);
+    }
+    let whole_words = (positions / 64).min(winning.len() as u64);
+    for (index, word) in (whole_words..).zip(&mut winning[whole_words as usize..]) {
+        *word |= u64::MAX << positions.saturating_sub(64 * index);
+    }
+}
+
+/// Compares a stored span with the positions that the rules call winning. A wrong position is
+/// numbered within the span.
+#[inline(always)]
+pub(super) fn compare(stored: &[Word], winning: &[u64]) -> Finding {
+    let mut losing = 0;
+    for (index, (stored, winning)) in (0..).zip(stored.iter().zip(winning)) {
+        let stored = u64::from_le_bytes(*stored);
+        if stored != !winning {
+            let bit = u64::from((stored ^ !winning).trailing_zeros());
+            let stored_losing = stored >> bit & 1 == 1;
+            return Finding::Wrong { position: index * 64 + bit, stored_losing };
+        }
+        losing += u64::from(stored.count_ones());
+    }
+    Finding::Sound { losing }
+}
+
+/// Runs `check` on the spans 0 to `count - 1`, on the job's threads, and gives the first wrong
+/// position or the sum of the counts. `check` gets zeroed marks for a span of `span_words`, and
+/// `advance` hears of each range of spans that is done.
+pub(super) fn check_spans(
+    count: usize,
+    span_words: usize,
+    job: &Job<'_>,
+    check: impl Fn(usize, &mut [u64]) -> Finding + Sync,
+    advance: impl Fn(Range<usize>) -> Result<()> + Sync,
+) -> Result<Finding> {
+    /// Enough work for a task, about a millisecond, that handing it out costs nothing.
+    const SPANS_A_TASK: usize = 32;
+    let losing = AtomicU64::new(0);
+    let first_wrong = Mutex::new(None);
+    let wrong_so_far = || locked(&first_wrong);
+    job.for_each(count.div_ceil(SPANS_A_TASK), |task| {
+        let spans = task * SPANS_A_TASK..count.min((task + 1) * SPANS_A_TASK);
+        if wrong_so_far().is_some_and(|(span, _)| span < spans.start) {
+            return Ok(());
+        }
+        let mut winning = vec![0; span_words];
+        for span in spans.clone() {
+            winning.fill(0);
+            match check(span, &mut winning) {
+                Finding::Sound { losing: found } => losing.fetch_add(found, Relaxed),
+                wrong => {
+                    let mut first = wrong_so_far();
+                    if first.is_none_or(|(other, _)| span < other) {
+                        *first = Some((span, wrong));
+                    }
+                    return Ok(());
+                }
+            };
+        }
+        advance(spans)
+    })?;
+    let sound = Finding::Sound { losing: losing.into_inner() };
+    Ok(wrong_so_far().map_or(sound, |(_, wrong)| wrong))
+}

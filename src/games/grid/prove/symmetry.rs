@@ -1,0 +1,196 @@
+//! The proof's own symmetries, and the moves as each of them shows them. It shares none of this with
+//! the solver, so that one mistake cannot both make a wrong table and pass it.
+
+use super::rules::{Removal, SPAN_WORDS, moves};
+use crate::games::grid::game::Game;
+use crate::games::grid::packed::PACKED_CELLS;
+use crate::games::grid::packed::frame::Unpacked;
+use crate::games::grid::shape::Shape;
+
+/// The cells that choose a bit within a word.
+const WORD_CELLS: usize = 6;
+
+/// A renumbering of cells: cell `i` becomes cell `self.0[i]`.
+#[derive(Clone, PartialEq)]
+pub(super) struct Permutation(pub(super) Vec<usize>);
+
+impl Permutation {
+    pub(super) fn apply(&self, set: u64) -> u64 {
+        self.0.iter().enumerate().map(|(cell, target)| (set >> cell & 1) << target).sum()
+    }
+
+    pub(super) fn inverse(&self) -> Self {
+        let mut inverse = vec![0; self.0.len()];
+        self.0.iter().enumerate().for_each(|(cell, &target)| inverse[target] = cell);
+        Self(inverse)
+    }
+
+    /// First `self`, and then `next`.
+    pub(super) fn then(&self, next: &Self) -> Self {
+        Self(self.0.iter().map(|&cell| next.0[cell]).collect())
+    }
+
+    /// The swaps of two cells, the lower one first, that together undo this permutation on the
+    /// lowest `cells` cells. It must keep those among themselves.
+    pub(super) fn undoing_swaps(&self, cells: usize) -> Vec<(usize, usize)> {
+        let mut homes = self.inverse().0;
+        homes.truncate(cells);
+        let mut swaps = Vec::new();
+        for cell in 0..homes.len() {
+            if let Some(other) = (cell + 1..homes.len()).find(|&other| homes[other] == cell) {
+                homes.swap(cell, other);
+                swaps.push((cell, other));
+            }
+        }
+        swaps
+    }
+}
+
+/// The symmetries of a board, the identity first: all that can be made by mirroring it left to
+/// right, top to bottom, and, if it is square, in its diagonal.
+pub(super) fn symmetries(shape: Shape) -> Vec<Permutation> {
+    let (height, width) = (shape.rows() as usize, shape.columns() as usize);
+    let by = |target: &dyn Fn(usize, usize) -> usize| {
+        Permutation((0..height * width).map(|cell| target(cell / width, cell % width)).collect())
+    };
+    let mut mirrors =
+        vec![by(&|y, x| y * width + (width - 1 - x)), by(&|y, x| (height - 1 - y) * width + x)];
+    if height == width {
+        mirrors.push(by(&|y, x| x * width + y));
+    }
+    let mut all = vec![by(&|y, x| y * width + x)];
+    for mirror in &mirrors {
+        for mirrored in all.iter().map(|known| known.then(mirror)).collect::<Vec<_>>() {
+            if !all.contains(&mirrored) {
+                all.push(mirrored);
+            }
+        }
+    }
+    all
+}
+
+/// Swaps the cells `low < high` in every position of a span. That trades the bit of each position
+/// that has `low` but not `high` with the bit of the one that has `high` but not `low`.
+#[inline(always)]
+pub(super) fn swap_cells(span: &mut [u64], low: usize, high: usize) {
+    // The bits of a word whose positions have `cell`: 0b1010…, 0b1100…, and so on.
+    let having = |cell: usize| !(u64::MAX / ((1 << (1 << cell)) + 1));
+    if high < WORD_CELLS {
+        let (lower, distance) = (having(low) & !having(high), (1 << high) - (1 << low));
+        for word in span {
+            let traded = (*word ^ *word >> distance) & lower;
+            *word ^= traded | traded << distance;
+        }
+        return;
+    }
+    let half = 1 << (high - WORD_CELLS);
+    if low < WORD_CELLS {
+        let (lower, distance) = (having(low), 1 << low);
+        for words in span.chunks_exact_mut(2 * half) {
+            let (lacking_high, having_high) = words.split_at_mut(half);
+            for (one, other) in lacking_high.iter_mut().zip(having_high) {
+                let traded = (*one ^ *other << distance) & lower;
+                *one ^= traded;
+                *other ^= traded >> distance;
+            }
+        }
+        return;
+    }
+    let step = 1 << (low - WORD_CELLS);
+    let mut word = step;
+    while word < span.len() {
+        span.swap(word, word - step + half);
+        // The next word that has `low` and lacks `high`.
+        word = (((word | half) + 1) | step) & !half;
+    }
+}
+
+/// The game as one symmetry shows it, in packed numbers.
+struct View {
+    symmetry: Permutation,
+    /// The image of each move. All views list the moves in the same order.
+    removals: Vec<Removal>,
+    /// The swaps of block cells that lead back to the plain view.
+    way_back: Vec<(usize, usize)>,
+}
+
+/// All views of a board, the plain one first.
+pub(super) struct Views(Vec<View>);
+
+impl Views {
+    /// Gives `None` if a symmetry mixes block cells with key cells.
+    pub(super) fn new(game: &Game, to_board: &Permutation) -> Option<Self> {
+        let (to_packed, moves) = (to_board.inverse(), moves(game, u64::MAX));
+        let view = |on_board: Permutation| {
+            let from_board = on_board.then(&to_packed);
+            let symmetry = to_board.then(&from_board);
+            let keeps_blocks = symmetry.apply((1 << PACKED_CELLS) - 1) >> PACKED_CELLS == 0;
+            keeps_blocks.then(|| View {
+                removals: moves.iter().map(|&mask| Removal::new(from_board.apply(mask))).collect(),
+                way_back: symmetry.undoing_swaps(PACKED_CELLS as usize),
+                symmetry,
+            })
+        };
+        symmetries(game.shape()).into_iter().map(view).collect::<Option<_>>().map(Self)
+    }
+
+    /// A key in each view.
+    pub(super) fn keys(&self, key: u64) -> impl Iterator<Item = u64> {
+        self.0.iter().map(move |view| view.symmetry.apply(key << PACKED_CELLS) >> PACKED_CELLS)
+    }
+
+    pub(super) fn is_least(&self, key: u64) -> bool {
+        self.keys(key).all(|image| image >= key)
+    }
+
+    /// How many different keys the views show `key` as.
+    pub(super) fn class_size(&self, key: u64) -> u64 {
+        (self.0.len() / self.keys(key).filter(|&image| image == key).count()) as u64
+    }
+
+    /// The moves in the plain view, in the order of their numbers.
+    pub(super) fn removals(&self) -> &[Removal] {
+        &self.0[0].removals
+    }
+
+    /// Marks the positions of the block of `key` from which one of the moves with these `numbers`
+    /// leads to a losing one. A move is made in the first view in which `stored` has the key that it
+    /// leaves. Gives whether every legal one was made.
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn mark(
+        &self,
+        key: u64,
+        numbers: &[usize],
+        stored: &Unpacked,
+        winning: &mut [u64],
+    ) -> bool {
+        let is_legal = |&number: &usize| self.0[0].removals[number].span_cells & !key == 0;
+        let mut unmade: Vec<usize> = numbers.iter().copied().filter(is_legal).collect();
+        let mut made = Vec::with_capacity(unmade.len());
+        for (view, key) in self.0.iter().zip(self.keys(key)) {
+            made.clear();
+            unmade.retain(|&number| {
+                let removal = &view.removals[number];
+                let after = stored.block(key - removal.span_cells);
+                made.extend(after.map(|after| (removal, after.as_chunks().0)));
+                after.is_none()
+            });
+            if view.way_back.is_empty() {
+                for (removal, after) in &made {
+                    removal.mark(after, winning);
+                }
+            } else if !made.is_empty() {
+                let mut marks = [0; SPAN_WORDS];
+                for (removal, after) in &made {
+                    removal.mark(after, &mut marks);
+                }
+                for &(low, high) in &view.way_back {
+                    swap_cells(&mut marks, low, high);
+                }
+                winning.iter_mut().zip(&marks).for_each(|(word, marks)| *word |= marks);
+            }
+        }
+        unmade.is_empty()
+    }
+}

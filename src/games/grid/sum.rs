@@ -1,0 +1,140 @@
+//! Positions that are too large for a table, as sums of independent groups.
+//!
+//! Under the normal rule, the nim-value of a position is the xor of its groups' values.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use super::board::{Board, Cell, Move};
+use super::field::Field;
+use super::options::Options;
+use super::ruleset::Ruleset;
+use super::shape::{MAX_SIDE, Shape};
+use super::solve::{Layers, Moves};
+use super::table::Table;
+use crate::error::{Error, ErrorKind, Result};
+use crate::oracle::Measure;
+use crate::rules::Rule;
+use crate::system::expect_room;
+use crate::system::job::{Job, Means, locked};
+
+/// A group's cells, moved into the top left corner.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Placed(Vec<Cell>);
+
+impl Placed {
+    fn new(cells: &[Cell]) -> Self {
+        let least = |side: fn(Cell) -> u32| cells.iter().copied().map(side).min().unwrap_or(0);
+        let (top, left) = (least(Cell::row), least(Cell::column));
+        Self(cells.iter().map(|cell| Cell::new(cell.row() - top, cell.column() - left)).collect())
+    }
+
+    fn sides(&self) -> (u32, u32) {
+        self.0.iter().fold((0, 0), |(rows, columns), it| {
+            (rows.max(it.row() + 1), columns.max(it.column() + 1))
+        })
+    }
+
+    fn board(&self) -> Option<Board> {
+        let (rows, columns) = self.sides();
+        let shape = Shape::new(rows, columns).ok()?;
+        Board::new(shape, self.0.iter().map(|it| 1 << (it.row() * columns + it.column())).sum())
+            .ok()
+    }
+}
+
+/// A group on the smallest board that holds it, unless that would be too large for a table.
+pub(crate) fn group_board(cells: &[Cell]) -> Option<Board> {
+    Placed::new(cells).board()
+}
+
+/// The legal moves among `cells`, which are in reading order.
+fn moves_in(ruleset: &Ruleset, cells: &[Cell]) -> Vec<Move> {
+    ruleset.moves_among((MAX_SIDE, MAX_SIDE), |cell| cells.binary_search(&cell).is_ok())
+}
+
+/// Finds the values of [`Field`]s under the normal rule, by the values of their groups.
+#[derive(Debug)]
+pub(crate) struct Sum {
+    ruleset: Ruleset,
+    /// Tables of the values of this ruleset.
+    tables: Vec<Table>,
+    /// A group that fits none of them is solved in memory, if it has at most so many pieces.
+    most_solved: u32,
+    means: Means,
+    /// For each group so far, its value and then those of its options.
+    known: Mutex<BTreeMap<Placed, Vec<u8>>>,
+}
+
+impl Sum {
+    pub(crate) fn new(
+        ruleset: Ruleset,
+        tables: Vec<Table>,
+        most_solved: u32,
+        job: &Job<'_>,
+    ) -> Self {
+        Self { ruleset, tables, most_solved, means: job.means(), known: Mutex::default() }
+    }
+
+    /// The nim-value of `field`.
+    pub(super) fn value(&self, field: &Field) -> Result<u8> {
+        let groups = field.groups(&self.ruleset);
+        groups.iter().try_fold(0, |xor, cells| Ok(xor ^ self.values(cells)?[0]))
+    }
+
+    /// Every legal move, sorted, with the value of the position that it leaves.
+    pub(super) fn options(&self, field: &Field) -> Result<Options> {
+        let (mut xor, mut changes) = (0, Vec::new());
+        for cells in field.groups(&self.ruleset) {
+            let values = self.values(&cells)?;
+            xor ^= values[0];
+            changes.extend(
+                moves_in(&self.ruleset, &cells)
+                    .into_iter()
+                    .zip(values[1..].iter().map(|it| it ^ values[0])),
+            );
+        }
+        changes.sort_unstable();
+        Ok(changes.into_iter().map(|(taken, change)| (taken, xor ^ change)).collect())
+    }
+
+    /// The value of a group, and then that of each of its options.
+    fn values(&self, cells: &[Cell]) -> Result<Vec<u8>> {
+        let placed = Placed::new(cells);
+        if let Some(values) = locked(&self.known).get(&placed) {
+            return Ok(values.clone());
+        }
+        let in_table = |board| Some((self.tables.iter().find(|table| table.covers(board))?, board));
+        let values = match placed.board().and_then(in_table) {
+            Some((table, board)) => {
+                let options = table.options(board)?.into_iter().map(|(_, value)| value);
+                [table.measure(board)?].into_iter().chain(options).collect()
+            }
+            None if cells.len() <= self.most_solved as usize => {
+                self.solve(&placed, &self.means.job())?
+            }
+            None => {
+                let (first, (rows, columns)) = (cells[0], placed.sides());
+                let cause = format!(
+                    "no table of values answers the group at {first}, of {} pieces within {rows}×{columns}",
+                    cells.len()
+                );
+                return Err(Error::new(ErrorKind::MissingTable, cause)
+                    .advise("ask the catalog for this position"));
+            }
+        };
+        locked(&self.known).insert(placed, Vec::clone(&values));
+        Ok(values)
+    }
+
+    fn solve(&self, Placed(cells): &Placed, job: &Job<'_>) -> Result<Vec<u8>> {
+        let bit = |cell| 1 << cells.partition_point(|&other| other < cell);
+        let masks = Vec::from_iter(
+            moves_in(&self.ruleset, cells).into_iter().map(|it| it.cells().map(bit).sum::<u64>()),
+        );
+        let (moves, full) = (Moves::new(cells.len() as u32, masks.clone()), (1 << cells.len()) - 1);
+        expect_room(Layers::memory(moves.cells), "solving a group")?;
+        let layers = Layers::solve(&moves, Rule::Normal, Measure::Value, "a group", job)?;
+        Ok([0].into_iter().chain(masks).map(|mask| layers.get(full - mask)).collect())
+    }
+}

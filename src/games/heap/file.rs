@@ -1,0 +1,289 @@
+//! A sequence as a file: a finished table, or the checkpoint of an unfinished run. bowling has a kind
+//! of its own, whose header needs no digits.
+
+use std::num::NonZeroU8;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::code::Code;
+use super::name::Name;
+use super::period::Period;
+use super::solve::MAX_UP_TO;
+use super::table::Table;
+use super::values::{Values, width_for};
+use crate::error::Result;
+use crate::system::arena::Arena;
+use crate::table::{Reader, Subject, Writer};
+
+/// The whole header of a bowling table, and the start of the others.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Fields {
+    /// The place of the last digit of an octal code, and 0 for any other game.
+    pub(super) k: u32,
+    pub(super) up_to: u32,
+    /// Bytes a value.
+    pub(super) width: u32,
+    /// 0 where none is proved.
+    pub(super) period: u32,
+    pub(super) period_from: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Octal {
+    pub(super) fields: Fields,
+    /// The code's digits, filled up with zeros to 256. serde takes arrays of at most 32.
+    digits: [[u8; 32]; 8],
+}
+
+/// The header of a game that has no octal code.
+#[derive(Serialize, Deserialize)]
+struct Spelled {
+    fields: Fields,
+    /// The plain form of its rules.
+    rules: String,
+}
+
+/// A table's header under another kind, so that no query can take a checkpoint for a table.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Unfinished<H> {
+    pub(super) table: H,
+    /// How many of the last values were computed, and not taken over from a table.
+    pub(super) computed: u32,
+}
+
+impl Subject for Fields {
+    const KIND: u32 = 2;
+}
+
+impl Subject for Octal {
+    const KIND: u32 = 4;
+}
+
+impl Subject for Spelled {
+    const KIND: u32 = 8;
+}
+
+impl<H: Subject> Subject for Unfinished<H> {
+    const KIND: u32 = H::KIND + 1;
+}
+
+/// The header of one kind of sequence.
+trait Header: Subject {
+    /// Its fields, and its game if it describes one.
+    fn read(self) -> (Option<Code>, Fields);
+}
+
+impl Header for Fields {
+    fn read(self) -> (Option<Code>, Fields) {
+        (u8::try_from(self.k).ok().and_then(NonZeroU8::new).map(Code::bowling), self)
+    }
+}
+
+impl Header for Octal {
+    fn read(self) -> (Option<Code>, Fields) {
+        let code = Code::from_digits(self.digits.as_flattened()).ok();
+        (code.filter(|code| code.most_taken() as u32 == self.fields.k), self.fields)
+    }
+}
+
+impl Header for Spelled {
+    fn read(self) -> (Option<Code>, Fields) {
+        (Code::from_stored(&self.rules).filter(|code| !code.is_octal()), self.fields)
+    }
+}
+
+/// Evaluates `$body` with `$header` as the header of some [`Contents`], whichever its kind.
+macro_rules! with_header {
+    ($contents:expr, $header:ident => $body:expr) => {{
+        let (name, fields) = (&$contents.name, $contents.fields());
+        if name.bowling_k().is_some() {
+            let $header = fields;
+            $body
+        } else if name.code.is_octal() {
+            let mut digits = [[0; 32]; 8];
+            digits.as_flattened_mut()[..=fields.k as usize].copy_from_slice(name.code.digits());
+            let $header = Octal { fields, digits };
+            $body
+        } else {
+            let $header = Spelled { fields, rules: name.code.stored() };
+            $body
+        }
+    }};
+}
+
+/// A header's fields, once they are known to agree with each other and with the payload.
+#[derive(Clone, Debug)]
+pub(crate) struct Contents {
+    pub(super) name: Name,
+    pub(super) period: Option<Period>,
+    pub(super) width: usize,
+}
+
+impl Contents {
+    /// The contents for `values`, which reach the name's length or the end of the first period.
+    pub(crate) fn of(name: Name, period: Option<Period>, values: &dyn Values) -> Result<Self> {
+        let (contents, mut all_bits) = (Self { name, period, width: 0 }, 0);
+        values.each_piece(contents.stored(), &mut |_, piece| {
+            all_bits = piece.iter().fold(all_bits, |bits, value| bits | value);
+            Ok(())
+        })?;
+        Ok(Self { width: width_for(all_bits), ..contents })
+    }
+
+    /// The contents of a finished table, or `None` if `reader` holds another kind.
+    pub(super) fn of_table(reader: &Reader) -> Result<Option<Self>> {
+        let bowling = reader.subject().map(Fields::read);
+        let is_bowling = bowling.is_some();
+        let header = bowling.or_else(|| reader.subject().map(Octal::read));
+        let Some((code, fields)) = header.or_else(|| reader.subject().map(Spelled::read)) else {
+            return Ok(None);
+        };
+        let contents = Self::checked(code, fields, reader)?;
+        if contents.name.bowling_k().is_some() != is_bowling {
+            return Err(reader.origin.wrong("its sequence belongs in the other kind of table"));
+        }
+        Ok(Some(contents))
+    }
+
+    pub(super) fn checked(code: Option<Code>, fields: Fields, reader: &Reader) -> Result<Self> {
+        let Fields { up_to, width, period, period_from, .. } = fields;
+        let wrong = |cause| Err(reader.origin.wrong(cause));
+        let Some(code) = code.filter(|_| up_to <= MAX_UP_TO && matches!(width, 1 | 2 | 4)) else {
+            return wrong("its header describes no sequence");
+        };
+        let period = (period > 0).then_some(Period { length: period, from: period_from });
+        if period.map_or(period_from > 0, |period| {
+            period.proof_end(&code).is_none_or(|end| end > up_to.into())
+        }) {
+            return wrong("it states a period that its values cannot prove");
+        }
+        let contents = Self { name: Name { code, up_to }, period, width: width as usize };
+        if contents.payload_len() != reader.payload_len() {
+            return wrong("its header and its payload differ in length");
+        }
+        Ok(contents)
+    }
+
+    pub(super) fn fields(&self) -> Fields {
+        let Period { length, from } = self.period.unwrap_or(Period { length: 0, from: 0 });
+        let Name { ref code, up_to } = self.name;
+        let k = if code.is_octal() { code.most_taken() as u32 } else { 0 };
+        Fields { k, up_to, width: self.width as u32, period: length, period_from: from }
+    }
+
+    /// Fails unless the table has exactly the header that these contents would be given.
+    pub(super) fn expect_header(&self, reader: &Reader) -> Result<()> {
+        with_header!(self, header => reader.expect_header(&header))
+    }
+
+    /// How many values the payload holds.
+    pub(super) fn stored(&self) -> usize {
+        self.period.map_or(self.name.up_to + 1, Period::telling_values) as usize
+    }
+
+    fn payload_len(&self) -> u64 {
+        self.stored() as u64 * self.width as u64
+    }
+
+    /// Decodes stored values from `start` on.
+    #[inline]
+    pub(super) fn read(&self, reader: &Reader, start: usize, out: &mut [u32]) -> Result<()> {
+        #[inline(always)]
+        fn decode<const WIDTH: usize>(
+            bytes: &[u8],
+            out: &mut [u32],
+            value: impl Fn([u8; WIDTH]) -> u32,
+        ) -> usize {
+            out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, bytes)| *out = value(*bytes));
+            bytes.len() / WIDTH
+        }
+        let mut done = 0;
+        reader.read(start * self.width..(start + out.len()) * self.width, |bytes| {
+            let out = &mut out[done..];
+            done += match self.width {
+                1 => decode(bytes, out, |[byte]| byte.into()),
+                2 => decode(bytes, out, |bytes| u16::from_le_bytes(bytes).into()),
+                _ => decode(bytes, out, u32::from_le_bytes),
+            }
+        })
+    }
+
+    /// Passes the payload to `put`, a piece at a time with its offset.
+    fn encode(
+        &self,
+        values: &dyn Values,
+        mut put: impl FnMut(usize, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        values.each_piece(self.stored(), &mut |start, piece| {
+            let bytes: Vec<u8> = match self.width {
+                1 => piece.iter().map(|&value| value as u8).collect(),
+                2 => piece.iter().flat_map(|&value| (value as u16).to_le_bytes()).collect(),
+                _ => piece.iter().flat_map(|value| value.to_le_bytes()).collect(),
+            };
+            put(start * self.width, &bytes)
+        })
+    }
+
+    /// Writes the payload, and leaves the header to the caller.
+    pub(super) fn write_payload(&self, path: &Path, values: &dyn Values) -> Result<Writer> {
+        let mut writer = Writer::create(path)?;
+        self.encode(values, |offset, bytes| writer.put(offset as u64, bytes))?;
+        Ok(writer)
+    }
+
+    /// Writes the table.
+    pub(crate) fn save(&self, path: &Path, values: &dyn Values) -> Result<()> {
+        let writer = self.write_payload(path, values)?;
+        with_header!(self, header => writer.finish(&header))
+    }
+
+    /// Makes the table in memory.
+    pub(super) fn hold(&self, values: &dyn Values) -> Result<Reader> {
+        let mut payload = Arena::new(self.payload_len())?;
+        self.encode(values, |offset, bytes| {
+            payload.bytes()[offset..][..bytes.len()].copy_from_slice(bytes);
+            Ok(())
+        })?;
+        with_header!(self, header => Reader::solved(&header, payload))
+    }
+}
+
+pub(crate) struct Checkpoint {
+    pub(crate) values: Table,
+    /// How many of the first values were taken from a table on trust. If they are right, all are.
+    pub(crate) inherited: usize,
+}
+
+impl Checkpoint {
+    pub(crate) fn open(path: &Path, code: &Code) -> Result<Self> {
+        fn read<H: Header>(reader: &Reader) -> Option<((Option<Code>, Fields), u32)> {
+            reader.subject().map(|Unfinished::<H> { table, computed }| (table.read(), computed))
+        }
+        let reader = Reader::open(path)?;
+        let kinds = [read::<Fields>, read::<Octal>, read::<Spelled>];
+        let Some(((game, fields), computed)) = kinds.iter().find_map(|read| read(&reader)) else {
+            return Err(reader.origin.wrong("it is no checkpoint"));
+        };
+        let contents = Contents::checked(game, fields, &reader)?;
+        if contents.name.code != *code || contents.period.is_some() {
+            return Err(reader.origin.wrong("it is no checkpoint of this game"));
+        }
+        let values = Table::new(Arc::new(reader), contents);
+        Ok(Self { inherited: values.count().saturating_sub(computed as usize), values })
+    }
+
+    pub(crate) fn save(
+        path: &Path,
+        code: &Code,
+        values: &dyn Values,
+        inherited: usize,
+    ) -> Result<()> {
+        let name = Name { code: code.clone(), up_to: values.count() as u32 - 1 };
+        let contents = Contents::of(name, None, values)?;
+        let computed = (values.count() - inherited) as u32;
+        let writer = contents.write_payload(path, values)?;
+        with_header!(contents, table => writer.finish(&Unfinished { table, computed }))
+    }
+}
