@@ -46,7 +46,7 @@ const GROUPS: [(&str, Group); 20] = [
     ("5x8", parts::five_by_eight),
 ];
 /// These need up to 16.1 GiB of memory or build earlier releases, and run only when they are named.
-const LARGE: [&str; 6] = ["released", "copies", "build", "6x6", "packed", "5x8"];
+const LARGE: [&str; 7] = ["released", "solvers", "copies", "build", "6x6", "packed", "5x8"];
 
 fn main() -> ExitCode {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

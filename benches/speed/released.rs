@@ -87,15 +87,15 @@ pub fn tuned(shell: &Shell<'_>) {
 }
 
 /// Each solver beside the last release. A difference of a tenth is within the noise of a shared machine.
+/// CPU time is counted in ticks of 10 ms, so each job must take a good many of those.
 pub fn solvers(shell: &Shell<'_>) {
     for (arguments, rounds) in [
-        ("", 31),
         ("brom --board 5x6", 11),
-        ("grid cram --board 5x5 --measure value", 5),
-        ("brom --board 5x6 --packed", 5),
+        ("grid cram --board 5x6 --measure value", 5),
+        ("brom --board 5x6 --packed", 11),
         ("heap 0.007 --up-to 100000", 5),
         ("heap subtract:squares --up-to 1000000", 5),
-        ("heap kayles --rule misere", 5),
+        ("heap 0.07 --rule misere --up-to 33", 5),
     ] {
         let [ours, theirs] = beside(shell, RELEASE, arguments, rounds);
         report(&format!("generate {arguments}"), ours, RELEASE, theirs, Target::Within(1.1));
@@ -107,14 +107,28 @@ pub fn queries(shell: &Shell<'_>) {
     let old = program(RELEASE).display().to_string();
     shell.generate("brom --board 5x6");
     shell.time("nimtab generate -q");
+    let typed = |line: &dyn Fn(u64) -> String, count| {
+        let scattered = (1..=count).map(|it: u64| it.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        String::from_iter(scattered.map(line)).into_bytes()
+    };
+    let heaps = |it| format!("{} {} {}\n", it % 9973, it % 9967, it % 9949);
+    let row = |it| format!("{it:064b}\n");
+    let board = |it: u64| {
+        [0, 1, 2, 3, 4].map(|at| format!("{:05b}", it >> (39 + 5 * at) & 31)).join("/") + "\n"
+    };
     for (job, game, text, most) in [
         ("49 boards", "brom", inputs::boards(49, 5, 5), 1.15),
         ("15 rows of 2000", "bowling", inputs::rows(15, 2000, 1..=20, 500), 1.15),
         ("1,000,000 boards", "brom", inputs::boards(1_000_000, 5, 5), 1.15),
         ("10,000 rows of 2000", "bowling", inputs::rows(10_000, 2000, 1..=20, 2), 1.15),
         ("1,000,000 boards of raw 5×6", "brom --board 5x6", inputs::boards(1_000_000, 5, 6), 2.0),
+        ("300,000 lines of heaps", "heap kayles --solve", typed(&heaps, 300_000), 1.15),
+        ("100,000 lines of boards", "brom --lines", typed(&board, 100_000), 1.15),
+        ("500 lines of heaps, as JSON", "heap kayles --solve --json", typed(&heaps, 500), 1.15),
+        ("50,000 boards, as JSON", "brom --lines --json", typed(&board, 50_000), 1.15),
+        ("20,000 rows, as JSON", "bowling -k 3 --lines --json", typed(&row, 20_000), 1.15),
     ] {
-        let rounds = if text.len() < 1 << 20 { 501 } else { 31 };
+        let rounds = if text.len() < 1 << 20 && !game.contains("--json") { 501 } else { 31 };
         fs::write(shell.0.join("input"), text).unwrap();
         let ask = |program: &str| shell.time(&format!("{program} query {game} input"));
         let [ours, theirs] = race(rounds, [&|| ask("nimtab"), &|| ask(&old)]);

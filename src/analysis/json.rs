@@ -22,13 +22,20 @@ pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Wri
         (Position::Grid(field), _) => {
             let options = if oracle.rules().measure() == Measure::Outcome { 0 } else { usize::MAX };
             let detail = Detail { winning_moves: usize::MAX, options, parts: usize::MAX };
-            write_json(out, &OnGrid(field, &analyse(oracle, position, detail)?))
+            write_whole(out, &OnGrid(field, &analyse(oracle, position, detail)?))
         }
         _ => {
             let analysis = analyse(oracle, position, Detail { parts: 0, ..Detail::default() })?;
-            write_json(out, &OnHeaps::of(&analysis))
+            write_whole(out, &OnHeaps::of(&analysis))
         }
     }
+}
+
+/// One write of the whole object is faster than a call to `out` for each of its words.
+fn write_whole(out: &mut dyn Write, object: &impl Serialize) -> Result<()> {
+    let mut text = Vec::with_capacity(256);
+    write_json(&mut text, object)?;
+    out.write_all(&text).map_err(unwritten)
 }
 
 /// A move as JSON has it.
@@ -136,7 +143,7 @@ fn write_row(oracle: &RowSolution, row: &Row, out: &mut dyn Write) -> Result<()>
 
 /// A row may have tens of millions of moves and runs, which no [`Analysis`] could hold. So each is written as it
 /// is found.
-fn stream_row(oracle: &RowSolution, row: &Row, out: &mut dyn Write) -> Result<()> {
+fn stream_row(oracle: &RowSolution, row: &Row, out: impl Write) -> Result<()> {
     #[derive(Serialize)]
     struct Object<'a> {
         outcome: Printed<Outcome>,

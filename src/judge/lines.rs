@@ -26,6 +26,16 @@ pub(super) fn next<'a>(
     fillers: &[char],
     limit: usize,
 ) -> Result<Option<&'a str>> {
+    Ok(advance(lexer, line, fillers, limit)?.then(|| content(line, fillers)))
+}
+
+/// As [`next`], but it only tells whether there was a line.
+fn advance(
+    lexer: &mut Lexer<'_>,
+    line: &mut String,
+    fillers: &[char],
+    limit: usize,
+) -> Result<bool> {
     loop {
         line.clear();
         if !lexer.rest_of_line(line, limit).map_err(|error| placed_if_own(lexer, error))? {
@@ -34,10 +44,10 @@ pub(super) fn next<'a>(
         }
         // A spreadsheet may save an empty row as `"",""`.
         if !line.chars().all(|it| is_padding(it, fillers) || it == '"' && !fillers.is_empty()) {
-            return Ok(Some(content(line, fillers)));
+            return Ok(true);
         }
         if !lexer.end_line()? {
-            return Ok(None);
+            return Ok(false);
         }
     }
 }
@@ -135,11 +145,11 @@ impl<'a> Lines<'a> {
         let Self { sink, keeps_going, mut count, mut possible_count, start_alike } = self;
         let (mut line, mut unanswered, mut first_lead) = (String::new(), 0u64, None);
         while let Some(found) =
-            next(lexer, &mut line, SEPARATORS, limit).map(|it| it.map(drop)).transpose()
+            advance(lexer, &mut line, SEPARATORS, limit).map(|it| it.then_some(())).transpose()
         {
             let text = found.map(|()| content(&line, SEPARATORS)).and_then(|text| {
-                let lead = empty_fields_before(&line);
-                if start_alike && *first_lead.get_or_insert(lead) != lead {
+                let lead = if start_alike { empty_fields_before(&line) } else { 0 };
+                if *first_lead.get_or_insert(lead) != lead {
                     return Err(lexer
                         .fault("this line and the first differ in their leading empty fields, so a heap may be missing")
                         .advise("write 0 for an empty heap, or take the empty field out"));

@@ -1,6 +1,7 @@
 //! Rulesets, their names, and the moves that they allow.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -133,35 +134,51 @@ impl Ruleset {
     /// As `moves_on`, on a board of any size. A cell off it must have no piece.
     pub(super) fn moves_among(
         &self,
-        (rows, columns): (u32, u32),
+        sides: (u32, u32),
         has_piece: impl Fn(Cell) -> bool,
     ) -> Vec<Move> {
+        let mut moves = Vec::new();
+        let _ = self.each_move(sides, has_piece, |taken| {
+            moves.push(taken);
+            ControlFlow::Continue(())
+        });
+        if self.own_shape().is_none() {
+            moves.sort_unstable();
+        }
+        moves
+    }
+
+    /// Passes `visit` the legal moves until it breaks. Lines come in no particular order.
+    fn each_move(
+        &self,
+        (rows, columns): (u32, u32),
+        has_piece: impl Fn(Cell) -> bool,
+        mut visit: impl FnMut(Move) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let (lengths, diagonals) = match &self.0.definition {
             Definition::Lines { lengths, diagonals } => (lengths, *diagonals),
             Definition::Listed(own, moves) => {
                 let is_legal =
                     |it: &&Move| own.sides() == (rows, columns) && it.cells().all(&has_piece);
-                return moves.iter().filter(is_legal).copied().collect();
+                return moves.iter().filter(is_legal).copied().try_for_each(visit);
             }
         };
         let directions = &[(0, 1), (1, 0), (1, -1), (1, 1)][..if diagonals { 4 } else { 2 }];
         let cells =
             (0..rows).flat_map(|row| (0..columns).map(move |column| Cell::new(row, column)));
-        let mut moves = Vec::new();
         for first in cells.filter(|&cell| has_piece(cell)) {
-            moves.extend((lengths & 2 != 0).then(|| Move::line(first, first)));
+            if lengths & 2 != 0 {
+                visit(Move::line(first, first))?;
+            }
             for &(down, across) in directions {
                 let next = |cell: &Cell| cell.moved(down, across).filter(|&cell| has_piece(cell));
-                let lasts = (2u32..).zip(std::iter::successors(next(&first), next));
-                moves.extend(
-                    lasts
-                        .filter(|(length, _)| lengths >> length & 1 == 1)
-                        .map(|(_, last)| Move::line(first, last)),
-                );
+                (2u32..)
+                    .zip(std::iter::successors(next(&first), next))
+                    .filter(|(length, _)| lengths >> length & 1 == 1)
+                    .try_for_each(|(_, last)| visit(Move::line(first, last)))?;
             }
         }
-        moves.sort_unstable();
-        moves
+        ControlFlow::Continue(())
     }
 
     /// Whether it has the moves of Cram, be it by name or from a list.
@@ -223,6 +240,11 @@ impl Rules for Ruleset {
                 .and_then(Move::of_cells)
                 .map_or_else(|| Move::read(text), Ok),
         }
+    }
+
+    fn is_over(&self, field: &Field) -> bool {
+        self.each_move(field.sides(), |cell| field.has(cell), |_| ControlFlow::Break(()))
+            .is_continue()
     }
 
     /// The parts are the *groups*: the pieces that legal moves connect. A piece that no move takes is in none.

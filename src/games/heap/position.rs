@@ -17,6 +17,16 @@ const MOST_GROUPS: usize = 7;
 /// written `1_000_000`, `1,000,000` or `1e6`. `100,200` may be one heap or two, and is refused, except
 /// within brackets, where a comma always separates.
 pub(super) fn parse_heaps(text: &str) -> Result<Vec<u64>> {
+    let mut heaps = Vec::new();
+    let mut push = |word: &str| {
+        heaps.try_reserve(1).map_err(|_| Error::out_of_memory(16 * heaps.len() as u64))?;
+        heap(word, heaps.len()).map(|heap| heaps.push(heap))
+    };
+    // Nearly all input is digits and spaces, which can be read in only one way.
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') {
+        text.split_ascii_whitespace().try_for_each(push)?;
+        return Ok(heaps);
+    }
     let text = unquoted(text);
     let text = text.trim();
     let within = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
@@ -27,11 +37,6 @@ pub(super) fn parse_heaps(text: &str) -> Result<Vec<u64>> {
         ('e' | 'E', '+') => false,
         (_, ';' | '+') => true,
         _ => character.is_whitespace() && !GROUPING.contains(&character),
-    };
-    let mut heaps = Vec::new();
-    let mut push = |word: &str| {
-        heaps.try_reserve(1).map_err(|_| Error::out_of_memory(16 * heaps.len() as u64))?;
-        heap(word, heaps.len()).map(|heap| heaps.push(heap))
     };
     for word in listed.unwrap_or(text).split(is_gap).map(|word| word.trim_matches(GROUPING)) {
         let mut parts = word.split(GROUPING).filter(|part| !part.is_empty());
