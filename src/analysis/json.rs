@@ -14,6 +14,9 @@ use crate::games::{AnyOracle, Game, Move, Position, grid};
 use crate::oracle::{Measure, Method, Oracle, Outcome};
 use crate::text::json::{Exact, Printed, unwritten, write_json};
 
+/// Most objects fit in a buffer of this size.
+const USUAL_BYTES: usize = 1024;
+
 /// Writes the outcome and the winning moves of `position` as a JSON object on one line, with no line end.
 /// Places and heaps count from 1 in it.
 pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Write) -> Result<()> {
@@ -33,7 +36,7 @@ pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Wri
 
 /// One write of the whole object is faster than a call to `out` for each of its words.
 fn write_whole(out: &mut dyn Write, object: &impl Serialize) -> Result<()> {
-    let mut text = Vec::with_capacity(256);
+    let mut text = Vec::with_capacity(USUAL_BYTES);
     write_json(&mut text, object)?;
     out.write_all(&text).map_err(unwritten)
 }
@@ -136,7 +139,7 @@ fn write_row(oracle: &RowSolution, row: &Row, out: &mut dyn Write) -> Result<()>
     if row.places() >= STREAMED_FROM {
         return stream_row(oracle, row, out);
     }
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(USUAL_BYTES);
     stream_row(oracle, row, &mut text)?;
     out.write_all(&text).map_err(unwritten)
 }
@@ -165,9 +168,12 @@ fn stream_row(oracle: &RowSolution, row: &Row, out: impl Write) -> Result<()> {
         Ok(())
     };
     let failure = &Cell::new(None);
+    let grundy = oracle.measure(row)?.map(|(_, value)| value);
+    let outcome =
+        grundy.map_or_else(|| oracle.outcome(row), |it| Ok(Outcome::losing_if(it == 0)))?;
     let object = Object {
-        outcome: Printed(oracle.outcome(row)?),
-        grundy: oracle.measure(row)?.map(|(_, value)| value),
+        outcome: Printed(outcome),
+        grundy,
         moves: Streamed { list: &moves, failure },
         runs: Streamed { list: &runs, failure },
     };
