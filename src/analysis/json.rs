@@ -14,9 +14,6 @@ use crate::games::{AnyOracle, Game, Move, Position, grid};
 use crate::oracle::{Measure, Method, Oracle, Outcome};
 use crate::text::json::{Exact, Printed, unwritten, write_json};
 
-/// Most objects fit in a buffer of this size.
-const USUAL_BYTES: usize = 1024;
-
 /// Writes the outcome and the winning moves of `position` as a JSON object on one line, with no line end.
 /// Places and heaps count from 1 in it.
 pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Write) -> Result<()> {
@@ -25,19 +22,23 @@ pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Wri
         (Position::Grid(field), _) => {
             let options = if oracle.rules().measure() == Measure::Outcome { 0 } else { usize::MAX };
             let detail = Detail { winning_moves: usize::MAX, options, parts: usize::MAX };
-            write_whole(out, &OnGrid(field, &analyse(oracle, position, detail)?))
+            let analysis = analyse(oracle, position, detail)?;
+            write_whole(out, |text| write_json(text, &OnGrid(field, &analysis)))
         }
         _ => {
             let analysis = analyse(oracle, position, Detail { parts: 0, ..Detail::default() })?;
-            write_whole(out, &OnHeaps::of(&analysis))
+            write_whole(out, |text| write_json(text, &OnHeaps::of(&analysis)))
         }
     }
 }
 
-/// One write of the whole object is faster than a call to `out` for each of its words.
-fn write_whole(out: &mut dyn Write, object: &impl Serialize) -> Result<()> {
+/// Lets `write` finish an object in memory, and then passes it on. That is faster than a call to `out` for each of
+/// its words.
+fn write_whole(out: &mut dyn Write, write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
+    /// Most objects fit in a buffer of this size.
+    const USUAL_BYTES: usize = 1024;
     let mut text = Vec::with_capacity(USUAL_BYTES);
-    write_json(&mut text, object)?;
+    write(&mut text)?;
     out.write_all(&text).map_err(unwritten)
 }
 
@@ -139,9 +140,7 @@ fn write_row(oracle: &RowSolution, row: &Row, out: &mut dyn Write) -> Result<()>
     if row.places() >= STREAMED_FROM {
         return stream_row(oracle, row, out);
     }
-    let mut text = Vec::with_capacity(USUAL_BYTES);
-    stream_row(oracle, row, &mut text)?;
-    out.write_all(&text).map_err(unwritten)
+    write_whole(out, |text| stream_row(oracle, row, text))
 }
 
 /// A row may have tens of millions of moves and runs, which no [`Analysis`] could hold. So each is written as it

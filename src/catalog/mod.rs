@@ -297,9 +297,8 @@ impl Catalog {
             return stray.blamed_for(error(&format_args!("; {stray}")));
         }
         let folder = self.folders().next();
-        let nearest = folder.and_then(|folder| folder.ancestors().find(|path| path.exists()));
-        if let Some(file) = nearest.filter(|path| !path.is_dir()) {
-            return error(&format_args!("; {} is a file, not a folder", file.display()))
+        if let Some((file, obstacle)) = folder.and_then(file_in_the_way) {
+            return error(&format_args!("; {obstacle}"))
                 .at_path(file)
                 .advise("name the folder that holds the tables")
                 .mended_by(Remedy::NameFolder);
@@ -327,11 +326,9 @@ impl Catalog {
             .at_path(folder)
             .advise("name a folder that has .ntb files")
         };
-        Err(match (self.all_strays().next(), folder.ancestors().find(|path| path.exists())) {
+        Err(match (self.all_strays().next(), file_in_the_way(folder)) {
             (Some(stray), _) => stray.blamed_for(error(&format_args!("; {stray}"))),
-            (_, Some(file)) if !file.is_dir() => {
-                error(&format_args!("; {} is a file, not a folder", file.display()))
-            }
+            (_, Some((_, obstacle))) => error(&format_args!("; {obstacle}")),
             _ => error(&"").mended_by(Remedy::Fill(folder.into())),
         })
     }
@@ -357,4 +354,10 @@ impl Catalog {
             last => format!("{} or {last}", sources.join(", ")),
         }
     }
+}
+
+/// The file that stands in the place of `folder` or of a folder above it, and the words that say so.
+fn file_in_the_way(folder: &Path) -> Option<(&Path, String)> {
+    let nearest = folder.ancestors().find(|path| path.exists())?;
+    (!nearest.is_dir()).then(|| (nearest, format!("{} is a file, not a folder", nearest.display())))
 }
