@@ -31,6 +31,11 @@
 //!
 //! The same calls serve every game, and an [`Opponent`] plays by any oracle.
 //!
+//! # Your own game
+//!
+//! A game on heaps may be a [`function`] that lists the options of one heap, like `heap lambda n: [n - 1, n // 2]`. For
+//! any other game, implement [`Rules`], and a [`Search`] is its oracle.
+//!
 //! # Tables
 //!
 //! The modules [`grid`] and [`heap`] have each family's own types, for solving and for look-ups in bulk. In Dawson's
@@ -84,6 +89,7 @@ mod generate;
 mod judge;
 mod oracle;
 mod rules;
+mod search;
 mod system;
 mod table;
 #[cfg(not(target_family = "wasm"))]
@@ -92,10 +98,11 @@ mod verify;
 pub use analysis::{Analysis, Detail, Opponent, Summand, analyse, write_analysis};
 pub use catalog::{Catalog, Location, OpenTable, Solving};
 pub use error::{Audience, Error, ErrorKind, GameWords, Reason, Remedy, Result, Wanted};
-pub use games::{AnyOracle, Family, Game, Move, Position, Reach, brom, grid, heap};
+pub use games::{AnyOracle, Family, Game, Move, Position, Reach, brom, function, grid, heap};
 pub use judge::{Difference, Format, Judge, Layout, Report, Warning};
 pub use oracle::{Choice, Listed, Measure, Method, MoveOf, Oracle, Outcome, PositionOf};
 pub use rules::{Rule, Rules};
+pub use search::Search;
 pub use system::fits_in_memory;
 pub use system::folders::{DEFAULT_FOLDER, named_folder, user_folder};
 pub use system::job::{Event, Job};

@@ -202,7 +202,7 @@ pub enum Method {
     Ferguson,
     /// The position is losing when the product of its parts' elements is, in a misère quotient of this order.
     Quotient(usize),
-    /// By a search of the game tree, down to positions that a quotient decides.
+    /// By a search of the game tree, down to its end or to positions that a quotient decides.
     Search,
 }
 

@@ -21,6 +21,9 @@ pub trait Rules {
     fn write_position(&self, position: &Self::Position) -> String;
 
     /// Every legal move, in the game's own order.
+    ///
+    /// Rules that can fail to list their moves, as a user's function can, give a move in their place for which
+    /// [`after`](Self::after) tells the failure. So a failure never passes for the end of the game.
     fn moves<'a>(&'a self, position: &'a Self::Position) -> impl Iterator<Item = Self::Move> + 'a;
 
     /// The position that a move leaves, or the reason why the move is not legal.

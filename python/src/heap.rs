@@ -46,7 +46,7 @@ impl From<Move> for Taken {
         match taken {
             Move::Heaps(taken) => Self::Heaps(taken.heap, taken.take, taken.leave),
             Move::Row(taken) => Self::Row(taken.start, taken.pins),
-            Move::Grid(taken) => Self::Text(taken.to_string()),
+            Move::Grid(_) | Move::Function(_) => Self::Text(taken.to_string()),
         }
     }
 }

@@ -51,7 +51,16 @@ impl Serialize for Move {
             take: Exact,
             leave: Vec<Exact>,
         }
+        #[derive(Serialize)]
+        struct Leaving<'a> {
+            heap: usize,
+            leave: Vec<Heap<'a>>,
+        }
         match self {
+            Self::Function(taken) => {
+                let leave = taken.leave.iter().map(|heap| Heap(heap)).collect();
+                Leaving { heap: taken.heap + 1, leave }.serialize(serializer)
+            }
             Self::Grid(taken) => serializer.collect_str(taken),
             Self::Row(taken) => Span::from(*taken).serialize(serializer),
             Self::Heaps(taken) => {
@@ -59,6 +68,18 @@ impl Serialize for Move {
                 Taking { heap: taken.heap + 1, take: Exact(taken.take), leave }
                     .serialize(serializer)
             }
+        }
+    }
+}
+
+/// A heap of a function, which is a number, or an array if it has several.
+struct Heap<'a>(&'a [u64]);
+
+impl Serialize for Heap<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            &[number] => Exact(number).serialize(serializer),
+            numbers => serializer.collect_seq(numbers.iter().copied().map(Exact)),
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use super::solving::{Scope, Solving};
 use super::{Catalog, OpenTable};
-use crate::error::{Error, ErrorKind, Remedy, Result, Wanted};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::games::grid::{
     self, Board, Field, Game, MOST_MEASURED_CELLS, MOST_RAW_CELLS, Ruleset, SMALL_POSITION, Shape,
     Solution, Sum, Table, WITH_ZSTD, group_board,
@@ -239,15 +239,13 @@ impl Catalog {
         );
         let is_wasteful =
             or_solve && !self.is_only_source && shape.cells() > pieces + MOST_SPARE_CELLS;
-        if is_wasteful { error.mended_by(only_solving()) } else { error }
+        if is_wasteful { error.mended_by(Remedy::only_solving()) } else { error }
     }
 }
 
 /// The error for a question that no table could answer.
 fn beyond_tables(cause: String, advice: &str, or_solve: bool) -> Error {
-    Error::new(ErrorKind::MissingTable, cause).advise(advice).mended_by(or_solve.then(only_solving))
-}
-
-fn only_solving() -> Remedy {
-    Remedy::Generate { wanted: Wanted::new(None, ""), or_solve: true }
+    Error::new(ErrorKind::MissingTable, cause)
+        .advise(advice)
+        .mended_by(or_solve.then(Remedy::only_solving))
 }

@@ -276,7 +276,7 @@ fn standard_length(code: &Code) -> u32 {
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least `length`. A table of just the length that one question
 /// needs would fail the next.
-fn rounded_up(length: u64) -> u64 {
+pub(super) fn rounded_up(length: u64) -> u64 {
     let power = 10u64.pow(length.max(1).ilog10());
     [1, 2, 5].map(|digit| digit * power).into_iter().find(|&it| it >= length).unwrap_or(10 * power)
 }

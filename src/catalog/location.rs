@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::error::{Reason, Result};
 use crate::games::TableName;
-use crate::games::{grid, heap};
+use crate::games::{function, grid, heap};
 use crate::table::{Access, Bytes, Origin, Reader, file_len};
 use crate::text::printable;
 
@@ -90,7 +90,7 @@ impl Location {
     pub(super) fn open_as(&self, name: Option<TableName>) -> Result<OpenTable> {
         OpenTable::new(match &self.0 {
             Place::File(path, access) => {
-                Reader::open_table(path.as_ref(), *access, name.as_ref().map(TableName::words))
+                Reader::open_table(path.as_ref(), *access, name.as_ref().and_then(TableName::words))
             }
             Place::BuiltIn(index) => {
                 Reader::in_memory(Arc::new(BUILT_IN[*index].1.into()), self.origin())
@@ -133,6 +133,8 @@ pub enum OpenTable {
     Grid(grid::Table),
     /// The misère quotient of a game on heaps.
     Quotient(heap::Quotient),
+    /// The values of the heaps of a function.
+    Function(function::Table),
 }
 
 impl OpenTable {
@@ -144,6 +146,8 @@ impl OpenTable {
             Ok(Self::Heaps(table))
         } else if let Some(quotient) = heap::Quotient::open(&reader)? {
             Ok(Self::Quotient(quotient))
+        } else if let Some(table) = function::Table::open(&reader)? {
+            Ok(Self::Function(table))
         } else if !reader.is_raw() {
             Err(reader.origin.unsupported("an encoding that is newer than this program"))
         } else {
@@ -166,6 +170,7 @@ impl OpenTable {
             Self::Grid(table) => TableName::Board(table.name()),
             Self::Heaps(table) => table.name().clone().into(),
             Self::Quotient(quotient) => TableName::Quotient(quotient.name()),
+            Self::Function(table) => TableName::Function(table.name()),
         }
     }
 
@@ -174,6 +179,7 @@ impl OpenTable {
             Self::Grid(table) => table.reader(),
             Self::Heaps(table) => table.reader(),
             Self::Quotient(quotient) => quotient.reader(),
+            Self::Function(table) => table.reader(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The places that are searched for tables, and what is said when none answers.
 
+mod functions;
 mod grids;
 mod heaps;
 mod listing;
@@ -94,7 +95,10 @@ impl Catalog {
         reach: &Reach,
         mut solving: Solving<'_>,
     ) -> Result<AnyOracle> {
-        if !self.solves(&solving) {
+        let function = || game.function().ok_or_else(|| game.mismatch());
+        // A game that has no tables is solved all the same, since none of them can be missing from a named folder.
+        let has_tables = game.function().is_none() || game.rule() == Rule::Normal;
+        if has_tables && !self.solves(&solving) {
             solving.scope = Scope::Nothing;
             // One question may search past a named folder's quotient, but a file of them must show that it is short.
             solving.may_search &= !solving.is_ahead;
@@ -107,6 +111,15 @@ impl Catalog {
                 let table =
                     self.for_board(&game.on(shape)?, matches!(reach, Reach::Scan(_)), solving)?;
                 return Ok(AnyOracle::on_grid(game, table.into()));
+            }
+            Reach::Numbers(ref numbers) => {
+                let solution = self.for_numbers(function()?, game.rule(), numbers, solving)?;
+                return Ok(AnyOracle::of_function(game, solution));
+            }
+            Reach::Within(ref up_to) => {
+                let solution =
+                    self.for_bounds(function()?, game.rule(), up_to.as_ref(), solving)?;
+                return Ok(AnyOracle::of_function(game, solution));
             }
             Reach::Heap(heap) => (Some(heap), false),
             Reach::Sequence(last) => (last.map(u64::from), true),

@@ -1,7 +1,6 @@
 //! How much a catalog may solve in memory where no table answers.
 
 use crate::system::job::Job;
-use crate::system::kernel::Kernel;
 
 /// How much a [`Catalog`](super::Catalog) may solve in memory where no table answers.
 ///
@@ -28,11 +27,7 @@ pub(super) enum Scope {
 impl<'a> Solving<'a> {
     /// Only stored tables and formulas answer.
     pub fn never() -> Self {
-        Self {
-            scope: Scope::Nothing,
-            may_search: false,
-            ..Self::small(Job::with(1, Kernel::fastest()))
-        }
+        Self { scope: Scope::Nothing, may_search: false, ..Self::small(Job::alone()) }
     }
 
     /// A small question is solved, unless the user has [named a folder](super::Catalog::for_user).
@@ -55,6 +50,10 @@ impl<'a> Solving<'a> {
     #[must_use]
     pub fn ahead(self) -> Self {
         Self { is_ahead: true, ..self }
+    }
+
+    pub(crate) fn job(&self) -> &Job<'a> {
+        &self.job
     }
 
     /// The same, for small questions at most.

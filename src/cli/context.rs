@@ -23,7 +23,7 @@ pub(super) struct Context {
     /// Threads for solving and verifying [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
     threads: Option<NonZeroUsize>,
-    /// Allow N times the usual work for a misère quotient, or for the search past one
+    /// Allow N times the usual work for a misère quotient, for the search past one, or for the heaps outside a function's table
     #[arg(long, global = true, value_name = "N", default_value_t = NonZeroU32::MIN)]
     effort: NonZeroU32,
     /// Print only results and errors

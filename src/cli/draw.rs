@@ -117,6 +117,12 @@ pub(super) fn how_to_move(game: &Game) -> &'static str {
 Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
 With nothing to leave named, the rest stays one heap."
         }
+        Family::Function(function) if function.parameters().len() > 1 => {
+            "Type a move like \"heap 1: leave (3, 4)\", or just its numbers: 1 3 4."
+        }
+        Family::Function(_) => {
+            "Type a move like \"heap 1: leave 3 and 4\" or \"heap 1: leave nothing\", or just its numbers: 1 3 4."
+        }
     }
 }
 
@@ -133,6 +139,9 @@ pub(super) fn title(game: &Game, position: &Position) -> String {
         }
         (Family::Heaps(code), _) => {
             format!("{}{rule}: whoever moves last {fate}", heap_title(code))
+        }
+        (Family::Function(function), _) => {
+            format!("{}{rule}: whoever moves last {fate}", printable(&function.name()))
         }
         _ => game.to_string(),
     }
@@ -160,8 +169,7 @@ pub(super) fn picture(game: &Game, position: &Position, taken: Option<&Move>) ->
         (_, _, Some(taken)) => {
             game.after(position, taken).map(|left| picture(game, &left, None)).unwrap_or_default()
         }
-        (_, Position::Heaps(heaps), None) => heaps_picture(heaps),
-        _ => game.write_position(position),
+        _ => heaps_picture(game, position.numbers()),
     }
 }
 
@@ -182,16 +190,34 @@ fn row_picture(pins: heap::Pins, row: &Row, taken: Option<RowMove>) -> String {
     lines.join("\n")
 }
 
-fn heaps_picture(heaps: &[u64]) -> String {
-    if heaps.is_empty() {
+/// The title of a column of heaps, and then each of these heaps, all of one width.
+pub(super) fn heap_column(game: &Game, numbers: &[u64]) -> Vec<String> {
+    let (title, heaps) = match game.function().map(|function| function.parameters()) {
+        Some(names @ [_, _, ..]) => {
+            let heap = |heap: &[u64]| game.write_position(&Position::Function(heap.into()));
+            (
+                format!("({})", names.join(", ")),
+                Vec::from_iter(numbers.chunks(names.len()).map(heap)),
+            )
+        }
+        _ => ("size".into(), numbers.iter().map(|&heap| grouped(heap)).collect()),
+    };
+    let width = heaps.iter().map(String::len).fold(title.len(), usize::max);
+    [title].into_iter().chain(heaps).map(|cell| format!("{cell:>width$}")).collect()
+}
+
+fn heaps_picture(game: &Game, numbers: &[u64]) -> String {
+    if numbers.is_empty() {
         return "  no heap is left".into();
     }
-    let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
-    let mut lines = vec![format!("  heap  {:>width$}", "size")];
-    for (number, &heap) in (1..).zip(heaps) {
-        let picture = "o".repeat(if heap <= LONGEST_DRAWN.into() { heap as usize } else { 0 });
-        lines
-            .push(format!("  {number:<4}  {:>width$}  {picture}", grouped(heap)).trim_end().into());
+    let column = heap_column(game, numbers);
+    // Only a heap that is one number of things can be drawn.
+    let is_drawn = |size: &&u64| **size <= LONGEST_DRAWN.into() && game.expect_runs().is_ok();
+    let mut lines = vec![format!("  heap  {}", column[0])];
+    for (index, heap) in column[1..].iter().enumerate() {
+        let picture =
+            "o".repeat(numbers.get(index).filter(is_drawn).map_or(0, |&size| size as usize));
+        lines.push(format!("  {:<4}  {heap}  {picture}", index + 1).trim_end().into());
     }
     lines.join("\n")
 }

@@ -10,7 +10,7 @@ use nimtab::{
 };
 
 use super::context::{Context, SolveOptions};
-use super::draw::{Paint, board_width, columns, name, title, wrapped};
+use super::draw::{Paint, board_width, columns, heap_column, name, title, wrapped};
 use super::failure::Done;
 use super::games::{BOARD_HELP, ForEach, GameCommand, Games, Heaps, Pins, PlayOptions};
 use super::streams::{print, print_line};
@@ -56,7 +56,7 @@ impl GameCommand for Args {
     const EXAMPLES: ForEach = ForEach {
         grid: "Examples:\n  nimtab explain brom 11000/10000/00000/00000/00000\n  nimtab explain grid cram --measure value 1111/1110",
         bowling: "Example:\n  nimtab explain bowling -k 3 11101111",
-        heap: "Example:\n  nimtab explain heap dawsons-kayles 3 7 1e18",
+        heap: "Examples:\n  nimtab explain heap dawsons-kayles 3 7 1e18\n  nimtab explain heap wythoff 10 20\n  nimtab explain heap 'lambda n: [n - d for d in divisors(n) if d < n]' 12 30",
     };
 
     fn grid(
@@ -103,8 +103,8 @@ pub(super) fn in_words(oracle: &AnyOracle, position: &Position) -> Result<String
         Position::Row(pins) => {
             row(pins, &found(MOST_LISTED, 0, MOST_LISTED)?, oracle.rules().rule())
         }
-        Position::Heaps(sizes) => {
-            heaps(sizes, &found(Detail::default().winning_moves, 0, MOST_LISTED)?)
+        Position::Heaps(numbers) | Position::Function(numbers) => {
+            heaps(oracle.rules(), numbers, &found(Detail::default().winning_moves, 0, MOST_LISTED)?)
         }
     };
     Ok(format!("{}\n\n{}", title(oracle.rules(), position), lines.join("\n")))
@@ -288,19 +288,23 @@ fn row(row: &Row, analysis: &Analysis<Game>, rule: Rule) -> Vec<String> {
     lines
 }
 
-fn heaps(heaps: &[u64], analysis: &Analysis<Game>) -> Vec<String> {
+fn heaps(game: &Game, numbers: &[u64], analysis: &Analysis<Game>) -> Vec<String> {
     let ([each, together], winning) = (worth_titles(analysis.method), &analysis.winning);
-    let width = heaps.iter().map(|&heap| grouped(heap).len()).fold("size".len(), usize::max);
-    let mut lines = vec![format!("  heap  {:>width$}  {each}", "size")];
-    for ((number, &heap), part) in (1..).zip(heaps).zip(&analysis.parts) {
-        lines.push(format!("  {number:<4}  {:>width$}  {}", grouped(heap), worth(part.worth)));
+    let column = heap_column(game, numbers);
+    // A function has no quotient, so under the misère rule its heaps are worth nothing by themselves.
+    let has_worth = game.function().is_none() || game.rule() == Rule::Normal;
+    let line = |number: &str, heap: &str, worth: &str| match has_worth {
+        true => format!("  {number:4}  {heap:0$}  {worth}", column[0].len()),
+        false => format!("  {number:4}  {heap}"),
+    };
+    let mut lines = vec![line("heap", &column[0], each)];
+    for ((number, heap), part) in (1u32..).zip(&column[1..]).zip(&analysis.parts) {
+        lines.push(line(&number.to_string(), heap, &worth(part.worth)));
     }
-    let hidden = heaps.len().saturating_sub(MOST_LISTED) as u64;
+    let hidden = (column.len() - 1).saturating_sub(MOST_LISTED) as u64;
     lines.extend((hidden > 0).then(|| format!("  … and {} more", grouped(hidden))));
-    lines.extend([
-        format!("  {together:4}  {:width$}  {}", "", worth(analysis.worth)),
-        String::new(),
-    ]);
+    lines.extend(has_worth.then(|| line(together, "", &worth(analysis.worth))));
+    lines.push(String::new());
     lines.push(verdict(analysis, &by_parts(analysis, "no move is left.")));
     let listed = winning.moves.len() as u64;
     lines.extend((listed > 0).then(String::new));

@@ -24,6 +24,13 @@ An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4 or subtract:5-; subtr
 subtract:primes or subtract:fibonacci; or nim, laskers-nim, grundys-game, kayles, dawsons-kayles, \
 dawsons-chess or officers";
 
+pub(super) const HEAP_HELP: &str = "\
+An octal code like 0.137 or 4.07, or a hexadecimal one like 0.3F; take:2,3; subtract:1,3-4 or \
+subtract:5-; subtract:squares, subtract:primes or subtract:fibonacci; nim, laskers-nim, grundys-game, \
+kayles, dawsons-kayles, dawsons-chess, officers, wythoff, euclid, fibonacci-nim, ruler or mock-turtles; \
+or a Python lambda that lists the options of a heap, like 'lambda n: [n - 1, n - 3]', which may also \
+stand in a file, as moves:FILE";
+
 /// A command that takes a game: its options for each family, and what it does with them.
 pub(super) trait GameCommand {
     type Grid: clap::Args;
@@ -165,6 +172,10 @@ pub(super) struct HeapRule {
 }
 
 impl HeapRule {
+    fn of(&self, rules: Family) -> Result<Game, Failure> {
+        Game::new(rules, Some(self.rule), Measure::Outcome).map_err(Failure::misuse)
+    }
+
     pub(super) fn on_heaps(&self, code: &Code) -> nimtab::Result<Game> {
         Game::new(Family::Heaps(code.clone()), Some(self.rule), Measure::Outcome)
     }
@@ -184,6 +195,63 @@ pub(super) struct HeapMeasure {
 impl HeapMeasure {
     pub(super) fn of(&self, game: Game) -> Result<Game, Failure> {
         Game::new(game.family().clone(), Some(game.rule()), self.measure).map_err(Failure::misuse)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct HeapGame {
+    #[arg(value_name = "GAME", value_parser = heap_rules, help = HEAP_HELP)]
+    rules: nimtab::Result<Family>,
+    #[command(flatten)]
+    pub(super) play: HeapRule,
+}
+
+impl HeapGame {
+    pub(super) fn game(&self) -> Result<Game, Failure> {
+        self.play.of(self.rules.clone()?)
+    }
+}
+
+/// A fault in a function is bad input, as one in a file of moves is, and needs several lines to point at its place.
+fn heap_rules(text: &str) -> Result<nimtab::Result<Family>, String> {
+    match Family::on_heaps(text) {
+        Err(error) if error.path().is_none() && error.excerpt().is_none() => {
+            Err(values::on_one_line(error))
+        }
+        parsed => Ok(parsed),
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct HeapGames {
+    #[arg(value_name = "GAME", required = true, value_parser = listed_rules, help = HEAP_HELP)]
+    rules: Vec<Result<nimtab::Result<Family>, String>>,
+    #[command(flatten)]
+    pub(super) play: HeapRule,
+}
+
+/// A game that has no move gives its complaint, and is no fault of the command.
+fn listed_rules(text: &str) -> Result<Result<nimtab::Result<Family>, String>, String> {
+    match text.parse::<Code>() {
+        Err(error) if error.reason() == Some(Reason::NoMove) => {
+            Ok(Err(format!("{}: {}", text.trim(), values::on_one_line(error))))
+        }
+        _ => heap_rules(text).map(Ok),
+    }
+}
+
+impl HeapGames {
+    /// The games that have a move, of which there must be one. The others are told of.
+    pub(super) fn playable(&self, context: &Context) -> Result<Vec<Game>, Failure> {
+        let games = self.rules.iter().flatten().map(|rules| self.play.of(rules.clone()?));
+        let games = games.collect::<Result<Vec<_>, _>>()?;
+        for complaint in self.rules.iter().filter_map(|rules| rules.as_ref().err()) {
+            if games.is_empty() {
+                return Err(Failure::misuse(complaint));
+            }
+            context.note(format_args!("warning: left out {complaint}"));
+        }
+        Ok(games)
     }
 }
 
@@ -271,8 +339,8 @@ pub(super) struct Pins {
 #[derive(clap::Args)]
 pub(super) struct Heaps {
     #[command(flatten)]
-    game: CodeArgument,
-    /// The size of each heap, up to 1e18
+    game: HeapGame,
+    /// The size of each heap, up to 1e18; for a function of several parameters, the numbers of each heap in turn
     #[arg(value_name = "HEAP", required = true, allow_negative_numbers = true)]
     heaps: Vec<String>,
     /// Give a row of pins like 1101, oo.o or IIXI in place of the heaps, which are its runs
@@ -312,15 +380,19 @@ impl Pins {
 
 impl Heaps {
     pub(super) fn position(&self) -> Result<(Game, Position), Failure> {
-        let (CodeArgument { code, play }, text) = (&self.game, self.heaps.join(" "));
-        let heaps =
-            if self.rows { text.parse::<Row>()?.heaps() } else { code.read_position(&text) }?;
-        if heaps.is_empty() && !self.rows {
+        let (game, text) = (self.game.game()?, self.heaps.join(" "));
+        let position = if self.rows {
+            game.expect_runs().map_err(Failure::misuse)?;
+            game.heaps(text.parse::<Row>()?.heaps()?)?
+        } else {
+            game.read_position(&text)?
+        };
+        if position.numbers().is_empty() && !self.rows {
             return Err(Failure::Other(
                 "the position has no heap\nwrite their sizes, like 3 7".into(),
             ));
         }
-        Ok((play.on_heaps(code)?, Position::Heaps(heaps)))
+        Ok((game, position))
     }
 }
 

@@ -6,17 +6,18 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
+use nimtab::function::UpTo;
 use nimtab::grid::{MOST_RAW_CELLS, Ruleset};
 use nimtab::heap::{Code, STANDARD_PINS, STANDARD_UP_TO};
 use nimtab::{
-    ErrorKind, Event, Generated, Generator, Location, OpenTable, Part, Reason, Rule, grid,
+    ErrorKind, Event, Game, Generated, Generator, Location, OpenTable, Part, Reason, Rule, grid,
     user_folder,
 };
 use serde_json::json;
 
 use super::context::Context;
 use super::failure::{Done, Failure, complain, worded};
-use super::games::{BoardOptions, CodeList, ForEach, GameCommand, Games, HeapRule};
+use super::games::{BoardOptions, ForEach, GameCommand, Games, HeapGames, HeapRule};
 use super::info::describe;
 use super::progress::{Progress, duration};
 use super::streams::{print, shown};
@@ -78,10 +79,10 @@ pub(super) struct BowlingArgs {
 #[derive(clap::Args)]
 pub(super) struct HeapArgs {
     #[command(flatten)]
-    codes: CodeList,
-    /// The last heap, up to 2e9
-    #[arg(long, alias = "pins", value_name = "N", default_value_t = STANDARD_UP_TO, value_parser = values::length)]
-    up_to: u32,
+    games: HeapGames,
+    /// The last heap, up to 2e9; for a function, a bound for all its parameters, or for each like 300x20 [default: 10000; for two parameters 100, and less for more]
+    #[arg(long, alias = "pins", value_name = "N", value_parser = values::parsed::<UpTo>)]
+    up_to: Option<UpTo>,
 }
 
 impl GameCommand for Args {
@@ -106,7 +107,7 @@ Examples:
   nimtab generate brom --board 6x6 --packed
   nimtab generate brom --board 5x8 --memory 4GiB",
         bowling: "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5",
-        heap: "Examples:\n  nimtab generate heap 0.16 dawsons-chess take:2,3 --up-to 6e5\n  nimtab generate heap dawsons-chess --rule misere --up-to 32",
+        heap: "Examples:\n  nimtab generate heap 0.16 dawsons-chess take:2,3 --up-to 6e5\n  nimtab generate heap dawsons-chess --rule misere --up-to 32\n  nimtab generate heap wythoff 'lambda n, m: [(n - k, k) for k in range(1, m + 2)]' --up-to 300x20",
     };
 
     fn grid(&self, ruleset: &Ruleset, board: &BoardArgs, context: &Context) -> Done {
@@ -131,11 +132,49 @@ Examples:
     }
 
     fn bowling(&self, BowlingArgs { k, pins, play }: &BowlingArgs, context: &Context) -> Done {
-        self.sequences(k.0.iter().copied().map(Code::bowling).collect(), play.rule, *pins, context)
+        let codes = Vec::from_iter(k.0.iter().copied().map(Code::bowling));
+        self.generate(codes.len(), None, context, |generator| {
+            sequences(generator, &codes, play.rule, *pins, context)
+        })
     }
 
-    fn heap(&self, HeapArgs { codes, up_to, .. }: &HeapArgs, context: &Context) -> Done {
-        self.sequences(codes.playable(context)?, codes.play.rule, *up_to, context)
+    fn heap(&self, HeapArgs { games, up_to }: &HeapArgs, context: &Context) -> Done {
+        let (rule, games, mut seen) = (games.play.rule, games.playable(context)?, BTreeSet::new());
+        let codes = Vec::from_iter(
+            games.iter().filter_map(Game::code).filter(|it| seen.insert(it.clone())),
+        );
+        let last = match up_to.as_ref().map_or(&[STANDARD_UP_TO][..], UpTo::bounds) {
+            _ if codes.is_empty() => STANDARD_UP_TO,
+            &[last] if last > 0 => last,
+            _ => {
+                return Err(Failure::misuse(format!(
+                    "--up-to must be one number from 1 on for {}",
+                    codes[0].name()
+                )));
+            }
+        };
+        let mut functions = Vec::new();
+        for function in games.iter().filter_map(Game::function) {
+            if rule == Rule::Misere {
+                return Err(Failure::misuse(format!(
+                    "{} has no table under the misère rule; query, explain and play search it",
+                    function.name()
+                )));
+            }
+            let bounds = up_to.clone().unwrap_or_else(|| UpTo::standard(function));
+            functions.push((function, bounds.of(function).map_err(Failure::misuse)?));
+        }
+        self.generate(games.len(), None, context, |generator| {
+            let mut tables = if codes.is_empty() {
+                Vec::new()
+            } else {
+                sequences(generator, &codes, rule, last, context)?
+            };
+            for (function, up_to) in &functions {
+                tables.push(generator.function(function, up_to)?);
+            }
+            Ok(tables)
+        })
     }
 }
 
@@ -145,15 +184,6 @@ impl Args {
             Some(game) => game.run(&self, context),
             None => self.generate(1, None, context, |generator| Ok(generator.standard()?)),
         }
-    }
-
-    fn sequences(&self, mut codes: Vec<Code>, rule: Rule, up_to: u32, context: &Context) -> Done {
-        let mut seen = BTreeSet::new();
-        codes.retain(|code| seen.insert(code.clone()));
-        self.generate(codes.len(), None, context, |generator| match rule {
-            Rule::Normal => Ok(generator.heap(&codes, up_to)?),
-            Rule::Misere => misere(generator, &codes, up_to, context),
-        })
     }
 
     /// Runs `make` within `memory`, and tells of each table as it is finished. `games` is how many were named.
@@ -242,13 +272,17 @@ fn finished(path: &Path, kept: bool, context: &Context) -> String {
     summary.unwrap_or_else(|error| format!("warning: {}", error.message()))
 }
 
-/// A game that is given up on does not stop the others.
-fn misere(
+/// Makes the table of each game under `rule`. A misère quotient that is given up on does not stop the others.
+fn sequences(
     generator: Generator<'_>,
     codes: &[Code],
+    rule: Rule,
     up_to: u32,
     context: &Context,
 ) -> Result<Vec<Generated>, Failure> {
+    if rule == Rule::Normal {
+        return Ok(generator.heap(codes, up_to)?);
+    }
     let mut tables = Vec::new();
     for code in codes {
         if code.is_subtraction() {

@@ -89,6 +89,14 @@ pub(super) fn describe(table: &OpenTable) -> [String; 3] {
                 None => [game, reach, "no period proved".into()],
             }
         }
+        OpenTable::Function(table) => [
+            table.function().name(),
+            format!(
+                "heaps to {}",
+                Vec::from_iter(table.up_to().bounds().iter().map(|&it| grouped(it))).join("×")
+            ),
+            counted(table.up_to().count(), "value"),
+        ],
         OpenTable::Quotient(quotient) => {
             let (game, order) = (
                 format!("{} misere", heap_title(quotient.code())),
@@ -195,6 +203,11 @@ fn object(location: &Location, table: &OpenTable) -> Value {
             "order": quotient.order(),
             "period": quotient.period().map(|period| period.length),
             "period_from": quotient.period().map(|period| period.from),
+        }),
+        OpenTable::Function(table) => json!({
+            "game": "heap",
+            "function": table.function().to_string(),
+            "bounds": table.up_to().bounds(),
         }),
         OpenTable::Grid(table) => board_object(table),
     };

@@ -11,7 +11,7 @@ use nimtab::{Format, Layout, Warning};
 
 use super::context::Context;
 use super::failure::{Done, Failure, complain};
-use super::games::{BoardOptions, CodeArgument, ForEach, GameCommand, HeapMeasure, HeapRule};
+use super::games::{BoardOptions, ForEach, GameCommand, HeapGame, HeapMeasure, HeapRule};
 use super::streams::{Stream, shown};
 use super::values;
 
@@ -48,7 +48,7 @@ enum Contest {
 #[derive(clap::Args)]
 pub(super) struct HeapInput {
     #[command(flatten)]
-    game: CodeArgument,
+    game: HeapGame,
     #[command(flatten)]
     measure: HeapMeasure,
     /// The layout of a contest's file [default: a position on each line, unless the input fits one of these too]
@@ -136,7 +136,10 @@ impl<C: Judging> GameCommand for C {
             Some(HeapLayout::Sized) => Some(Layout::Sized),
             Some(HeapLayout::Uncounted) => Some(Layout::Uncounted),
         };
-        let asked = game.measure.of(game.game.play.on_heaps(&game.game.code)?)?;
+        let asked = game.measure.of(game.game.game()?)?;
+        if game.rows {
+            asked.expect_runs().map_err(Failure::misuse)?;
+        }
         let format = Format::new(asked, layout)?.rows(game.rows);
         let format = match game
             .answers

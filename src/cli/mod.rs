@@ -46,9 +46,9 @@ Games:
            Whoever takes the last one wins.
   grid     Any game on a board: cram, lines of some lengths, or your own
            file of moves. The last mover wins.
-  heap     Any game on heaps: Nim, a subtraction game, Grundy's game or an
-           octal code like 0.137; also called octal. The last mover wins,
-           or with --rule misere, loses.
+  heap     Any game on heaps: Nim, a subtraction game, Grundy's game, an
+           octal code like 0.137, or your own as a Python lambda; also called
+           octal. The last mover wins, or with --rule misere, loses.
 
 Examples:
   nimtab query brom boards.txt        answer judge input

@@ -259,7 +259,7 @@ impl Dialogue<'_> {
 }
 
 fn is_on_heaps(game: &Game) -> bool {
-    matches!(game.family(), Family::Heaps(_))
+    matches!(game.family(), Family::Heaps(_) | Family::Function(_))
 }
 
 fn unreadable(error: impl Display) -> Failure {

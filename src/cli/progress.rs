@@ -93,7 +93,10 @@ impl<'a> Progress<'a> {
                 self.note(&format!("warning: {} does not list {}", shown(list), printable(table)))
             }
             Event::Advanced { table, done, total, unit, share, .. } => {
-                self.advance(table, (done, total), unit, share)
+                self.advance(table, (done, total), unit, Some(share))
+            }
+            Event::Searched { steps, .. } => {
+                self.advance("searching", (steps, u64::MAX), "steps", None)
             }
             Event::Finished { table, .. } => {
                 drop(self.meters.lock().unwrap_or_else(PoisonError::into_inner).remove(table))
@@ -116,18 +119,25 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn advance(&self, table: &str, (done, total): (u64, u64), unit: &'static str, share: f64) {
+    /// A search has no `share`, since nobody can tell how much of it is left.
+    fn advance(
+        &self,
+        table: &str,
+        (done, total): (u64, u64),
+        unit: &'static str,
+        share: Option<f64>,
+    ) {
         let Some(screen) = &self.screen else { return };
         let fresh = || Meter {
             unit,
             started: Instant::now(),
-            origin: (done, share),
+            origin: (done, share.unwrap_or(0.0)),
             next_draw: PATIENCE,
             bar: None,
         };
         let mut meters = self.meters.lock().unwrap_or_else(PoisonError::into_inner);
         let meter = meters.entry(table.to_owned()).or_insert_with(fresh);
-        if meter.unit != unit || done == total {
+        if meter.unit != unit || done == total || done < meter.origin.0 {
             *meter = fresh();
         }
         let elapsed = meter.started.elapsed();
@@ -136,13 +146,24 @@ impl<'a> Progress<'a> {
         }
         meter.next_draw = elapsed + REDRAW;
         let rate = done.saturating_sub(meter.origin.0) as f64 / elapsed.as_secs_f64();
-        let left = elapsed.as_secs_f64() * (1.0 - share) / (share - meter.origin.1).max(1e-12);
         let bar = meter.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{prefix} {bar:12} {percent:>3}% {msg}");
+            let style =
+                ProgressStyle::with_template(share.map_or(
+                    "{prefix} {spinner} {msg}",
+                    |_| "{prefix} {bar:12} {percent:>3}% {msg}",
+                ));
             let bar = ProgressBar::new(BAR_STEPS)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             screen.add(bar.with_prefix(printable(table.trim_end_matches(".ntb"))))
         });
+        let Some(share) = share else {
+            return bar.set_message(format!(
+                "{} {unit} in {}",
+                abridged(done as f64),
+                duration(elapsed.as_secs_f64())
+            ));
+        };
+        let left = elapsed.as_secs_f64() * (1.0 - share) / (share - meter.origin.1).max(1e-12);
         bar.set_position((share * BAR_STEPS as f64) as u64);
         bar.set_message(format!(
             "{:>6} {unit}/s, {:>8} left",

@@ -3,6 +3,7 @@
 mod remedy;
 mod wording;
 
+use std::ops::Range;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,12 +59,12 @@ pub enum Reason {
     MissingPart,
     /// A ruleset is well formed, but allows no move, like the octal code 0.0.
     NoMove,
-    /// A misère quotient, or the search past one, takes more than the [effort](crate::Job::effort) allowed.
+    /// A misère quotient or a search takes more than the [effort](crate::Job::effort) allowed.
     GaveUp,
 }
 
-/// A failure. It prints as the place and the cause, then any remedy on a second line, and holds
-/// no other control character. Its methods give the same facts as data.
+/// A failure. It prints as the place and the cause, then any [excerpt](Self::excerpt), then any remedy on the last
+/// line, and holds no other control character. Its methods give the same facts as data.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -72,6 +73,7 @@ struct Details {
     kind: ErrorKind,
     reason: Option<Reason>,
     message: String,
+    excerpt: Option<(String, Range<usize>)>,
     advice: Option<String>,
     line: Option<u64>,
     path: Option<PathBuf>,
@@ -97,7 +99,17 @@ impl Error {
         &self.0.message
     }
 
-    /// What to do, in words that suit any program: the second line that it prints.
+    /// For a fault in a [function](crate::function), two lines: the text around it, and carets under its place.
+    pub fn excerpt(&self) -> Option<&str> {
+        self.0.excerpt.as_ref().map(|(lines, _)| &lines[..])
+    }
+
+    /// The bytes of the function's text that the carets of the [excerpt](Self::excerpt) stand under.
+    pub fn place(&self) -> Option<Range<usize>> {
+        self.0.excerpt.as_ref().map(|(_, place)| place.clone())
+    }
+
+    /// What to do, in words that suit any program: the last line that it prints.
     pub fn advice(&self) -> Option<&str> {
         self.0.advice.as_deref()
     }
@@ -129,6 +141,7 @@ impl Error {
             kind,
             reason: None,
             message: printable(&message.to_string()),
+            excerpt: None,
             advice: None,
             line: None,
             path: None,
@@ -200,6 +213,36 @@ impl Error {
         self
     }
 
+    /// Gives it the excerpt that points at these bytes of `text`.
+    pub(crate) fn pointing_at(mut self, text: &str, place: Range<usize>) -> Self {
+        /// So many characters are shown on each side, so that the line fits a terminal and the carets stay under it.
+        const AROUND: usize = 34;
+        let shown = |characters: Vec<char>| {
+            printable(&String::from_iter(characters).replace(char::is_whitespace, " "))
+        };
+        let near = |characters: &mut dyn Iterator<Item = char>| {
+            let mut line = characters.take_while(|it| !matches!(it, '\n' | '\r'));
+            let mut near = Vec::from_iter(line.by_ref().take(AROUND));
+            near.extend(line.next().map(|_| '…'));
+            near
+        };
+        let before =
+            shown(near(&mut text[..place.start].chars().rev()).into_iter().rev().collect());
+        let after = shown(near(&mut text[place.start..].chars()));
+        let (indent, carets) =
+            (before.chars().count(), text[place.clone()].chars().count().clamp(1, AROUND));
+        let line = format!("  {before}{after}");
+        self.0.excerpt =
+            Some((format!("{}\n  {:indent$}{}", line.trim_end(), "", "^".repeat(carets)), place));
+        self
+    }
+
+    /// The lines that it prints, with `advice` in place of its own.
+    fn lines(&self, advice: Option<&str>) -> String {
+        Vec::from_iter([Some(self.message()), self.excerpt(), advice].into_iter().flatten())
+            .join("\n")
+    }
+
     pub(crate) fn at_line(mut self, line: u64) -> Self {
         self.0.line = Some(line);
         self
@@ -234,8 +277,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.message())?;
-        self.advice().iter().try_for_each(|advice| write!(f, "\n{advice}"))
+        f.write_str(&self.lines(self.advice()))
     }
 }
 

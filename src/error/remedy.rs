@@ -72,6 +72,13 @@ pub enum Remedy {
     RaiseEffort,
 }
 
+impl Remedy {
+    /// Solving in memory, where no table could answer or one would cost far more.
+    pub(crate) fn only_solving() -> Self {
+        Self::Generate { wanted: Wanted::new(None, ""), or_solve: true }
+    }
+}
+
 /// Tables to generate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -107,6 +114,6 @@ pub struct GameWords {
     pub measure: Option<String>,
     /// Whether the table of a board is packed.
     pub packed: bool,
-    /// The last heap of a table.
-    pub up_to: Option<u32>,
+    /// The last heap of a table, which has several numbers if the game's heaps do.
+    pub up_to: Vec<u32>,
 }

@@ -27,12 +27,10 @@ pub enum Audience {
 }
 
 impl Error {
-    /// The place and the cause, and then on a second line the remedy, in the words of this audience.
+    /// The place and the cause, and then on the last line the remedy, in the words of this audience.
     pub fn worded(&self, audience: Audience) -> String {
-        match self.remedy().and_then(|remedy| audience.say(remedy, self)) {
-            Some(remedy) => format!("{}\n{remedy}", self.message()),
-            None => self.to_string(),
-        }
+        let remedy = self.remedy().and_then(|remedy| audience.say(remedy, self));
+        self.lines(remedy.as_deref().or(self.advice()))
     }
 }
 
@@ -145,10 +143,10 @@ impl Wanted {
                 tables.push(table.clone());
                 continue;
             }
-            let together = bowling.entry(table.up_to.max(Some(SHORT_BOWLING)));
+            let together = bowling.entry(table.up_to.clone().max(vec![SHORT_BOWLING]));
             let join = |all: &mut GameWords| {
                 all.name += &format!(",{}", table.name);
-                all.up_to = all.up_to.max(table.up_to);
+                all.up_to = all.up_to.clone().max(table.up_to.clone());
             };
             together.and_modify(join).or_insert_with(|| table.clone());
         }
@@ -175,7 +173,9 @@ impl Wanted {
         let arguments = [
             Some(string(&name)?).filter(|_| !name.is_empty()),
             board.as_deref().and_then(string),
-            up_to.map(|up_to| format!("up_to={up_to}")),
+            joined(up_to, ", ").map(|it| {
+                if up_to.len() > 1 { format!("up_to=({it})") } else { format!("up_to={it}") }
+            }),
             keyword("rule", rule),
             keyword("measure", measure),
             packed.then(|| "packed=True".into()),
@@ -203,10 +203,14 @@ impl GameWords {
             flag("rule", rule),
             flag("measure", measure),
             packed.then(|| "--packed".into()),
-            flag(if is_bowling { "pins" } else { "up-to" }, &up_to.map(|it| it.to_string())),
+            flag(if is_bowling { "pins" } else { "up-to" }, &joined(up_to, "x")),
         ];
         Some(Vec::from_iter(words.into_iter().flatten()).join(" "))
     }
+}
+
+fn joined(numbers: &[u32], between: &str) -> Option<String> {
+    (!numbers.is_empty()).then(|| Vec::from_iter(numbers.iter().map(u32::to_string)).join(between))
 }
 
 /// What makes `generate` write to `folder`.

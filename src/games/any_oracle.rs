@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Game, Move, Position, grid, heap, in_family};
-use crate::error::Result;
+use super::{Game, Move, Position, function, grid, heap, in_family};
+use crate::error::{ErrorKind, Result};
 use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome};
+use crate::system::job::Job;
 
 /// What an oracle must answer. A position [converts](From) into the reach that it needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,11 @@ pub enum Reach {
     /// Each heap up to this one with no search, as for listing them. With `None`, as far as the longest
     /// table goes.
     Sequence(Option<u32>),
+    /// This position of a function's game, and all that play from it can reach.
+    Numbers(Vec<u64>),
+    /// Each heap of a function within these bounds, as for listing them. Under the normal rule, one table has them
+    /// all. With `None`, as far as the largest table goes, or else about the [standard](function::UpTo::standard) bounds.
+    Within(Option<function::UpTo>),
 }
 
 impl From<&Position> for Reach {
@@ -30,6 +36,7 @@ impl From<&Position> for Reach {
             Position::Grid(field) => Self::Pieces(field.clone()),
             Position::Row(row) => Self::Heap(row.longest_run().into()),
             Position::Heaps(heaps) => Self::Heap(heaps.iter().copied().max().unwrap_or(0)),
+            Position::Function(numbers) => Self::Numbers(numbers.clone()),
         }
     }
 }
@@ -48,11 +55,16 @@ enum Own {
     Grid(grid::Solution),
     Row(heap::RowSolution),
     Heaps(heap::Solution),
+    Function(function::Solution),
 }
 
 impl AnyOracle {
     pub(crate) fn on_grid(game: &Game, solution: grid::Solution) -> Self {
         Self { game: game.clone(), own: Own::Grid(solution) }
+    }
+
+    pub(crate) fn of_function(game: &Game, solution: function::Solution) -> Self {
+        Self { game: game.clone(), own: Own::Function(solution) }
     }
 
     /// The oracle of a game on heaps or on a row, from the solution of its heaps. It fails if that solves another game.
@@ -78,7 +90,23 @@ impl AnyOracle {
                 self.table().is_some_and(|it| it.covers(grid::Board::full(*shape)))
             }
             (_, Reach::Heap(heap)) => self.heaps().is_some_and(|it| it.answers(*heap)),
+            (Own::Function(solution), Reach::Numbers(numbers)) => solution.covers(numbers),
             _ => false,
+        }
+    }
+
+    /// Whether it [covers](Self::covers) `reach`, or has now solved that too. An oracle that searches is worth keeping
+    /// for the next question, since it remembers what it has found. The job hears of the progress.
+    pub fn extend_to(&self, reach: &Reach, job: &Job<'_>) -> Result<bool> {
+        match (&self.own, reach) {
+            _ if self.covers(reach) => Ok(true),
+            (Own::Function(solution), Reach::Numbers(numbers)) if solution.is_last_resort => {
+                match solution.decide(numbers, job) {
+                    Err(error) if error.kind() == ErrorKind::MissingTable => Ok(false),
+                    decided => decided.map(|_| true),
+                }
+            }
+            _ => Ok(false),
         }
     }
 
@@ -86,8 +114,11 @@ impl AnyOracle {
     /// [`Interrupted`](crate::ErrorKind::Interrupted). That lets another thread end it.
     #[must_use]
     pub fn stopped_by(&self, stop: &Arc<AtomicBool>) -> Self {
-        self.heaps()
-            .map_or_else(|| self.clone(), |it| Self::on_heaps(&self.game, it.stopped_by(stop)))
+        match (self.heaps(), self.function()) {
+            (Some(heaps), _) => Self::on_heaps(&self.game, heaps.stopped_by(stop)),
+            (_, Some(function)) => Self::of_function(&self.game, function.stopped_by(stop)),
+            _ => self.clone(),
+        }
     }
 
     /// The table of a board, for look-ups in bulk. There is one whenever a whole board was asked for.
@@ -98,10 +129,15 @@ impl AnyOracle {
     /// What answers the heaps, if the game is played on heaps or on a row.
     pub fn heaps(&self) -> Option<&heap::Solution> {
         match &self.own {
-            Own::Grid(_) => None,
+            Own::Grid(_) | Own::Function(_) => None,
             Own::Row(solution) => Some(solution.heaps()),
             Own::Heaps(solution) => Some(solution),
         }
+    }
+
+    /// What answers the heaps, if the game is given by a function.
+    pub fn function(&self) -> Option<&function::Solution> {
+        if let Own::Function(solution) = &self.own { Some(solution) } else { None }
     }
 
     /// What answers the rows, if the game is played on one.

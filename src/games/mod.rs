@@ -5,6 +5,7 @@
 
 mod any_oracle;
 pub mod brom;
+pub mod function;
 pub mod grid;
 pub mod heap;
 mod naming;
@@ -29,13 +30,24 @@ pub enum Family {
     Row(heap::Pins),
     /// Some heaps.
     Heaps(heap::Code),
+    /// Some heaps, whose options a function lists.
+    Function(function::Function),
 }
 
 impl Family {
+    /// Reads any game on heaps: a [`heap::Code`] like `kayles`, or a [`function::Function`] like `wythoff`.
+    pub fn on_heaps(name: &str) -> Result<Self> {
+        if function::is_function(name) {
+            name.parse().map(Self::Function)
+        } else {
+            name.parse().map(Self::Heaps)
+        }
+    }
+
     fn usual_rule(&self) -> Rule {
         match self {
             Self::Grid(ruleset) => ruleset.usual_rule(),
-            Self::Row(_) | Self::Heaps(_) => Rule::Normal,
+            Self::Row(_) | Self::Heaps(_) | Self::Function(_) => Rule::Normal,
         }
     }
 
@@ -45,6 +57,7 @@ impl Family {
             Self::Grid(ruleset) => ("grid", format!("{ruleset:#}")),
             Self::Row(pins) => ("bowling", pins.k().to_string()),
             Self::Heaps(code) => ("heap", format!("{code:#}")),
+            Self::Function(function) => ("heap", format!("{function:#}")),
         };
         let rule = (rule != self.usual_rule()).then(|| rule.to_string());
         let measure = (measure != Measure::Outcome).then(|| measure.to_string());
@@ -64,7 +77,7 @@ impl FromStr for Family {
             ("bowling", k) => Self::Row(heap::Pins::new(k.parse().map_err(|_| {
                 Error::input("in bowling a move takes at most K pins; write a K from 1 to 255")
             })?)),
-            ("heap" | "octal", name) => Self::Heaps(name.parse()?),
+            ("heap" | "octal", name) => Self::on_heaps(name)?,
             _ => {
                 return Err(Error::input(format!("`{text}` is no game"))
                     .advise("write one like brom, grid cram, bowling 2 or heap nim"));
@@ -97,10 +110,16 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// Heaps and rows have no distances, and under the misère rule no values.
+    /// Heaps and rows have no distances, and under the misère rule no values. A game of coins has only the normal rule.
     pub fn new(family: Family, rule: Option<Rule>, measure: Measure) -> Result<Self> {
         let rule = rule.unwrap_or(family.usual_rule());
         match (&family, measure, rule) {
+            (Family::Function(function), _, Rule::Misere) if function.turns_coins() => {
+                Err(Error::input(format!(
+                    "the coins of {function:#} are a sum of heaps only under the normal rule"
+                ))
+                .advise("play it under that rule"))
+            }
             (Family::Grid(_), ..)
             | (_, Measure::Outcome, _)
             | (_, Measure::Value, Rule::Normal) => Ok(Self { family, rule, measure }),
@@ -142,13 +161,39 @@ impl Game {
         Ok(grid::Game::new(ruleset.clone(), shape, self.rule)?.measuring(self.measure))
     }
 
-    /// The rules of its heaps, unless it is played on a grid.
+    /// The rules of its heaps, unless it is played on a grid or given by a function.
     pub fn code(&self) -> Option<heap::Code> {
         match &self.family {
-            Family::Grid(_) => None,
+            Family::Grid(_) | Family::Function(_) => None,
             Family::Row(pins) => Some(heap::Code::bowling(pins.k())),
             Family::Heaps(code) => Some(code.clone()),
         }
+    }
+
+    /// Its function, if it is given by one.
+    pub fn function(&self) -> Option<&function::Function> {
+        if let Family::Function(function) = &self.family { Some(function) } else { None }
+    }
+
+    /// The position whose heaps have these numbers, if the game is played on heaps.
+    pub fn heaps(&self, numbers: Vec<u64>) -> Result<Position> {
+        match &self.family {
+            Family::Heaps(_) => Ok(Position::Heaps(numbers)),
+            Family::Function(_) => Ok(Position::Function(numbers)),
+            Family::Grid(_) | Family::Row(_) => Err(self.mismatch()),
+        }
+    }
+
+    /// Fails if its heaps cannot be written as the runs of a row of pins.
+    pub fn expect_runs(&self) -> Result<()> {
+        let advice = match self.function() {
+            Some(function) if function.turns_coins() => {
+                "give the place of each head, counting from 1"
+            }
+            Some(function) if function.parameters().len() > 1 => "give the numbers of each heap",
+            _ => return Ok(()),
+        };
+        Err(Error::input("the heaps of this game are not the runs of a row").advise(advice))
     }
 
     /// The words that name it in a command.
@@ -210,6 +255,18 @@ pub enum Position {
     Row(heap::Row),
     /// The sizes of some heaps.
     Heaps(Vec<u64>),
+    /// The numbers of some heaps of a function, end to end.
+    Function(Vec<u64>),
+}
+
+impl Position {
+    /// The numbers of its heaps, end to end. A board and a row have none.
+    pub fn numbers(&self) -> &[u64] {
+        match self {
+            Self::Heaps(numbers) | Self::Function(numbers) => numbers,
+            Self::Grid(_) | Self::Row(_) => &[],
+        }
+    }
 }
 
 /// A move of any [`Game`].
@@ -221,6 +278,8 @@ pub enum Move {
     Row(heap::RowMove),
     /// Taking from one heap.
     Heaps(heap::Move),
+    /// Putting one of a function's options in the place of its heap.
+    Function(function::Move),
 }
 
 impl fmt::Display for Move {
@@ -229,6 +288,7 @@ impl fmt::Display for Move {
             Self::Grid(taken) => taken.fmt(f),
             Self::Row(taken) => taken.fmt(f),
             Self::Heaps(taken) => taken.fmt(f),
+            Self::Function(taken) => taken.fmt(f),
         }
     }
 }
@@ -248,6 +308,10 @@ macro_rules! in_family {
             }
             ($kind::Heaps($own), Position::Heaps($position)) => {
                 let $wrap = Move::Heaps;
+                $body
+            }
+            ($kind::Function($own), Position::Function($position)) => {
+                let $wrap = Move::Function;
                 $body
             }
             _ => $otherwise,
@@ -270,6 +334,7 @@ impl Rules for Game {
             Family::Grid(rules) => rules.read_position(text).map(Position::Grid),
             Family::Row(rules) => rules.read_position(text).map(Position::Row),
             Family::Heaps(rules) => rules.read_position(text).map(Position::Heaps),
+            Family::Function(rules) => rules.read_position(text).map(Position::Function),
         }
     }
 
@@ -293,6 +358,9 @@ impl Rules for Game {
             (Family::Heaps(rules), Position::Heaps(heaps), Move::Heaps(taken)) => {
                 rules.after(heaps, taken).map(Position::Heaps)
             }
+            (Family::Function(rules), Position::Function(numbers), Move::Function(taken)) => {
+                rules.after(numbers, taken).map(Position::Function)
+            }
             _ => Err(self.mismatch()),
         }
     }
@@ -314,6 +382,9 @@ impl Rules for Game {
             (Family::Row(rules), Position::Row(row)) => boxed(rules.parts(row).map(Position::Row)),
             (Family::Heaps(rules), Position::Heaps(heaps)) => {
                 boxed(rules.parts(heaps).map(Position::Heaps))
+            }
+            (Family::Function(rules), Position::Function(numbers)) => {
+                boxed(rules.parts(numbers).map(Position::Function))
             }
             _ => boxed([].into_iter()),
         }

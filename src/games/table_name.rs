@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::heap::{self, QuotientName};
-use super::{Family, grid};
+use super::{Family, function, grid};
 use crate::error::GameWords;
 use crate::rules::Rule;
 
@@ -13,6 +13,7 @@ pub(crate) enum TableName {
     Board(grid::Name),
     Sequence(heap::Name),
     Quotient(QuotientName),
+    Function(function::Name),
 }
 
 impl TableName {
@@ -20,12 +21,20 @@ impl TableName {
         (grid::Name::parse(file_name).map(Self::Board))
             .or_else(|| heap::Name::parse(file_name).map(Self::Sequence))
             .or_else(|| QuotientName::parse(file_name).map(Self::Quotient))
+            .or_else(|| function::Name::parse(file_name).map(Self::Function))
     }
 
-    /// The words that ask `generate` for it.
-    pub(crate) fn words(&self) -> GameWords {
+    /// The words that ask `generate` for it, unless only a digest of its rules is known.
+    pub(crate) fn words(&self) -> Option<GameWords> {
         let (name, rule) = match self {
-            Self::Board(name) => return GameWords { packed: name.packed, ..name.game.words() },
+            Self::Board(name) => {
+                return Some(GameWords { packed: name.packed, ..name.game.words() });
+            }
+            Self::Function(name) => {
+                let words = Family::Function(name.function.clone()?)
+                    .words(Rule::Normal, Default::default());
+                return Some(GameWords { up_to: name.up_to.bounds().into(), ..words });
+            }
             Self::Sequence(name) => (name, Rule::Normal),
             Self::Quotient(QuotientName(name)) => (name, Rule::Misere),
         };
@@ -33,7 +42,7 @@ impl TableName {
             Some(k) if rule == Rule::Normal => Family::Row(heap::Pins::new(k)),
             _ => Family::Heaps(name.code.clone()),
         };
-        GameWords { up_to: Some(name.up_to.max(1)), ..family.words(rule, Default::default()) }
+        Some(GameWords { up_to: vec![name.up_to.max(1)], ..family.words(rule, Default::default()) })
     }
 }
 
@@ -49,6 +58,7 @@ impl fmt::Display for TableName {
             Self::Board(name) => name.fmt(f),
             Self::Sequence(name) => name.fmt(f),
             Self::Quotient(name) => name.fmt(f),
+            Self::Function(name) => name.fmt(f),
         }
     }
 }

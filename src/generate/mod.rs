@@ -10,6 +10,7 @@ mod sequence;
 use std::num::NonZeroU8;
 use std::path::Path;
 
+use self::budget::Needs;
 pub use self::destination::Generated;
 use self::destination::{Destination, Settings};
 use self::packed::Request;
@@ -17,9 +18,10 @@ use crate::error::{Error, Result};
 use crate::games::grid::{Game, MOST_RAW_CELLS, Shape};
 use crate::games::heap::STANDARD_PINS;
 use crate::games::heap::{Code, MAX_UP_TO};
-use crate::games::{grid, heap};
+use crate::games::{function, grid, heap};
 use crate::rules::Rule;
 use crate::system::job::Job;
+use crate::table::file_len;
 use crate::text::grouped;
 
 /// Writes tables into a folder, which it creates.
@@ -121,6 +123,26 @@ impl<'a> Generator<'a> {
         }
         let names: Vec<_> = codes.iter().cloned().map(|code| heap::Name { code, up_to }).collect();
         sequence::all(&Destination::new(self.settings), &names, &self.job)
+    }
+
+    /// Computes the value of each heap of a function within `up_to`. It saves no checkpoint, so an interrupted run
+    /// starts again.
+    pub fn function(
+        &self,
+        function: &function::Function,
+        up_to: &function::UpTo,
+    ) -> Result<Generated> {
+        let (destination, up_to) = (Destination::new(self.settings), &up_to.of(function)?);
+        let table = &function::Name::of(function, up_to.clone()).to_string();
+        destination.unless_present(table, false, &self.job, |path| {
+            // The solver holds 4 bytes a heap, and most values take 2 in the file.
+            let needs = Needs::files(4 * up_to.count(), file_len(2 * up_to.count()), 1);
+            let least_disk = file_len(up_to.count());
+            let _claim =
+                destination.budget.claim(table, Needs { least_disk, ..needs }, &self.job)?;
+            destination.create_folder()?;
+            function::Table::make(function, up_to, path, &self.job)
+        })
     }
 
     /// Makes what answers a game under the misère rule, for the heaps to `up_to` or until it proves a period. That

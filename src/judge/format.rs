@@ -102,7 +102,7 @@ impl Format {
         let layout = layout.or(match game.family() {
             Family::Grid(ruleset) => Some(Layout::Boards(ruleset.usual_shape())),
             Family::Row(_) => Some(Layout::CodeChef),
-            Family::Heaps(_) => None,
+            Family::Heaps(_) | Family::Function(_) => None,
         });
         let refuse = |cause: &str| {
             Err(Error::input(format!("{cause}; for this game give a row on each line")))
@@ -119,7 +119,10 @@ impl Format {
             }
             (_, None | Some(Layout::Lines))
             | (Family::Row(_), Some(Layout::CodeChef | Layout::HackerRank))
-            | (Family::Heaps(_), Some(Layout::Counted | Layout::Sized | Layout::Uncounted)) => {}
+            | (
+                Family::Heaps(_) | Family::Function(_),
+                Some(Layout::Counted | Layout::Sized | Layout::Uncounted),
+            ) => {}
             (_, Some(layout)) => {
                 return Err(Error::input(format!("{game} has no layout `{layout}`")));
             }
@@ -146,6 +149,11 @@ impl Format {
             .advise("give two different words, like first and second"));
         }
         Ok(Self { words, ..self })
+    }
+
+    /// How many numbers a heap has.
+    pub(super) fn width(&self) -> usize {
+        self.game.function().map_or(1, |function| function.parameters().len())
     }
 
     /// Fails with the reason unless a judge can [keep going](super::Judge::keep_going) after a bad case.

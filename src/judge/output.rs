@@ -132,7 +132,8 @@ impl Sink for Answers<'_> {
             line: Option<u64>,
         }
         let out = &mut *self.output.borrow_mut();
-        let object = Object { error: error.to_string().replace('\n', "; "), line: error.line() };
+        let advice = error.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
+        let object = Object { error: format!("{}{advice}", error.message()), line: error.line() };
         match self.json {
             true => write_json(&mut *out, &object)?,
             false => out.write_all(UNANSWERED.as_bytes()).map_err(unwritten)?,

@@ -9,7 +9,7 @@ use super::lexer::{Lexer, Token};
 use super::lines::{LONGEST_BOARD, LONGEST_LINE, Lines, PossibleCount, lone_number};
 use super::supply::Supply;
 use super::{Warning, sized};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::games::grid::MAX_SIDE;
 use crate::games::heap::Row;
 use crate::games::{Family, Position};
@@ -28,6 +28,9 @@ pub(super) struct Positions<'a, 'b> {
 impl Positions<'_, '_> {
     pub(super) fn read(mut self, lexer: &mut Lexer<'_>) -> Result<()> {
         let (format, sink) = (self.format, self.sink);
+        if format.rows {
+            format.game.expect_runs()?;
+        }
         let mut lines = Lines::new(sink, self.keeps_going);
         if let Some(layout @ (Layout::Counted | Layout::Sized)) = format.layout {
             let digits = CaseCount::opening_digits(lexer)?;
@@ -37,13 +40,13 @@ impl Positions<'_, '_> {
             lines.count = Some(CaseCount::new(lexer, &digits, false)?);
         }
         if let Some(Layout::Sized | Layout::Uncounted) = format.layout {
-            let mut answer = |heaps| self.answer(&Position::Heaps(heaps));
-            return sized::read(lexer, lines.count, format.rows, sink, &mut answer);
+            let mut answer = |numbers| self.answer(&format.game.heaps(numbers)?);
+            return sized::read(lexer, lines.count, format, sink, &mut answer);
         }
         let (limit, lines_a_case) = match format.game.family() {
             Family::Grid(_) => (LONGEST_BOARD, MAX_SIDE.into()),
             Family::Row(_) => (LONGEST_LINE, 2),
-            Family::Heaps(_) => return self.read_heaps(lexer, lines),
+            Family::Heaps(_) | Family::Function(_) => return self.read_heaps(lexer, lines),
         };
         lines.possible_count = Some(PossibleCount::new(lines_a_case));
         let ended = lines.each(lexer, limit, |text, placed| {
@@ -70,7 +73,20 @@ impl Positions<'_, '_> {
                     sink.release()?;
                 }
             }
-            self.answer(&read.map_err(placed)?.0)
+            // Where a heap has several numbers, a lone one can only be a count.
+            let is_count =
+                || format.layout.is_none() && lone_number(text).is_some() && format.width() > 1;
+            let advised = |error: Error| match is_count() {
+                true => error.advise("if this is a count, name the layout").mended_by(
+                    Remedy::NameLayout(
+                        [Layout::Counted, Layout::Sized, Layout::Uncounted]
+                            .map(|it| it.to_string())
+                            .into(),
+                    ),
+                ),
+                false => error,
+            };
+            self.answer(&read.map_err(advised).map_err(placed)?.0)
         });
         let candidates = candidates.filter(|_| lexer.has_ended()).unwrap_or_default();
         match candidates.refusal(lexer.source()) {
@@ -89,10 +105,10 @@ impl Positions<'_, '_> {
     fn heaps(&self, text: &str) -> Result<(Position, u64)> {
         if self.format.rows {
             let row: Row = text.parse()?;
-            return Ok((Position::Heaps(row.heaps()?), row.places().into()));
+            return Ok((self.format.game.heaps(row.heaps()?)?, row.places().into()));
         }
         let position = self.format.game.read_position(text)?;
-        let length = if let Position::Heaps(heaps) = &position { heaps.len() } else { 0 };
+        let length = position.numbers().len() / self.format.width();
         Ok((position, length as u64))
     }
 
@@ -100,7 +116,8 @@ impl Positions<'_, '_> {
     fn line<'a>(&self, text: &str, read: Option<&'a (Position, u64)>) -> Line<'a> {
         let length = read.map(|(_, length)| *length);
         match read {
-            Some((Position::Heaps(heaps), _)) if !self.format.rows => {
+            Some((position, _)) if !self.format.rows => {
+                let heaps = position.numbers();
                 Line { lone: heaps.first().copied().filter(|_| heaps.len() == 1), length, heaps }
             }
             _ => Line { lone: lone_number(text), length, heaps: &[] },

@@ -11,6 +11,7 @@ use std::mem::take;
 
 use super::case::Sink;
 use super::count::{CaseCount, number};
+use super::format::Format;
 use super::lexer::{LINE_LIMIT, Lexer, Token};
 use super::lines::{self, LONGEST_LINE, SEPARATORS};
 use crate::error::{Error, Result};
@@ -22,11 +23,11 @@ const FORM: &str = "write each case as its number of heaps, and then that many s
 const ROW_FORM: &str = "write each case as its number of places, and then the row on one line";
 
 /// Hands each case to `answer` once its line has ended soundly. With no `count`, the cases end with the
-/// input or at an N of 0. With `rows`, each case is N and then a row of N places.
+/// input or at an N of 0. In a format of rows, each case is N and then a row of N places.
 pub(super) fn read(
     lexer: &mut Lexer<'_>,
     count: Option<CaseCount>,
-    rows: bool,
+    format: &Format,
     sink: &dyn Sink,
     answer: &mut dyn FnMut(Vec<u64>) -> Result<()>,
 ) -> Result<()> {
@@ -35,7 +36,8 @@ pub(super) fn read(
         lexer,
         sink,
         count,
-        rows,
+        rows: format.rows,
+        width: format.width() as u64,
         cases: 0,
         due: 0,
         heaps: Vec::new(),
@@ -74,6 +76,8 @@ struct Reader<'a, 'b> {
     sink: &'a dyn Sink,
     count: Option<CaseCount>,
     rows: bool,
+    /// How many numbers a heap has. N counts heaps, but all else here counts their numbers.
+    width: u64,
     /// How many cases have started.
     cases: u64,
     /// How many heaps the case at hand still lacks, and those that it has.
@@ -109,7 +113,7 @@ impl Reader<'_, '_> {
             return Err(self.shifted(self.lexer.fault("this line looks like the N of a new case")));
         }
         if !self.rows {
-            self.follow_lines(first.unwrap_or(0), numbers - 1)?;
+            self.follow_lines(first.unwrap_or(0).saturating_mul(self.width), numbers - 1)?;
         }
         if self.due > 0 && !self.heaps.is_empty() && self.short_line.is_none() {
             let (line, found) = (self.lexer.mark().line, self.heaps.len() as u64);
@@ -163,7 +167,7 @@ impl Reader<'_, '_> {
             0 if self.count.is_none() => self.is_closed = true,
             _ if self.rows => self.row(size)?,
             0 => self.finished.push(Vec::new()),
-            _ => self.due = size,
+            _ => self.due = size * self.width,
         }
         Ok(size)
     }
@@ -236,7 +240,7 @@ impl Reader<'_, '_> {
     fn close(&self) -> Result<()> {
         if self.due > 0 {
             let (case, found) = (self.cases, self.heaps.len() as u64);
-            let wanted = counted(found + self.due, "heap");
+            let wanted = counted(found + self.due, self.unit());
             let cause = format!("case {case} is cut short: it has {found} of its {wanted}");
             return Err(self.lexer.fault_at_end(cause).advise(FORM));
         }
@@ -253,12 +257,18 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// What messages count in.
+    fn unit(&self) -> &'static str {
+        if self.width > 1 { "number" } else { "heap" }
+    }
+
     /// `error`, with the line that has probably shifted the cases, if there is one.
     fn shifted(&self, error: Error) -> Error {
         let Some(ShortLine { line, case, found, wanted }) = self.doubt() else { return error };
         let error = error.advise(format_args!(
-            "line {line} is probably short: it has {}, but the N of case {case} is {wanted}",
-            counted(found, "heap")
+            "line {line} is probably short: it has {}, but the N of case {case} is {}",
+            counted(found, self.unit()),
+            wanted / self.width
         ));
         self.sink.retract(error, &format!("the answers printed from case {case} on are void"))
     }

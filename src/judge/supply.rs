@@ -45,7 +45,8 @@ impl<'a> Supply<'a> {
         reach: Reach,
         game: impl Fn() -> Game,
     ) -> Result<Option<&AnyOracle>> {
-        if self.missing.is_none() && !self.kept.get(&key).is_some_and(|kept| kept.covers(&reach)) {
+        let serves = |kept: &AnyOracle| kept.extend_to(&reach, self.solving.job());
+        if self.missing.is_none() && !self.kept.get(&key).map_or(Ok(false), serves)? {
             match self.catalog.oracle(&game(), &reach, self.solving) {
                 Ok(oracle) => drop(self.kept.insert(key, oracle)),
                 Err(error) if self.reads_on && error.kind() == ErrorKind::MissingTable => {
@@ -56,8 +57,15 @@ impl<'a> Supply<'a> {
             }
         }
         let Some((.., largest)) = &mut self.missing else { return Ok(self.kept.get(&key)) };
-        if largest.get(&key).is_none_or(|(_, so_far)| size(so_far) < size(&reach)) {
-            largest.insert(key, (game(), reach));
+        match (largest.get_mut(&key), &reach) {
+            // The table of a function must hold the largest value of each parameter, whichever case has it.
+            (Some((game, Reach::Numbers(so_far))), Reach::Numbers(numbers)) => {
+                so_far.extend(numbers);
+                *so_far =
+                    game.function().map(|function| function.largest(so_far)).unwrap_or_default();
+            }
+            (Some((_, so_far)), _) if size(so_far) >= size(&reach) => {}
+            _ => drop(largest.insert(key, (game(), reach))),
         }
         Ok(None)
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 const MAGIC: [u8; 8] = *b"\x89NIMTAB\n";
 const VERSION: u32 = 1;
 /// Kinds and encodings are numbered in turn, and these are the last that this library knows.
-const LAST_KIND: u32 = 13;
+const LAST_KIND: u32 = 14;
 const LAST_ENCODING: u32 = 1;
 /// The bytes of payload under one checksum.
 pub(super) const PAGE: usize = 4096;

@@ -1,6 +1,10 @@
 //! Turns bytes into text: UTF-8, or UTF-16 that starts with a byte-order mark.
 
+use crate::error::Error;
+use std::fs::File;
 use std::io::{self, Read};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 
 use encoding_rs::{DecoderResult, UTF_8};
 
@@ -109,4 +113,26 @@ mod page {
             Ok(whole)
         }
     }
+}
+
+/// The most bytes of a text that gives the rules of a game, with its comments.
+pub(crate) const LONGEST_TEXT: usize = 1 << 20;
+
+/// The text of a file that holds the rules of a game, with `\n` or `\r` at the end of each line. `what` completes
+/// "a file of".
+pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, Error> {
+    let (name, mut bytes) = (path.display(), Vec::new());
+    // No byte of UTF-8 is 0xff, so this reads all.
+    let read = |file| {
+        BufReader::new(Text::new(file)).take(LONGEST_TEXT as u64 + 1).read_until(0xff, &mut bytes)
+    };
+    let error = match File::open(path).and_then(read) {
+        Ok(..=LONGEST_TEXT) => {
+            let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+            return Ok(text.trim_end().trim_end_matches(char::from(CTRL_Z)).into());
+        }
+        Ok(_) => Error::input(format!("{name} is past the limit of 1 MiB")),
+        Err(error) => Error::io(format_args!("read {name}"), error),
+    };
+    Err(error.advise(format!("name a file of {what}")).at_path(path))
 }

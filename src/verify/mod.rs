@@ -49,6 +49,7 @@ pub fn verify(location: &Location, depth: Depth, job: &Job<'_>) -> Result<()> {
         (OpenTable::Grid(table), Depth::Proof) => table.prove(job)?,
         (OpenTable::Heaps(table), Depth::Proof) => table.prove(job)?,
         (OpenTable::Quotient(quotient), Depth::Proof) => quotient.prove(job)?,
+        (OpenTable::Function(table), Depth::Proof) => table.prove(job)?,
     }
     table.reader().check_unchanged(job)
 }

@@ -116,6 +116,7 @@ pub fn is_right(location: &Location) -> nimtab::Result<bool> {
         ]
     });
     match &location.open()? {
+        OpenTable::Function(_) => Ok(false),
         OpenTable::Grid(table)
             if table.game().ruleset().is_brom() && table.game().measure() == Measure::Outcome =>
         {

@@ -198,8 +198,8 @@ fn errors_carry_their_facts_as_data() {
 
     let error = stored(&builtin, 3, 5000).unwrap_err();
     let Some(Remedy::Generate { wanted, .. }) = error.remedy() else { panic!("{error:?}") };
-    let tables = Vec::from_iter(wanted.tables.iter().map(|it| (it.family, &*it.name, it.up_to)));
-    assert_eq!(tables, [("bowling", "3", Some(5000))]);
+    let tables = Vec::from_iter(wanted.tables.iter().map(|it| (it.family, &*it.name, &*it.up_to)));
+    assert_eq!(tables, [("bowling", "3", &[5000][..])]);
     assert!(error.path().is_none() && !error.to_string().contains("generate"), "{error}");
 
     let path = sandbox.path(STANDARD);

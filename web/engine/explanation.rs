@@ -13,7 +13,7 @@ pub(crate) fn explain(oracle: &AnyOracle, position: &Position) -> Result<Value> 
     let (options, winning_moves) = match position {
         Position::Grid(_) => (usize::MAX, 0),
         Position::Row(_) => (MOST_OF_A_ROW, 0),
-        Position::Heaps(_) => (MOST_OF_A_HEAP, MOST_OF_A_HEAP),
+        Position::Heaps(_) | Position::Function(_) => (MOST_OF_A_HEAP, MOST_OF_A_HEAP),
     };
     let analysis = analyse(oracle, position, Detail { options, winning_moves, parts: 0 })?;
     let (game, listed) = (oracle.rules(), &analysis.options.moves);

@@ -111,7 +111,7 @@ impl Engine {
         self.game.code().ok_or_else(no_heaps)?;
         let game = Game::new(self.game.family().clone(), Some(Rule::Normal), Measure::Outcome)?;
         let mut words = game.words();
-        words.up_to = Some(last);
+        words.up_to = vec![last];
         let question = words.command("export");
         let oracle = Catalog::builtin()
             .oracle(&game, &Reach::Sequence(Some(last)), Solving::small(job()))

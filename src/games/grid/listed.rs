@@ -1,41 +1,23 @@
 //! A file of moves: on each line the cells that one move empties, like `A1 A2 B2`, and `#` before a comment.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::board::{Cell, Move};
 use super::ruleset::{MOST_MOVES, Ruleset};
 use super::shape::{MOST_RAW_CELLS, Shape};
 use crate::error::{Error, Result};
-use crate::text::decode::{CTRL_Z, Text};
+use crate::text::decode::read_text;
 use crate::text::typed::is_filler;
 
-/// The most bytes of the text: room for every move many times over, with comments.
-const LONGEST: u64 = 1 << 20;
 const FORM: &str =
     "write the cells of one move on each line, like A1 A2 B2, from A1 at the top left";
 
 /// The ruleset on the smallest board that holds the file's cells.
 pub(super) fn read_file(path: &Path) -> Result<Ruleset> {
-    let (name, mut bytes) = (path.display(), Vec::new());
-    // No byte of UTF-8 is 0xff, so this reads all.
-    let read =
-        |file| BufReader::new(Text::new(file)).take(LONGEST + 1).read_until(0xff, &mut bytes);
-    let unreadable = |error| {
-        Error::io(format_args!("read {name}"), error).advise("name a file of moves").at_path(path)
-    };
-    if File::open(path).and_then(read).map_err(unreadable)? as u64 > LONGEST {
-        return Err(Error::input(format!("{name} is past the limit of 1 MiB"))
-            .advise(FORM)
-            .at_path(path));
-    }
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    let (name, text) = (path.display(), read_text(path, "moves")?);
     let (mut moves, mut rows, mut columns) = (BTreeSet::new(), 0, 0);
-    for (number, line) in
-        (1..).zip(text.trim_end().trim_end_matches(char::from(CTRL_Z)).split(['\n', '\r']))
-    {
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let fault = |cause: String, remedy: &str| {
             Error::input(format!("{name}, line {number}: {cause}"))
                 .advise(remedy)

@@ -15,7 +15,7 @@ use crate::text::set::{OPEN, unambiguous};
 use crate::text::{count, counted, grouped};
 
 /// The most digits after the point of an octal code, so that the number that a move takes fits a byte.
-pub(super) const MOST_DIGITS: usize = u8::MAX as usize;
+pub(crate) const MOST_DIGITS: usize = u8::MAX as usize;
 /// A longer name would push the rest of a title off the page.
 const LONGEST_NAME: usize = 24;
 

@@ -12,9 +12,9 @@ use super::name::Name;
 use super::period::Period;
 use super::solve::MAX_UP_TO;
 use super::table::Table;
-use super::values::{Values, width_for};
+use super::values::Values;
+use super::width::Width;
 use crate::error::Result;
-use crate::system::arena::Arena;
 use crate::table::{Reader, Subject, Writer};
 
 /// The whole header of a bowling table, and the start of the others.
@@ -118,18 +118,14 @@ macro_rules! with_header {
 pub(crate) struct Contents {
     pub(super) name: Name,
     pub(super) period: Option<Period>,
-    pub(super) width: usize,
+    pub(super) width: Width,
 }
 
 impl Contents {
     /// The contents for `values`, which reach the name's length or the end of the first period.
     pub(crate) fn of(name: Name, period: Option<Period>, values: &dyn Values) -> Result<Self> {
-        let (contents, mut all_bits) = (Self { name, period, width: 0 }, 0);
-        values.each_piece(contents.stored(), &mut |_, piece| {
-            all_bits = piece.iter().fold(all_bits, |bits, value| bits | value);
-            Ok(())
-        })?;
-        Ok(Self { width: width_for(all_bits), ..contents })
+        let contents = Self { name, period, width: Width::default() };
+        Ok(Self { width: Width::least_for(values, contents.stored())?, ..contents })
     }
 
     /// The contents of a finished table, or `None` if `reader` holds another kind.
@@ -150,7 +146,8 @@ impl Contents {
     pub(super) fn checked(code: Option<Code>, fields: Fields, reader: &Reader) -> Result<Self> {
         let Fields { up_to, width, period, period_from, .. } = fields;
         let wrong = |cause| Err(reader.origin.wrong(cause));
-        let Some(code) = code.filter(|_| up_to <= MAX_UP_TO && matches!(width, 1 | 2 | 4)) else {
+        let Some((code, width)) = code.filter(|_| up_to <= MAX_UP_TO).zip(Width::of_bytes(width))
+        else {
             return wrong("its header describes no sequence");
         };
         let period = (period > 0).then_some(Period { length: period, from: period_from });
@@ -159,8 +156,8 @@ impl Contents {
         }) {
             return wrong("it states a period that its values cannot prove");
         }
-        let contents = Self { name: Name { code, up_to }, period, width: width as usize };
-        if contents.payload_len() != reader.payload_len() {
+        let contents = Self { name: Name { code, up_to }, period, width };
+        if width.payload_len(contents.stored() as u64) != reader.payload_len() {
             return wrong("its header and its payload differ in length");
         }
         Ok(contents)
@@ -170,7 +167,7 @@ impl Contents {
         let Period { length, from } = self.period.unwrap_or(Period { length: 0, from: 0 });
         let Name { ref code, up_to } = self.name;
         let k = if code.is_octal() { code.most_taken() as u32 } else { 0 };
-        Fields { k, up_to, width: self.width as u32, period: length, period_from: from }
+        Fields { k, up_to, width: self.width.bytes(), period: length, period_from: from }
     }
 
     /// Fails unless the table has exactly the header that these contents would be given.
@@ -183,54 +180,15 @@ impl Contents {
         self.period.map_or(self.name.up_to + 1, Period::telling_values) as usize
     }
 
-    fn payload_len(&self) -> u64 {
-        self.stored() as u64 * self.width as u64
-    }
-
     /// Decodes stored values from `start` on.
     #[inline]
     pub(super) fn read(&self, reader: &Reader, start: usize, out: &mut [u32]) -> Result<()> {
-        #[inline(always)]
-        fn decode<const WIDTH: usize>(
-            bytes: &[u8],
-            out: &mut [u32],
-            value: impl Fn([u8; WIDTH]) -> u32,
-        ) -> usize {
-            out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, bytes)| *out = value(*bytes));
-            bytes.len() / WIDTH
-        }
-        let mut done = 0;
-        reader.read(start * self.width..(start + out.len()) * self.width, |bytes| {
-            let out = &mut out[done..];
-            done += match self.width {
-                1 => decode(bytes, out, |[byte]| byte.into()),
-                2 => decode(bytes, out, |bytes| u16::from_le_bytes(bytes).into()),
-                _ => decode(bytes, out, u32::from_le_bytes),
-            }
-        })
-    }
-
-    /// Passes the payload to `put`, a piece at a time with its offset.
-    fn encode(
-        &self,
-        values: &dyn Values,
-        mut put: impl FnMut(usize, &[u8]) -> Result<()>,
-    ) -> Result<()> {
-        values.each_piece(self.stored(), &mut |start, piece| {
-            let bytes: Vec<u8> = match self.width {
-                1 => piece.iter().map(|&value| value as u8).collect(),
-                2 => piece.iter().flat_map(|&value| (value as u16).to_le_bytes()).collect(),
-                _ => piece.iter().flat_map(|value| value.to_le_bytes()).collect(),
-            };
-            put(start * self.width, &bytes)
-        })
+        self.width.read(reader, start, out)
     }
 
     /// Writes the payload, and leaves the header to the caller.
     pub(super) fn write_payload(&self, path: &Path, values: &dyn Values) -> Result<Writer> {
-        let mut writer = Writer::create(path)?;
-        self.encode(values, |offset, bytes| writer.put(offset as u64, bytes))?;
-        Ok(writer)
+        self.width.write(values, self.stored(), path)
     }
 
     /// Writes the table.
@@ -241,11 +199,7 @@ impl Contents {
 
     /// Makes the table in memory.
     pub(super) fn hold(&self, values: &dyn Values) -> Result<Reader> {
-        let mut payload = Arena::new(self.payload_len())?;
-        self.encode(values, |offset, bytes| {
-            payload.bytes()[offset..][..bytes.len()].copy_from_slice(bytes);
-            Ok(())
-        })?;
+        let payload = self.width.hold(values, self.stored())?;
         with_header!(self, header => Reader::solved(&header, payload))
     }
 }

@@ -34,7 +34,9 @@ mod strategy;
 mod table;
 mod takes;
 mod values;
+mod width;
 
+pub(crate) use self::code::MOST_DIGITS;
 pub use self::code::{Code, Move};
 pub(crate) use self::file::{Checkpoint, Contents};
 pub use self::misere::Quotient;
@@ -43,15 +45,18 @@ pub(crate) use self::name::{LONGEST_BOWLING, Name};
 pub use self::period::Period;
 pub(crate) use self::pins::Survey;
 pub use self::pins::{Pins, RowSolution};
+pub(crate) use self::position::parse_heaps;
 pub use self::row::{MAX_PINS, Row, RowMove, Run};
 pub use self::solution::Solution;
 pub use self::solve::MAX_UP_TO;
 pub(crate) use self::solve::Solver;
+pub(crate) use self::spelling::{is_name, plain_digits};
 pub use self::stats::Stats;
 pub use self::strategy::MAX_HEAP;
 pub use self::table::Table;
 pub(crate) use self::table::prove_first;
 pub(crate) use self::values::Values;
+pub(crate) use self::width::Width;
 
 /// The last heap of a table when none is asked for.
 pub const STANDARD_UP_TO: u32 = 10_000;

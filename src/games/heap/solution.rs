@@ -353,7 +353,7 @@ impl Oracle for Solution {
     fn outcome(&self, heaps: &Vec<u64>) -> Result<Outcome> {
         Ok(Outcome::losing_if(match (self.search_for(heaps), self.quotient(), self.rule) {
             (Some((quotient, search)), ..) => {
-                search.run(quotient, heaps, self.stop.as_deref(), |is_losing| is_losing(heaps))?
+                return search.run(quotient, heaps, self.stop.as_deref(), |outcome| outcome(heaps));
             }
             (_, Some(quotient), _) => quotient.is_losing(quotient.element(heaps)?),
             (.., Rule::Normal) => self.value(heaps)? == 0,
@@ -393,10 +393,8 @@ impl Oracle for Solution {
             return Ok(Listed::first(Vec::new(), limit));
         }
         if let Some((quotient, search)) = self.search_for(heaps) {
-            return search.run(quotient, heaps, self.stop.as_deref(), |is_losing| {
-                try_each_move(&self.code, heaps, limit, |left| {
-                    is_losing(left).map(Outcome::losing_if)
-                })
+            return search.run(quotient, heaps, self.stop.as_deref(), |outcome| {
+                try_each_move(&self.code, heaps, limit, |left| outcome(left))
             });
         }
         let target = self.targets(heaps)?;

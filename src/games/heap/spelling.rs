@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::code::{Code, MOST_DIGITS};
 use super::takes::Takes;
 use crate::error::{Error, Result};
+use crate::games::function;
 use crate::games::naming::nearest;
 use crate::text::grouped;
 use crate::text::set::{self, bracketed};
@@ -22,8 +23,7 @@ const NAMES: [(&str, Rules); 7] = [
     ("officers", || "0.6".parse()),
 ];
 /// Words in the names of well-known games whose heaps are not played one at a time.
-const NOT_OFFERED: [&str; 7] =
-    ["wythoff", "moore", "staircase", "euclid", "chomp", "welter", "fibonaccinim"];
+const NOT_OFFERED: [&str; 4] = ["moore", "staircase", "chomp", "welter"];
 /// The most that `subtract:` and `take:` may list.
 const MOST_SUBTRACTED: u64 = 1_000_000_000;
 const MOST_TAKEN: u64 = 10_000;
@@ -48,15 +48,11 @@ impl FromStr for Code {
         if let Some(code) = as_in_cgsuite(&lower) {
             return Ok(code);
         }
-        let digits = plain_digits(&lower).ok_or_else(|| refusal(text.trim(), &lower))?;
-        if digits[1..].iter().any(|&digit| digit > 7) {
-            return Err(Error::input(format!(
-                "`{}` is a hexadecimal game, which is not offered",
-                text.trim()
-            ))
-            .advise("a move may leave at most two heaps, so use the digits 0 to 7"));
+        if function::is_function(text) {
+            return Err(Error::input("this game is a function, and has no octal code")
+                .advise("read it as a `Function`, or as a `Game`"));
         }
-        Self::from_digits(&digits)
+        Self::from_digits(&plain_digits(&lower).ok_or_else(|| refusal(text.trim(), &lower))?)
     }
 }
 
@@ -104,7 +100,7 @@ fn as_in_cgsuite(text: &str) -> Option<Code> {
 }
 
 /// Only the letters count, so `DawsonsKayles` and `Dawson's Kayles` are `dawsons-kayles`.
-fn is_name(lower: &str, name: &str) -> bool {
+pub(crate) fn is_name(lower: &str, name: &str) -> bool {
     letters(lower) == letters(name)
 }
 
@@ -125,7 +121,7 @@ fn list_in(lower: &str) -> Option<(&str, &str)> {
 }
 
 /// The digits of `0.137`, `.137` or `4.`. After a 0, which no list has, a comma is a point too.
-fn plain_digits(text: &str) -> Option<Vec<u8>> {
+pub(crate) fn plain_digits(text: &str) -> Option<Vec<u8>> {
     let with_comma = || Some(("0", text.strip_prefix("0,")?));
     let (before, after) = text.split_once(POINTS).or_else(with_comma)?;
     if before.len() > 1 || before.is_empty() && after.is_empty() {
@@ -175,14 +171,16 @@ fn refusal(text: &str, lower: &str) -> Error {
         ))
     };
     let error = Error::input(format!("`{text}` is not the code or the name of a game on heaps"));
-    let (names, (word, list)) =
-        (NAMES.map(|(name, _)| name), lower.split_at(lower.find(':').unwrap_or(lower.len())));
+    let (names, (word, list)) = (
+        [&NAMES.map(|(name, _)| name)[..], &function::names()].concat(),
+        lower.split_at(lower.find(':').unwrap_or(lower.len())),
+    );
     let meant = nearest(
         word,
-        if list.is_empty() { &names[..] } else { &["subtract", "take"] }.iter().copied(),
+        if list.is_empty() { &names[..] } else { &["subtract", "take", "moves"] }.iter().copied(),
     );
     let forms = format!(
-        "write a code like 0.137, take:2,3 or subtract:1,3-4, or one of: {}",
+        "write a code like 0.137, take:2,3 or subtract:1,3-4; a function like 'lambda n: [n - 1, n // 2 - 1]'; or one of: {}",
         names.join(", ")
     );
     match lower.split_once(',') {
@@ -261,9 +259,11 @@ mod tests {
         let long_list =
             (1..1000).fold("subtract:1".to_owned(), |list, n| format!("{list},{}", 20 * n));
         for (text, cause) in [
-            ("0.8", "hexadecimal game, which is not offered"),
-            ("0.3F", "hexadecimal game, which is not offered"),
-            ("Wythoff's game", "is not offered"),
+            ("0.8", "is a function"),
+            ("0.3F", "is a function"),
+            ("Wythoff's game", "is a function"),
+            ("whytoff", "did you mean wythoff?"),
+            ("Moore's Nim", "is not offered"),
             ("grundy", "did you mean grundys-game?"),
             ("kales", "did you mean kayles?"),
             ("substract:1,2", "did you mean subtract:1,2?"),

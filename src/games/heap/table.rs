@@ -160,7 +160,7 @@ impl Table {
         if let Some(flaw) = first_flaw(self, self, contents.period, job)? {
             return Err(self.reject(flaw));
         }
-        if contents.width != width_for(self.largest_value()?) {
+        if contents.width.bytes() as usize != width_for(self.largest_value()?) {
             return Err(reader.origin.wrong("its values are stored in more bytes than they need"));
         }
         Ok(())

@@ -69,6 +69,11 @@ impl<'a> Job<'a> {
         Self { threads, kernel, memory: None, effort: 1, observer: &|_| ControlFlow::Continue(()) }
     }
 
+    /// One thread with the fastest kernel. Unlike the default, it does not ask the system for its cores.
+    pub(crate) fn alone() -> Self {
+        Self::with(1, Kernel::fastest())
+    }
+
     /// Uses at most this many threads.
     #[must_use]
     pub fn threads(self, threads: NonZeroUsize) -> Self {

@@ -113,6 +113,12 @@ pub enum Event<'a> {
         /// cost more than others.
         share: f64,
     },
+    /// A search goes on. Nobody can tell how much of it is left.
+    #[non_exhaustive]
+    Searched {
+        /// The steps that it has taken so far, each of which is about a nanosecond of work.
+        steps: u64,
+    },
     /// A table that was to be generated is in place.
     #[non_exhaustive]
     Finished {

@@ -1,0 +1,118 @@
+//! The heaps of a function as a graph for the library's [search](crate::search).
+
+use super::MOST_PARAMETERS;
+use super::evaluate::Evaluator;
+use super::moves::written;
+use super::rules::Function;
+use crate::error::Result;
+use crate::oracle::Outcome;
+use crate::rules::Rule;
+use crate::search::{Graph, Memo, Meter, Numbering, Options, Part};
+
+/// The steps for finding the number of a heap.
+const STEPS_A_HEAP: u64 = 20;
+
+/// Gives the value of a heap, if a table has it.
+pub(super) type Known<'a> = &'a dyn Fn(&[u64]) -> Result<Option<u32>>;
+
+/// What the searches of one function have found.
+#[derive(Default)]
+pub(super) struct Searched {
+    numbering: Numbering<u64>,
+    memo: Memo,
+    evaluator: Evaluator,
+}
+
+impl Searched {
+    /// The xor of the values of a position's heaps. Only those that are not `known` are searched.
+    #[inline]
+    pub(super) fn value(
+        &mut self,
+        function: &Function,
+        known: Known<'_>,
+        numbers: &[u64],
+        meter: &mut Meter<'_>,
+    ) -> Result<u32> {
+        let Self { numbering, memo, evaluator } = self;
+        let mut graph = Heaps { function, known, numbering, evaluator };
+        numbers.chunks(function.width()).try_fold(0, |xor, heap| {
+            if let Some(value) = known(heap)? {
+                return Ok(xor ^ value);
+            }
+            meter.spend(STEPS_A_HEAP)?;
+            let part = graph.numbering.number(heap)?;
+            Ok(xor ^ memo.value(&mut graph, &[part], meter)?)
+        })
+    }
+
+    /// Who wins a position under the misère rule.
+    pub(super) fn misere(
+        &mut self,
+        function: &Function,
+        known: Known<'_>,
+        numbers: &[u64],
+        meter: &mut Meter<'_>,
+    ) -> Result<Outcome> {
+        let Self { numbering, memo, evaluator } = self;
+        meter.spend(STEPS_A_HEAP * numbers.len() as u64)?;
+        let sum = numbers.chunks(function.width()).map(|heap| numbering.number(heap));
+        let sum = sum.collect::<Result<Vec<_>>>()?;
+        memo.outcome(
+            &mut Heaps { function, known, numbering, evaluator },
+            &sum,
+            Rule::Misere,
+            meter,
+        )
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.numbering.bytes() + self.memo.bytes()
+    }
+}
+
+struct Heaps<'a> {
+    function: &'a Function,
+    known: Known<'a>,
+    numbering: &'a mut Numbering<u64>,
+    evaluator: &'a mut Evaluator,
+}
+
+impl Graph for Heaps<'_> {
+    fn options(
+        &mut self,
+        part: Part,
+        is_for_values: bool,
+        options: &mut Options,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
+        let (width, mut heap) = (self.function.width(), [0; MOST_PARAMETERS]);
+        heap[..width].copy_from_slice(self.numbering.get(part));
+        let mut sink = |numbers: &[u64], copies: u64, meter: &mut Meter<'_>| {
+            let copies = if is_for_values { 2 - copies % 2 } else { copies };
+            let parts = copies.saturating_mul((numbers.len() / width) as u64).min(u64::MAX >> 8);
+            meter.hold(
+                self.numbering.bytes() + options.bytes() + parts * size_of::<Part>() as u64,
+            )?;
+            for heap in numbers.chunks(width) {
+                meter.spend(STEPS_A_HEAP + copies)?;
+                let part = self.numbering.number(heap)?;
+                (0..copies).for_each(|_| options.push(part));
+            }
+            options.end();
+            Ok(())
+        };
+        self.evaluator.run(&self.function.program, &heap[..width], &mut sink, meter)
+    }
+
+    fn describe(&self, part: Part) -> String {
+        written(self.numbering.get(part))
+    }
+
+    fn known_value(&self, part: Part) -> Result<Option<u32>> {
+        (self.known)(self.numbering.get(part))
+    }
+
+    fn bytes(&self) -> u64 {
+        self.numbering.bytes()
+    }
+}
