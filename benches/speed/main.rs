@@ -5,6 +5,7 @@
 
 mod baselines;
 mod boards;
+mod functions;
 mod heaps;
 mod inputs;
 mod measure;
@@ -23,7 +24,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 20] = [
+const GROUPS: [(&str, Group); 21] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("measures", boards::measures),
@@ -33,6 +34,7 @@ const GROUPS: [(&str, Group); 20] = [
     ("crowd", queries::crowded_folder),
     ("sequence", heaps::sequences),
     ("heaps", heaps::other_games),
+    ("functions", functions::tables),
     ("misere", heaps::quotients),
     ("threads", heaps::threads_and_memory),
     ("parts", parts::bounded),

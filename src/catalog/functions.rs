@@ -50,7 +50,7 @@ impl Catalog {
                     return Err(error);
                 };
                 let question = format!(
-                    "{}; solving it is no small question, or its play never ends",
+                    "{}; solving it takes more than about a second, unless its play never ends",
                     question()
                 );
                 Err(self.missing_table(

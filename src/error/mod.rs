@@ -215,22 +215,25 @@ impl Error {
 
     /// Gives it the excerpt that points at these bytes of `text`.
     pub(crate) fn pointing_at(mut self, text: &str, place: Range<usize>) -> Self {
-        /// So many characters are shown on each side, so that the line fits a terminal and the carets stay under it.
-        const AROUND: usize = 34;
+        /// At most so many characters are shown before the place, and so many in all. The line then fits a terminal, and
+        /// the carets stay under it.
+        const BEFORE: usize = 50;
+        const IN_ALL: usize = 68;
         let shown = |characters: Vec<char>| {
             printable(&String::from_iter(characters).replace(char::is_whitespace, " "))
         };
-        let near = |characters: &mut dyn Iterator<Item = char>| {
+        let near = |characters: &mut dyn Iterator<Item = char>, most| {
             let mut line = characters.take_while(|it| !matches!(it, '\n' | '\r'));
-            let mut near = Vec::from_iter(line.by_ref().take(AROUND));
+            let mut near = Vec::from_iter(line.by_ref().take(most));
             near.extend(line.next().map(|_| '…'));
             near
         };
         let before =
-            shown(near(&mut text[..place.start].chars().rev()).into_iter().rev().collect());
-        let after = shown(near(&mut text[place.start..].chars()));
-        let (indent, carets) =
-            (before.chars().count(), text[place.clone()].chars().count().clamp(1, AROUND));
+            shown(near(&mut text[..place.start].chars().rev(), BEFORE).into_iter().rev().collect());
+        let indent = before.chars().count();
+        let room = IN_ALL - indent.min(BEFORE);
+        let after = shown(near(&mut text[place.start..].chars(), room));
+        let carets = text[place.clone()].chars().count().clamp(1, room);
         let line = format!("  {before}{after}");
         self.0.excerpt =
             Some((format!("{}\n  {:indent$}{}", line.trim_end(), "", "^".repeat(carets)), place));

@@ -6,6 +6,8 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::error::{Error, ErrorKind, Result};
 
+const FIRST_CAPACITY: usize = 16;
+
 /// Numbers lists in the order in which they are first seen, from 0. It keeps them whole, so two are never confused.
 #[derive(Debug)]
 pub(crate) struct Numbering<T> {
@@ -57,7 +59,15 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
         items.extend_from_slice(list);
         starts.push(end);
         let rehash = |&it: &u32| hasher.hash_one(list_of(items, starts, it));
-        index.insert_unique(hasher.hash_one(list), number, rehash);
+        // The index would grow by itself, but read the lists in a random order, and exist twice meanwhile.
+        let first = if index.len() < index.capacity() { number } else { 0 };
+        if first == 0 {
+            *index = HashTable::new();
+            index.reserve((2 * number as usize).max(FIRST_CAPACITY), rehash);
+        }
+        for number in first..=number {
+            index.insert_unique(rehash(&number), number, rehash);
+        }
         Ok(number)
     }
 
@@ -65,11 +75,11 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
         self.index.len()
     }
 
-    /// The most memory that it takes. While the index grows, the old one and one of twice its size both exist.
+    /// The most memory that it takes. An index that is nearly full counts as the one of twice its size that will follow.
     #[inline]
     pub(crate) fn bytes(&self) -> u64 {
         let is_nearly_full = self.index.len() > self.index.capacity() / 8 * 7;
-        let index = self.index.allocation_size() * if is_nearly_full { 3 } else { 1 };
+        let index = self.index.allocation_size() * if is_nearly_full { 2 } else { 1 };
         (size_of_val(&self.items[..]) + size_of_val(&self.starts[..]) + index) as u64
     }
 }

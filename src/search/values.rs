@@ -8,7 +8,7 @@ const UNKNOWN: u32 = u32::MAX;
 /// The part is on the stack, so meeting it again closes a cycle.
 const OPEN: u32 = u32::MAX - 1;
 /// The steps for each part that the walk opens, besides those of its options.
-const STEPS_A_PART: u64 = 64;
+const STEPS_A_PART: u64 = 128;
 /// An error shows so many parts of a cycle.
 const MOST_SHOWN: usize = 12;
 

@@ -12,6 +12,8 @@ mod commands;
 mod damage;
 mod explain;
 mod export;
+mod function_commands;
+mod functions;
 mod grids;
 mod heaps;
 mod input;
@@ -37,6 +39,7 @@ mod readers;
 mod remedies;
 mod resume;
 mod sandbox;
+mod search;
 mod small;
 mod stored;
 #[cfg(unix)]

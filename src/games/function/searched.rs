@@ -11,6 +11,8 @@ use crate::search::{Graph, Memo, Meter, Numbering, Options, Part};
 
 /// The steps for finding the number of a heap.
 const STEPS_A_HEAP: u64 = 20;
+/// A new one takes so many more, since that misses the cache.
+const STEPS_A_NEW_HEAP: u64 = 128;
 
 /// Gives the value of a heap, if a table has it.
 pub(super) type Known<'a> = &'a dyn Fn(&[u64]) -> Result<Option<u32>>;
@@ -94,8 +96,10 @@ impl Graph for Heaps<'_> {
                 self.numbering.bytes() + options.bytes() + parts * size_of::<Part>() as u64,
             )?;
             for heap in numbers.chunks(width) {
-                meter.spend(STEPS_A_HEAP + copies)?;
-                let part = self.numbering.number(heap)?;
+                let (next, part) = (self.numbering.len() as Part, self.numbering.number(heap)?);
+                meter.spend(
+                    STEPS_A_HEAP + copies + if part == next { STEPS_A_NEW_HEAP } else { 0 },
+                )?;
                 (0..copies).for_each(|_| options.push(part));
             }
             options.end();

@@ -235,11 +235,9 @@ impl Solution {
                 cause(&format!("{} of memory", size(self.bounds.bytes))),
             )
             .advise("allow more memory, or ask about a smaller position"),
-            Some(Reason::GaveUp) => {
-                Error::new(ErrorKind::MissingTable, cause("a small question may"))
-                    .advise("allow more solving, or ask about a smaller position")
-                    .mended_by(Remedy::only_solving())
-            }
+            Some(Reason::GaveUp) => Error::new(ErrorKind::MissingTable, cause("about a second"))
+                .advise("allow more solving, or ask about a smaller position")
+                .mended_by(Remedy::only_solving()),
             _ => error,
         }
     }

@@ -8,15 +8,19 @@
 
 use std::ops::Range;
 
-use super::evaluate::{Column, Evaluator, Sink};
+use super::evaluate::{Column, Evaluator, LANES, Sink};
 use super::rules::Function;
 use super::searched::Searched;
+use super::table::LARGEST_VALUE;
 use super::up_to::UpTo;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::search::Meter;
 
 /// The steps for a heap, besides those of its function. No heap takes fewer.
 pub(super) const STEPS_A_HEAP: u64 = 20;
+
+/// A place past the end of any table.
+const OUTSIDE: u32 = u32::MAX;
 
 /// A table that is being filled. After a failure it is still sound, and can go on.
 pub(super) struct Solver {
@@ -27,13 +31,15 @@ pub(super) struct Solver {
     seen: Vec<u32>,
     latest: Latest,
     evaluator: Evaluator,
+    /// Room for two columns, which [`Marks`] works in.
+    room: Vec<u32>,
 }
 
 impl Solver {
     /// `up_to` has a bound for each parameter.
     pub(super) fn new(up_to: UpTo) -> Self {
-        let (values, seen, latest, evaluator) = Default::default();
-        Self { up_to, values, seen, latest, evaluator }
+        let (values, seen, latest, evaluator, room) = Default::default();
+        Self { up_to, values, seen, latest, evaluator, room }
     }
 
     pub(super) fn up_to(&self) -> &UpTo {
@@ -74,10 +80,10 @@ impl Solver {
         for index in self.values.len() as u64..count {
             (meter.table, meter.held_elsewhere) = (Some((label, index, count)), self.bytes());
             meter.hold(searched.bytes())?;
-            let Self { up_to, values, seen, latest, evaluator } = self;
+            let Self { up_to, values, seen, latest, evaluator, room } = self;
             let stamp = index as u32 + 1;
             let mut marks =
-                Marks { function, up_to, values, searched, seen, stamp, run_from: None };
+                Marks { function, up_to, values, searched, seen, room, stamp, run_from: None };
             evaluator.run(
                 &function.program,
                 &up_to.heap(index)[..function.width()],
@@ -100,6 +106,13 @@ impl Solver {
                     (mex, 2 * STEPS_A_HEAP)
                 }
             };
+            if mex > LARGEST_VALUE as usize {
+                return Err(Error::new(
+                    ErrorKind::Resources,
+                    "a value of this table does not fit 31 bits",
+                )
+                .advise("give smaller bounds"));
+            }
             values.push(mex as u32);
             meter.spend(STEPS_A_HEAP + steps)?;
         }
@@ -114,44 +127,56 @@ struct Marks<'a> {
     values: &'a [u32],
     searched: &'a mut Searched,
     seen: &'a mut Vec<u32>,
+    room: &'a mut Vec<u32>,
     stamp: u32,
     /// Set if every heap from this one to the last of the `values` is an option.
     run_from: Option<u32>,
 }
 
 impl Marks<'_> {
-    /// Marks the options of a batch that each have `HEAPS` heaps of `WIDTH` numbers, from the lane `from` on. It stops
-    /// at the first that takes more than a look-up, and gives that lane.
-    #[inline]
-    fn quickly<const WIDTH: usize, const HEAPS: usize>(
-        &mut self,
-        columns: &[Column],
-        lanes: Range<usize>,
-    ) -> Option<usize> {
-        let columns: [[&[u64]; WIDTH]; HEAPS] = std::array::from_fn(|heap| {
-            std::array::from_fn(|number| &columns[heap * WIDTH + number][..lanes.end])
-        });
-        let bounds: [u64; WIDTH] = std::array::from_fn(|number| self.up_to.bounds()[number].into());
-        let (values, seen, stamp) = (self.values, &mut self.seen[..], self.stamp);
-        for lane in lanes {
-            let mut xor = 0;
-            for heap in columns {
-                let mut index = 0;
-                for (column, bound) in heap.into_iter().zip(bounds) {
-                    if WIDTH > 1 && column[lane] > bound {
-                        return Some(lane);
-                    }
-                    index = index * (bound + 1) + column[lane];
-                }
-                let Some(value) = usize::try_from(index).ok().and_then(|it| values.get(it)) else {
-                    return Some(lane);
-                };
-                xor ^= value;
-            }
-            let Some(mark) = seen.get_mut(xor as usize) else { return Some(lane) };
-            *mark = stamp;
+    /// The place in the table of each lane's heap, whose numbers are in these columns. One that lies outside gets a place
+    /// past the end.
+    #[inline(always)]
+    fn places(&self, heap: &[Column], places: &mut [u32]) {
+        let bounds = self.up_to.bounds();
+        for (place, &number) in places.iter_mut().zip(&heap[0]) {
+            *place = if number > bounds[0] { OUTSIDE } else { number };
         }
-        None
+        for (column, &bound) in heap[1..].iter().zip(&bounds[1..]) {
+            for (place, &number) in places.iter_mut().zip(column) {
+                let is_outside = (*place == OUTSIDE) | (number > bound);
+                *place = if is_outside {
+                    OUTSIDE
+                } else {
+                    place.wrapping_mul(bound + 1).wrapping_add(number)
+                };
+            }
+        }
+    }
+
+    /// Marks the options in these lanes, each of which is the heap at its place beside heaps whose values have its xor.
+    /// It stops at the first that takes more than a look-up, and gives that lane.
+    #[inline(always)]
+    fn mark(&mut self, places: &[u32], xor: impl Fn(usize) -> u32, from: usize) -> Option<usize> {
+        /// Several values are fetched before any is marked, so that their loads overlap.
+        const TOGETHER: usize = 4;
+        let (values, seen, stamp, mut lane) = (self.values, &mut self.seen[..], self.stamp, from);
+        'groups: for group in places[from..].as_chunks::<TOGETHER>().0 {
+            let mut found = [0; TOGETHER];
+            for (index, (found, &place)) in found.iter_mut().zip(group).enumerate() {
+                let Some(value) = values.get(place as usize) else { break 'groups };
+                *found = value ^ xor(lane + index);
+            }
+            for value in found {
+                let Some(mark) = seen.get_mut(value as usize) else { break 'groups };
+                *mark = stamp;
+            }
+            lane += TOGETHER;
+        }
+        (lane..places.len()).find(|&lane| {
+            let value = values.get(places[lane] as usize).map(|value| value ^ xor(lane));
+            value.and_then(|value| seen.get_mut(value as usize)).map(|mark| *mark = stamp).is_none()
+        })
     }
 }
 
@@ -165,31 +190,48 @@ impl Sink for Marks<'_> {
             * (copies % 2) as usize;
         if value >= self.seen.len() {
             meter.hold(4 * value as u64)?;
-            self.seen.resize(value + 1 + value / 8, 0);
+            self.seen.resize((value + 1 + value / 8).min(LARGEST_VALUE as usize + 1), 0);
         }
         self.seen[value] = self.stamp;
         Ok(())
     }
 
     fn batch(&mut self, columns: &[Column], lanes: usize, meter: &mut Meter<'_>) -> Result<()> {
-        let (width, mut next, mut numbers) = (self.function.width(), 0, Vec::new());
-        while next < lanes {
-            let slow = match (width, columns.len() / width) {
-                (1, 1) => self.quickly::<1, 1>(columns, next..lanes),
-                (1, 2) => self.quickly::<1, 2>(columns, next..lanes),
-                (1, 3) => self.quickly::<1, 3>(columns, next..lanes),
-                (2, 1) => self.quickly::<2, 1>(columns, next..lanes),
-                (2, 2) => self.quickly::<2, 2>(columns, next..lanes),
-                (3, 1) => self.quickly::<3, 1>(columns, next..lanes),
-                _ => Some(next),
-            };
-            let Some(lane) = slow else { break };
+        let mut heaps = columns.chunks(self.function.width());
+        let Some(last) = heaps.next_back() else { return Ok(()) };
+        let (is_sum, mut room) = (heaps.len() > 0, std::mem::take(self.room));
+        room.resize(2 * LANES, 0);
+        let (places, xors) = room.split_at_mut(LANES);
+        let (places, xors) = (&mut places[..lanes], &mut xors[..lanes]);
+        meter.kernel().run(
+            #[inline(always)]
+            || {
+                if is_sum {
+                    xors.fill(0);
+                }
+                for heap in heaps {
+                    self.places(heap, places);
+                    for (xor, &place) in xors.iter_mut().zip(&*places) {
+                        // No value has the top bit, so one that is unknown makes the whole too large to mark.
+                        *xor =
+                            self.values.get(place as usize).map_or(OUTSIDE, |value| *xor ^ value);
+                    }
+                }
+                self.places(last, places);
+            },
+        );
+        let (mut next, mut numbers) = (0, Vec::new());
+        while let Some(lane) = match is_sum {
+            true => self.mark(places, |lane| xors[lane], next),
+            false => self.mark(places, |_| 0, next),
+        } {
             numbers.clear();
-            numbers.extend(columns.iter().map(|column| column[lane]));
+            numbers.extend(columns.iter().map(|column| u64::from(column[lane])));
             self.option(&numbers, 1, meter)?;
             meter.spend(8)?;
             next = lane + 1;
         }
+        *self.room = room;
         Ok(())
     }
 

@@ -23,8 +23,8 @@ use crate::table::{Origin, Reader, Subject};
 
 /// The search may hold so many bytes for each heap of a table, since it may have to meet them all.
 const SEARCH_BYTES_A_HEAP: u64 = 128;
-/// No heap has so many options that its value could be larger.
-const LARGEST_VALUE: u32 = 3 << 30;
+/// A value has 31 bits, and so has the xor of several.
+pub(super) const LARGEST_VALUE: u32 = u32::MAX >> 1;
 
 #[derive(Serialize, Deserialize)]
 struct Header {

@@ -11,25 +11,27 @@
 //! moves        2  1
 //! ```
 
-use super::plan::{Fit, Operation, Plan};
+use super::plan::{Bounds, Fit, Operation, Plan};
 use super::primes;
 use super::values::{Progression, divided};
 use crate::games::function::language::syntax::{Binary, Builtin, Unary};
 use crate::system::kernel::Kernel;
 
-pub(super) const LANES: usize = 256;
+pub(in crate::games::function) const LANES: usize = 256;
 /// Lanes are computed and packed in groups of this many. The spare lanes of the last group hold nonsense, so no
 /// operation may panic on any input.
 const GROUP: usize = 32;
 
-/// One of the numbers of each option in a batch.
-pub(in crate::games::function) type Column = [u64; LANES];
+/// One of the numbers of each option in a batch. Options with larger numbers are in no table, and come one at a time.
+pub(in crate::games::function) type Column = [u32; LANES];
 
 /// The room for the columns.
 #[derive(Default)]
 pub(super) struct Registers {
     /// The values of the plan's fixed expressions.
     pub(super) fixed: Vec<i64>,
+    /// Room for [`Plan::fit`].
+    pub(super) bounds: Vec<Bounds>,
     narrow: Vec<Lanes<i32>>,
     wide: Vec<Lanes<i64>>,
     /// The result: a column for each number of an option.
@@ -92,7 +94,7 @@ impl Registers {
         counter: Progression,
         kernel: Kernel,
     ) -> Option<usize> {
-        let Self { fixed, narrow, wide, moves } = self;
+        let Self { fixed, narrow, wide, moves, .. } = self;
         moves.resize(moves.len().max(plan.numbers.len()), [0; LANES]);
         let batch = Batch { plan, fixed, counter, may_be_negative: fit.may_be_negative };
         if fit.is_narrow {
@@ -210,6 +212,13 @@ impl Batch<'_> {
     #[inline(always)]
     fn pack<T: Lane>(self, columns: &[Lanes<T>], moves: &mut [Column]) -> usize {
         let (len, numbers, mut count) = (self.counter.len as usize, &self.plan.numbers, 0);
+        if self.plan.condition.is_none() && !self.may_be_negative {
+            for (&column, out) in numbers.iter().zip(moves) {
+                let lanes = &columns[column].0[..len.next_multiple_of(GROUP)];
+                out.iter_mut().zip(lanes).for_each(|(out, &lane)| *out = lane.into() as u32);
+            }
+            return len;
+        }
         let group_of =
             |column: usize, group: usize| &columns[column].0.as_chunks::<GROUP>().0[group];
         for group in 0..len.div_ceil(GROUP) {
@@ -226,15 +235,14 @@ impl Batch<'_> {
                 continue;
             }
             for (&column, out) in numbers.iter().zip(&mut *moves) {
-                let (lanes, out) = (group_of(column, group), &mut out[count..count + GROUP]);
-                if kept & kept.wrapping_add(1) == 0 {
-                    // The moves are the first lanes, so the whole group can be copied.
-                    out.iter_mut().zip(lanes).for_each(|(out, &lane)| *out = lane.into() as u64);
+                let (lanes, out) = (*group_of(column, group), &mut out[count..count + GROUP]);
+                if kept == u32::MAX {
+                    out.copy_from_slice(&lanes.map(|lane| lane.into() as u32));
                     continue;
                 }
                 let mut left = kept;
                 for out in &mut out[..kept.count_ones() as usize] {
-                    *out = lanes[left.trailing_zeros() as usize % GROUP].into() as u64;
+                    *out = lanes[left.trailing_zeros() as usize % GROUP].into() as u32;
                     left &= left - 1;
                 }
             }

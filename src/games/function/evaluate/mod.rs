@@ -17,8 +17,8 @@ mod values;
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
-pub(super) use self::columns::Column;
-use self::columns::{LANES, Registers};
+use self::columns::Registers;
+pub(super) use self::columns::{Column, LANES};
 use self::plan::Plan;
 use self::values::{Memory, Progression, Sort, Value};
 use super::language::Source;
@@ -46,7 +46,10 @@ pub(super) trait Sink {
     fn batch(&mut self, columns: &[Column], lanes: usize, meter: &mut Meter<'_>) -> Result<()> {
         let mut numbers = vec![0; columns.len()];
         (0..lanes).try_for_each(|lane| {
-            numbers.iter_mut().zip(columns).for_each(|(number, column)| *number = column[lane]);
+            numbers
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(number, column)| *number = column[lane].into());
             self.option(&numbers, 1, meter)
         })
     }
@@ -228,7 +231,7 @@ impl Machine<'_, '_> {
             Some((plan, range)) if self.fix(plan)? => (plan, range),
             _ => return one_by_one(self, 0..u64::MAX, sink),
         };
-        let whole = plan.fit(&self.room.registers.fixed, range);
+        let whole = plan.fit(&mut self.room.registers, range);
         if let Some(run) = whole.and_then(|fit| fit.run()).filter(|_| self.heap.len() == 1)
             && sink.takes_whole(run)
         {
@@ -238,7 +241,7 @@ impl Machine<'_, '_> {
             let len = (range.len - start).min(LANES as u64);
             let batch = Progression { first: range.get(start), len, ..range };
             let registers = &mut self.room.registers;
-            let fit = whole.or_else(|| plan.fit(&registers.fixed, batch));
+            let fit = whole.or_else(|| plan.fit(registers, batch));
             let Some(lanes) = fit.and_then(|fit| registers.run(plan, fit, batch, self.kernel))
             else {
                 one_by_one(self, start..start + len, sink)?;

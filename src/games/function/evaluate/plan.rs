@@ -13,6 +13,7 @@
 use std::ops::Range;
 
 use super::builtins::STEPS_OF_GCD;
+use super::columns::Registers;
 use super::primes::SIEVED;
 use super::values::Progression;
 use crate::games::function::language::syntax::{
@@ -145,10 +146,15 @@ impl Plan {
         8 * self.operations.len() as u64 + self.cost * lanes / 16
     }
 
-    /// How it fits these values of the counter, or `None` if some lane may fail. Only a division by zero is left for
+    /// How it fits these values of the counter, or `None` if some lane may fail or give too large an option. Only a division by zero is left for
     /// the columns to find.
-    pub(super) fn fit(&self, fixed: &[i64], counter: Progression) -> Option<Fit> {
-        let (mut bounds, mut is_narrow) = ([(0, 0); MOST_COLUMNS], true);
+    pub(super) fn fit(
+        &self,
+        Registers { fixed, bounds, .. }: &mut Registers,
+        counter: Progression,
+    ) -> Option<Fit> {
+        bounds.resize(MOST_COLUMNS, (0, 0));
+        let mut is_narrow = true;
         for (column, operation) in self.operations.iter().enumerate() {
             let (least, most) = match *operation {
                 Operation::Counter => {
@@ -170,7 +176,7 @@ impl Plan {
             is_narrow &= least >= i32::MIN.into() && most <= i32::MAX.into();
         }
         let is_run = self.is_shifted_counter && counter.step.unsigned_abs() == 1;
-        Some(Fit {
+        self.numbers.iter().all(|&column| bounds[column].1 <= u32::MAX.into()).then(|| Fit {
             is_narrow,
             may_be_negative: self.numbers.iter().any(|&column| bounds[column].0 < 0),
             run: is_run.then(|| bounds[self.numbers[0]]),
@@ -194,7 +200,7 @@ impl Operation {
 }
 
 /// The least and the largest value that a column may hold.
-type Bounds = (i64, i64);
+pub(super) type Bounds = (i64, i64);
 
 fn hull(one: Bounds, other: Bounds) -> Bounds {
     (one.0.min(other.0), one.1.max(other.1))

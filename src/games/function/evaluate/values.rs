@@ -20,27 +20,31 @@ pub(super) enum Value {
     Items(Sort, Span),
 }
 
+/// It takes a whole word, so that a value is two words, and passes in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub(super) enum Sort {
     List,
     Tuple,
     Range,
 }
 
-/// Where some items lie in the [`Memory`].
+/// Where some items lie in the [`Memory`]: the index of the first in its high half, and their number in its low half.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    start: u32,
-    len: u32,
-}
+pub(super) struct Span(u64);
 
 impl Span {
+    fn new(start: usize, len: usize) -> Self {
+        Self((start as u64) << 32 | len as u64)
+    }
+
     pub(super) fn len(self) -> usize {
-        self.len as usize
+        self.0 as u32 as usize
     }
 
     fn indexes(self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.len()
+        let start = (self.0 >> 32) as usize;
+        start..start + self.len()
     }
 }
 
@@ -128,13 +132,13 @@ impl Memory {
 
     /// The stack from `from` on, as a new value.
     pub(super) fn finish(&mut self, sort: Sort, from: usize) -> Value {
-        let span = Span { start: self.items.len() as u32, len: (self.stack.len() - from) as u32 };
+        let span = Span::new(self.items.len(), self.stack.len() - from);
         self.items.extend(self.stack.drain(from..));
         Value::Items(sort, span)
     }
 
     pub(super) fn range(&mut self, Progression { first, step, len }: Progression) -> Value {
-        let span = Span { start: self.items.len() as u32, len: 3 };
+        let span = Span::new(self.items.len(), 3);
         self.items.extend([first, step, len as i64].map(Value::Number));
         Value::Items(Sort::Range, span)
     }
@@ -154,7 +158,7 @@ impl Memory {
     #[inline]
     pub(super) fn len(&self, value: Value) -> Option<u64> {
         let Value::Items(_, span) = value else { return None };
-        Some(self.progression(value).map_or(span.len.into(), |range| range.len))
+        Some(self.progression(value).map_or(span.len() as u64, |range| range.len))
     }
 
     /// The item at `index`, which must be below the [length](Self::len).
@@ -496,7 +500,7 @@ impl Machine<'_, '_> {
             | (Binary::Multiply, Value::Number(times), Value::Items(sort, span))
                 if sort != Sort::Range =>
             {
-                (sort, [span, Span { len: 0, ..span }], times.max(0) as u64)
+                (sort, [span, Span::new(0, 0)], times.max(0) as u64)
             }
             _ => {
                 let cause = format!("this cannot take {} and {}", left.sort(), right.sort());
@@ -504,11 +508,11 @@ impl Machine<'_, '_> {
                 return Err(self.failure(place, &cause, advice));
             }
         };
-        let len = u64::from(spans[0].len + spans[1].len).saturating_mul(times);
+        let len = ((spans[0].len() + spans[1].len()) as u64).saturating_mul(times);
         self.expect_room(len, place)?;
         self.spend(2 * len, place)?;
         let items = &mut self.room.memory.items;
-        let whole = Span { start: items.len() as u32, len: len as u32 };
+        let whole = Span::new(items.len(), len as usize);
         while items.len() < whole.indexes().end {
             spans.iter().for_each(|span| items.extend_from_within(span.indexes()));
         }
@@ -607,7 +611,7 @@ impl Machine<'_, '_> {
                 {
                     match self.first_difference(left, right, u64::MAX, place)? {
                         Some(pair) => pair,
-                        None => return Ok(one.len.cmp(&other.len)),
+                        None => return Ok(one.len().cmp(&other.len())),
                     }
                 }
                 _ => {
