@@ -55,6 +55,11 @@
 //! A [`Generator`] writes tables into a folder, and [`verify()`] proves them, both as a [`Job`] that
 //! reports its progress. A build for WebAssembly has no files, and leaves those two out.
 //!
+//! # Patterns and tests
+//!
+//! A [`Sequence`] is all single heaps of a game up to some bounds. It finds their [`Pattern`], and writes their values
+//! as [source code](Sequence::source_code). A [`HeapSample`] draws positions to test a solution with.
+//!
 //! # A contest's input
 //!
 //! A [`Judge`] answers a whole file from a catalog:
@@ -95,7 +100,10 @@ mod table;
 #[cfg(not(target_family = "wasm"))]
 mod verify;
 
-pub use analysis::{Analysis, Detail, Opponent, Summand, analyse, write_analysis};
+pub use analysis::{
+    Analysis, Conjecture, Detail, HeapSample, Language, LosingHeaps, Opponent, Pattern, Sequence,
+    Summand, analyse, write_analysis,
+};
 pub use catalog::{Catalog, Location, OpenTable, Solving};
 pub use error::{Audience, Error, ErrorKind, GameWords, Reason, Remedy, Result, Wanted};
 pub use games::{AnyOracle, Family, Game, Move, Position, Reach, brom, function, grid, heap};

@@ -1,10 +1,19 @@
-//! One position in depth. The program, Python and the page all present what is found here.
+//! One position in depth, the pattern of a game's values, and test positions. The front ends only present what is
+//! found here.
 
+mod conjecture;
 mod json;
 mod opponent;
+mod sample;
+mod sequence;
+mod source;
 
+pub use self::conjecture::Conjecture;
 pub use self::json::write_analysis;
 pub use self::opponent::Opponent;
+pub use self::sample::HeapSample;
+pub use self::sequence::{LosingHeaps, Pattern, Sequence};
+pub use self::source::Language;
 use crate::error::Result;
 use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome, PositionOf};
 use crate::rules::Rules;

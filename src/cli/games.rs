@@ -6,23 +6,14 @@ use std::num::NonZeroU8;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nimtab::grid::{self, Ruleset, Shape};
 use nimtab::heap::{self, Code, Row};
-use nimtab::{Family, Game, Measure, Oracle, Position, Reach, Reason, Rule, Rules};
+use nimtab::{Family, Game, Measure, Position, Reason, Rule, Rules};
 
-use super::context::{Context, SolveOptions};
+use super::context::Context;
 use super::failure::{Done, Failure};
 use super::values;
-use nimtab::text::grouped;
-
-/// So many values are more than anyone means to ask for by default, if they only repeat.
-const LONG: u32 = 10_000_000;
 
 pub(super) const BOARD_HELP: &str =
     "Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]";
-
-pub(super) const CODE_HELP: &str = "\
-An octal code like 0.137 or 4.07; take:2,3; subtract:1,3-4 or subtract:5-; subtract:squares, \
-subtract:primes or subtract:fibonacci; or nim, laskers-nim, grundys-game, kayles, dawsons-kayles, \
-dawsons-chess or officers";
 
 pub(super) const HEAP_HELP: &str = "\
 An octal code like 0.137 or 4.07, or a hexadecimal one like 0.3F; take:2,3; subtract:1,3-4 or \
@@ -176,10 +167,6 @@ impl HeapRule {
         Game::new(rules, Some(self.rule), Measure::Outcome).map_err(Failure::misuse)
     }
 
-    pub(super) fn on_heaps(&self, code: &Code) -> nimtab::Result<Game> {
-        Game::new(Family::Heaps(code.clone()), Some(self.rule), Measure::Outcome)
-    }
-
     pub(super) fn on_row(&self, k: NonZeroU8) -> nimtab::Result<Game> {
         Game::new(Family::Row(heap::Pins::new(k)), Some(self.rule), Measure::Outcome)
     }
@@ -241,6 +228,11 @@ fn listed_rules(text: &str) -> Result<Result<nimtab::Result<Family>, String>, St
 }
 
 impl HeapGames {
+    /// How many games were named.
+    pub(super) fn len(&self) -> usize {
+        self.rules.len()
+    }
+
     /// The games that have a move, of which there must be one. The others are told of.
     pub(super) fn playable(&self, context: &Context) -> Result<Vec<Game>, Failure> {
         let games = self.rules.iter().flatten().map(|rules| self.play.of(rules.clone()?));
@@ -252,51 +244,6 @@ impl HeapGames {
             context.note(format_args!("warning: left out {complaint}"));
         }
         Ok(games)
-    }
-}
-
-#[derive(clap::Args)]
-pub(super) struct CodeArgument {
-    #[arg(value_name = "GAME", value_parser = values::parsed::<Code>, help = CODE_HELP)]
-    pub(super) code: Code,
-    #[command(flatten)]
-    pub(super) play: HeapRule,
-}
-
-#[derive(clap::Args)]
-pub(super) struct CodeList {
-    #[arg(value_name = "GAME", required = true, value_parser = listed_code, help = CODE_HELP)]
-    codes: Vec<Result<Code, String>>,
-    #[command(flatten)]
-    pub(super) play: HeapRule,
-}
-
-/// A game that has no move gives its complaint, and is no fault of the command.
-fn listed_code(text: &str) -> Result<Result<Code, String>, String> {
-    match text.parse::<Code>() {
-        Err(error) if error.reason() == Some(Reason::NoMove) => {
-            Ok(Err(format!("{}: {}", text.trim(), values::on_one_line(error))))
-        }
-        parsed => parsed.map(Ok).map_err(values::on_one_line),
-    }
-}
-
-impl CodeList {
-    /// How many games were named.
-    pub(super) fn len(&self) -> usize {
-        self.codes.len()
-    }
-
-    /// The games that have a move, of which there must be one. The others are told of.
-    pub(super) fn playable(&self, context: &Context) -> Result<Vec<Code>, Failure> {
-        let codes: Vec<_> = self.codes.iter().flatten().cloned().collect();
-        for complaint in self.codes.iter().filter_map(|code| code.as_ref().err()) {
-            if codes.is_empty() {
-                return Err(Failure::misuse(complaint));
-            }
-            context.note(format_args!("warning: left out {complaint}"));
-        }
-        Ok(codes)
     }
 }
 
@@ -393,69 +340,5 @@ impl Heaps {
             ));
         }
         Ok((game, position))
-    }
-}
-
-#[derive(clap::Args)]
-pub(super) struct BowlingLength {
-    /// The most pins that a move takes, 1 to 255
-    #[arg(short, value_parser = values::k)]
-    k: NonZeroU8,
-    /// The last n [default: the length of the longest table, else 2000]
-    #[arg(long, alias = "up-to", value_name = "N", value_parser = values::last_n)]
-    pins: Option<u32>,
-    #[command(flatten)]
-    pub(super) play: HeapRule,
-}
-
-#[derive(clap::Args)]
-pub(super) struct HeapLength<G: clap::Args> {
-    #[command(flatten)]
-    pub(super) game: G,
-    /// The last heap [default: the length of the longest table, else 10000, or 2000 for bowling]
-    #[arg(long, alias = "pins", value_name = "N", value_parser = values::last_n)]
-    pub(super) up_to: Option<u32>,
-}
-
-/// The heaps 0 to `last` of a game, with what reaches them.
-pub(super) struct Sequence {
-    pub(super) heaps: heap::Solution,
-    pub(super) last: u32,
-}
-
-impl BowlingLength {
-    pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
-        Sequence::find(&self.play.on_row(self.k)?, self.pins, context)
-    }
-}
-
-impl HeapLength<CodeArgument> {
-    pub(super) fn find(&self, context: &Context) -> Result<Sequence, Failure> {
-        Sequence::find(&self.game.play.on_heaps(&self.game.code)?, self.up_to, context)
-    }
-}
-
-impl Sequence {
-    pub(super) fn find(game: &Game, last: Option<u32>, context: &Context) -> Result<Self, Failure> {
-        let oracle = context.oracle(game, Reach::Sequence(last), &SolveOptions::default())?;
-        let heaps = oracle.heaps().expect("a sequence is one of heaps").clone();
-        if let (None, Some(period), LONG..) = (last, heaps.period(), heaps.up_to()) {
-            context.note(format_args!(
-                "going to n = {}, the length of the table; --up-to {} would show all of its period",
-                grouped(heaps.up_to()),
-                period.from + period.length
-            ));
-        }
-        Ok(Self { last: last.unwrap_or(heaps.up_to()), heaps })
-    }
-
-    /// The game, as a title names it.
-    pub(super) fn game(&self) -> String {
-        let code = self.heaps.rules();
-        match code.as_bowling() {
-            _ if code.is_named() || !code.is_octal() => code.name(),
-            Some(k) => format!("bowling with K = {k}"),
-            None => format!("the octal game {}", code.name()),
-        }
     }
 }

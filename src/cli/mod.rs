@@ -8,6 +8,7 @@ mod export;
 mod failure;
 mod games;
 mod generate;
+mod heat_map;
 mod info;
 mod input;
 mod manual;
@@ -18,6 +19,7 @@ mod progress;
 mod query;
 mod sample;
 mod selection;
+mod sequence;
 mod signals;
 mod stats;
 mod streams;
@@ -94,9 +96,9 @@ enum Command {
     Explain(explain::Args),
     /// Play a game against the table
     Play(play::Args),
-    /// Write a Grundy sequence as a b-file, CSV or a plot
+    /// Write a Grundy sequence as a b-file, CSV, a plot or source code
     Export(export::Args),
-    /// Count a table's losing positions, or describe its Grundy values
+    /// Count a table's losing positions, or find the pattern of its Grundy values
     Stats(stats::Args),
     /// Draw positions at random, for test files, data sets and puzzles
     Sample(sample::Args),
@@ -136,7 +138,7 @@ fn for_help(arguments: &[OsString]) -> clap::Command {
     let is_used = |option| match option {
         _ if ["completions", "man"].contains(&name) => false,
         "force" => name == "generate",
-        "effort" => is_on_heaps && !["verify", "info", "sample"].contains(&name),
+        "effort" => is_on_heaps && !["verify", "info"].contains(&name),
         "threads" | "verbose" => name != "info",
         _ => true,
     };

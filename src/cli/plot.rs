@@ -4,21 +4,21 @@
 use std::io;
 use std::io::Write;
 
-use nimtab::Oracle;
+use nimtab::Sequence;
 use nimtab::heap::Period;
+use nimtab::text::{grouped, printable};
 
-use super::games::Sequence;
-use nimtab::text::grouped;
+use super::sequence::extent;
 
 const WIDTH: u64 = 800;
 /// The two panels' heights together keep the picture under 2 MB.
 const HEIGHT: u64 = 420;
 const EARLY_HEIGHT: u64 = 280;
 /// The room for the title, and for the labels of the axes.
-const TOP: u64 = 64;
-const LEFT: u64 = 80;
+pub(super) const TOP: u64 = 64;
+pub(super) const LEFT: u64 = 80;
 const RIGHT: u64 = 50;
-const BELOW: u64 = 56;
+pub(super) const BELOW: u64 = 56;
 /// Shading of fewer pixels is lost beside the dashed line.
 const VISIBLE_SHADING: u64 = 3;
 /// With more values than this, a pixel of the first panel holds over a dozen.
@@ -35,7 +35,7 @@ pub(super) struct Plot<'a> {
 
 impl<'a> Plot<'a> {
     pub(super) fn new(sequence: &'a Sequence, from: u32, largest: u32) -> Self {
-        let (last, up) = (sequence.last, |height| Axis::linear(0, largest, height));
+        let (last, up) = (sequence.last(), |height| Axis::linear(0, largest, height));
         // Over less than two powers of ten, the second panel would look much like the first.
         let early = (last - from > LONG && from < last / 100)
             .then(|| Panel::new(Axis::logarithmic(from, last, WIDTH), up(EARLY_HEIGHT)));
@@ -57,41 +57,35 @@ impl<'a> Plot<'a> {
         let width = LEFT + WIDTH + RIGHT;
         let height =
             TOP + BELOW + if self.early.is_some() { second + EARLY_HEIGHT } else { HEIGHT };
-        let (game, from, last) =
-            (self.sequence.game(), grouped(self.from), grouped(self.sequence.last));
-        let title = format!("Grundy values of {game}, for n = {from} to {last}");
-        writeln!(
-            out,
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#222">
-<title>{title}</title>
-<rect width="{width}" height="{height}" fill="#fff"/>
-<g transform="translate({LEFT} {TOP})">
-<text y="-38" font-size="17">{title}</text>"##
-        )?;
+        write_start(self.sequence, self.from, (width, height), out)?;
         let (colour, caption) = self.caption();
         writeln!(out, r#"<text y="-16" fill="{colour}">{caption}</text>"#)?;
-        let label =
-            if self.is_bowling() { "n, the pins in a run" } else { "n, the size of a heap" };
-        self.write_panel(&self.whole, label, out)?;
+        let (n, noun) =
+            (self.parameter(), if self.is_bowling() { "pins in a run" } else { "size of a heap" });
+        self.write_panel(&self.whole, &format!("{n}, the {noun}"), out)?;
         if let Some(early) = &self.early {
             writeln!(out, r#"<g transform="translate(0 {second})">"#)?;
-            self.write_panel(early, "the same n on a logarithmic scale", out)?;
+            self.write_panel(early, &format!("the same {n} on a logarithmic scale"), out)?;
             writeln!(out, "</g>")?;
         }
         writeln!(out, "</g>\n</svg>")
     }
 
     fn is_bowling(&self) -> bool {
-        self.sequence.heaps.rules().as_bowling().is_some()
+        self.sequence.game().code().is_some_and(|code| code.as_bowling().is_some())
+    }
+
+    fn parameter(&self) -> String {
+        escaped(self.sequence.parameters()[0])
     }
 
     fn write_panel(&self, panel: &Panel, label: &str, out: &mut impl Write) -> io::Result<()> {
-        panel.write_axes(label, out)?;
-        let shown = self.from..=self.sequence.last;
-        if let Some(period) = self.sequence.heaps.period().filter(|it| shown.contains(&it.from)) {
+        panel.write_axes(label, &self.parameter(), out)?;
+        let shown = self.from..=self.sequence.last();
+        if let Some(period) = self.sequence.period().filter(|it| shown.contains(&it.from)) {
             panel.write_period(period, out)?;
         }
-        let dot = match self.sequence.last - self.from {
+        let dot = match self.sequence.last() - self.from {
             0..=400 => 4.0,
             401..=5000 => 2.2,
             _ => 1.4,
@@ -101,13 +95,16 @@ impl<'a> Plot<'a> {
 
     /// The colour and the text of the line about the period.
     fn caption(&self) -> (&'static str, String) {
-        let Some(period) = self.sequence.heaps.period() else {
+        let Some(period) = self.sequence.period() else {
+            let Some(heaps) = self.sequence.heaps() else {
+                return ("#666", "no period is proved".into());
+            };
             let unit = if self.is_bowling() { "pins" } else { "heaps" };
-            let searched = grouped(self.sequence.heaps.up_to());
+            let searched = grouped(heaps.up_to());
             return ("#666", format!("no period is proved within {searched} {unit}"));
         };
         let note = match self.whole.span(period) {
-            _ if period.from > self.sequence.last => "past the end of this plot",
+            _ if period.from > self.sequence.last() => "past the end of this plot",
             _ if period.from < self.from => "before the start of this plot",
             (_, ..VISIBLE_SHADING) => "the dashed line marks its start",
             _ => "the first period is shaded",
@@ -115,6 +112,40 @@ impl<'a> Plot<'a> {
         let (length, from) = (grouped(period.length), grouped(period.from));
         ("#b45309", format!("period {length} from n = {from}, proved; {note}"))
     }
+}
+
+/// Starts a picture of the heaps from the index `from` on, with its title. That leaves a group open, whose origin is the
+/// top left corner of the first panel.
+pub(super) fn write_start(
+    sequence: &Sequence,
+    from: u32,
+    (width, height): (u64, u64),
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let title = format!("Grundy values of {}, for {}", sequence.title(), extent(sequence, from));
+    // A letter is about half as wide as it is high, and a function's title can be long.
+    let size = (1.8 * (width - LEFT) as f64 / title.chars().count() as f64).clamp(8.0, 17.0) as u32;
+    let title = escaped(&title);
+    writeln!(
+        out,
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#222">
+<title>{title}</title>
+<rect width="{width}" height="{height}" fill="#fff"/>
+<g transform="translate({LEFT} {TOP})">
+<text y="-38" font-size="{size}">{title}</text>"##
+    )
+}
+
+/// `text` as the content of an element. XML has no way to write most control characters, nor U+FFFE and U+FFFF.
+pub(super) fn escaped(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// The least round distance between ticks that leaves room for their labels.
+pub(super) fn tick_step(least: u64, largest: u64) -> u64 {
+    let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    steps.find(|step| largest.div_ceil(*step) - least / step <= MOST_STEPS).unwrap_or(largest)
 }
 
 /// One scatter plot of g(n) against n.
@@ -145,7 +176,7 @@ impl Panel {
         (x, self.across.pixel(period.from + period.length) - x)
     }
 
-    fn write_axes(&self, label: &str, out: &mut impl Write) -> io::Result<()> {
+    fn write_axes(&self, label: &str, n: &str, out: &mut impl Write) -> io::Result<()> {
         let (width, height) = (self.across.pixels, self.up.pixels);
         for (x, label) in self.across.ticks() {
             let below = height + 20;
@@ -166,7 +197,7 @@ impl Panel {
             out,
             r##"<path d="M0 0v{height}h{width}" fill="none" stroke="#222"/>
 <text x="{middle}" y="{below}" text-anchor="middle">{label}</text>
-<text transform="translate(-64 {centre}) rotate(-90)" text-anchor="middle">g(n)</text>"##
+<text transform="translate(-64 {centre}) rotate(-90)" text-anchor="middle">g({n})</text>"##
         )
     }
 
@@ -215,9 +246,7 @@ struct Axis {
 impl Axis {
     fn linear(least: u32, largest: u32, pixels: u64) -> Self {
         let (least, largest) = (u64::from(least), u64::from(largest).max(u64::from(least) + 1));
-        let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
-        let step = steps.find(|step| largest.div_ceil(*step) - least / step <= MOST_STEPS);
-        let step = step.unwrap_or(largest);
+        let step = tick_step(least, largest);
         let (start, end) = (least / step * step, largest.next_multiple_of(step));
         Self { start, end, step: Some(step), pixels }
     }

@@ -2,6 +2,7 @@
 //! promises of its ranges and shuffles, so the few steps are fixed here.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
 
 /// A stream of numbers by SplitMix64, of Steele, Lea and Flood.
 #[derive(Clone, Debug)]
@@ -26,6 +27,12 @@ impl Random {
 
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.next()) * bound as u128) >> 64) as usize
+    }
+
+    /// A number of `range`, which must not be empty.
+    pub(crate) fn within(&mut self, range: RangeInclusive<u64>) -> u64 {
+        let count = u128::from(range.end() - range.start()) + 1;
+        range.start() + ((u128::from(self.next()) * count) >> 64) as u64
     }
 
     pub(crate) fn pick<T>(&mut self, mut items: Vec<T>) -> Option<T> {

@@ -1,4 +1,4 @@
-//! `export` in its three formats.
+//! `export` as lists and as pictures.
 
 use crate::reference::forge::{self, PAYLOAD};
 use crate::sandbox::Sandbox;
@@ -77,4 +77,88 @@ fn the_plot_of_the_worst_pattern_stays_under_2_mb() {
     sandbox.write(path, bytes);
     let size = sandbox.run("export bowling -k 9 --format svg").out().len();
     assert!((900_000..2_000_000).contains(&size), "{size}");
+}
+
+#[test]
+fn a_function_has_a_column_for_each_parameter_and_two_go_by_antidiagonals() {
+    let sandbox = Sandbox::new();
+    let halves = sandbox.run_on("export", "lambda k: range((k + 1) // 2, k)", "--from 4 --up-to 6");
+    assert_eq!(halves.out(), "4 2\n5 1\n6 3\n");
+    // A larger table answers too, though its rows are longer.
+    for stored in [false, true] {
+        let export = |flags: &str| sandbox.run_on("export", "wythoff", flags).out();
+        assert_eq!(
+            export("--up-to 1x2 --format csv"),
+            "a,b,grundy\n0,0,0\n0,1,1\n0,2,2\n1,0,1\n1,1,2\n1,2,0\n",
+            "{stored}"
+        );
+        // OEIS A004481.
+        let values = [0, 1, 1, 2, 2, 2, 3, 0, 0, 3, 4, 4, 1, 4, 4];
+        let lines = values.iter().enumerate().map(|(k, value)| format!("{k} {value}\n"));
+        assert_eq!(export("--up-to 9x4"), String::from_iter(lines));
+        assert_eq!(export("--up-to 3x5 --only-value 0"), "1 0 0\n2 1 2\n3 2 1\n4 3 5\n");
+        sandbox.run("generate heap wythoff --up-to 20").out();
+    }
+    // Here g(a, b) = b, which shows the direction of an antidiagonal.
+    let second = sandbox.run_on("export", "lambda a, b: [(a, k) for k in range(b)]", "--up-to 2");
+    assert_eq!(second.out(), "0 0\n1 1\n2 0\n3 2\n4 1\n5 0\n");
+    assert_eq!(
+        sandbox
+            .run("export heap wythoff --rule misere --only-value 0 --up-to 3 --format csv")
+            .out(),
+        "a,b,outcome\n0,1,losing\n1,0,losing\n2,2,losing\n"
+    );
+}
+
+#[test]
+fn refuses_a_format_or_a_flag_that_does_not_suit_the_game() {
+    let (sandbox, three) = (Sandbox::new(), "lambda a, b, c: [(b, c, a - 1)]");
+    for (game, flags, code, phrase) in [
+        (three, "", 2, "--format csv"),
+        (three, "--format svg", 2, "--format csv"),
+        ("wythoff", "--from 3", 2, "several parameters"),
+        ("wythoff", "--up-to 3x3x3", 1, "2 numbers"),
+        ("kayles", "--up-to 3x3", 1, "one bound"),
+        ("kayles", "--format cpp --from 3", 2, "leave out"),
+        ("kayles", "--format rust --only-value 0", 2, "leave out"),
+        ("nim", "--format python --rule misere --only-value 0", 2, "misère"),
+    ] {
+        assert_eq!(sandbox.run_on("export", game, flags).ends(code, &[phrase]).stdout, "");
+    }
+}
+
+#[test]
+fn a_heat_map_puts_each_losing_heap_in_its_place() {
+    let map = Sandbox::new().run("export heap wythoff --up-to 5x3 --format svg").out();
+    // From the top line down: (5, 3), (1, 2), (2, 1) and (0, 0).
+    assert!(map.contains(r##"<path stroke="#e8590c" d="M5 0h1M1 1h1M2 2h1M0 3h1"/>"##), "{map}");
+    assert!(map.contains("for a = 0 to 5 and b = 0 to 3") && map.contains(">0, losing<"), "{map}");
+}
+
+#[test]
+fn the_heat_map_of_a_chessboard_stays_under_2_mb() {
+    for (up_to, side, caption) in [(359, 1, "is one heap"), (719, 2, "least value of 2 × 2")] {
+        let game = format!("lambda x, y: [(0, 0)] * ((x // {side} + y // {side}) % 2)");
+        let flags = format!("--up-to {up_to} --format svg");
+        let map = Sandbox::new().run_on("export", &game, &flags).out();
+        assert!(
+            (1_000_000..2_000_000).contains(&map.len()) && map.contains(caption),
+            "{}",
+            map.len()
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_games_name_stays_text_in_a_picture() {
+    let (sandbox, path) = (Sandbox::new(), "<b>&]]>\x01\u{ffff}");
+    for function in ["lambda n: [n - 1]", "lambda a, b: [(a - 1, b)]"] {
+        sandbox.write(path, function);
+        let picture = sandbox.run_on("export", &format!("moves:{path}"), "--up-to 9 --format svg");
+        sandbox.write("picture.svg", picture.out());
+        let read = "import xml.etree.ElementTree as E; print(ascii(E.parse('picture.svg').getroot()[0].text))";
+        let title = sandbox.shell(&format!("python3 -c \"{read}\"")).out();
+        assert!(title.starts_with("'Grundy values of moves:<b>&]]>"), "{title}");
+    }
 }

@@ -29,6 +29,7 @@ mod overwrite;
 mod own_game;
 mod packed;
 mod parts;
+mod patterns;
 mod places;
 mod play;
 mod positions;
@@ -38,9 +39,12 @@ mod readers;
 #[cfg(unix)]
 mod remedies;
 mod resume;
+mod sample;
 mod sandbox;
 mod search;
 mod small;
+#[cfg(unix)]
+mod source;
 mod stored;
 #[cfg(unix)]
 mod terminal;

@@ -7,7 +7,7 @@ use crate::sandbox::Sandbox;
 use crate::sandbox::{Finished, listing, repository};
 
 /// Runs each `$ ` line of a page's `console` blocks beside a copy of `examples/`, and compares its
-/// standard output with the lines beneath. Gives how many ran.
+/// standard output with the lines beneath. A line that starts with `> ` continues the command. Gives how many ran.
 #[cfg(unix)]
 fn run_page(page: &str) -> usize {
     let sandbox = Sandbox::new();
@@ -16,7 +16,10 @@ fn run_page(page: &str) -> usize {
     let blocks = text.split("```console").skip(1).map(|block| block.split("\n```").next().unwrap());
     let commands: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     for command in &commands {
-        let (command, expected) = command.split_once('\n').unwrap_or((command, ""));
+        let mut ends = command.match_indices('\n').map(|(at, _)| at);
+        let end = ends.find(|&at| !command[at..].starts_with("\n> ")).unwrap_or(command.len());
+        let (command, expected) =
+            (command[..end].replace("\n> ", "\n"), command.get(end + 1..).unwrap_or(""));
         let output = sandbox.shell(&command.replace("cargo run -q --release --", "nimtab")).out();
         assert_eq!(output.trim_end(), expected.trim_end(), "{page}: {command}");
     }
@@ -126,7 +129,7 @@ fn the_python_reader_reads_packed_boards() {
 fn every_subcommand_has_an_example_and_a_place_in_the_man_page() {
     let sandbox = Sandbox::new();
     let man = sandbox.run("man").out();
-    let games = ["generate", "query", "check", "explain", "play", "stats"]
+    let games = ["generate", "query", "check", "explain", "play", "stats", "sample"]
         .map(|command| ["", " brom", " bowling", " heap"].map(|game| format!("{command}{game}")));
     let others =
         ["verify", "info", "export", "export bowling", "export heap", "completions", "man"];

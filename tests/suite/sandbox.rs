@@ -195,6 +195,12 @@ impl Sandbox {
         self.feed(arguments, "")
     }
 
+    /// Runs `command heap GAME flags`, where GAME is one argument that may hold blanks.
+    pub fn run_on(&self, command: &str, game: &str, flags: &str) -> Finished {
+        let mut command = self.command(command);
+        Running::start(command.args(["heap", game]).args(flags.split_whitespace())).finish()
+    }
+
     pub fn run_with(&self, variable: &str, value: &str, arguments: &str) -> Finished {
         Running::start(self.command(arguments).env(variable, value)).finish()
     }

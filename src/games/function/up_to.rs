@@ -97,7 +97,7 @@ impl UpTo {
 
     /// The heap at this place in the order, followed by zeros.
     #[inline]
-    pub(super) fn heap(&self, mut index: u64) -> [u64; MOST_PARAMETERS] {
+    pub(crate) fn heap(&self, mut index: u64) -> [u64; MOST_PARAMETERS] {
         let mut heap = [0; MOST_PARAMETERS];
         for (number, &bound) in heap.iter_mut().zip(&self.0).skip(1).rev() {
             (index, *number) = (index / (u64::from(bound) + 1), index % (u64::from(bound) + 1));

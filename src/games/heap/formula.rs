@@ -1,16 +1,18 @@
 //! The games whose Grundy values have a formula, and their moves to a given value.
 
+use std::fmt;
 use std::iter::successors;
 
 use super::code::Code;
 use super::period::Period;
+use crate::system::random::Random;
 use crate::text::set::OPEN;
 
 /// What a move takes, and the two parts that it leaves. Either may be empty.
 pub(super) type Parts = (u64, [u64; 2]);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Formula {
+pub(crate) enum Formula {
     /// A move takes from `least` to `cycle` − `least`, and g(n) = (n mod `cycle`) div `least`. If the
     /// range has no end, no heap reaches the cycle. Nim is that with a least of 1.
     Range { least: u64, cycle: u64 },
@@ -19,7 +21,7 @@ pub(super) enum Formula {
 }
 
 impl Formula {
-    pub(super) fn of(code: &Code) -> Option<Self> {
+    pub(crate) fn of(code: &Code) -> Option<Self> {
         let &[(least, most)] = code.subtraction_set()?.listed()? else { return None };
         Some(match code.allows(0, 2) {
             true => Self::Lasker,
@@ -42,6 +44,20 @@ impl Formula {
         }
     }
 
+    /// A heap from 1 to `largest` that has this value, drawn at random. It gives none if the draw hits the heap 0.
+    pub(crate) fn any_heap(self, value: u64, largest: u64, random: &mut Random) -> Option<u64> {
+        let heap = match self {
+            Self::Range { least, cycle } => {
+                let first = value.checked_mul(least)?;
+                let last = first.saturating_add(least - 1).min(cycle - 1).min(largest);
+                let heap = (first <= last).then(|| random.within(first..=last))?;
+                heap + cycle * random.within(0..=(largest - heap) / cycle)
+            }
+            Self::Lasker => swapped(value),
+        };
+        (1..=largest).contains(&heap).then_some(heap)
+    }
+
     /// The moves from a heap of `size` to the value `wanted`, in their order. The time for each does
     /// not grow with the heap.
     pub(super) fn moves_to(self, size: u64, wanted: u64) -> Box<dyn Iterator<Item = Parts>> {
@@ -60,6 +76,21 @@ impl Formula {
             let end = first.saturating_add(least).min(start.saturating_add(cycle));
             (first.max(fewest)..end.min((size + 1).saturating_sub(least))).rev().map(leaving)
         }))
+    }
+}
+
+/// The right side of g(n) = …, where `div` divides and rounds down.
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Range { least: 1, cycle: OPEN } => f.write_str("n"),
+            Self::Range { least, cycle: OPEN } => write!(f, "n div {least}"),
+            Self::Range { least: 1, cycle } => write!(f, "n mod {cycle}"),
+            Self::Range { least, cycle } => write!(f, "(n mod {cycle}) div {least}"),
+            Self::Lasker => {
+                f.write_str("n + 1 if n mod 4 = 3; n - 1 if n mod 4 = 0 and n > 0; else n")
+            }
+        }
     }
 }
 

@@ -39,6 +39,7 @@ mod width;
 pub(crate) use self::code::MOST_DIGITS;
 pub use self::code::{Code, Move};
 pub(crate) use self::file::{Checkpoint, Contents};
+pub(crate) use self::formula::Formula;
 pub use self::misere::Quotient;
 pub(crate) use self::misere::{Bounds, MOST_SEARCHED, QuotientName, Solver as QuotientSolver};
 pub(crate) use self::name::{LONGEST_BOWLING, Name};

@@ -233,7 +233,7 @@ impl Solution {
             return Err(Error::input(format!("figures reach at most {}", grouped(MAX_UP_TO))));
         }
         self.value(&[up_to.into()])?;
-        Stats::of(&self.code, self, up_to)
+        Stats::of(Some(&self.code), self, up_to)
     }
 
     /// The search that `heaps` need, if they need one and may have it.

@@ -1,7 +1,7 @@
 //! Figures that describe a sequence.
 
 use super::code::Code;
-use super::mask::Census;
+use super::mask::{Census, Mask};
 use super::values::Values;
 use crate::error::Result;
 use crate::system::expect_room;
@@ -38,12 +38,13 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// Reads the heaps 0 to `up_to` twice. `values` must be able to fill that far.
-    pub(crate) fn of(code: &Code, values: &dyn Values, up_to: u32) -> Result<Self> {
+    /// Reads the heaps 0 to `up_to` twice. `values` must be able to fill that far. A function has no `code`, and
+    /// gets the mask 0.
+    pub(crate) fn of(code: Option<&Code>, values: &dyn Values, up_to: u32) -> Result<Self> {
         let count = up_to as usize + 1;
         let (mut census, mut records) = (Census::default(), vec![(0, 0)]);
         let (mut largest_at, mut largest, mut last_losing) = (0, 0, 0);
-        values.each_possible_piece(code, count, &mut |start, piece| {
+        let mut visit = |start: usize, piece: &[u32]| {
             let bound = |value: u32| (u64::from(value) + 1).next_power_of_two();
             let needed = bound(piece.iter().copied().fold(0, u32::max));
             if needed > bound(largest) {
@@ -59,8 +60,17 @@ impl Stats {
                 }
             }
             Ok(())
-        })?;
-        let (mask, rare) = census.best_mask(code);
+        };
+        let (mask, rare) = match code {
+            Some(code) => {
+                values.each_possible_piece(code, count, &mut visit)?;
+                census.best_mask(code)
+            }
+            None => {
+                values.each_piece(count, &mut visit)?;
+                (Mask { bits: 0, parity: None }, count)
+            }
+        };
         let mut last_rare = None;
         values.each_piece(count, &mut |start, piece| {
             let last = (0..piece.len()).rfind(|&at| mask.is_rare(start + at, piece[at]));
@@ -89,7 +99,7 @@ mod tests {
 
     fn stats(code: &str, up_to: u32) -> Stats {
         let values = octal::grundy(&octal::digits(code), up_to as usize);
-        Stats::of(&code.parse().unwrap(), &values, up_to).unwrap()
+        Stats::of(Some(&code.parse().unwrap()), &values, up_to).unwrap()
     }
 
     #[test]
@@ -120,7 +130,7 @@ mod tests {
 
     #[test]
     fn an_impossible_value_sizes_no_array() {
-        let refusal = Stats::of(&"0.6".parse().unwrap(), &vec![0, u32::MAX], 1).unwrap_err();
+        let refusal = Stats::of(Some(&"0.6".parse().unwrap()), &vec![0, u32::MAX], 1).unwrap_err();
         assert!(refusal.to_string().contains("g(1) cannot be 4294967295"), "{refusal}");
     }
 }

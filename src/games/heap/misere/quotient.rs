@@ -285,7 +285,7 @@ impl Quotient {
 
     /// The product of two of its elements.
     #[inline]
-    pub(in crate::games::heap) fn times(&self, one: u16, other: u16) -> u16 {
+    pub(crate) fn times(&self, one: u16, other: u16) -> u16 {
         self.monoid.times(one, other)
     }
 

@@ -262,7 +262,7 @@ fn has_period(text: &str, length: u32, from: u32, largest: Option<(u32, u32)>) {
     let flaw = prove(&code, solver.values(), Some(period), &Job::default(), text, "heaps").unwrap();
     assert_eq!(flaw, None, "{text}");
     if let Some(largest) = largest {
-        let stats = Stats::of(&code, solver.values(), period.telling_values()).unwrap();
+        let stats = Stats::of(Some(&code), solver.values(), period.telling_values()).unwrap();
         assert_eq!((stats.largest, stats.largest_at), largest, "{text}");
     }
 }
