@@ -110,7 +110,8 @@ impl<'a> Meter<'a> {
     /// Tells it how much memory the work holds now.
     #[inline]
     pub(crate) fn hold(&mut self, bytes: u64) -> Result<()> {
-        let bytes = bytes + self.held_elsewhere;
+        // The allocator keeps some of the memory that growing arrays have left behind.
+        let bytes = bytes + bytes / 6 + self.held_elsewhere;
         if bytes > self.quiet_bytes { self.grow(bytes) } else { Ok(()) }
     }
 

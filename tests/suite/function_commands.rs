@@ -57,7 +57,7 @@ fn in_a_contests_layout_n_counts_heaps_and_not_numbers() {
     query("--rows", "11\n").ends(2, &["not the runs of a row"]);
     sandbox.run("explain heap ruler --rows 1101").ends(2, &["the place of each head"]);
     sandbox.run("explain heap ruler 3 --rule misere").ends(2, &["only under the normal rule"]);
-    assert_eq!(sandbox.feed("query heap 0.3F --rows --measure value", "111111.1\n").out(), "2\n");
+    assert_eq!(sandbox.feed("query heap 0.3F --rows --measure value", "11111101\n").out(), "2\n");
 }
 
 #[test]

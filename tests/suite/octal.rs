@@ -142,7 +142,7 @@ fn a_huge_heap_is_answered_by_its_period() {
 fn bad_codes_heaps_and_rules_get_their_remedies() {
     let sandbox = Sandbox::new();
     for (arguments, code, cause) in [
-        ("generate octal 0.8", 2, "use the digits 0 to 7"),
+        ("generate octal 9.8", 2, "9 before its point"),
         ("explain octal 1.3 5", 2, "write 0 there"),
         ("query octal 0.0", 2, "no move"),
         (&format!("stats octal 0.{}", "1".repeat(256)), 2, "at most 255"),
