@@ -200,7 +200,7 @@ impl Table {
         let mut values = vec![0; count];
         self.width.read(&self.reader, 0, &mut values)?;
         prove::prove(
-            &self.function.program.source,
+            &self.function.program.source.lambda,
             self.up_to.bounds(),
             &values,
             &self.reader.origin,
