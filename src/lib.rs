@@ -106,7 +106,9 @@ pub use analysis::{
 };
 pub use catalog::{Catalog, Location, OpenTable, Solving};
 pub use error::{Audience, Error, ErrorKind, GameWords, Reason, Remedy, Result, Wanted};
-pub use games::{AnyOracle, Family, Game, Move, Position, Reach, brom, function, grid, heap};
+pub use games::{
+    AnyOracle, Family, Game, Move, Position, Reach, brom, function, graph, grid, heap,
+};
 pub use judge::{Difference, Format, Judge, Layout, Report, Warning};
 pub use oracle::{Choice, Listed, Measure, Method, MoveOf, Oracle, Outcome, PositionOf};
 pub use rules::{Rule, Rules};

@@ -19,11 +19,11 @@ use crate::text::json::{Exact, Printed, unwritten, write_json};
 pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Write) -> Result<()> {
     match (position, oracle.rows()) {
         (Position::Row(row), Some(rows)) => write_row(rows, row, out),
-        (Position::Grid(field), _) => {
+        (Position::Grid(_) | Position::Graph(_), _) => {
             let options = if oracle.rules().measure() == Measure::Outcome { 0 } else { usize::MAX };
             let detail = Detail { winning_moves: usize::MAX, options, parts: usize::MAX };
             let analysis = analyse(oracle, position, detail)?;
-            write_whole(out, |text| write_json(text, &OnGrid(field, &analysis)))
+            write_whole(out, |text| write_json(text, &OfPieces(position, &analysis)))
         }
         _ => {
             let analysis = analyse(oracle, position, Detail { parts: 0, ..Detail::default() })?;
@@ -61,7 +61,7 @@ impl Serialize for Move {
                 let leave = taken.leave.iter().map(|heap| Heap(heap)).collect();
                 Leaving { heap: taken.heap + 1, leave }.serialize(serializer)
             }
-            Self::Grid(taken) => serializer.collect_str(taken),
+            Self::Grid(_) | Self::Graph(_) => serializer.collect_str(self),
             Self::Row(taken) => Span::from(*taken).serialize(serializer),
             Self::Heaps(taken) => {
                 let leave = taken.leave.iter().copied().map(Exact).collect();
@@ -109,10 +109,10 @@ impl<'a> OnHeaps<'a> {
     }
 }
 
-/// Some of its keys are the name of the measure, so it is written field by field.
-struct OnGrid<'a>(&'a grid::Field, &'a Analysis<Game>);
+/// A board or a graph. Some of its keys are the name of the measure, so it is written field by field.
+struct OfPieces<'a>(&'a Position, &'a Analysis<Game>);
 
-impl Serialize for OnGrid<'_> {
+impl Serialize for OfPieces<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Measured<'a> {
@@ -127,11 +127,19 @@ impl Serialize for OnGrid<'_> {
             cells: Vec<Printed<grid::Cell>>,
             value: Option<u64>,
         }
-        let (Self(field, analysis), mut object) = (self, serializer.serialize_map(None)?);
+        let (Self(position, analysis), mut object) = (self, serializer.serialize_map(None)?);
         object.serialize_entry("outcome", &Printed(analysis.outcome))?;
         object.serialize_entry("moves", &analysis.winning.moves)?;
-        object.serialize_entry("rows", &field.sides().0)?;
-        object.serialize_entry("columns", &field.sides().1)?;
+        match position {
+            Position::Grid(field) => {
+                object.serialize_entry("rows", &field.sides().0)?;
+                object.serialize_entry("columns", &field.sides().1)?;
+            }
+            Position::Graph(graph) => {
+                object.serialize_entry("vertices", &graph.vertices().len())?
+            }
+            _ => {}
+        }
         if let Some((measure, number)) = analysis.measure {
             object.serialize_entry(&Printed(measure), &number)?;
             let options = analysis.options.moves.iter().map(|option| Measured {

@@ -110,7 +110,9 @@ impl HeapSample {
                 .advise("give a range with both ends within that, like 1-10"));
         }
         let bounds = match (game.family(), &self.up_to[..]) {
-            (Family::Grid(_), _) => return Err(Error::input("a board has no heaps to draw")),
+            (Family::Grid(_) | Family::Graph(_), _) => {
+                return Err(Error::input(format!("{game} has no heaps to draw")));
+            }
             (Family::Row(_), _) => vec![(*self.size.end()).into()],
             (Family::Heaps(_), bounds) => vec![only_bound(bounds)?],
             (Family::Function(function), &[bound]) => vec![bound; function.parameters().len()],

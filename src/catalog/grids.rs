@@ -1,6 +1,7 @@
 //! Which table answers a position on a grid, and what is solved in memory where none does.
 //!
-//! In turn, it tries a stored table, a sum of groups, and solving the position whole.
+//! In turn, it tries a stored table, a sum of groups, solving the position whole, and a search. It tries all of those
+//! within the bounds of a small question before it tries any past them.
 
 use super::solving::{Scope, Solving};
 use super::{Catalog, OpenTable};
@@ -23,6 +24,9 @@ const MOST_SUGGESTED: u64 = 4 << 30;
 /// If that is suggested, then a table is too, unless its board has over so many more cells than there are pieces.
 const MOST_SPARE_CELLS: u32 = 6;
 
+/// Under the misère rule a search cannot split a position, so a table is offered up to so many cells.
+const MOST_OFFERED_MISERE: u32 = 42;
+
 impl Solving<'_> {
     /// Whether a position of so many pieces may be solved.
     fn allows(&self, measure: Measure, pieces: u32) -> bool {
@@ -40,11 +44,12 @@ impl Solving<'_> {
         }
     }
 
-    /// Whether it is worth suggesting to solve so many pieces in place of this.
+    /// Whether it is worth suggesting to solve so many pieces in place of this. A search takes any number, but gives no
+    /// distance.
     fn could_do_more(&self, measure: Measure, pieces: u32) -> bool {
-        !self.is_forced
-            && pieces <= MOST_RAW_CELLS
-            && Table::solving_memory(measure, pieces) <= MOST_SUGGESTED
+        let is_solvable =
+            pieces <= MOST_RAW_CELLS && Table::solving_memory(measure, pieces) <= MOST_SUGGESTED;
+        !self.is_forced && (measure != Measure::Distance || is_solvable)
     }
 }
 
@@ -81,37 +86,67 @@ impl Catalog {
     ) -> Result<Solution> {
         let Family::Grid(ruleset) = game.family() else { return Err(game.mismatch()) };
         let measure = game.measure();
-        let adds = ruleset.has_sums(game.rule(), measure);
-        let sum = |solving| {
-            self.sum(ruleset, field, solving)
-                .map(|sum| Solution::of_sum(sum, ruleset, measure, field))
-        };
+        ruleset.expect_sides(field.sides())?;
+        let may_use_tables = ruleset.has_tables() && !solving.job.is_second_opinion;
         let board = match field.board() {
-            Err(_) if adds => return sum(solving),
-            board => board?,
+            Err(error) if measure == Measure::Distance => return Err(error),
+            board => board.ok().filter(|_| may_use_tables),
         };
-        let (game, pieces) = (game.on(board.shape())?, board.number().count_ones());
-        if let Some(table) = self.stored_board(&game)? {
+        let on_board = board.map(|board| game.on(board.shape())).transpose()?;
+        if let Some(table) =
+            on_board.as_ref().map(|game| self.stored_board(game)).transpose()?.flatten()
+        {
             return Ok(table.into());
         }
-        for solving in [solving.only_small(), solving] {
-            let is_whole = solving.allows(measure, pieces);
+        let (pieces, mut search, mut refusal) = (field.pieces().count() as u32, None, None);
+        let adds = may_use_tables && ruleset.has_sums(game.rule(), measure);
+        for solving in [solving.only_small()]
+            .into_iter()
+            .chain((solving.scope == Scope::Large).then_some(solving))
+        {
+            let whole = board.zip(on_board.as_ref()).filter(|_| solving.allows(measure, pieces));
             // One large group is solved more cheaply for its outcome than for its value.
             let splits = || solving.scope != Scope::Large || field.groups(ruleset).len() > 1;
-            if adds && (pieces > SMALL_POSITION || !is_whole) && splits() {
-                match sum(solving) {
-                    Err(error) if error.kind() == ErrorKind::MissingTable => {}
-                    found => return found,
+            if adds && (pieces > SMALL_POSITION || whole.is_none()) && splits() {
+                match self.sum(ruleset, field, solving) {
+                    Err(error) if error.kind() == ErrorKind::MissingTable => refusal = Some(error),
+                    sum => return Ok(Solution::of_sum(sum?, ruleset, measure, field)),
                 }
             }
-            if is_whole {
+            if let Some((board, game)) = whole {
                 let is_all =
                     solving.is_ahead && solving.only_small().allows(measure, board.shape().cells());
                 let start = if is_all { Board::full(board.shape()) } else { board };
-                return self.solve(&game, start, solving).map(Solution::from);
+                return self.solve(game, start, solving).map(Solution::from);
+            }
+            if measure != Measure::Distance
+                && (solving.scope != Scope::Nothing || refusal.is_none() && board.is_none())
+            {
+                // A large search goes on from all that the small one has found.
+                let own = search
+                    .take()
+                    .map_or_else(|| self.search_from(game, ruleset, field, solving), Ok)?;
+                match self.run_search(search.insert(own).clone(), solving) {
+                    Err(error) if error.kind() == ErrorKind::MissingTable => refusal = Some(error),
+                    found => return Ok(Solution::of_search(found?, game.rule(), measure)),
+                }
             }
         }
-        Err(self.missing_board(&game, pieces, solving))
+        // The search's own refusal offers only more solving, which is the cheaper way unless a table is quickly made.
+        let most_offered =
+            if game.rule() == Rule::Misere { MOST_OFFERED_MISERE } else { MOST_RAW_CELLS };
+        let is_offered = |game: &Game| {
+            search.is_none()
+                || game.shape().cells() <= most_offered
+                    && game.expect_measurable(game.shape().cells()).is_ok()
+        };
+        match (on_board.filter(is_offered), refusal) {
+            (Some(game), _) => Err(self.missing_board(&game, pieces, solving)),
+            (None, refusal) => {
+                Err(refusal
+                    .expect("a position with no board of its own has been tried in another way"))
+            }
+        }
     }
 
     /// Passes `visit` each position with these `numbers` on a board of `shape`, and its oracle. It is for boards that
@@ -127,7 +162,9 @@ impl Catalog {
         // Solving all their pieces together pays if that is less work than solving each position.
         let all = Board::new(shape, numbers.iter().fold(0, |all, number| all | number))?;
         let work = |number: &u64| 2f64.powi(number.count_ones() as i32);
-        let pays = work(&all.number()) <= numbers.iter().map(work).sum();
+        let pays = work(&all.number()) <= numbers.iter().map(work).sum()
+            && game.has_tables()
+            && solving.allows(game.measure(), all.number().count_ones());
         let together = pays.then(|| self.oracle(game, &Reach::Pieces(all.into()), solving).ok());
         let together = together.flatten().filter(|oracle| oracle.table().is_some());
         numbers.iter().try_for_each(|&number| {
@@ -165,9 +202,7 @@ impl Catalog {
                                     "no table of values answers the group at {}, of {pieces} pieces",
                                     cells[0]
                                 ),
-                                &format!(
-                                    "a group must fit such a table, or have at most {SMALL_POSITION} pieces and be solved in memory"
-                                ),
+                                "solve it in memory",
                                 solving.could_do_more(Measure::Value, pieces),
                             ),
                         },

@@ -5,6 +5,7 @@ mod grids;
 mod heaps;
 mod listing;
 mod location;
+mod searches;
 mod solving;
 mod source;
 mod stray;
@@ -97,8 +98,7 @@ impl Catalog {
     ) -> Result<AnyOracle> {
         let function = || game.function().ok_or_else(|| game.mismatch());
         // A game that has no tables is solved all the same, since none of them can be missing from a named folder.
-        let has_tables = game.function().is_none() || game.rule() == Rule::Normal;
-        if has_tables && !self.solves(&solving) {
+        if game.has_tables() && !self.solves(&solving) {
             solving.scope = Scope::Nothing;
             // One question may search past a named folder's quotient, but a file of them must show that it is short.
             solving.may_search &= !solving.is_ahead;
@@ -120,6 +120,9 @@ impl Catalog {
                 let solution =
                     self.for_bounds(function()?, game.rule(), up_to.as_ref(), solving)?;
                 return Ok(AnyOracle::of_function(game, solution));
+            }
+            Reach::Graph(ref graph) => {
+                return Ok(AnyOracle::on_graph(game, self.for_graph(game, graph, solving)?));
             }
             Reach::Heap(heap) => (Some(heap), false),
             Reach::Sequence(last) => (last.map(u64::from), true),

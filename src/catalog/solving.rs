@@ -14,6 +14,7 @@ pub struct Solving<'a> {
     /// Whether a position past the end of a misère quotient may be searched.
     pub(super) may_search: bool,
     pub(super) is_ahead: bool,
+    pub(super) with_moves: bool,
     pub(super) job: Job<'a>,
 }
 
@@ -32,7 +33,14 @@ impl<'a> Solving<'a> {
 
     /// A small question is solved, unless the user has [named a folder](super::Catalog::for_user).
     pub fn small(job: Job<'a>) -> Self {
-        Self { scope: Scope::Small, is_forced: false, may_search: true, is_ahead: false, job }
+        Self {
+            scope: Scope::Small,
+            is_forced: false,
+            may_search: true,
+            is_ahead: false,
+            with_moves: false,
+            job,
+        }
     }
 
     /// Any question that fits in memory is solved however long it takes, unless the user has named a folder.
@@ -50,6 +58,13 @@ impl<'a> Solving<'a> {
     #[must_use]
     pub fn ahead(self) -> Self {
         Self { is_ahead: true, ..self }
+    }
+
+    /// Expects questions about every move of a board or a graph, as for an analysis. A search then decides those at once,
+    /// while the job still hears of its progress.
+    #[must_use]
+    pub fn with_moves(self) -> Self {
+        Self { with_moves: true, ..self }
     }
 
     pub(crate) fn job(&self) -> &Job<'a> {

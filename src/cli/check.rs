@@ -51,6 +51,7 @@ impl Judging for Args {
         grid: "Check the outcome of each board",
         bowling: "Check the winner of each row, and the move",
         heap: "Check the outcome of each position of heaps",
+        graph: "Check the outcome of each graph",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 

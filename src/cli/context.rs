@@ -46,6 +46,9 @@ pub(super) struct SolveOptions {
     /// The most memory to solve in, like 512MiB or 4G [default: what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = values::size)]
     memory: Option<u64>,
+    /// Search a board or a graph in another order, with no symmetry and no table, to confirm a new value
+    #[arg(long, global = true, hide_short_help = true)]
+    second_opinion: bool,
 }
 
 impl Context {
@@ -68,6 +71,7 @@ impl Context {
     ) -> Result<T, Failure> {
         let job =
             options.memory.into_iter().fold(self.chosen_job().unwrap_or_default(), Job::memory);
+        let job = if options.second_opinion { job.second_opinion() } else { job };
         let answer = if options.solve {
             self.chosen_job().map_err(wrong_kernel)?;
             let progress = Progress::new(self);

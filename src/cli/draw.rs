@@ -3,7 +3,7 @@
 use clap::builder::styling::{AnsiColor, Style};
 use nimtab::grid::{Field, Ruleset};
 use nimtab::heap::{Row, RowMove, Run};
-use nimtab::{Family, Game, Move, Outcome, Position, Rule, Rules, grid, heap};
+use nimtab::{Family, Game, Move, Outcome, Position, Rule, Rules, graph, grid, heap};
 
 use super::streams::wants_colour;
 use nimtab::text::{counted, grouped, printable};
@@ -42,16 +42,16 @@ impl Paint {
         self.apply(colour, &outcome.to_string())
     }
 
-    /// The column numbers, then a line for each row.
-    pub(super) fn board(self, board: &Field, taken: Option<grid::Move>) -> Vec<String> {
+    /// The column numbers, then a line for each row, with the cells that are `taken` marked.
+    pub(super) fn board(self, board: &Field, taken: &[grid::Cell]) -> Vec<String> {
         let ((rows, columns), cell_width) = (board.sides(), cell_width(board));
         let numbers: String = (1..=columns).map(|number| format!("{number:cell_width$}")).collect();
         let mut lines = vec![format!(" {numbers}")];
         for (row, letter) in (0..rows).zip('A'..='Z') {
             let mut line = letter.to_string();
             for column in 0..columns {
-                let mut cells = taken.into_iter().flat_map(grid::Move::cells);
-                let is_taken = cells.any(|cell| (cell.row(), cell.column()) == (row, column));
+                let is_taken =
+                    taken.iter().any(|cell| (cell.row(), cell.column()) == (row, column));
                 line += &" ".repeat(cell_width - 1);
                 line += &self.mark(is_taken, board.has_piece(row, column));
             }
@@ -69,9 +69,18 @@ impl Paint {
     }
 }
 
+/// The cells that a move on a grid empties.
+pub(super) fn emptied(game: &Game, field: &Field, taken: grid::Move) -> Vec<grid::Cell> {
+    if let Family::Grid(ruleset) = game.family() {
+        ruleset.emptied(field, taken)
+    } else {
+        Vec::new()
+    }
+}
+
 /// The characters that a cell takes, with the space before it.
 fn cell_width(board: &Field) -> usize {
-    if board.sides().1 < 10 { 2 } else { 3 }
+    board.sides().1.ilog10() as usize + 2
 }
 
 /// The characters in each line of a board's drawing.
@@ -92,11 +101,15 @@ pub(super) fn board_title(ruleset: &Ruleset, rule: Rule, (rows, columns): (u32, 
 }
 
 fn how_to_take(ruleset: &Ruleset) -> &'static str {
-    match ruleset.own_shape() {
+    match ruleset.own_sides() {
         _ if *ruleset == Ruleset::TACTIX => {
             "Take one piece, like B2, or adjacent ones in a row or a column, like A1-A3."
         }
         _ if *ruleset == Ruleset::CRAM => "Take two neighbours in a row or a column, like A1-A2.",
+        None if ruleset.clears() => "Name one piece, like B2. It takes others with it.",
+        Some(_) if ruleset.clears() => {
+            "Name the pieces that one of the listed moves needs, like B2 or A1+B2."
+        }
         None => "Take pieces in a line of an allowed length by naming its ends, like A1-A3.",
         Some(_) => "Take the pieces of one of the listed moves, like A1+A2+B2.",
     }
@@ -117,6 +130,10 @@ pub(super) fn how_to_move(game: &Game) -> &'static str {
 Type a move like \"heap 1: take 2, leave 3 and 4\", or just its numbers: 1 2 3 4.
 With nothing to leave named, the rest stays one heap."
         }
+        Family::Graph(graph::Ruleset::NodeKayles) => {
+            "Name a vertex, like a. It is deleted with its neighbours."
+        }
+        Family::Graph(_) => "Name an edge, like a-b. Both its ends are deleted.",
         Family::Function(function) if function.parameters().len() > 1 => {
             "Type a move like \"heap 1: leave (3, 4)\", or just its numbers: 1 3 4."
         }
@@ -143,6 +160,13 @@ pub(super) fn title(game: &Game, position: &Position) -> String {
         (Family::Function(function), _) => {
             format!("{}{rule}: whoever moves last {fate}", printable(&function.name()))
         }
+        (Family::Graph(ruleset), Position::Graph(graph)) => {
+            let vertices = match graph.vertices().len() {
+                1 => "1 vertex".into(),
+                count => format!("{count} vertices"),
+            };
+            format!("{ruleset} on {vertices}{rule}: whoever moves last {fate}")
+        }
         _ => game.to_string(),
     }
 }
@@ -159,9 +183,9 @@ pub(super) fn name(taken: &Move) -> String {
 pub(super) fn picture(game: &Game, position: &Position, taken: Option<&Move>) -> String {
     match (game.family(), position, taken) {
         (_, Position::Grid(field), Some(&Move::Grid(taken))) => {
-            Paint::for_stdout().board(field, Some(taken)).join("\n")
+            Paint::for_stdout().board(field, &emptied(game, field, taken)).join("\n")
         }
-        (_, Position::Grid(field), _) => Paint::for_stdout().board(field, None).join("\n"),
+        (_, Position::Grid(field), _) => Paint::for_stdout().board(field, &[]).join("\n"),
         (Family::Row(pins), Position::Row(row), Some(&Move::Row(taken))) => {
             row_picture(*pins, row, Some(taken))
         }
@@ -169,6 +193,7 @@ pub(super) fn picture(game: &Game, position: &Position, taken: Option<&Move>) ->
         (_, _, Some(taken)) => {
             game.after(position, taken).map(|left| picture(game, &left, None)).unwrap_or_default()
         }
+        (_, Position::Graph(graph), None) => graph_picture(graph),
         _ => heaps_picture(game, position.numbers()),
     }
 }
@@ -188,6 +213,24 @@ fn row_picture(pins: heap::Pins, row: &Row, taken: Option<RowMove>) -> String {
     lines.extend(wrapped(names, 76).iter().map(|line| format!("  {line}")));
     lines.extend((count as usize > MOST_RUNS).then(|| "  …".into()));
     lines.join("\n")
+}
+
+/// A line for each vertex, with its neighbours.
+fn graph_picture(graph: &graph::Graph) -> String {
+    let (name, edges) = (|vertex| graph.name(vertex).unwrap_or_default(), graph.edges());
+    let mut rows = vec![["vertex".to_owned(), "neighbours".to_owned()]];
+    for vertex in graph.vertices() {
+        let ends = edges.iter().filter(|&&(one, other)| one == vertex || other == vertex);
+        let neighbours = Vec::from_iter(ends.map(|(one, other)| name(one + other - vertex)));
+        rows.push([name(vertex).into(), neighbours.join(" ")]);
+    }
+    if rows.len() == 1 {
+        return "  no vertex is left".into();
+    }
+    Vec::from_iter(
+        columns(rows.iter().map(|row| &row[..]).collect()).iter().map(|line| format!("  {line}")),
+    )
+    .join("\n")
 }
 
 /// The title of a column of heaps, and then each of these heaps, all of one width.

@@ -2,17 +2,20 @@
 
 use std::io::Write;
 
+use nimtab::graph;
 use nimtab::grid::{self, Field, Ruleset};
 use nimtab::heap::{Row, RowMove};
 use nimtab::{
     Analysis, AnyOracle, Detail, Game, Measure, Method, Move, Oracle, Outcome, Position, Result,
-    Rule, Rules, analyse, write_analysis,
+    Rule, analyse, write_analysis,
 };
 
 use super::context::{Context, SolveOptions};
-use super::draw::{Paint, board_width, columns, heap_column, name, title, wrapped};
-use super::failure::Done;
-use super::games::{BOARD_HELP, ForEach, GameCommand, Games, Heaps, Pins, PlayOptions};
+use super::draw::{
+    Paint, board_width, columns, emptied, heap_column, name, picture, title, wrapped,
+};
+use super::failure::{Done, Failure};
+use super::games::{ForEach, GameCommand, Games, Heaps, Pieces, Pins, Vertices};
 use super::streams::{print, print_line};
 use nimtab::text::{counted, grouped};
 
@@ -35,38 +38,36 @@ pub(super) struct Args {
     solve: SolveOptions,
 }
 
-#[derive(clap::Args)]
-pub(super) struct Pieces {
-    #[command(flatten)]
-    play: PlayOptions,
-    #[arg(help = BOARD_HELP)]
-    position: String,
-}
-
 impl GameCommand for Args {
     type Grid = Pieces;
     type Bowling = Pins;
     type Heap = Heaps;
+    type Graph = Vertices;
 
     const ABOUT: ForEach = ForEach {
         grid: "Draw a board and its winning moves",
         bowling: "Show a row's runs, their Grundy values and its winning moves",
         heap: "Show some heaps' Grundy values and their winning moves",
+        graph: "Show who wins on a graph, and the winning moves",
     };
     const EXAMPLES: ForEach = ForEach {
-        grid: "Examples:\n  nimtab explain brom 11000/10000/00000/00000/00000\n  nimtab explain grid cram --measure value 1111/1110",
+        grid: "Examples:\n  nimtab explain brom 11000/10000/00000/00000/00000\n  nimtab explain grid cram --measure value 1111/1110\n  nimtab explain grid chomp --board 3x4",
         bowling: "Example:\n  nimtab explain bowling -k 3 11101111",
         heap: "Examples:\n  nimtab explain heap dawsons-kayles 3 7 1e18\n  nimtab explain heap wythoff 10 20\n  nimtab explain heap 'lambda n: [n - d for d in divisors(n) if d < n]' 12 30",
+        graph: "Examples:\n  nimtab explain graph node-kayles a-b b-c c-d d-e\n  nimtab explain graph arc-kayles --measure value DQc",
     };
 
-    fn grid(
-        &self,
-        ruleset: &Ruleset,
-        Pieces { play, position }: &Pieces,
-        context: &Context,
-    ) -> Done {
-        let game = play.game(ruleset)?;
-        self.explain((game.clone(), game.read_position(position)?), context)
+    fn grid(&self, ruleset: &Ruleset, pieces: &Pieces, context: &Context) -> Done {
+        if !pieces.is_given() {
+            return Err(Failure::misuse(
+                "give a POSITION like 110/100, or the size of a full board like --board 3x4",
+            ));
+        }
+        self.explain(pieces.position(ruleset)?, context)
+    }
+
+    fn graph(&self, ruleset: graph::Ruleset, vertices: &Vertices, context: &Context) -> Done {
+        self.explain(vertices.position(ruleset)?, context)
     }
 
     fn bowling(&self, pins: &Pins, context: &Context) -> Done {
@@ -80,7 +81,9 @@ impl GameCommand for Args {
 
 impl Args {
     fn explain(&self, (game, position): (Game, Position), context: &Context) -> Done {
-        let oracle = context.oracle(&game, (&position).into(), &self.solve)?;
+        let oracle = context.consult(context.catalog(), &self.solve, |catalog, solving| {
+            catalog.oracle(&game, &(&position).into(), solving.with_moves())
+        })?;
         if !self.json {
             return Ok(print_line(in_words(&oracle, &position)?)?);
         }
@@ -97,9 +100,12 @@ pub(super) fn in_words(oracle: &AnyOracle, position: &Position) -> Result<String
     };
     let lines = match position {
         Position::Grid(field) => match found(usize::MAX, usize::MAX, usize::MAX)? {
-            analysis if analysis.method == Method::Whole => board(field, &analysis),
+            analysis if analysis.method == Method::Whole => board(oracle.rules(), field, &analysis),
             analysis => sum(field, &analysis),
         },
+        Position::Graph(_) => {
+            on_graph(oracle.rules(), position, &found(usize::MAX, usize::MAX, 0)?)
+        }
         Position::Row(pins) => {
             row(pins, &found(MOST_LISTED, 0, MOST_LISTED)?, oracle.rules().rule())
         }
@@ -114,9 +120,9 @@ fn verdict(analysis: &Analysis<Game>, reason: &str) -> String {
     format!("The player to move is {}: {reason}", Paint::for_stdout().outcome(analysis.outcome))
 }
 
-/// The moves of a position on a grid that are wanted, each with the value or the distance that it leaves.
-fn on_grid(analysis: &Analysis<Game>, only_winning: bool) -> Vec<(grid::Move, u64)> {
-    let options = analysis.options.moves.iter().filter(|option| option.wins || !only_winning);
+/// The winning moves of a position on a grid, each with the value or the distance that it leaves.
+fn on_grid(analysis: &Analysis<Game>) -> Vec<(grid::Move, u64)> {
+    let options = analysis.options.moves.iter().filter(|option| option.wins);
     let numbered = options.filter_map(|option| match option.taken {
         Move::Grid(taken) => Some((taken, option.number.unwrap_or(0))),
         _ => None,
@@ -124,8 +130,35 @@ fn on_grid(analysis: &Analysis<Game>, only_winning: bool) -> Vec<(grid::Move, u6
     numbered.collect()
 }
 
-fn board(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
-    let winning = on_grid(analysis, true);
+fn on_graph(game: &Game, graph: &Position, analysis: &Analysis<Game>) -> Vec<String> {
+    let winning = &analysis.winning.moves;
+    let reason = match analysis.outcome {
+        _ if analysis.is_over => "no move is left.".to_owned(),
+        Outcome::Losing => "every move lets the other player win.".to_owned(),
+        Outcome::Winning => format!("{}.", counted(winning.len() as u64, "winning move")),
+    };
+    let mut lines = vec![picture(game, graph, None), String::new(), verdict(analysis, &reason)];
+    match analysis.measure {
+        Some((measure, value)) => {
+            lines.push(format!("The value of the position is {value}."));
+            lines.extend(by_number(measure, analysis));
+        }
+        None => lines.extend(listed(winning)),
+    }
+    lines
+}
+
+/// Some moves in a paragraph of their own.
+fn listed(moves: &[Move]) -> impl Iterator<Item = String> {
+    let names = wrapped(moves.iter().map(name), PAGE_WIDTH - 2);
+    (!names.is_empty())
+        .then(String::new)
+        .into_iter()
+        .chain(names.into_iter().map(|it| format!("  {it}")))
+}
+
+fn board(game: &Game, field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
+    let winning = on_grid(analysis);
     let reason = match (field.pieces().count(), analysis.outcome) {
         (0, _) => "the board is empty, so the other player took the last piece.".to_owned(),
         _ if analysis.is_over => "no move is left.".to_owned(),
@@ -135,10 +168,11 @@ fn board(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
             format!("{}, marked x.", counted(winning.len() as u64, "winning move"))
         }
     };
-    let mut lines = Paint::for_stdout().board(field, None);
+    let mut lines = Paint::for_stdout().board(field, &[]);
     lines.extend([String::new(), verdict(analysis, &reason)]);
     let Some((measure, number)) = analysis.measure else {
         lines.extend(drawings(
+            game,
             field,
             winning.iter().map(|&(taken, _)| (taken, taken.to_string())).collect(),
         ));
@@ -151,23 +185,26 @@ fn board(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
         _ => format!("The value of the position is {number}."),
     });
     lines.extend(drawings(
+        game,
         field,
         winning.iter().map(|&(taken, it)| (taken, format!("{taken}: {it}"))).collect(),
     ));
-    lines.extend(by_number(measure, on_grid(analysis, false)));
+    lines.extend(by_number(measure, analysis));
     lines
 }
 
 /// The first of some moves side by side, each under its title, and the titles of the rest.
-fn drawings(field: &Field, moves: Vec<(grid::Move, String)>) -> Vec<String> {
+fn drawings(game: &Game, field: &Field, moves: Vec<(grid::Move, String)>) -> Vec<String> {
     let width = moves.iter().map(|(_, title)| title.len()).fold(board_width(field), usize::max);
     let padding = " ".repeat(width - board_width(field)) + GUTTER;
     let ((drawn, rest), mut lines) = (moves.split_at(moves.len().min(MOST_LISTED)), Vec::new());
     for group in drawn.chunks(((PAGE_WIDTH + GUTTER.len()) / (width + GUTTER.len())).max(1)) {
         let titles: Vec<_> = group.iter().map(|(_, title)| format!("{title:width$}")).collect();
         lines.extend([String::new(), titles.join(GUTTER).trim_end().to_owned()]);
-        let drawings: Vec<_> =
-            group.iter().map(|&(taken, _)| Paint::for_stdout().board(field, Some(taken))).collect();
+        let drawings: Vec<_> = group
+            .iter()
+            .map(|&(taken, _)| Paint::for_stdout().board(field, &emptied(game, field, taken)))
+            .collect();
         for line in 0..=field.sides().0 as usize {
             lines.push(
                 drawings.iter().map(|drawing| &*drawing[line]).collect::<Vec<_>>().join(&padding),
@@ -182,7 +219,9 @@ fn drawings(field: &Field, moves: Vec<(grid::Move, String)>) -> Vec<String> {
 }
 
 /// Every move, beside the value or the distance that it leaves.
-fn by_number(measure: Measure, mut options: Vec<(grid::Move, u64)>) -> Vec<String> {
+fn by_number(measure: Measure, analysis: &Analysis<Game>) -> Vec<String> {
+    let mut options =
+        Vec::from_iter(analysis.options.moves.iter().map(|it| (&it.taken, it.number.unwrap_or(0))));
     let title = format!("{measure} left");
     let mut lines = Vec::from_iter((!options.is_empty()).then(|| format!("\n  {title}  moves")));
     if measure == Measure::Value {
@@ -207,18 +246,16 @@ fn sum(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
         rows.push([first, group.pieces().count().to_string(), worth(part.worth)]);
     }
     rows.push(["xor".into(), String::new(), worth(analysis.worth)]);
-    let mut lines = Paint::for_stdout().board(field, None);
+    let mut lines = Paint::for_stdout().board(field, &[]);
     lines.push(String::new());
     lines.extend(
         columns(rows.iter().map(|row| &row[..]).collect()).iter().map(|row| format!("  {row}")),
     );
     lines.extend([String::new(), verdict(analysis, &by_parts(analysis, "no move is left."))]);
     if analysis.measure.is_some() {
-        lines.extend(by_number(Measure::Value, on_grid(analysis, false)));
-    } else if !analysis.winning.moves.is_empty() {
-        let names = wrapped(analysis.winning.moves.iter().map(name), PAGE_WIDTH - 2);
-        lines.push(String::new());
-        lines.extend(names.iter().map(|it| format!("  {it}")));
+        lines.extend(by_number(Measure::Value, analysis));
+    } else {
+        lines.extend(listed(&analysis.winning.moves));
     }
     lines
 }

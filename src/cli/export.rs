@@ -8,7 +8,7 @@ use nimtab::{Game, Language, Rule, Sequence};
 
 use super::context::Context;
 use super::failure::{Done, Failure};
-use super::games::{ForEach, GameCommand, Games, HeapGame};
+use super::games::{ForEach, GameCommand, Games, HeapGame, Ignored};
 use super::heat_map::HeatMap;
 use super::plot::Plot;
 use super::sequence::{self, BowlingLength, HeapLength};
@@ -62,22 +62,17 @@ impl Format {
     }
 }
 
-// Takes whatever follows a game that the command is not for, only to say so.
-#[derive(clap::Args)]
-pub(super) struct Ignored {
-    #[arg(hide = true, allow_hyphen_values = true)]
-    rest: Vec<String>,
-}
-
 impl GameCommand for Args {
     type Grid = Ignored;
     type Bowling = BowlingLength;
     type Heap = HeapLength<HeapGame>;
+    type Graph = Ignored;
 
     const ABOUT: ForEach = ForEach {
         grid: "",
         bowling: "Write the Grundy values of runs of pins",
         heap: "Write the Grundy values of a game's heaps",
+        graph: "",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 

@@ -4,16 +4,14 @@ use std::ffi::OsString;
 use std::num::NonZeroU8;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use nimtab::grid::{self, Ruleset, Shape};
+use nimtab::graph;
+use nimtab::grid::{self, Field, Ruleset, Shape};
 use nimtab::heap::{self, Code, Row};
 use nimtab::{Family, Game, Measure, Position, Reason, Rule, Rules};
 
 use super::context::Context;
 use super::failure::{Done, Failure};
 use super::values;
-
-pub(super) const BOARD_HELP: &str =
-    "Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]";
 
 pub(super) const HEAP_HELP: &str = "\
 An octal code like 0.137 or 4.07, or a hexadecimal one like 0.3F; take:2,3; subtract:1,3-4 or \
@@ -27,6 +25,7 @@ pub(super) trait GameCommand {
     type Grid: clap::Args;
     type Bowling: clap::Args;
     type Heap: clap::Args;
+    type Graph: clap::Args;
 
     /// What it does for each, in a line. One that has no line is not listed.
     const ABOUT: ForEach;
@@ -36,24 +35,34 @@ pub(super) trait GameCommand {
     fn grid(&self, ruleset: &Ruleset, options: &Self::Grid, context: &Context) -> Done;
     fn bowling(&self, options: &Self::Bowling, context: &Context) -> Done;
     fn heap(&self, options: &Self::Heap, context: &Context) -> Done;
+
+    fn graph(&self, _: graph::Ruleset, _: &Self::Graph, _: &Context) -> Done {
+        Err(Failure::misuse(
+            "a game on a graph has no table; query, check, explain and play search it",
+        ))
+    }
 }
 
 pub(super) struct ForEach {
     pub(super) grid: &'static str,
     pub(super) bowling: &'static str,
     pub(super) heap: &'static str,
+    pub(super) graph: &'static str,
 }
 
 impl ForEach {
     pub(super) const fn alike(text: &'static str) -> Self {
-        Self { grid: text, bowling: text, heap: text }
+        Self { grid: text, bowling: text, heap: text, graph: text }
     }
 }
 
 // The word that follows a command and names a family of games.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-#[command(subcommand_value_name = "brom|bowling|grid|heap", subcommand_help_heading = "Games")]
+#[command(
+    subcommand_value_name = "brom|bowling|grid|heap|graph",
+    subcommand_help_heading = "Games"
+)]
 pub(super) enum Games<C: GameCommand> {
     #[command(visible_alias = "tactix", hide = C::ABOUT.grid.is_empty())]
     #[command(about = C::ABOUT.grid, after_help = C::EXAMPLES.grid)]
@@ -64,7 +73,7 @@ pub(super) enum Games<C: GameCommand> {
     #[command(hide = C::ABOUT.grid.is_empty())]
     #[command(about = "As brom, for any game on a grid, such as cram", after_help = C::EXAMPLES.grid)]
     Grid {
-        /// tactix; cram; lines:SET or queen:SET, with lengths like 2 or 1,3-4 or 3-; or moves:FILE, with the cells of a move on each line
+        /// tactix; cram; chomp; node-kayles; non-attacking-queens; lines:SET or queen:SET, with lengths like 2 or 1,3-4 or 3-; or moves:FILE, with the cells of a move on each line
         #[arg(value_name = "GAME", value_parser = ruleset)]
         ruleset: nimtab::Result<Ruleset>,
         #[command(flatten)]
@@ -73,6 +82,15 @@ pub(super) enum Games<C: GameCommand> {
     #[command(hide = C::ABOUT.heap.is_empty())]
     #[command(visible_alias = "octal", about = C::ABOUT.heap, after_help = C::EXAMPLES.heap)]
     Heap(C::Heap),
+    #[command(hide = C::ABOUT.graph.is_empty())]
+    #[command(about = C::ABOUT.graph, after_help = C::EXAMPLES.graph)]
+    Graph {
+        /// node-kayles, where a move deletes a vertex and its neighbours; or arc-kayles, where it deletes both ends of an edge
+        #[arg(value_name = "GAME", value_parser = values::parsed::<graph::Ruleset>)]
+        ruleset: graph::Ruleset,
+        #[command(flatten)]
+        options: C::Graph,
+    },
 }
 
 /// A fault in a file of moves is bad input, and not wrong usage.
@@ -90,8 +108,16 @@ impl<C: GameCommand> Games<C> {
             Self::Grid { ruleset, options } => command.grid(&ruleset.clone()?, options, context),
             Self::Bowling(options) => command.bowling(options, context),
             Self::Heap(options) => command.heap(options, context),
+            Self::Graph { ruleset, options } => command.graph(*ruleset, options, context),
         }
     }
+}
+
+// Takes whatever follows a game that a command is not for, only to say so.
+#[derive(clap::Args)]
+pub(super) struct Ignored {
+    #[arg(hide = true, allow_hyphen_values = true)]
+    rest: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -100,6 +126,70 @@ pub(super) struct BoardOptions {
     pub(super) size: SizeOption,
     #[command(flatten)]
     pub(super) play: PlayOptions,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Pieces {
+    /// Start from the full board of this size, of up to 26 rows and 256 columns [default: 5x5, or the board of a file of moves]
+    #[arg(long, value_name = "RxC", value_parser = full_board)]
+    board: Option<Field>,
+    #[command(flatten)]
+    play: PlayOptions,
+    /// Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]
+    #[arg(conflicts_with = "board")]
+    position: Option<String>,
+}
+
+fn full_board(text: &str) -> Result<Field, String> {
+    Field::full(text).map_err(values::on_one_line)
+}
+
+impl Pieces {
+    /// Whether a position or a board was named.
+    pub(super) fn is_given(&self) -> bool {
+        self.position.is_some() || self.board.is_some()
+    }
+
+    pub(super) fn position(&self, ruleset: &Ruleset) -> nimtab::Result<(Game, Position)> {
+        let game = self.play.game(ruleset)?;
+        let full =
+            || Ok(Position::Grid(self.board.clone().unwrap_or_else(|| ruleset.usual_start())));
+        let position =
+            self.position.as_deref().map_or_else(full, |text| game.read_position(text))?;
+        Ok((game, position))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct GraphPlay {
+    #[command(flatten)]
+    play: HeapRule,
+    /// Who wins, or the nim-value
+    #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure(&["outcome", "value"]))]
+    measure: Measure,
+}
+
+impl GraphPlay {
+    pub(super) fn game(&self, ruleset: graph::Ruleset) -> nimtab::Result<Game> {
+        Game::new(Family::Graph(ruleset), Some(self.play.rule), self.measure)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Vertices {
+    #[command(flatten)]
+    play: GraphPlay,
+    /// The edges, like a-b b-c d, where d stands alone; or the graph in graph6, like DQc
+    #[arg(value_name = "GRAPH", required = true)]
+    words: Vec<String>,
+}
+
+impl Vertices {
+    pub(super) fn position(&self, ruleset: graph::Ruleset) -> nimtab::Result<(Game, Position)> {
+        let game = self.play.game(ruleset)?;
+        let position = game.read_position(&self.words.join(" "))?;
+        Ok((game, position))
+    }
 }
 
 impl BoardOptions {

@@ -17,7 +17,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::failure::{Done, Failure, complain, worded};
-use super::games::{BoardOptions, ForEach, GameCommand, Games, HeapGames, HeapRule};
+use super::games::{BoardOptions, ForEach, GameCommand, Games, HeapGames, HeapRule, Ignored};
 use super::info::describe;
 use super::progress::{Progress, duration};
 use super::streams::{print, shown};
@@ -89,11 +89,13 @@ impl GameCommand for Args {
     type Grid = BoardArgs;
     type Bowling = BowlingArgs;
     type Heap = HeapArgs;
+    type Graph = Ignored;
 
     const ABOUT: ForEach = ForEach {
         grid: "Decide every position of a board",
         bowling: "Compute Grundy sequences; an interrupted run goes on where it stopped",
         heap: "Compute the Grundy sequences of games on heaps, or their misère quotients",
+        graph: "",
     };
     const EXAMPLES: ForEach = ForEach {
         grid: "\
@@ -108,6 +110,7 @@ Examples:
   nimtab generate brom --board 5x8 --memory 4GiB",
         bowling: "Example:\n  nimtab generate bowling -k 3,5,7-9 --pins 1e5",
         heap: "Examples:\n  nimtab generate heap 0.16 dawsons-chess take:2,3 --up-to 6e5\n  nimtab generate heap dawsons-chess --rule misere --up-to 32\n  nimtab generate heap wythoff 'lambda n, m: [(n - k, k) for k in range(1, m + 2)]' --up-to 300x20",
+        graph: "",
     };
 
     fn grid(&self, ruleset: &Ruleset, board: &BoardArgs, context: &Context) -> Done {

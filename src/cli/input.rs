@@ -7,11 +7,13 @@ use std::num::NonZeroU8;
 use std::path::Path;
 
 use nimtab::grid::Ruleset;
-use nimtab::{Format, Layout, Warning};
+use nimtab::{Format, Layout, Warning, graph};
 
 use super::context::Context;
 use super::failure::{Done, Failure, complain};
-use super::games::{BoardOptions, ForEach, GameCommand, HeapGame, HeapMeasure, HeapRule};
+use super::games::{
+    BoardOptions, ForEach, GameCommand, GraphPlay, HeapGame, HeapMeasure, HeapRule,
+};
 use super::streams::{Stream, shown};
 use super::values;
 
@@ -75,6 +77,15 @@ enum HeapLayout {
     Uncounted,
 }
 
+#[derive(clap::Args)]
+pub(super) struct GraphFormat {
+    #[command(flatten)]
+    play: GraphPlay,
+    /// Taken as for the other games, though graphs always come one on each line.
+    #[arg(long, hide = true)]
+    lines: bool,
+}
+
 // A game's format, and the files of a command.
 #[derive(clap::Args)]
 pub(super) struct WithFiles<G: clap::Args, F: clap::Args> {
@@ -98,6 +109,7 @@ impl<C: Judging> GameCommand for C {
     type Grid = WithFiles<GridFormat, C::Files>;
     type Bowling = WithFiles<BowlingFormat, C::Files>;
     type Heap = WithFiles<HeapInput, C::Files>;
+    type Graph = WithFiles<GraphFormat, C::Files>;
 
     const ABOUT: ForEach = C::ABOUT;
     const EXAMPLES: ForEach = C::EXAMPLES;
@@ -115,6 +127,15 @@ impl<C: Judging> GameCommand for C {
         };
         let format = Format::new(game.options.play.game(ruleset)?, Some(layout))?;
         self.run(&format, files, context)
+    }
+
+    fn graph(
+        &self,
+        ruleset: graph::Ruleset,
+        WithFiles { game, files }: &Self::Graph,
+        context: &Context,
+    ) -> Done {
+        self.run(&Format::new(game.play.game(ruleset)?, Some(Layout::Lines))?, files, context)
     }
 
     fn bowling(&self, WithFiles { game, files }: &Self::Bowling, context: &Context) -> Done {

@@ -46,11 +46,12 @@ Games:
            with --rule normal, wins.
   bowling  Kayles and its kin. Take 1 to K adjacent pins from a row.
            Whoever takes the last one wins.
-  grid     Any game on a board: cram, lines of some lengths, or your own
-           file of moves. The last mover wins.
+  grid     Any game on a board: cram, chomp, node-kayles, lines of some
+           lengths, or your own file of moves. The last mover wins.
   heap     Any game on heaps: Nim, a subtraction game, Grundy's game, an
            octal code like 0.137, or your own as a Python lambda; also called
            octal. The last mover wins, or with --rule misere, loses.
+  graph    node-kayles or arc-kayles on any graph. The last mover wins.
 
 Examples:
   nimtab query brom boards.txt        answer judge input

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, BufReader, IsTerminal, Read, Write};
 
-use nimtab::grid::{Board, Ruleset};
+use nimtab::graph;
+use nimtab::grid::Ruleset;
 use nimtab::{AnyOracle, Family, Game, Move, Opponent, Oracle, Outcome, Position, Rules};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
@@ -13,7 +14,7 @@ use rustyline::{Behavior, Config, DefaultEditor};
 use super::context::{Context, SolveOptions};
 use super::draw::{how_to_move, name, picture, title};
 use super::failure::{Done, Failure};
-use super::games::{BOARD_HELP, BoardOptions, ForEach, GameCommand, Games, Heaps, Pins};
+use super::games::{ForEach, GameCommand, Games, Heaps, Pieces, Pins, Vertices};
 use super::signals::Stop;
 use super::streams::Stream;
 use super::{signals, streams, values};
@@ -34,7 +35,9 @@ Examples:
   nimtab play brom --board 4x4 --second
   nimtab play grid cram --measure distance --mistakes 20
   nimtab play bowling -k 2 11111111111
-  nimtab play heap dawsons-chess 8 11";
+  nimtab play heap dawsons-chess 8 11
+  nimtab play grid chomp --board 4x7
+  nimtab play graph node-kayles a-b b-c c-d d-a a-e";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -57,36 +60,26 @@ pub(super) struct Args {
     editor: Cell<Option<Box<DefaultEditor>>>,
 }
 
-#[derive(clap::Args)]
-pub(super) struct Start {
-    #[command(flatten)]
-    options: BoardOptions,
-    #[arg(help = BOARD_HELP, conflicts_with = "board")]
-    position: Option<String>,
-}
-
 impl GameCommand for Args {
-    type Grid = Start;
+    type Grid = Pieces;
     type Bowling = Pins;
     type Heap = Heaps;
+    type Graph = Vertices;
 
     const ABOUT: ForEach = ForEach {
         grid: "Play on a board, which is full unless a position is given",
         bowling: "Play on a row of pins",
         heap: "Play on some heaps",
+        graph: "Play on a graph",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 
-    fn grid(
-        &self,
-        ruleset: &Ruleset,
-        Start { options, position }: &Start,
-        context: &Context,
-    ) -> Done {
-        let game = options.play.game(ruleset)?;
-        let full = Position::Grid(Board::full(options.size.shape(ruleset)).into());
-        let start = position.as_deref().map_or(Ok(full), |text| game.read_position(text))?;
-        self.play((game, start), context)
+    fn grid(&self, ruleset: &Ruleset, pieces: &Pieces, context: &Context) -> Done {
+        self.play(pieces.position(ruleset)?, context)
+    }
+
+    fn graph(&self, ruleset: graph::Ruleset, vertices: &Vertices, context: &Context) -> Done {
+        self.play(vertices.position(ruleset)?, context)
     }
 
     fn bowling(&self, pins: &Pins, context: &Context) -> Done {
@@ -226,8 +219,10 @@ impl Dialogue<'_> {
         let game = oracle.rules();
         loop {
             let Some(line) = (self.next_line)()? else { return Ok(Turn::Quit) };
-            let line = line.trim().to_lowercase();
-            let reply = match line.as_str() {
+            let lower = line.trim().to_lowercase();
+            // The names of vertices may differ only in case.
+            let line = if let Position::Graph(_) = position { line.trim() } else { &lower };
+            let reply = match lower.as_str() {
                 "" => continue,
                 "quit" | "q" | "exit" => return Ok(Turn::Quit),
                 "undo" => return Ok(Turn::Undo),
@@ -240,7 +235,7 @@ impl Dialogue<'_> {
                         Outcome::Losing => format!("no move wins against best play; try {hint}"),
                     }
                 }
-                _ => match game.read_move(position, &line) {
+                _ => match game.read_move(position, line) {
                     Ok(taken) => match game.after(position, &taken) {
                         Ok(after) => return Ok(Turn::Moved(taken, after)),
                         Err(illegal) => illegal.to_string(),
@@ -272,7 +267,7 @@ mod brute;
 
 #[cfg(test)]
 mod tests {
-    use nimtab::grid::Move;
+    use nimtab::grid::{Board, Move};
     use nimtab::{Catalog, Job, Measure, Reach, Rule, Solving, write_analysis};
 
     use super::*;

@@ -45,6 +45,7 @@ impl Judging for Args {
         grid: "Say `winning` or `losing` for each board, or its value or distance",
         bowling: "Say who wins each row, and show the first player's move",
         heap: "Say `winning` or `losing` for each position of heaps",
+        graph: "Say `winning` or `losing` for each graph, or its value",
     };
     const EXAMPLES: ForEach = ForEach {
         grid: "\
@@ -71,6 +72,12 @@ Examples:
   printf '1\\n3\\n5 7 2\\n' | nimtab query heap nim --judge sized --answers first,second
   printf '3\\n1 2 3\\n' | nimtab query heap nim --judge uncounted
   echo oo.ooo | nimtab query heap dawsons-kayles --rows",
+        graph: "\
+Input: a graph on each line, as its edges or in graph6.
+
+Examples:
+  echo a-b b-c c-d | nimtab query graph arc-kayles
+  geng 8 | nimtab query graph node-kayles --measure value",
     };
 
     fn run(&self, format: &Format, Files { file }: &Files, context: &Context) -> Done {

@@ -11,7 +11,9 @@ use nimtab::{Family, Game, HeapSample, Measure, Outcome, Position};
 
 use super::context::{Context, SolveOptions};
 use super::failure::{Done, Failure};
-use super::games::{ForEach, GameCommand, Games, HeapGame, HeapRule, RuleOption, SizeOption};
+use super::games::{
+    ForEach, GameCommand, Games, HeapGame, HeapRule, Ignored, RuleOption, SizeOption,
+};
 use super::streams::print;
 use super::values;
 
@@ -184,11 +186,13 @@ impl GameCommand for Args {
     type Grid = Boards;
     type Bowling = Rows;
     type Heap = Heaps;
+    type Graph = Ignored;
 
     const ABOUT: ForEach = ForEach {
         grid: "Draw positions evenly from those that fit",
         bowling: "Draw rows of pins",
         heap: "Draw positions of some heaps",
+        graph: "",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 

@@ -102,7 +102,7 @@ impl Wanted {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GameWords {
-    /// `brom`, `grid`, `bowling` or `heap`.
+    /// `brom`, `grid`, `bowling`, `heap` or `graph`.
     pub family: &'static str,
     /// The game within its family, like `cram` or `0.137`. For bowling it is K, and for brom it is empty.
     pub name: String,

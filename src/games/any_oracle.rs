@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Game, Move, Position, function, grid, heap, in_family};
+use super::{Game, Move, Position, function, graph, grid, heap, in_family};
 use crate::error::{ErrorKind, Result};
 use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome};
+use crate::search::groups::Searched;
 use crate::system::job::Job;
 
 /// What an oracle must answer. A position [converts](From) into the reach that it needs.
@@ -28,6 +29,8 @@ pub enum Reach {
     /// Each heap of a function within these bounds, as for listing them. Under the normal rule, one table has them
     /// all. With `None`, as far as the largest table goes, or else about the [standard](function::UpTo::standard) bounds.
     Within(Option<function::UpTo>),
+    /// This graph, and all that play from it can reach.
+    Graph(graph::Graph),
 }
 
 impl From<&Position> for Reach {
@@ -37,6 +40,7 @@ impl From<&Position> for Reach {
             Position::Row(row) => Self::Heap(row.longest_run().into()),
             Position::Heaps(heaps) => Self::Heap(heaps.iter().copied().max().unwrap_or(0)),
             Position::Function(numbers) => Self::Numbers(numbers.clone()),
+            Position::Graph(graph) => Self::Graph(graph.clone()),
         }
     }
 }
@@ -56,11 +60,16 @@ enum Own {
     Row(heap::RowSolution),
     Heaps(heap::Solution),
     Function(function::Solution),
+    Graph(Searched<graph::Ruleset>),
 }
 
 impl AnyOracle {
     pub(crate) fn on_grid(game: &Game, solution: grid::Solution) -> Self {
         Self { game: game.clone(), own: Own::Grid(solution) }
+    }
+
+    pub(crate) fn on_graph(game: &Game, search: Searched<graph::Ruleset>) -> Self {
+        Self { game: game.clone(), own: Own::Graph(search) }
     }
 
     pub(crate) fn of_function(game: &Game, solution: function::Solution) -> Self {
@@ -110,14 +119,16 @@ impl AnyOracle {
         }
     }
 
-    /// The same oracle, but once `stop` is set a long question about heaps fails with
+    /// The same oracle, but once `stop` is set a long question fails with
     /// [`Interrupted`](crate::ErrorKind::Interrupted). That lets another thread end it.
     #[must_use]
     pub fn stopped_by(&self, stop: &Arc<AtomicBool>) -> Self {
-        match (self.heaps(), self.function()) {
-            (Some(heaps), _) => Self::on_heaps(&self.game, heaps.stopped_by(stop)),
-            (_, Some(function)) => Self::of_function(&self.game, function.stopped_by(stop)),
-            _ => self.clone(),
+        match &self.own {
+            Own::Grid(solution) => Self::on_grid(&self.game, solution.stopped_by(stop)),
+            Own::Row(solution) => Self::on_heaps(&self.game, solution.heaps().stopped_by(stop)),
+            Own::Heaps(solution) => Self::on_heaps(&self.game, solution.stopped_by(stop)),
+            Own::Function(solution) => Self::of_function(&self.game, solution.stopped_by(stop)),
+            Own::Graph(search) => Self::on_graph(&self.game, search.stopped_by(stop)),
         }
     }
 
@@ -129,7 +140,7 @@ impl AnyOracle {
     /// What answers the heaps, if the game is played on heaps or on a row.
     pub fn heaps(&self) -> Option<&heap::Solution> {
         match &self.own {
-            Own::Grid(_) | Own::Function(_) => None,
+            Own::Grid(_) | Own::Function(_) | Own::Graph(_) => None,
             Own::Row(solution) => Some(solution.heaps()),
             Own::Heaps(solution) => Some(solution),
         }

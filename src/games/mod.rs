@@ -6,6 +6,7 @@
 mod any_oracle;
 pub mod brom;
 pub mod function;
+pub mod graph;
 pub mod grid;
 pub mod heap;
 mod naming;
@@ -32,6 +33,8 @@ pub enum Family {
     Heaps(heap::Code),
     /// Some heaps, whose options a function lists.
     Function(function::Function),
+    /// The vertices of a graph.
+    Graph(graph::Ruleset),
 }
 
 impl Family {
@@ -47,7 +50,7 @@ impl Family {
     fn usual_rule(&self) -> Rule {
         match self {
             Self::Grid(ruleset) => ruleset.usual_rule(),
-            Self::Row(_) | Self::Heaps(_) | Self::Function(_) => Rule::Normal,
+            Self::Row(_) | Self::Heaps(_) | Self::Function(_) | Self::Graph(_) => Rule::Normal,
         }
     }
 
@@ -58,6 +61,7 @@ impl Family {
             Self::Row(pins) => ("bowling", pins.k().to_string()),
             Self::Heaps(code) => ("heap", format!("{code:#}")),
             Self::Function(function) => ("heap", format!("{function:#}")),
+            Self::Graph(ruleset) => ("graph", ruleset.to_string()),
         };
         let rule = (rule != self.usual_rule()).then(|| rule.to_string());
         let measure = (measure != Measure::Outcome).then(|| measure.to_string());
@@ -65,7 +69,7 @@ impl Family {
     }
 }
 
-/// Reads `brom`, `grid cram`, `bowling 2` or `heap nim`.
+/// Reads `brom`, `grid cram`, `bowling 2`, `heap nim` or `graph node-kayles`.
 impl FromStr for Family {
     type Err = Error;
 
@@ -74,13 +78,15 @@ impl FromStr for Family {
         Ok(match (word, name.trim()) {
             ("brom" | "tactix", "") => Self::Grid(grid::Ruleset::TACTIX),
             ("grid", name) => Self::Grid(name.parse()?),
+            ("graph", name) => Self::Graph(name.parse()?),
             ("bowling", k) => Self::Row(heap::Pins::new(k.parse().map_err(|_| {
                 Error::input("in bowling a move takes at most K pins; write a K from 1 to 255")
             })?)),
             ("heap" | "octal", name) => Self::on_heaps(name)?,
             _ => {
-                return Err(Error::input(format!("`{text}` is no game"))
-                    .advise("write one like brom, grid cram, bowling 2 or heap nim"));
+                return Err(Error::input(format!("`{text}` is no game")).advise(
+                    "write one like brom, grid cram, bowling 2, heap nim or graph node-kayles",
+                ));
             }
         })
     }
@@ -110,7 +116,8 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// Heaps and rows have no distances, and under the misère rule no values. A game of coins has only the normal rule.
+    /// Heaps and rows have no distances, and under the misère rule no values. A game of coins has only the normal rule,
+    /// and one that is only searched has no distances.
     pub fn new(family: Family, rule: Option<Rule>, measure: Measure) -> Result<Self> {
         let rule = rule.unwrap_or(family.usual_rule());
         match (&family, measure, rule) {
@@ -120,7 +127,13 @@ impl Game {
                 ))
                 .advise("play it under that rule"))
             }
-            (Family::Grid(_), ..)
+            (Family::Grid(ruleset), Measure::Distance, _) if !ruleset.has_tables() => {
+                Err(no_distances(format!("{ruleset:#}")))
+            }
+            (Family::Graph(ruleset), Measure::Distance, _) => {
+                Err(no_distances(ruleset.to_string()))
+            }
+            (Family::Grid(_) | Family::Graph(_), ..)
             | (_, Measure::Outcome, _)
             | (_, Measure::Value, Rule::Normal) => Ok(Self { family, rule, measure }),
             _ => Err(Error::input(format!("heaps have no {measure} under the {rule} rule"))
@@ -161,12 +174,22 @@ impl Game {
         Ok(grid::Game::new(ruleset.clone(), shape, self.rule)?.measuring(self.measure))
     }
 
-    /// The rules of its heaps, unless it is played on a grid or given by a function.
+    /// The rules of its heaps, if it is played on heaps or on a row and is no function.
     pub fn code(&self) -> Option<heap::Code> {
         match &self.family {
-            Family::Grid(_) | Family::Function(_) => None,
+            Family::Grid(_) | Family::Function(_) | Family::Graph(_) => None,
             Family::Row(pins) => Some(heap::Code::bowling(pins.k())),
             Family::Heaps(code) => Some(code.clone()),
+        }
+    }
+
+    /// Whether it can be solved into tables. If not, its positions are only searched.
+    pub fn has_tables(&self) -> bool {
+        match &self.family {
+            Family::Grid(ruleset) => ruleset.has_tables(),
+            Family::Row(_) | Family::Heaps(_) => true,
+            Family::Function(_) => self.rule == Rule::Normal,
+            Family::Graph(_) => false,
         }
     }
 
@@ -180,7 +203,7 @@ impl Game {
         match &self.family {
             Family::Heaps(_) => Ok(Position::Heaps(numbers)),
             Family::Function(_) => Ok(Position::Function(numbers)),
-            Family::Grid(_) | Family::Row(_) => Err(self.mismatch()),
+            Family::Grid(_) | Family::Row(_) | Family::Graph(_) => Err(self.mismatch()),
         }
     }
 
@@ -205,6 +228,11 @@ impl Game {
     pub(crate) fn mismatch(&self) -> Error {
         Error::input(format!("that is no position or move of {self}"))
     }
+}
+
+fn no_distances(game: String) -> Error {
+    Error::input(format!("{game} is searched, and a search gives no distance"))
+        .advise("ask for outcomes or values")
 }
 
 /// The outcomes of these rules, under their usual rule.
@@ -257,14 +285,16 @@ pub enum Position {
     Heaps(Vec<u64>),
     /// The numbers of some heaps of a function, end to end.
     Function(Vec<u64>),
+    /// A graph.
+    Graph(graph::Graph),
 }
 
 impl Position {
-    /// The numbers of its heaps, end to end. A board and a row have none.
+    /// The numbers of its heaps, end to end. A board, a row and a graph have none.
     pub fn numbers(&self) -> &[u64] {
         match self {
             Self::Heaps(numbers) | Self::Function(numbers) => numbers,
-            Self::Grid(_) | Self::Row(_) => &[],
+            Self::Grid(_) | Self::Row(_) | Self::Graph(_) => &[],
         }
     }
 }
@@ -280,6 +310,8 @@ pub enum Move {
     Heaps(heap::Move),
     /// Putting one of a function's options in the place of its heap.
     Function(function::Move),
+    /// The choice of a vertex or of an edge.
+    Graph(graph::Move),
 }
 
 impl fmt::Display for Move {
@@ -289,6 +321,7 @@ impl fmt::Display for Move {
             Self::Row(taken) => taken.fmt(f),
             Self::Heaps(taken) => taken.fmt(f),
             Self::Function(taken) => taken.fmt(f),
+            Self::Graph(taken) => taken.fmt(f),
         }
     }
 }
@@ -314,6 +347,10 @@ macro_rules! in_family {
                 let $wrap = Move::Function;
                 $body
             }
+            ($kind::Graph($own), Position::Graph($position)) => {
+                let $wrap = Move::Graph;
+                $body
+            }
             _ => $otherwise,
         }
     };
@@ -335,6 +372,7 @@ impl Rules for Game {
             Family::Row(rules) => rules.read_position(text).map(Position::Row),
             Family::Heaps(rules) => rules.read_position(text).map(Position::Heaps),
             Family::Function(rules) => rules.read_position(text).map(Position::Function),
+            Family::Graph(rules) => rules.read_position(text).map(Position::Graph),
         }
     }
 
@@ -361,6 +399,9 @@ impl Rules for Game {
             (Family::Function(rules), Position::Function(numbers), Move::Function(taken)) => {
                 rules.after(numbers, taken).map(Position::Function)
             }
+            (Family::Graph(rules), Position::Graph(graph), Move::Graph(taken)) => {
+                rules.after(graph, taken).map(Position::Graph)
+            }
             _ => Err(self.mismatch()),
         }
     }
@@ -385,6 +426,9 @@ impl Rules for Game {
             }
             (Family::Function(rules), Position::Function(numbers)) => {
                 boxed(rules.parts(numbers).map(Position::Function))
+            }
+            (Family::Graph(rules), Position::Graph(graph)) => {
+                boxed(rules.parts(graph).map(Position::Graph))
             }
             _ => boxed([].into_iter()),
         }

@@ -92,7 +92,7 @@ pub struct Format {
 
 impl Format {
     /// Input of `game` in this layout. With `None`, a game on a grid has boards of its usual shape, and bowling has
-    /// CodeChef's layout. Heaps then have a position on each line, and are refused if they could also be a contest's
+    /// CodeChef's layout. Graphs have one on each line. Heaps then have a position on each line, and are refused if they could also be a contest's
     /// file.
     ///
     /// # Errors
@@ -102,13 +102,16 @@ impl Format {
         let layout = layout.or(match game.family() {
             Family::Grid(ruleset) => Some(Layout::Boards(ruleset.usual_shape())),
             Family::Row(_) => Some(Layout::CodeChef),
+            Family::Graph(_) => Some(Layout::Lines),
             Family::Heaps(_) | Family::Function(_) => None,
         });
         let refuse = |cause: &str| {
             Err(Error::input(format!("{cause}; for this game give a row on each line")))
         };
         match (game.family(), layout) {
-            (Family::Grid(_), Some(Layout::Boards(shape))) => drop(game.on(shape)?),
+            (Family::Grid(ruleset), Some(Layout::Boards(shape))) => {
+                ruleset.expect_sides((shape.rows(), shape.columns()))?
+            }
             (Family::Row(_), Some(Layout::CodeChef | Layout::HackerRank))
                 if game.rule() == Rule::Misere =>
             {

@@ -15,6 +15,9 @@ pub(super) const LONGEST_LINE: usize = 2 * MAX_PINS as usize + 1024;
 /// Room for a board, and for all the empty fields that a spreadsheet can add to it.
 pub(super) const LONGEST_BOARD: usize = 1 << 20;
 
+/// Room for all edges of the largest graph, with the longest names.
+pub(super) const LONGEST_GRAPH: usize = 8 << 20;
+
 /// Spreadsheets fill up a line with these.
 pub(super) const SEPARATORS: &[char] = &typed::SEPARATORS;
 

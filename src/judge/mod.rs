@@ -240,9 +240,12 @@ impl<'a> Judge<'a> {
         Supply { catalog, solving, .. }: &Supply<'_>,
         sink: &dyn Sink,
     ) -> Result<()> {
-        let whole = catalog.oracle(game, &Reach::Board(shape), solving.only_small());
+        let whole = game
+            .has_tables()
+            .then(|| catalog.oracle(game, &Reach::Board(shape), solving.only_small()))
+            .transpose();
         let table = match &whole {
-            Ok(oracle) => oracle.table(),
+            Ok(oracle) => oracle.as_ref().and_then(AnyOracle::table),
             Err(error) if error.kind() == ErrorKind::MissingTable && catalog.solves(solving) => {
                 None
             }

@@ -6,7 +6,7 @@ use super::case::{ALL_VOID, Case, Sink};
 use super::count::{CaseCount, count_missing};
 use super::format::{Format, Layout};
 use super::lexer::{Lexer, Token};
-use super::lines::{LONGEST_BOARD, LONGEST_LINE, Lines, PossibleCount, lone_number};
+use super::lines::{LONGEST_BOARD, LONGEST_GRAPH, LONGEST_LINE, Lines, PossibleCount, lone_number};
 use super::supply::Supply;
 use super::{Warning, sized};
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -46,6 +46,7 @@ impl Positions<'_, '_> {
         let (limit, lines_a_case) = match format.game.family() {
             Family::Grid(_) => (LONGEST_BOARD, MAX_SIDE.into()),
             Family::Row(_) => (LONGEST_LINE, 2),
+            Family::Graph(_) => (LONGEST_GRAPH, 1),
             Family::Heaps(_) | Family::Function(_) => return self.read_heaps(lexer, lines),
         };
         lines.possible_count = Some(PossibleCount::new(lines_a_case));

@@ -36,9 +36,13 @@ impl Bounds {
         }
     }
 
-    /// The bounds of a small question, which do not grow with the job's effort.
-    pub(crate) fn small(job: &Job<'_>) -> Self {
-        Self { steps: Self::SMALL_STEPS, bytes: job.memory.unwrap_or(USUAL_BYTES) }
+    /// The bounds of a small question, which do not grow with the job's effort. One that `is_large` may take any time,
+    /// and the memory that is free.
+    pub(crate) fn for_question(is_large: bool, job: &Job<'_>) -> Self {
+        match is_large {
+            true => Self { steps: u64::MAX, bytes: job.memory_bound(0) },
+            false => Self { steps: Self::SMALL_STEPS, bytes: job.memory.unwrap_or(USUAL_BYTES) },
+        }
     }
 
     /// The same bounds, with no more than so many steps.
@@ -77,6 +81,20 @@ impl<'a> Meter<'a> {
             held_elsewhere: 0,
             table: None,
         }
+    }
+
+    pub(crate) fn job(&self) -> Job<'a> {
+        self.job
+    }
+
+    /// Whether the work may take any number of steps.
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.bounds.steps == u64::MAX
+    }
+
+    /// The most memory that the work may hold.
+    pub(crate) fn room(&self) -> u64 {
+        self.bounds.bytes.saturating_sub(self.held_elsewhere)
     }
 
     /// The instructions that the work should use.

@@ -8,7 +8,10 @@
 //!
 //! Both walks keep their own stack, so no game is too deep for them. They keep what they find in a [`Memo`], and count
 //! their steps and memory on a [`Meter`]. [`Search`] is the graph and the oracle of any [`Rules`](crate::Rules).
+//!
+//! Where a move only takes pieces away, the search in [`groups`] does far less work, in a bounded table and on all cores.
 
+pub(crate) mod groups;
 mod meter;
 mod misere;
 mod numbering;

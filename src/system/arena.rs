@@ -1,5 +1,7 @@
 //! Large stretches of zeroed memory to solve in.
 
+use std::sync::atomic::AtomicU64;
+
 use crate::error::{Error, Result};
 
 /// The size of a huge page on x86 and most Arm systems. WebAssembly has none, and there an arena is
@@ -50,6 +52,15 @@ impl Arena {
 
     pub(crate) fn bytes(&mut self) -> &mut [u8] {
         &mut self.pages[self.skip..][..self.len]
+    }
+
+    /// Its memory as words that threads can share.
+    #[expect(unsafe_code)]
+    pub(crate) fn shared_words(&mut self) -> &[AtomicU64] {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(self.bytes());
+        // SAFETY: the two types have the same size and valid values, an arena starts on a cache line, and the words stay
+        // borrowed exclusively for as long as the atomic ones exist.
+        unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
     }
 }
 

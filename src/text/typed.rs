@@ -17,7 +17,7 @@ const NOT_ONE_ROW: &str = "a row of pins must be one row, on one line";
 /// A refusal spells out both readings of a position with up to this many cells.
 const LONGEST_QUOTED: usize = 64;
 /// More cells than any board has, so that the error for one which is a little too large has its shape.
-const MOST_CELLS: usize = 1000;
+const MOST_CELLS: usize = 10_000;
 /// What ends a field of a spreadsheet. A tab does so too, where neither of these stands beside it.
 pub(crate) const SEPARATORS: [char; 2] = [',', ';'];
 

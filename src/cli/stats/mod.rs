@@ -11,7 +11,7 @@ use self::heaps::Report;
 use super::context::Context;
 use super::draw::{board_title, columns};
 use super::failure::{Done, Failure, complain, worded};
-use super::games::{BoardOptions, ForEach, GameCommand, Games, HeapGames};
+use super::games::{BoardOptions, ForEach, GameCommand, Games, HeapGames, Ignored};
 use super::progress::Progress;
 use super::sequence::{self, BowlingLength, HeapLength};
 use super::streams::print_line;
@@ -58,11 +58,13 @@ impl GameCommand for Args {
     type Grid = BoardOptions;
     type Bowling = BowlingLength;
     type Heap = Survey;
+    type Graph = Ignored;
 
     const ABOUT: ForEach = ForEach {
         grid: "Count a board's losing positions by their number of pieces, and its values or distances",
         bowling: "Describe the Grundy values of runs of pins",
         heap: "Describe the Grundy values of a game's heaps, or compare those of many games",
+        graph: "",
     };
     const EXAMPLES: ForEach = ForEach::alike(EXAMPLES);
 

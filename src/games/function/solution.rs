@@ -79,10 +79,7 @@ impl Solution {
         is_large: bool,
         job: &Job<'_>,
     ) -> Self {
-        let bounds = match is_large {
-            true => Bounds { steps: u64::MAX, bytes: job.memory_bound(0) },
-            false => Bounds::small(job),
-        };
+        let bounds = Bounds::for_question(is_large, job);
         let (function, means, found) = (function.clone(), job.means(), Arc::default());
         Self { function, rule, table, bounds, is_last_resort: true, means, stop: None, found }
     }

@@ -1,11 +1,16 @@
 //! Positions and moves.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
-use super::shape::{MAX_SIDE, Shape};
+use super::shape::{MAX_COLUMNS, Shape};
 use crate::error::{Error, Result};
+use crate::search::groups::{MOST_PIECES, Set, Widest};
 use crate::text::typed;
+
+/// The most cells of a board whose moves are listed.
+pub(super) const MOST_LISTED_CELLS: u32 = MOST_PIECES as u32;
 
 /// A place on the board. It prints as a row letter and a column number, like `C3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,7 +47,7 @@ impl Cell {
         let (letter, number) = text.trim().split_at_checked(1)?;
         let row = letter.chars().next()?.to_digit(36)?.checked_sub(10)?;
         let column = number.parse::<u32>().ok()?.checked_sub(1)?;
-        (column < MAX_SIDE).then_some(Self { row, column })
+        (column < MAX_COLUMNS).then_some(Self { row, column })
     }
 
     /// Reads a list like `A1 A2 B2` or `A1+A2`. It must keep to one separator, since `A1+A2, B1+B2` is
@@ -87,8 +92,8 @@ impl fmt::Display for Cell {
 pub struct Move {
     first: Cell,
     last: Cell,
-    /// Unless its cells are a line: the position that has just them, on the smallest board.
-    scattered: Option<(Shape, u64)>,
+    /// Unless its cells are a line: the columns of the smallest board that holds them, and their numbers there.
+    scattered: Option<(NonZeroU32, Widest)>,
 }
 
 impl Move {
@@ -98,13 +103,12 @@ impl Move {
         let steps = (last.row - first.row).max(last.column.abs_diff(first.column));
         let (down, across) =
             (u32::from(last.row > first.row), last.column.cmp(&first.column) as i32);
-        let (shape, mut left) = scattered.unwrap_or((Shape::STANDARD, (2 << steps) - 1));
-        std::iter::from_fn(move || {
-            let index = (left != 0).then(|| left.trailing_zeros())?;
-            left &= left - 1;
-            match scattered {
-                Some(_) => Some(Cell::numbered(index, shape)),
-                None => first.moved(index * down, index as i32 * across),
+        let (mut left, mut along) = (scattered.map_or(Set::EMPTY, |(_, cells)| cells), 0..=steps);
+        std::iter::from_fn(move || match scattered {
+            None => along.next().and_then(|index| first.moved(index * down, index as i32 * across)),
+            Some((columns, _)) => {
+                let index = left.first().inspect(|&index| left = left - Set::of(index))? as u32;
+                Some(Cell::new(index / columns, index % columns))
             }
         })
     }
@@ -143,12 +147,13 @@ impl Move {
         {
             return Some(line);
         }
-        let shape = Shape::new(last.row + 1, cells.iter().map(|it| it.column).max()? + 1).ok()?;
-        let mask = cells.iter().fold(0, |mask, cell| mask | cell.bit(shape));
-        (mask.count_ones() as usize == cells.len()).then_some(Self {
+        let columns = NonZeroU32::MIN.saturating_add(cells.iter().map(|it| it.column).max()?);
+        let set =
+            Set::from_iter(cells.iter().map(|it| (it.row * columns.get() + it.column) as usize));
+        (set.len() as usize == cells.len()).then_some(Self {
             first,
             last,
-            scattered: Some((shape, mask)),
+            scattered: Some((columns, set)),
         })
     }
 

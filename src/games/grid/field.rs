@@ -1,18 +1,17 @@
 //! Positions that may be too large for a table.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use super::board::{Board, Cell};
 use super::ruleset::Ruleset;
-use super::shape::{MAX_SIDE, Shape};
+use super::shape::{Shape, expect_sides, read_sides};
 use crate::error::{Error, Result};
-use crate::rules::Rules;
 use crate::system::bits::Bits;
 use crate::text::typed;
 
-/// A position of up to 26 rows and 26 columns. It is read and printed as a [`Board`] is.
+/// A position of up to 26 rows and 256 columns. It is read and printed as a [`Board`] is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     rows: u32,
@@ -21,6 +20,17 @@ pub struct Field {
 }
 
 impl Field {
+    /// The position with a piece on every cell of a board whose size is written like `8x13`.
+    pub fn full(size: &str) -> Result<Self> {
+        read_sides(size).map(Self::filled)
+    }
+
+    pub(super) fn filled((rows, columns): (u32, u32)) -> Self {
+        let mut cells = Bits::default();
+        (0..rows * columns).for_each(|_| cells.push(1, 1));
+        Self { rows, columns, cells }
+    }
+
     /// The rows and the columns.
     pub fn sides(&self) -> (u32, u32) {
         (self.rows, self.columns)
@@ -37,28 +47,46 @@ impl Field {
     pub fn board(&self) -> Result<Board> {
         let shape = Shape::new(self.rows, self.columns).map_err(|error| {
             let advice = error.advice().unwrap_or_default().to_owned();
-            error.advise(format_args!("{advice}; a larger position is answered only as a sum, under the normal rule and with no distance"))
+            error.advise(format_args!("{advice}; a larger position has no table and no distance"))
         })?;
         Board::new(shape, self.cells.field(0, self.cells.len()))
     }
 
     /// The pieces that legal moves connect, each group in reading order. A piece that no move takes is in none.
     pub(crate) fn groups(&self, ruleset: &Ruleset) -> Vec<Vec<Cell>> {
-        let mut groups = Vec::<BTreeSet<Cell>>::new();
-        for taken in ruleset.moves(self) {
-            let touched =
-                groups.extract_if(.., |group| taken.cells().any(|cell| group.contains(&cell)));
-            let mut joined = touched
-                .reduce(|mut all, group| {
-                    all.extend(group);
-                    all
-                })
-                .unwrap_or_default();
-            joined.extend(taken.cells());
-            groups.push(joined);
+        /// Each cell that some move takes points to another of its group, and the first points to itself.
+        fn first_of(links: &mut BTreeMap<Cell, Cell>, mut cell: Cell) -> Cell {
+            loop {
+                let next = *links.entry(cell).or_insert(cell);
+                if next == cell {
+                    return cell;
+                }
+                let after = links[&next];
+                links.insert(cell, after);
+                cell = after;
+            }
         }
-        groups.sort_unstable();
-        groups.into_iter().map(Vec::from_iter).collect()
+        let (mut links, mut groups) = (BTreeMap::new(), BTreeMap::<Cell, Vec<Cell>>::new());
+        for cells in ruleset.joining(self) {
+            for pair in cells.iter().zip(cells.iter().cycle().skip(1)) {
+                let (one, other) = (first_of(&mut links, *pair.0), first_of(&mut links, *pair.1));
+                links.insert(one.max(other), one.min(other));
+            }
+        }
+        for cell in Vec::from_iter(links.keys().copied()) {
+            groups.entry(first_of(&mut links, cell)).or_default().push(cell);
+        }
+        groups.into_values().collect()
+    }
+
+    /// The number of a cell, as a [`Board`] has it.
+    pub(super) fn index(&self, cell: Cell) -> usize {
+        (cell.row() * self.columns + cell.column()) as usize
+    }
+
+    /// The same board with only the pieces on these cells, which are in reading order.
+    pub(super) fn only(&self, cells: &[Cell]) -> Self {
+        self.without(self.pieces().filter(|cell| cells.binary_search(cell).is_err()))
     }
 
     /// The cells that have a piece, in reading order.
@@ -74,9 +102,7 @@ impl Field {
     /// The same position without the pieces on these cells, which must lie on it.
     pub(super) fn without(&self, cells: impl Iterator<Item = Cell>) -> Self {
         let mut left = self.clone();
-        cells.for_each(|cell| {
-            left.cells.unset((cell.row() * self.columns + cell.column()) as usize)
-        });
+        cells.for_each(|cell| left.cells.unset(self.index(cell)));
         left
     }
 }
@@ -103,10 +129,31 @@ impl FromStr for Field {
 
     fn from_str(text: &str) -> Result<Self> {
         let typed::Grid { rows, columns, cells } = typed::board(text)?;
-        if rows.max(columns) > MAX_SIDE as usize {
-            return Err(Error::input(format!("a {rows}×{columns} board has too long a side"))
-                .advise(format!("a position may have sides of at most {MAX_SIDE}")));
-        }
-        Ok(Self { rows: rows as u32, columns: columns as u32, cells })
+        expect_sides(rows, columns).map(|(rows, columns)| Self { rows, columns, cells })
+    }
+}
+
+/// The smallest rectangle around some cells.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) top: u32,
+    pub(super) left: u32,
+    pub(super) rows: u32,
+    pub(super) columns: u32,
+}
+
+impl Frame {
+    pub(super) fn around(cells: &[Cell]) -> Self {
+        let span = |side: fn(Cell) -> u32| {
+            let first = cells.iter().copied().map(side).min().unwrap_or(0);
+            (first, cells.iter().map(|&cell| side(cell) - first + 1).max().unwrap_or(0))
+        };
+        let ((top, rows), (left, columns)) = (span(Cell::row), span(Cell::column));
+        Self { top, left, rows, columns }
+    }
+
+    /// The row and the column of a cell, counted from its corner.
+    pub(super) fn within(self, cell: Cell) -> (u32, u32) {
+        (cell.row() - self.top, cell.column() - self.left)
     }
 }

@@ -160,6 +160,7 @@ impl Rules {
         let (lengths, diagonals, mut moves) = match *game.ruleset().definition() {
             Definition::Lines { lengths, diagonals } => (lengths, diagonals.into(), Vec::new()),
             Definition::Listed(shape, _) => (0, 0, game.masks(Board::full(shape)).collect()),
+            Definition::Searched(_) => unreachable!("a game's rules have tables"),
         };
         moves.sort_unstable();
         Self { measure: game.measure() as u32, lengths, diagonals, moves }

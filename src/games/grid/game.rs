@@ -1,8 +1,8 @@
 //! All that a table is solved from: a ruleset, a board, a rule, and what is measured.
 
 use super::board::Board;
-use super::ruleset::Ruleset;
-use super::shape::{MOST_MEASURED_CELLS, Shape};
+use super::ruleset::{MOST_MOVES, Ruleset};
+use super::shape::{MOST_MEASURED_CELLS, MOST_RAW_CELLS, Shape};
 use crate::error::{Error, GameWords, Result};
 use crate::oracle::Measure;
 use crate::rules::Rule;
@@ -21,17 +21,24 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// The ruleset lists the moves of another board.
+    /// The ruleset lists the moves of another board, or [has no tables](Ruleset::has_tables).
     pub fn new(ruleset: Ruleset, shape: Shape, rule: Rule) -> Result<Self> {
-        match ruleset.own_shape() {
-            Some(own) if own != shape => {
-                Err(Error::input(format!("these moves are for a {own} board, not for {shape}"))
-                    .advise(format!(
-                        "give a board of exactly {own}, which is the smallest that holds them"
-                    )))
-            }
-            _ => Ok(Self { ruleset, shape, rule, measure: Measure::Outcome }),
+        if !ruleset.has_tables() {
+            let why = match ruleset.clears() {
+                true => "a move clears cells that it does not need".into(),
+                false => {
+                    format!("that needs 1 to {MOST_MOVES} moves, on at most {MOST_RAW_CELLS} cells")
+                }
+            };
+            return Err(Error::input(format!("{ruleset:#} has no table, since {why}"))
+                .advise("ask about its positions, which are searched"));
         }
+        ruleset.expect_sides(shape.sides()).map(|()| Self {
+            ruleset,
+            shape,
+            rule,
+            measure: Measure::Outcome,
+        })
     }
 
     /// TacTix on a board of `shape`.
@@ -92,19 +99,14 @@ impl Game {
             return Ok(());
         }
         let (measure, shape) = (self.measure, self.shape);
-        let sums = if measure == Measure::Value {
-            ", and under the normal rule for sums of such groups"
-        } else {
-            ""
-        };
         Err(Error::input(format!(
             "{measure}s are stored for at most {MOST_MEASURED_CELLS} cells, and {shape} has {}",
             shape.cells()
         ))
-        .advise(format!(
-            "ask for outcomes; a {measure} is solved by default for a position of up to {} pieces{sums}",
-            super::SMALL_POSITION
-        )))
+        .advise(match measure {
+            Measure::Value => "make a table of outcomes, or ask about single positions, which are searched".into(),
+            _ => format!("ask for outcomes; a distance is solved by default for a position of up to {} pieces", super::SMALL_POSITION),
+        }))
     }
 
     /// The words that name it, its board included.

@@ -9,9 +9,11 @@ use std::sync::Arc;
 use super::board::{Board, Cell, Move};
 use super::field::Field;
 use super::listed::read_file;
+use super::searched::Searched;
 use super::shape::{MAX_SIDE, MOST_RAW_CELLS, Shape};
 use crate::error::{Error, GameWords, Result};
 use crate::games::Family;
+use crate::games::heap::is_name;
 use crate::games::naming::{Named, nearest};
 use crate::oracle::Measure;
 use crate::rules::{Rule, Rules};
@@ -32,7 +34,10 @@ const ALL_LENGTHS: u32 = (2 << MAX_SIDE) - 2;
 /// | `cram` | exactly two neighbours | normal |
 /// | `lines:SET`, like `lines:1,3-` | that many neighbours in a row or a column | normal |
 /// | `queen:SET` | the same, or along either diagonal | normal |
-/// | `moves:FILE` | the cells on one line of that file, like `A1 A2 B2` | normal |
+/// | `chomp` | a cell other than A1, and all that are neither above it nor to its left | normal |
+/// | `node-kayles` | a cell and its four neighbours | normal |
+/// | `non-attacking-queens` | a cell, and all in its row, its column and its diagonals | normal |
+/// | `moves:FILE` | the cells on one line of that file, like `A1 A2 B2` or `B2 clears A2 B1` | normal |
 ///
 /// Rulesets that have the same moves are equal, like `tactix` and `lines:1-`. It prints in its *plain form*,
 /// and under `{:#}` as it was named.
@@ -46,6 +51,8 @@ pub(super) enum Definition {
     Lines { lengths: u32, diagonals: bool },
     /// These moves, sorted, on this board alone.
     Listed(Shape, Arc<[Move]>),
+    /// No [`Game`](super::Game) has these rules, so no solver, proof or file ever meets them.
+    Searched(Searched),
 }
 
 impl Ruleset {
@@ -62,6 +69,67 @@ impl Ruleset {
 
     const fn of(definition: Definition) -> Self {
         Self(Named { definition, name: None })
+    }
+
+    pub(super) fn searched(rules: Searched) -> Self {
+        Self::of(Definition::Searched(rules))
+    }
+
+    /// Whether its boards can be solved into tables. If not, its positions are only searched.
+    pub fn has_tables(&self) -> bool {
+        !matches!(self.0.definition, Definition::Searched(_))
+    }
+
+    /// Whether a move may empty cells besides those that name it.
+    pub fn clears(&self) -> bool {
+        match &self.0.definition {
+            Definition::Searched(Searched::Listed(_, moves)) => {
+                moves.iter().any(|(_, cleared)| !cleared.is_empty())
+            }
+            definition => matches!(definition, Definition::Searched(_)),
+        }
+    }
+
+    /// The cells of `field` that a legal move empties: those that it needs, and then those that it clears.
+    pub fn emptied(&self, field: &Field, taken: Move) -> Vec<Cell> {
+        let Definition::Searched(rules) = &self.0.definition else {
+            return taken.cells().collect();
+        };
+        taken.cells().chain(rules.cleared(field, taken)).collect()
+    }
+
+    /// What enough of the legal moves empty to join the groups of `field`. A longer line joins nothing that the shorter
+    /// ones within it do not.
+    pub(super) fn joining<'a>(&'a self, field: &'a Field) -> impl Iterator<Item = Vec<Cell>> + 'a {
+        let shortest = match self.0.definition {
+            Definition::Lines { lengths, diagonals } => {
+                let longer = lengths & !2;
+                Self(Named {
+                    name: Some("".into()),
+                    ..Self::lines(lengths & 2 | longer & longer.wrapping_neg(), diagonals).0
+                })
+            }
+            _ => self.clone(),
+        };
+        shortest
+            .moves_among(field.sides(), |cell| field.has(cell))
+            .into_iter()
+            .map(|taken| self.emptied(field, taken))
+    }
+
+    /// Tells which lengths a line may have. Tables end at 26, where `lines:2-26` and `lines:2-` are the same game, so only
+    /// the name tells whether a longer line is a move.
+    pub(super) fn line_lengths(&self) -> impl Fn(u32) -> bool + use<> {
+        let lengths =
+            if let Definition::Lines { lengths, .. } = self.0.definition { lengths } else { 0 };
+        let is_open = |name: &str| {
+            let ranges = name
+                .split_once(':')
+                .and_then(|(_, list)| set::parse_set(list, MAX_SIDE.into()).ok());
+            ranges.is_some_and(|ranges| ranges.iter().any(|&(_, last)| last == OPEN))
+        };
+        let is_open = lengths >> MAX_SIDE == 1 && self.0.name.as_deref().is_none_or(is_open);
+        move |length| if length <= MAX_SIDE { lengths >> length & 1 == 1 } else { is_open }
     }
 
     pub(super) fn definition(&self) -> &Definition {
@@ -103,7 +171,33 @@ impl Ruleset {
 
     /// The board that it is played on unless another is asked for: its own, or else 5×5.
     pub fn usual_shape(&self) -> Shape {
-        self.own_shape().unwrap_or(Shape::STANDARD)
+        self.own_sides()
+            .and_then(|(rows, columns)| Shape::new(rows, columns).ok())
+            .unwrap_or(Shape::STANDARD)
+    }
+
+    /// The position that it starts from unless another is asked for: its own board, or else 5×5, with every piece.
+    pub fn usual_start(&self) -> Field {
+        Field::filled(self.own_sides().unwrap_or(Shape::STANDARD.sides()))
+    }
+
+    /// The rows and columns of the one board that a file of moves is for.
+    pub fn own_sides(&self) -> Option<(u32, u32)> {
+        match self.0.definition {
+            Definition::Searched(Searched::Listed(sides, _)) => Some(sides),
+            _ => self.own_shape().map(Shape::sides),
+        }
+    }
+
+    /// Fails if its moves are for a board of other sides.
+    pub(crate) fn expect_sides(&self, (rows, columns): (u32, u32)) -> Result<()> {
+        let Some((own_rows, own_columns)) = self.own_sides().filter(|&own| own != (rows, columns))
+        else {
+            return Ok(());
+        };
+        let own = format!("{own_rows}×{own_columns}");
+        Err(Error::input(format!("these moves are for a {own} board, not for {rows}×{columns}"))
+            .advise(format!("give a board of exactly {own}, or state another in the file, like board {rows}x{columns}")))
     }
 
     /// Whether it is TacTix, and was not named in another way.
@@ -111,17 +205,19 @@ impl Ruleset {
         *self == Self::TACTIX && self.0.name.is_none()
     }
 
-    /// Whether a position of any size can be answered as the sum of its groups of pieces. Misère outcomes and
+    /// Whether a position can be answered from the tables of its groups of pieces. Misère outcomes and
     /// distances do not add, and a list of moves has only its own board.
     pub fn has_sums(&self, rule: Rule, measure: Measure) -> bool {
-        rule == Rule::Normal && measure != Measure::Distance && self.own_shape().is_none()
+        rule == Rule::Normal
+            && measure != Measure::Distance
+            && matches!(self.0.definition, Definition::Lines { .. })
     }
 
-    /// The one board that a list of moves is for. With `None`, the moves are the same wherever a board is
+    /// The one board that a list of moves has tables for. With `None` and [tables](Self::has_tables), the moves are the same wherever a board is
     /// laid, upright or on its side, and a table answers every board that fits inside its own.
     pub fn own_shape(&self) -> Option<Shape> {
         match self.0.definition {
-            Definition::Lines { .. } => None,
+            Definition::Lines { .. } | Definition::Searched(_) => None,
             Definition::Listed(shape, _) => Some(shape),
         }
     }
@@ -156,13 +252,18 @@ impl Ruleset {
         mut visit: impl FnMut(Move) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (lengths, diagonals) = match &self.0.definition {
-            Definition::Lines { lengths, diagonals } => (lengths, *diagonals),
+            Definition::Lines { lengths, diagonals } => (*lengths, *diagonals),
+            Definition::Searched(rules) => {
+                return rules.moves((rows, columns), has_piece).try_for_each(visit);
+            }
             Definition::Listed(own, moves) => {
                 let is_legal =
                     |it: &&Move| own.sides() == (rows, columns) && it.cells().all(&has_piece);
                 return moves.iter().filter(is_legal).copied().try_for_each(visit);
             }
         };
+        let is_open = columns > MAX_SIDE && self.line_lengths()(MAX_SIDE + 1);
+        let longest = if is_open { columns } else { lengths.max(1).ilog2() };
         let directions = &[(0, 1), (1, 0), (1, -1), (1, 1)][..if diagonals { 4 } else { 2 }];
         let cells =
             (0..rows).flat_map(|row| (0..columns).map(move |column| Cell::new(row, column)));
@@ -172,9 +273,9 @@ impl Ruleset {
             }
             for &(down, across) in directions {
                 let next = |cell: &Cell| cell.moved(down, across).filter(|&cell| has_piece(cell));
-                (2u32..)
+                (2..=longest)
                     .zip(std::iter::successors(next(&first), next))
-                    .filter(|(length, _)| lengths >> length & 1 == 1)
+                    .filter(|&(length, _)| length > MAX_SIDE || lengths >> length & 1 == 1)
                     .try_for_each(|(_, last)| visit(Move::line(first, last)))?;
             }
         }
@@ -223,9 +324,15 @@ impl Rules for Ruleset {
 
     fn after(&self, field: &Field, taken: &Move) -> Result<Field> {
         taken.expect_pieces(field.sides(), |cell| field.has(cell))?;
-        let within = self.moves_among(field.sides(), |cell| taken.cells().any(|own| own == cell));
-        match within.contains(taken) {
-            true => Ok(field.without(taken.cells())),
+        let cells = Vec::from_iter(taken.cells());
+        let is_it = |legal| {
+            if legal == *taken { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        match self
+            .each_move(field.sides(), |cell| cells.binary_search(&cell).is_ok(), is_it)
+            .is_break()
+        {
+            true => Ok(field.without(self.emptied(field, *taken).into_iter())),
             false => Err(Error::input(format!("no move of {self:#} takes {taken}"))),
         }
     }
@@ -235,7 +342,7 @@ impl Rules for Ruleset {
         match self.0.definition {
             Definition::Lines { diagonals: false, .. } => text.parse(),
             Definition::Lines { .. } => Move::read(text),
-            Definition::Listed(..) => Cell::read_all(text)
+            Definition::Listed(..) | Definition::Searched(_) => Cell::read_all(text)
                 .ok()
                 .and_then(Move::of_cells)
                 .map_or_else(|| Move::read(text), Ok),
@@ -249,9 +356,7 @@ impl Rules for Ruleset {
 
     /// The parts are the *groups*: the pieces that legal moves connect. A piece that no move takes is in none.
     fn parts<'a>(&'a self, field: &'a Field) -> impl Iterator<Item = Field> + 'a {
-        let alone =
-            |group: Vec<Cell>| field.without(field.pieces().filter(|it| !group.contains(it)));
-        field.groups(self).into_iter().map(alone)
+        field.groups(self).into_iter().map(|group| field.only(&group))
     }
 }
 
@@ -262,6 +367,7 @@ impl fmt::Display for Ruleset {
             _ if *self == Self::TACTIX => f.pad("tactix"),
             _ if *self == Self::CRAM => f.pad("cram"),
             (_, Definition::Listed(..)) => f.pad("a list of moves"),
+            (_, Definition::Searched(rules)) => f.pad(rules.name().unwrap_or("a list of moves")),
             (_, Definition::Lines { lengths, diagonals }) => {
                 let listed = (1..=u64::from(MAX_SIDE)).filter(|length| lengths >> length & 1 == 1);
                 let ranges =
@@ -281,6 +387,11 @@ impl FromStr for Ruleset {
         let (word, rest) = text.split_at(text.find(':').unwrap_or(text.len()));
         let named =
             |name: String, Self(ruleset)| Ok(Self(Named { name: Some(name.into()), ..ruleset }));
+        if let Some((_, rules)) =
+            Searched::NAMED.into_iter().find(|(name, _)| is_name(&text.to_lowercase(), name))
+        {
+            return Ok(Self::searched(rules));
+        }
         match (word.to_lowercase().as_str(), rest.strip_prefix(':')) {
             ("tactix" | "brom", None) => Ok(Self::TACTIX),
             ("cram", None) => Ok(Self::CRAM),
@@ -296,14 +407,20 @@ impl FromStr for Ruleset {
                 named(format!("{kind}:{}", list.replace(char::is_whitespace, "")), ruleset)
             }
             (word, list) => {
-                let names: &[_] =
-                    if list.is_some() { &["lines", "queen", "moves"] } else { &["tactix", "cram"] };
-                let remedy = match nearest(word, names.iter().copied()) {
+                let names: &[_] = if list.is_some() {
+                    &["lines", "queen", "moves"]
+                } else {
+                    &["tactix", "cram", "chomp", "node-kayles", "non-attacking-queens"]
+                };
+                let remedy = match nearest(word, names.iter().copied())
+                    .filter(|_| word != "queens")
+                    .or((word == "queens").then_some("non-attacking-queens"))
+                {
                     Some(name) => format!("did you mean {name}{rest}?"),
                     None => {
                         let file = if HAS_FILES { "moves:FILE, " } else { "" };
                         format!(
-                            "write tactix, cram, {file}or a set of lengths like lines:2-3 or queen:1-"
+                            "write tactix, cram, chomp, node-kayles, non-attacking-queens, {file}or a set of lengths like lines:2-3 or queen:1-"
                         )
                     }
                 };

@@ -15,6 +15,9 @@ pub const MOST_MEASURED_CELLS: u32 = 32;
 /// Rows are named by the letters A to Z.
 pub(crate) const MAX_SIDE: u32 = 26;
 
+/// A position with no table may have so many columns.
+pub(crate) const MAX_COLUMNS: u32 = 256;
+
 /// The rows and columns of a board: at most 49 cells, and sides of at most 26.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shape {
@@ -95,11 +98,29 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let sides = text.split_once(['x', 'X', '×']);
-        match sides.map(|(rows, columns)| (rows.trim().parse(), columns.trim().parse())) {
-            Some((Ok(rows), Ok(columns))) => Self::new(rows, columns),
-            _ => Err(Error::input(format!("`{text}` is not a board size"))
-                .advise("write rows and columns like 5x5")),
-        }
+        sides_in(text).and_then(|(rows, columns)| Self::new(rows, columns))
     }
+}
+
+fn sides_in(text: &str) -> Result<(u32, u32)> {
+    let sides = text.split_once(['x', 'X', '×']);
+    match sides.map(|(rows, columns)| (rows.trim().parse(), columns.trim().parse())) {
+        Some((Ok(rows), Ok(columns))) => Ok((rows, columns)),
+        _ => Err(Error::input(format!("`{text}` is not a board size"))
+            .advise("write rows and columns like 5x5")),
+    }
+}
+
+/// Reads rows and columns as a [`Shape`] does, but within the limits of a position with no table.
+pub(super) fn read_sides(text: &str) -> Result<(u32, u32)> {
+    sides_in(text).and_then(|(rows, columns)| expect_sides(rows as usize, columns as usize))
+}
+
+pub(super) fn expect_sides(rows: usize, columns: usize) -> Result<(u32, u32)> {
+    if (1..=MAX_SIDE as usize).contains(&rows) && (1..=MAX_COLUMNS as usize).contains(&columns) {
+        return Ok((rows as u32, columns as u32));
+    }
+    let cause = if rows.min(columns) == 0 { "no cells" } else { "too long a side" };
+    Err(Error::input(format!("a {rows}×{columns} board has {cause}"))
+        .advise(format!("a position may have 1 to {MAX_SIDE} rows and 1 to {MAX_COLUMNS} columns")))
 }

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::board::{Board, Cell, Move};
-use super::field::Field;
+use super::field::{Field, Frame};
 use super::options::Options;
 use super::ruleset::Ruleset;
-use super::shape::{MAX_SIDE, Shape};
+use super::shape::Shape;
 use super::solve::{Layers, Moves};
 use super::table::Table;
 use crate::error::{Error, ErrorKind, Result};
@@ -24,15 +24,19 @@ struct Placed(Vec<Cell>);
 
 impl Placed {
     fn new(cells: &[Cell]) -> Self {
-        let least = |side: fn(Cell) -> u32| cells.iter().copied().map(side).min().unwrap_or(0);
-        let (top, left) = (least(Cell::row), least(Cell::column));
-        Self(cells.iter().map(|cell| Cell::new(cell.row() - top, cell.column() - left)).collect())
+        let frame = Frame::around(cells);
+        Self(
+            cells
+                .iter()
+                .map(|&cell| frame.within(cell))
+                .map(|(row, column)| Cell::new(row, column))
+                .collect(),
+        )
     }
 
     fn sides(&self) -> (u32, u32) {
-        self.0.iter().fold((0, 0), |(rows, columns), it| {
-            (rows.max(it.row() + 1), columns.max(it.column() + 1))
-        })
+        let Frame { rows, columns, .. } = Frame::around(&self.0);
+        (rows, columns)
     }
 
     fn board(&self) -> Option<Board> {
@@ -50,7 +54,8 @@ pub(crate) fn group_board(cells: &[Cell]) -> Option<Board> {
 
 /// The legal moves among `cells`, which are in reading order.
 fn moves_in(ruleset: &Ruleset, cells: &[Cell]) -> Vec<Move> {
-    ruleset.moves_among((MAX_SIDE, MAX_SIDE), |cell| cells.binary_search(&cell).is_ok())
+    let Frame { top, left, rows, columns } = Frame::around(cells);
+    ruleset.moves_among((top + rows, left + columns), |cell| cells.binary_search(&cell).is_ok())
 }
 
 /// Finds the values of [`Field`]s under the normal rule, by the values of their groups.

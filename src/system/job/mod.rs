@@ -28,6 +28,7 @@ pub struct Job<'a> {
     /// The bound on memory, if one was given.
     pub(crate) memory: Option<u64>,
     pub(crate) effort: u32,
+    pub(crate) is_second_opinion: bool,
     observer: &'a Observer<'a>,
 }
 
@@ -66,7 +67,14 @@ impl<'a> Job<'a> {
     }
 
     pub(crate) fn with(threads: usize, kernel: Kernel) -> Self {
-        Self { threads, kernel, memory: None, effort: 1, observer: &|_| ControlFlow::Continue(()) }
+        Self {
+            threads,
+            kernel,
+            memory: None,
+            effort: 1,
+            is_second_opinion: false,
+            observer: &|_| ControlFlow::Continue(()),
+        }
     }
 
     /// One thread with the fastest kernel. Unlike the default, it does not ask the system for its cores.
@@ -101,6 +109,13 @@ impl<'a> Job<'a> {
     #[must_use]
     pub fn effort(self, times: NonZeroU32) -> Self {
         Self { effort: times.get(), ..self }
+    }
+
+    /// Searches a board or a graph in another order of moves, with no use of symmetry, and never by a table. That takes
+    /// several times as long, and checks a value that nobody has found before.
+    #[must_use]
+    pub fn second_opinion(self) -> Self {
+        Self { is_second_opinion: true, ..self }
     }
 
     /// Calls `observer` from the working threads, many times a second. When it returns `Break`,

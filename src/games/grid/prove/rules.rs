@@ -44,6 +44,7 @@ pub(super) fn moves(game: &Game, cells: u64) -> Vec<u64> {
     let all: Vec<u64> = match game.ruleset().definition() {
         &Definition::Lines { lengths, diagonals } => lines(game.shape(), lengths, diagonals),
         Definition::Listed(_, moves) => moves.iter().map(mask).collect(),
+        Definition::Searched(_) => unreachable!("a game's rules have tables"),
     };
     let kept: Vec<_> = (0..u64::BITS).filter(|cell| cells >> cell & 1 == 1).collect();
     let numbered = |mask: u64| (0..).zip(&kept).map(|(at, cell)| (mask >> cell & 1) << at).sum();

@@ -1,0 +1,133 @@
+//! The transposition table: what is known of each group, in a bounded amount of memory that threads share.
+//!
+//! A group's hash chooses a *bucket* of five entries. For up to 64 pieces that is one cache line:
+//!
+//! ```text
+//! | version, known 0 | known 1, known 2 | known 3, known 4 | group 0 | group 1 | group 2 | group 3 | group 4 |
+//! ```
+//!
+//! An entry has its whole group, so two are never confused. A writer makes the version odd while it works, and a reader
+//! trusts what it has read only if the version was even and has not changed. A full bucket forgets its smallest group,
+//! which is the quickest to search again.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use super::possible::Possible;
+use super::set::Set;
+use crate::system::kernel::Cache;
+
+pub(super) const ENTRIES: usize = 5;
+/// The words of a bucket before its groups.
+const HEAD: usize = 3;
+
+/// A view of zeroed memory as a table. The empty set marks a free entry.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a, const N: usize> {
+    words: &'a [AtomicU64],
+    buckets: u64,
+}
+
+impl<'a, const N: usize> Table<'a, N> {
+    const WORDS: usize = HEAD + ENTRIES * N;
+    pub(super) const BUCKET_BYTES: u64 = 8 * Self::WORDS as u64;
+
+    pub(super) fn new(words: &'a [AtomicU64]) -> Self {
+        Self { words, buckets: (words.len() / Self::WORDS) as u64 }
+    }
+
+    /// Where the bucket of `group` starts. That rises with the hash, so a larger table can be filled in order.
+    #[inline(always)]
+    fn start(self, group: Set<N>) -> usize {
+        ((u128::from(group.hash()) * u128::from(self.buckets)) >> 64) as usize * Self::WORDS
+    }
+
+    #[inline(always)]
+    fn bucket(self, group: Set<N>) -> &'a [AtomicU64] {
+        &self.words[self.start(group)..][..Self::WORDS]
+    }
+
+    #[inline(always)]
+    fn group_in(bucket: &[AtomicU64], entry: usize) -> Set<N> {
+        Set(std::array::from_fn(|word| bucket[HEAD + entry * N + word].load(Relaxed)))
+    }
+
+    #[inline(always)]
+    fn known_in(bucket: &[AtomicU64], entry: usize) -> Possible {
+        let half = entry + 1;
+        Possible((bucket[half / 2].load(Relaxed) >> (half % 2 * 32)) as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(self, group: Set<N>) {
+        let start = self.words.as_ptr().wrapping_add(self.start(group));
+        (0..Self::WORDS)
+            .step_by(8)
+            .for_each(|word| Cache::First.prefetch(start.wrapping_add(word).cast()));
+    }
+
+    /// What it knows of `group`. It has no branch, since none could be foreseen.
+    #[inline(always)]
+    pub(super) fn get(self, group: Set<N>) -> Possible {
+        let bucket = self.bucket(group);
+        let version = bucket[0].load(Acquire) as u32;
+        let entries = 0..ENTRIES;
+        let half = entries.fold(0, |half, entry| {
+            select_unpredictable(Self::group_in(bucket, entry) == group, entry + 1, half)
+        });
+        let known = (bucket[half / 2].load(Relaxed) >> (half % 2 * 32)) as u32;
+        fence(Acquire);
+        let is_sound = (half > 0) & (version & !1 == bucket[0].load(Relaxed) as u32);
+        select_unpredictable(is_sound, Possible(known), Possible::ANY)
+    }
+
+    /// Adds to what it knows of `group`, and tells whether that has taken a new entry. If another thread is writing to
+    /// the same bucket, it does nothing.
+    pub(super) fn put(self, group: Set<N>, known: Possible) -> bool {
+        let bucket = self.bucket(group);
+        let head = bucket[0].load(Relaxed);
+        if head % 2 == 1 || bucket[0].compare_exchange(head, head + 1, Acquire, Relaxed).is_err() {
+            return false;
+        }
+        fence(Release);
+        let own = (0..ENTRIES).find(|&entry| Self::group_in(bucket, entry) == group);
+        let known = own.map_or(known, |entry| known.and(Self::known_in(bucket, entry)));
+        let entry = own.unwrap_or_else(|| {
+            let free = (0..ENTRIES).find(|&entry| Self::group_in(bucket, entry).is_empty());
+            free.or_else(|| (0..ENTRIES).min_by_key(|&entry| Self::group_in(bucket, entry).len()))
+                .unwrap_or(0)
+        });
+        Self::write(bucket, entry, group, known);
+        let version = (head as u32).wrapping_add(2);
+        bucket[0].store(bucket[0].load(Relaxed) >> 32 << 32 | u64::from(version), Release);
+        own.is_none()
+    }
+
+    #[inline(always)]
+    fn write(bucket: &[AtomicU64], entry: usize, group: Set<N>, known: Possible) {
+        group
+            .0
+            .into_iter()
+            .zip(&bucket[HEAD + entry * N..])
+            .for_each(|(word, place)| place.store(word, Relaxed));
+        let (word, shift) = (&bucket[entry.div_ceil(2)], (entry + 1) % 2 * 32);
+        word.store(
+            word.load(Relaxed) & !(u64::from(u32::MAX) << shift) | u64::from(known.0) << shift,
+            Relaxed,
+        );
+    }
+
+    /// Takes over the entries of a smaller table. No other thread may use either meanwhile.
+    pub(super) fn fill_from(self, smaller: Self) {
+        for old in smaller.words.chunks_exact(Self::WORDS) {
+            let groups = (0..ENTRIES).map(|entry| (entry, Self::group_in(old, entry)));
+            for (entry, group) in groups.take_while(|(_, group)| !group.is_empty()) {
+                let bucket = self.bucket(group);
+                let used =
+                    (0..ENTRIES).filter(|&entry| !Self::group_in(bucket, entry).is_empty()).count();
+                Self::write(bucket, used.min(ENTRIES - 1), group, Self::known_in(old, entry));
+            }
+        }
+    }
+}
