@@ -3,6 +3,7 @@
 Usage: python3 read_table.py TABLE INDEX...
 An index is a position's number for a board, and otherwise the size of a heap or a run.
 A misère quotient gives one outcome, for all the heaps together.
+The table of a function takes one number for each of its parameters, heap after heap.
 A packed table needs Python 3.14, or the zstandard package.
 """
 
@@ -13,9 +14,9 @@ import zlib
 
 PAGE = 4096
 LONGEST_FOLDED_BLOCK = 8242
-BROM, BOWLING, OCTAL, HEAP, GRID, QUOTIENT = 1, 2, 4, 8, 10, 13
+BROM, BOWLING, OCTAL, HEAP, GRID, QUOTIENT, FUNCTION = 1, 2, 4, 8, 10, 13, 14
 RAW, PACKED = 0, 1
-KNOWN = [(kind, RAW) for kind in (BROM, BOWLING, OCTAL, HEAP, GRID, QUOTIENT)]
+KNOWN = [(kind, RAW) for kind in (BROM, BOWLING, OCTAL, HEAP, GRID, QUOTIENT, FUNCTION)]
 KNOWN += [(BROM, PACKED), (GRID, PACKED)]
 
 
@@ -57,6 +58,22 @@ def grundy(table: Table, n: int) -> int:
     if period and n > start:
         n = start + (n - start) % period
     return int.from_bytes(table.read(n * width, width), "little")
+
+
+def function_values(table: Table, numbers: list[int]) -> list[int]:
+    width, *bounds, length = struct.unpack_from("<7IQ", table.file, 28)
+    count = table.file[64 : 64 + length].split(b":")[0].rstrip(b",").count(b",") + 1
+    if len(numbers) % count:
+        sys.exit(f"each heap needs {count} numbers")
+    values = []
+    for start in range(0, len(numbers), count):
+        index = 0
+        for number, bound in zip(numbers[start : start + count], bounds):
+            if number > bound:
+                sys.exit("that is past the table's reach")
+            index = index * (bound + 1) + number
+        values.append(int.from_bytes(table.read(index * width, width), "little"))
+    return values
 
 
 def sum_is_losing(table: Table, heaps: list[int]) -> bool:
@@ -139,6 +156,9 @@ def main(arguments: list[str]) -> None:
     indices = list(map(int, arguments[1:]))
     if table.kind == QUOTIENT:
         print("losing" if sum_is_losing(table, indices) else "winning")
+        return
+    if table.kind == FUNCTION:
+        print(*function_values(table, indices), sep="\n")
         return
     for index in indices:
         if (table.kind, table.encoding) == (GRID, RAW) and table.file[48]:

@@ -13,6 +13,7 @@ mod packed;
 mod parts;
 mod queries;
 mod released;
+mod search;
 
 #[path = "../../tests/reference/brute.rs"]
 mod brute;
@@ -24,7 +25,7 @@ use measure::Shell;
 
 type Group = fn(&Shell<'_>);
 
-const GROUPS: [(&str, Group); 21] = [
+const GROUPS: [(&str, Group); 22] = [
     ("5x5", boards::standard),
     ("5x6", boards::larger),
     ("measures", boards::measures),
@@ -35,6 +36,7 @@ const GROUPS: [(&str, Group); 21] = [
     ("sequence", heaps::sequences),
     ("heaps", heaps::other_games),
     ("functions", functions::tables),
+    ("search", search::boards),
     ("misere", heaps::quotients),
     ("threads", heaps::threads_and_memory),
     ("parts", parts::bounded),

@@ -14,7 +14,10 @@ use crate::error::{OrRaise, input_error};
 
 /// A position that keeps the rows and columns of its text.
 #[pyclass(frozen, module = "nimtab._native")]
-pub(crate) struct Field(grid::Field);
+pub(crate) struct Field(pub(crate) grid::Field);
+
+/// The rows and the columns of a board.
+pub(crate) type Sides = (u32, u32);
 
 /// One position: its number on the table's board, or a [`Field`].
 #[derive(FromPyObject, IntoPyObject)]
@@ -24,9 +27,12 @@ pub(crate) enum Pieces {
 }
 
 impl Pieces {
-    pub(crate) fn field(&self, shape: Shape) -> PyResult<grid::Field> {
+    pub(crate) fn field(&self, (rows, columns): Sides) -> PyResult<grid::Field> {
         match self {
-            Self::Number(number) => Board::new(shape, *number).map(Into::into).or_raise(),
+            Self::Number(number) => Shape::new(rows, columns)
+                .and_then(|shape| Board::new(shape, *number))
+                .map(Into::into)
+                .or_raise(),
             Self::Own(field) => Ok(field.get().0.clone()),
         }
     }
@@ -39,16 +45,6 @@ pub(crate) struct BoardShape(pub(crate) Shape, pub(crate) Ruleset, pub(crate) bo
 
 #[pymethods]
 impl BoardShape {
-    #[new]
-    fn new(text: &str) -> PyResult<Self> {
-        text.parse().map(|shape| Self(shape, Ruleset::TACTIX, false)).or_raise()
-    }
-
-    #[getter]
-    fn sides(&self) -> (u32, u32) {
-        (self.0.rows(), self.0.columns())
-    }
-
     /// A position in any of its forms. With `as_written`, text keeps its own shape where the game has one.
     #[pyo3(signature = (board, as_written = false))]
     fn read(&self, board: &Bound<'_, PyAny>, as_written: bool) -> PyResult<Pieces> {
@@ -74,7 +70,7 @@ impl BoardShape {
         if is_larger && !self.2 {
             field.board().or_raise()?;
             return Err(self.misfit(2, format_args!("this board is {rows}×{columns}")));
-        } else if is_larger || as_written && self.1.own_shape().is_none() {
+        } else if is_larger || as_written && self.1.own_sides().is_none() {
             return Py::new(py, Field(field)).map(Pieces::Own);
         }
         let number = field.board().or_raise()?.number();

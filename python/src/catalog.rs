@@ -12,6 +12,7 @@ use crate::error::{OrRaise, exception};
 use crate::grid::{Answers, BoardTable, GridGame};
 use crate::heap::{Code, HeapTable};
 use crate::job::Job;
+use crate::searched::{self, Game, Position};
 
 /// The tables in one folder, or the installed ones. They are never mapped: a mapped file that
 /// shrinks would kill the interpreter with a signal.
@@ -38,11 +39,53 @@ impl Catalog {
         pieces: Option<Pieces>,
         job: &Job,
     ) -> PyResult<BoardTable> {
-        let shape = game.0.shape();
-        let field = pieces.map(|it| it.field(shape)).transpose()?;
-        let (game, reach) = ((&game.0).into(), field.map_or(Reach::Board(shape), Reach::Pieces));
-        let oracle = job.run(py, |job| self.0.oracle(&game, &reach, Solving::small(job)))?;
-        Ok(BoardTable { oracle, shape })
+        let reach = match pieces {
+            Some(pieces) => Reach::Pieces(pieces.field(game.sides)?),
+            None => Reach::Board(game.board()?),
+        };
+        // Even with `solve=True` a whole board is solved only if it is small, since a search may answer far sooner.
+        let oracle = job.run(py, |own| {
+            self.0.oracle(
+                &game.game,
+                &reach,
+                if let Reach::Board(_) = reach {
+                    Solving::small(own)
+                } else {
+                    job.solving(own, Solving::small)
+                },
+            )
+        })?;
+        Ok(BoardTable { oracle, sides: game.sides })
+    }
+
+    /// An oracle for one position of a function or of a graph, and all that can follow it.
+    fn position(
+        &self,
+        py: Python<'_>,
+        game: &Game,
+        position: &Position,
+        job: &Job,
+    ) -> PyResult<searched::Oracle> {
+        let reach = Reach::from(&position.0);
+        job.run(py, |own| self.0.oracle(&game.0, &reach, job.solving(own, Solving::small)))
+            .map(searched::Oracle)
+    }
+
+    /// The table of a function within these bounds, or with `None`, the largest.
+    fn function(
+        &self,
+        py: Python<'_>,
+        game: &Game,
+        up_to: Option<Vec<u32>>,
+        job: &Job,
+    ) -> PyResult<searched::Oracle> {
+        let (is_bounded, reach) = (up_to.is_some(), Reach::Within(searched::bounds(up_to)?));
+        let oracle = job.run(py, |own| {
+            let solving =
+                job.solving(own, if is_bounded { Solving::large } else { Solving::small });
+            self.0.oracle(&game.0, &reach, solving)
+        });
+        oracle.map(searched::Oracle)
     }
 
     /// As `BoardTable.look_up`, where small positions need no table.
@@ -54,11 +97,11 @@ impl Catalog {
         numbers: Vec<u64>,
         job: &Job,
     ) -> PyResult<Answers<'py>> {
-        let (shape, mut answers) = (game.0.shape(), Vec::new());
-        let moves = game.0.ruleset().moves_on(Board::full(shape));
-        job.run(py, |job| {
-            let solving = Solving::small(job);
-            self.0.each_board(&(&game.0).into(), shape, &numbers, solving, |oracle, position| {
+        let (shape, mut answers) = (game.board()?, Vec::new());
+        let moves = game.ruleset.moves_on(Board::full(shape));
+        job.run(py, |own| {
+            let solving = job.solving(own, Solving::small);
+            self.0.each_board(&game.game, shape, &numbers, solving, |oracle, position| {
                 match question {
                     "wins" => answers.push(u8::from(oracle.outcome(position)? == Outcome::Winning)),
                     "mask" => {
@@ -84,7 +127,10 @@ impl Catalog {
         job: &Job,
     ) -> PyResult<HeapTable> {
         let (game, reach) = (code.game(rule)?, Reach::Sequence(up_to));
-        HeapTable::new(job.run(py, |job| self.0.oracle(&game, &reach, Solving::large(job)))?, job)
+        HeapTable::new(
+            job.run(py, |own| self.0.oracle(&game, &reach, job.solving(own, Solving::large)))?,
+            job,
+        )
     }
 
     fn folders(&self) -> Vec<&Path> {

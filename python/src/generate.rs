@@ -5,13 +5,15 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::slice;
 
+use nimtab::function::UpTo;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, input_error};
 use crate::grid::GridGame;
 use crate::heap::Code;
 use crate::job::Job;
+use crate::searched::{Game, bounds};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 type Plan<'py> = (Vec<String>, Array<'py, bool>, Array<'py, u32>, Array<'py, u32>);
@@ -32,9 +34,10 @@ impl Generator {
     }
 
     fn grid(&self, py: Python<'_>, game: &GridGame, packed: bool, job: &Job) -> PyResult<PathBuf> {
+        let game = &game.tabled()?;
         let table = job.run(py, |job| match packed {
-            true => self.with(job).packed_grid(&game.0),
-            false => self.with(job).grid(&game.0),
+            true => self.with(job).packed_grid(game),
+            false => self.with(job).grid(game),
         })?;
         Ok(table.path)
     }
@@ -42,10 +45,11 @@ impl Generator {
     /// Each part's ID, whether it is finished, and how many parts it needs; and then the places of all
     /// those in the plan. There may be millions, so they are arrays.
     fn plan<'py>(&self, py: Python<'py>, game: &GridGame, job: &Job) -> PyResult<Plan<'py>> {
+        let game = &game.tabled()?;
         let (mut ids, mut done, mut counts, mut needs) = (vec![], vec![], vec![], vec![]);
         job.run(py, |job| {
             let mut places = HashMap::<String, u32>::new();
-            for (place, part) in (0..).zip(self.with(job).grid_plan(&game.0)?) {
+            for (place, part) in (0..).zip(self.with(job).grid_plan(game)?) {
                 needs.extend(part.needs.iter().map(|need| places[need]));
                 counts.push(part.needs.len() as u32);
                 done.push(part.done);
@@ -58,7 +62,22 @@ impl Generator {
     }
 
     fn part(&self, py: Python<'_>, game: &GridGame, id: &str, job: &Job) -> PyResult<()> {
-        job.run(py, |job| self.with(job).grid_part(&game.0, id).map(drop))
+        let game = &game.tabled()?;
+        job.run(py, |job| self.with(job).grid_part(game, id).map(drop))
+    }
+
+    fn function(
+        &self,
+        py: Python<'_>,
+        game: &Game,
+        up_to: Option<Vec<u32>>,
+        job: &Job,
+    ) -> PyResult<PathBuf> {
+        let function = game.0.function().filter(|_| game.0.has_tables()).ok_or_else(|| {
+            input_error("under the misère rule a function has no table\nopen it with nimtab.heap, which searches it")
+        })?;
+        let up_to = bounds(up_to)?.unwrap_or_else(|| UpTo::standard(function));
+        Ok(job.run(py, |job| self.with(job).function(function, &up_to))?.path)
     }
 
     fn heap(

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use nimtab::grid::{self, Board, Move, Ruleset, Sample, Table};
-use nimtab::{AnyOracle, Oracle, Outcome, Position, Reach, Rules as _, Solving};
+use nimtab::{
+    AnyOracle, Family, Game, Measure, Oracle, Outcome, Position, Reach, Rules as _, Solving,
+};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
-use crate::analysis::{choose, explain};
-use crate::board::{BoardShape, Pieces};
+use crate::analysis::{choose, explain, run};
+use crate::board::{BoardShape, Field, Pieces, Sides};
 use crate::error::{OrRaise, input_error};
 use crate::job::Job;
 
@@ -50,97 +52,125 @@ impl BromMove {
 
 /// A ruleset on one board under one rule, and what is measured.
 #[pyclass(frozen, module = "nimtab._native")]
-pub(crate) struct GridGame(pub(crate) grid::Game);
-
-/// A ruleset by its name, or as the names of its moves, which is how a file of them travels.
-#[derive(FromPyObject, IntoPyObject)]
-enum Rules {
-    Named(String),
-    Listed(Vec<String>),
+pub(crate) struct GridGame {
+    pub(crate) game: Game,
+    pub(crate) ruleset: Ruleset,
+    /// The board may be too large for a table.
+    #[pyo3(get)]
+    pub(crate) sides: Sides,
 }
 
 /// The arguments of [`GridGame::new`].
-type Description = (Rules, (u32, u32), String, String);
+type Description = (String, String, String, String, Option<String>);
+
+impl GridGame {
+    /// Its board, if that is small enough for a position to be a number.
+    pub(crate) fn board(&self) -> PyResult<grid::Shape> {
+        grid::Shape::new(self.sides.0, self.sides.1).or_raise()
+    }
+
+    /// The game as a table has it, if one can.
+    pub(crate) fn tabled(&self) -> PyResult<grid::Game> {
+        self.game.on(self.board()?).or_raise()
+    }
+
+    fn size(&self) -> String {
+        format!("{}x{}", self.sides.0, self.sides.1)
+    }
+}
 
 #[pymethods]
 impl GridGame {
+    /// A file of moves travels as its `list`, which then takes the place of the `name`.
     #[new]
+    #[pyo3(signature = (name, size, rule, measure, list = None))]
     fn new(
-        rules: Rules,
-        sides: Option<(u32, u32)>,
+        name: &str,
+        size: Option<&str>,
         rule: Option<&str>,
         measure: &str,
+        list: Option<&str>,
     ) -> PyResult<Self> {
         let game = || {
-            let shape = sides.map(|(rows, columns)| grid::Shape::new(rows, columns)).transpose()?;
-            let ruleset = match rules {
-                Rules::Named(name) => name.parse()?,
-                Rules::Listed(moves) => {
-                    let moves: nimtab::Result<Vec<_>> =
-                        moves.iter().map(|it| Move::read(it)).collect();
-                    Ruleset::from_moves(shape.unwrap_or(grid::Shape::STANDARD), moves?)?
-                }
-            };
-            let (shape, rule) = (
-                shape.unwrap_or(ruleset.usual_shape()),
-                rule.map_or(Ok(ruleset.usual_rule()), str::parse)?,
-            );
-            Ok(Self(grid::Game::new(ruleset, shape, rule)?.measuring(measure.parse()?)))
+            let ruleset = list.map_or_else(|| name.parse(), Ruleset::from_list)?;
+            let sides = size.map_or_else(|| Ok(ruleset.usual_start()), grid::Field::full)?.sides();
+            ruleset.expect_sides(sides)?;
+            let rule = rule.map(str::parse).transpose()?;
+            let game = Game::new(Family::Grid(ruleset.clone()), rule, measure.parse()?)?;
+            if game.measure() == Measure::Distance {
+                // A search gives no distance, so the board must be one for a table.
+                grid::Shape::new(sides.0, sides.1)?;
+            }
+            Ok(Self { game, ruleset, sides })
         };
         game().or_raise()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, Description) {
-        let rules = match self.0.ruleset().own_shape() {
-            Some(_) => Rules::Listed(self.moves().iter().map(BromMove::__str__).collect()),
-            None => Rules::Named(self.name()),
-        };
-        let sides = (self.0.shape().rows(), self.0.shape().columns());
-        (py.get_type::<Self>(), (rules, sides, self.rule(), self.measure()))
+        (
+            py.get_type::<Self>(),
+            (self.name(), self.size(), self.rule(), self.measure(), self.ruleset.to_list()),
+        )
     }
 
     fn measuring(&self, measure: &str) -> PyResult<Self> {
-        Ok(Self(self.0.measuring(measure.parse().or_raise()?)))
+        let game = Game::new(
+            self.game.family().clone(),
+            Some(self.game.rule()),
+            measure.parse().or_raise()?,
+        );
+        Ok(Self { game: game.or_raise()?, ruleset: self.ruleset.clone(), sides: self.sides })
     }
 
     #[getter]
     fn name(&self) -> String {
-        format!("{:#}", self.0.ruleset())
+        format!("{:#}", self.ruleset)
+    }
+
+    /// What reads its boards, unless they are too large for a position to be a number.
+    #[getter]
+    fn shape(&self) -> Option<BoardShape> {
+        let may_be_larger =
+            self.game.measure() != Measure::Distance && self.ruleset.own_sides().is_none();
+        Some(BoardShape(self.board().ok()?, self.ruleset.clone(), may_be_larger))
     }
 
     #[getter]
-    fn shape(&self) -> BoardShape {
-        let ruleset = self.0.ruleset();
-        let has_sums = ruleset.has_sums(self.0.rule(), self.0.measure());
-        BoardShape(self.0.shape(), ruleset.clone(), has_sums)
+    fn has_tables(&self) -> bool {
+        self.tabled().is_ok() && self.game.has_tables()
     }
 
     /// The plain spelling of the rule.
     #[getter]
     fn rule(&self) -> String {
-        self.0.rule().to_string()
+        self.game.rule().to_string()
     }
 
     #[getter]
     fn measure(&self) -> String {
-        self.0.measure().to_string()
+        self.game.measure().to_string()
     }
 
     /// The name of its packed table.
     #[getter]
     fn packed_name(&self) -> PyResult<String> {
-        self.0.packed_file_name().or_raise()
+        self.tabled()?.packed_file_name().or_raise()
     }
 
     /// The moves of the full board.
     #[getter]
-    fn moves(&self) -> Vec<BromMove> {
-        self.0.ruleset().moves_on(Board::full(self.0.shape())).into_iter().map(BromMove).collect()
+    fn moves(&self) -> PyResult<Vec<BromMove>> {
+        Ok(self.ruleset.moves(&grid::Field::full(&self.size()).or_raise()?).map(BromMove).collect())
+    }
+
+    /// A position that keeps the rows and columns of its text.
+    fn read(&self, text: &str) -> PyResult<Field> {
+        self.ruleset.read_position(text).map(Field).or_raise()
     }
 
     /// The position that a move leaves: its number if it came as one, and otherwise its text.
     fn after(&self, pieces: Pieces, taken: &BromMove) -> PyResult<Left> {
-        let left = self.0.ruleset().after(&pieces.field(self.0.shape())?, &taken.0).or_raise()?;
+        let left = self.ruleset.after(&pieces.field(self.sides)?, &taken.0).or_raise()?;
         Ok(match pieces {
             Pieces::Number(_) => Left::Number(left.board().or_raise()?.number()),
             Pieces::Own(_) => Left::Text(left.to_string()),
@@ -154,33 +184,39 @@ enum Left {
     Text(String),
 }
 
-/// An oracle, and the shape of the positions whose numbers it is given.
+/// An oracle, and the sides of the positions whose numbers it is given.
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct BoardTable {
     pub(crate) oracle: AnyOracle,
-    pub(crate) shape: grid::Shape,
+    pub(crate) sides: Sides,
 }
 
 impl BoardTable {
     fn table(&self) -> PyResult<&Table> {
-        self.oracle.table().ok_or_else(|| input_error("a sum answers one position at a time"))
+        self.oracle
+            .table()
+            .ok_or_else(|| input_error("a sum or a search answers one position at a time"))
+    }
+
+    fn shape(&self) -> nimtab::Result<grid::Shape> {
+        grid::Shape::new(self.sides.0, self.sides.1)
     }
 
     /// The table and the board, where one can be looked up in the other at once.
     fn direct(&self, pieces: &Pieces) -> Option<(&Table, Board)> {
         let Pieces::Number(number) = pieces else { return None };
-        self.oracle.table().zip(Board::new(self.shape, *number).ok())
+        self.oracle.table().zip(Board::new(self.shape().ok()?, *number).ok())
     }
 
-    /// Asks the oracle without the GIL, since a sum may have groups to solve.
+    /// Asks the oracle without the GIL, since a sum may have groups to solve. Ctrl-C can end a search.
     fn ask<T: Send>(
         &self,
         py: Python<'_>,
         pieces: &Pieces,
         question: impl FnOnce(&AnyOracle, &Position) -> nimtab::Result<T> + Send,
     ) -> PyResult<T> {
-        let position = Position::Grid(pieces.field(self.shape)?);
-        py.detach(|| question(&self.oracle, &position)).or_raise()
+        let position = Position::Grid(pieces.field(self.sides)?);
+        run(py, &self.oracle, self.oracle.table().is_none(), |oracle| question(oracle, &position))
     }
 }
 
@@ -194,9 +230,8 @@ impl BoardTable {
     #[new]
     fn new(game: &GridGame, file: PathBuf) -> PyResult<Self> {
         let catalog = nimtab::Catalog::of_table(nimtab::Location::file(file)).or_raise()?;
-        let shape = game.0.shape();
-        let oracle = catalog.oracle(&(&game.0).into(), &Reach::Board(shape), Solving::never());
-        Ok(Self { oracle: oracle.or_raise()?, shape })
+        let oracle = catalog.oracle(&game.game, &Reach::Board(game.board()?), Solving::never());
+        Ok(Self { oracle: oracle.or_raise()?, sides: game.sides })
     }
 
     #[getter]
@@ -210,7 +245,7 @@ impl BoardTable {
     }
 
     fn covers(&self, pieces: Pieces) -> PyResult<bool> {
-        Ok(self.oracle.covers(&Reach::Pieces(pieces.field(self.shape)?)))
+        Ok(self.oracle.covers(&Reach::Pieces(pieces.field(self.sides)?)))
     }
 
     fn is_winning(&self, py: Python<'_>, pieces: Pieces) -> PyResult<bool> {
@@ -219,6 +254,11 @@ impl BoardTable {
             None => self.ask(py, &pieces, AnyOracle::outcome),
         };
         Ok(outcome? == Outcome::Winning)
+    }
+
+    /// Its value or its distance, whichever is measured.
+    fn measure(&self, py: Python<'_>, pieces: Pieces) -> PyResult<Option<u64>> {
+        Ok(self.ask(py, &pieces, AnyOracle::measure)?.map(|(_, number)| number))
     }
 
     fn winning_moves(&self, py: Python<'_>, pieces: Pieces) -> PyResult<Vec<BromMove>> {
@@ -255,7 +295,7 @@ impl BoardTable {
         let (table, numbers) = (self.table()?, borrowed.as_slice()?);
         Ok(PyArray1::from_vec(
             py,
-            py.detach(|| look_up(question, table, self.shape, numbers)).or_raise()?,
+            py.detach(|| look_up(question, table, self.shape()?, numbers)).or_raise()?,
         ))
     }
 
@@ -287,9 +327,9 @@ impl BoardTable {
         let sample = seed.into_iter().fold(sample, Sample::seed);
         let sample = distance.into_iter().fold(sample, Sample::distance);
         let sample = winning_moves.into_iter().fold(sample, Sample::winning_moves);
-        let table = self.table()?;
-        table.game().on(self.shape).and_then(|game| sample.expect_possible(&game)).or_raise()?;
-        let boards = job.run(py, |job| sample.draw(table, self.shape, &job))?;
+        let (table, shape) = (self.table()?, self.shape().or_raise()?);
+        table.game().on(shape).and_then(|game| sample.expect_possible(&game)).or_raise()?;
+        let boards = job.run(py, |job| sample.draw(table, shape, &job))?;
         Ok(PyArray1::from_iter(py, boards.into_iter().map(Board::number)))
     }
 }

@@ -3,8 +3,6 @@
 use std::ffi::OsString;
 use std::num::{NonZeroU8, NonZeroUsize};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use nimtab::{
     AnyOracle, Catalog, Family, Game, Location, Measure, Move, Oracle, Outcome, Position, Reach,
@@ -14,7 +12,7 @@ use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::analysis::{choose, explain};
+use crate::analysis::{choose, explain, run};
 use crate::error::{OrRaise, input_error};
 use crate::job::Job;
 
@@ -46,7 +44,7 @@ impl From<Move> for Taken {
         match taken {
             Move::Heaps(taken) => Self::Heaps(taken.heap, taken.take, taken.leave),
             Move::Row(taken) => Self::Row(taken.start, taken.pins),
-            Move::Grid(_) | Move::Function(_) => Self::Text(taken.to_string()),
+            other => Self::Text(other.to_string()),
         }
     }
 }
@@ -317,18 +315,4 @@ impl HeapTable {
         let is_long = needs_search || lists_moves && things > FEW;
         run(py, oracle, is_long, |oracle| question(oracle, &position))
     }
-}
-
-/// Runs `work` without the GIL. If it `is_long`, Ctrl-C can end it.
-fn run<T: Send>(
-    py: Python<'_>,
-    oracle: &AnyOracle,
-    is_long: bool,
-    work: impl FnOnce(&AnyOracle) -> nimtab::Result<T> + Send,
-) -> PyResult<T> {
-    if !is_long {
-        return py.detach(|| work(oracle)).or_raise();
-    }
-    let stop = Arc::new(AtomicBool::new(false));
-    Job::run_silent(py, &stop, || work(&oracle.stopped_by(&stop)))
 }

@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use nimtab::Event;
+use nimtab::{Event, Solving};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
@@ -37,8 +37,12 @@ type Letter = (Report, Sender<()>);
 #[pyclass(frozen, module = "nimtab._native")]
 pub(crate) struct Job {
     threads: Option<NonZeroUsize>,
+    #[pyo3(get)]
     memory: Option<u64>,
     effort: NonZeroU32,
+    /// Whether the user has asked to solve in memory whatever no table answers.
+    #[pyo3(get)]
+    solve: bool,
     progress: Option<Py<PyAny>>,
     warn: Option<Py<PyAny>>,
 }
@@ -52,8 +56,9 @@ impl Job {
         progress: Option<Py<PyAny>>,
         warn: Py<PyAny>,
         effort: NonZeroU32,
+        solve: bool,
     ) -> Self {
-        Self { threads, memory, effort, progress, warn: Some(warn) }
+        Self { threads, memory, effort, solve, progress, warn: Some(warn) }
     }
 
     #[getter]
@@ -75,6 +80,15 @@ impl Job {
         self.memory.into_iter().fold(job, nimtab::Job::memory).effort(self.effort)
     }
 
+    /// How much may be solved in memory: anything with `solve=True`, and otherwise what `usual` allows.
+    pub(crate) fn solving<'a>(
+        &self,
+        job: nimtab::Job<'a>,
+        usual: fn(nimtab::Job<'a>) -> Solving<'a>,
+    ) -> Solving<'a> {
+        if self.solve { Solving::always(job) } else { usual(job) }
+    }
+
     /// Runs `work`. An exception from a signal or a callback stops it, and is raised once the work
     /// has cleaned up.
     pub(crate) fn run<T: Send>(
@@ -91,8 +105,15 @@ impl Job {
         stop: &AtomicBool,
         work: impl FnOnce() -> nimtab::Result<T> + Send,
     ) -> PyResult<T> {
-        Self { threads: None, memory: None, effort: NonZeroU32::MIN, progress: None, warn: None }
-            .run_until(py, stop, |_| work())
+        Self {
+            threads: None,
+            memory: None,
+            effort: NonZeroU32::MIN,
+            solve: false,
+            progress: None,
+            warn: None,
+        }
+        .run_until(py, stop, |_| work())
     }
 
     fn run_until<T: Send>(
@@ -132,14 +153,22 @@ impl Job {
 
     /// What Python should hear of `event`. `due` is when it may next hear of progress.
     fn report(&self, event: Event<'_>, due: &Mutex<Instant>) -> Option<Report> {
-        Some(Report::Warning(match event {
-            Event::Advanced { table, done, total, unit, share, .. } if self.progress.is_some() => {
-                let mut due = due.lock().unwrap_or_else(PoisonError::into_inner);
-                if Instant::now() < *due && done < total {
-                    return None;
-                }
+        let is_due = |is_last: bool| {
+            let mut due = due.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_due = self.progress.is_some() && (is_last || Instant::now() >= *due);
+            if is_due {
                 *due = Instant::now() + INTERVAL;
-                return Some(Report::Progress((table.into(), done, total, unit, share)));
+            }
+            is_due
+        };
+        Some(Report::Warning(match event {
+            Event::Advanced { table, done, total, unit, share, .. } => {
+                return is_due(done == total)
+                    .then(|| Report::Progress((table.into(), done, total, unit, share)));
+            }
+            Event::Searched { steps, .. } => {
+                return is_due(false)
+                    .then(|| Report::Progress((String::new(), steps, 0, "steps", 0.0)));
             }
             Event::Ignored(error) => format!("{}; going on without it", error.message()),
             Event::Renamed { table, other, .. } => {

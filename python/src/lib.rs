@@ -11,6 +11,8 @@ mod generate;
 mod grid;
 mod heap;
 mod job;
+mod searched;
+mod states;
 
 #[pyo3::pymodule]
 mod _native {
@@ -22,6 +24,8 @@ mod _native {
         grid::{BoardTable, BromMove, GridGame},
         heap::{Code, HeapTable, Row},
         job::{Job, fits_in_memory, parse_size},
+        searched::{Game, Oracle, Position},
+        states::States,
     };
 
     #[pymodule_export]
@@ -38,4 +42,6 @@ mod _native {
     const MAX_UP_TO: u32 = nimtab::heap::MAX_UP_TO;
     #[pymodule_export]
     const STANDARD_UP_TO: u32 = nimtab::heap::STANDARD_UP_TO;
+    #[pymodule_export]
+    const MAX_VERTICES: usize = nimtab::graph::MAX_VERTICES;
 }

@@ -22,6 +22,8 @@ def opened(name):
     if family == "bowling":
         return nimtab.bowling(int(game), rule=rule or "normal")
     measure = next((it for it in options if it in ("value", "distance")), "outcome")
+    if family == "graph":
+        return nimtab.graph(game, rule or "normal", measure)
     return nimtab.grid(game or "tactix", rule=rule, measure=measure)
 
 
@@ -32,11 +34,17 @@ def test_it_agrees_with_the_program_on_the_shared_positions():
         game, position = opened(case["game"]), case["position"]
         if case["game"].startswith("heap"):
             position = [int(heap) for heap in position.split()]
+        if isinstance(game, nimtab.FunctionGame):
+            position = np.reshape(position, (-1, len(game.parameters))).squeeze()
         assert game.explain(position) == case["analysis"], case
         move = game.best_move(position, seed=1)
         if isinstance(move, nimtab.HeapMove):
             leave = " and ".join(map(str, move.leave)) or "nothing"
             move = f"heap {move.heap + 1}: take {move.take}, leave {leave}"
+        elif isinstance(move, nimtab.FunctionMove):
+            move = f"heap {move.heap + 1}: leave {' and '.join(map(str, move.leave)) or 'nothing'}"
+        elif isinstance(move, tuple):
+            move = "-".join(move)
         assert (move and str(move)) == case["chosen"], case
 
 

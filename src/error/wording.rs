@@ -62,8 +62,11 @@ impl Audience {
                     None if wanted.tables.is_empty() => None,
                     None => Some(format!("{advice}, naming the same folder with {tables}")),
                 };
-                let solve = (*or_solve && self == Self::Shell { can_solve: true })
-                    .then_some("add --solve to solve it in memory");
+                let solve = match self {
+                    Self::Shell { can_solve } => can_solve.then_some("add --solve to solve it in memory"),
+                    Self::Python => Some("open the game with solve=True to solve it in memory"),
+                };
+                let solve = solve.filter(|_| *or_solve);
                 match (solve, made) {
                     (Some(solve), Some(made)) => format!("{solve}, or {made}"),
                     (Some(solve), None) => solve.into(),

@@ -10,13 +10,61 @@ import math
 import random
 import sys
 
-BINARY = "+ - * // % ** << >> & | ^".split()
-COMPARISONS = "== != < <= > >=".split()
+BINARY = ["+", "-", "*", "//", "%", "**", "<<", ">>", "&", "|", "^"]
+COMPARISONS = ["==", "!=", "<", "<=", ">", ">="]
 EDGES = [2**31 - 1, 2**31, 2**32 - 5, 2**32, 3_037_000_499, 2**62, 2**63 - 1]
 # Each of these must be in some function that gives options.
-FEATURES = """Add Sub Mult FloorDiv Mod Pow LShift RShift BitAnd BitOr BitXor Invert USub UAdd Not And Or Eq NotEq Lt
-LtE Gt GtE In NotIn IfExp Tuple List Starred Subscript ListComp GeneratorExp range list len min max abs sum any all gcd
-isqrt divisors isprime primefactors digits bit_count bit_length""".split()
+FEATURES = [
+    "Add",
+    "Sub",
+    "Mult",
+    "FloorDiv",
+    "Mod",
+    "Pow",
+    "LShift",
+    "RShift",
+    "BitAnd",
+    "BitOr",
+    "BitXor",
+    "Invert",
+    "USub",
+    "UAdd",
+    "Not",
+    "And",
+    "Or",
+    "Eq",
+    "NotEq",
+    "Lt",
+    "LtE",
+    "Gt",
+    "GtE",
+    "In",
+    "NotIn",
+    "IfExp",
+    "Tuple",
+    "List",
+    "Starred",
+    "Subscript",
+    "ListComp",
+    "GeneratorExp",
+    "range",
+    "list",
+    "len",
+    "min",
+    "max",
+    "abs",
+    "sum",
+    "any",
+    "all",
+    "gcd",
+    "isqrt",
+    "divisors",
+    "isprime",
+    "primefactors",
+    "digits",
+    "bit_count",
+    "bit_length",
+]
 
 
 class TooSlow(Exception):
@@ -51,47 +99,67 @@ class Drawer:
             return self.items(names, depth - 1)
 
         def looped():
-            return self.pick(items, lambda: f"({self.loop(names, depth - 1, self.number)})")
+            return self.pick(
+                items, lambda: f"({self.loop(names, depth - 1, self.number)})"
+            )
 
         def guarded():
             divisor = n()
             risky = f"({n()} {choose(['//', '%'])} {divisor})"
-            return choose([f"({divisor} and {risky})", f"({risky} if {divisor} != 0 else {n()})"])
+            return choose(
+                [f"({divisor} and {risky})", f"({risky} if {divisor} != 0 else {n()})"]
+            )
 
         arithmetic = [
             lambda: f"({n()} {choose(BINARY[:3] + BINARY[-3:])} {n()})",
             lambda: f"({n()} {choose(BINARY[:2])} {n()})",
             lambda: f"({n()} {choose(BINARY)} {n()})",
             lambda: f"({n()} {choose(['//', '%'])} ({n()} | 1))",
-            lambda: f"({n()} {choose(['**', '<<', '>>'])} ({n()} & {choose([1, 3, 31, 127])}))",
+            lambda: (
+                f"({n()} {choose(['**', '<<', '>>'])} ({n()} & {choose([1, 3, 31, 127])}))"
+            ),
             guarded,
             lambda: f"({choose(['-', '+', '~', 'not '])}{n()})",
             lambda: f"({n()} {choose(['and', 'or'])} {n()})",
-            lambda: f"({n()}{''.join(f' {choose(COMPARISONS)} {n()}' for _ in range(choose([1, 1, 2, 3])))})",
+            lambda: (
+                f"({n()}{''.join(f' {choose(COMPARISONS)} {n()}' for _ in range(choose([1, 1, 2, 3])))})"
+            ),
             lambda: f"({n()} {choose(['in', 'not in'])} ({n()}, {n()}))",
             lambda: f"({n()} if {n()} else {n()})",
-            lambda: f"{choose(['min', 'max', 'gcd'])}({', '.join(n() for _ in range(choose([2, 2, 3])))})",
-            lambda: f"{choose(['abs', 'isqrt', 'isprime'])}({choose([n(), f'abs({n()})'])})",
+            lambda: (
+                f"{choose(['min', 'max', 'gcd'])}({', '.join(n() for _ in range(choose([2, 2, 3])))})"
+            ),
+            lambda: (
+                f"{choose(['abs', 'isqrt', 'isprime'])}({choose([n(), f'abs({n()})'])})"
+            ),
             lambda: f"({n()}).{choose(['bit_count', 'bit_length'])}()",
         ]
         with_items = [
             lambda: f"len({items()})",
             lambda: f"{choose(['min', 'max', 'sum', 'any', 'all'])}({looped()})",
-            lambda: f"{choose(['min', 'max', 'gcd', 'sum', 'abs'])}(*{looped()}{choose(['', f', {n()}'])})",
+            lambda: (
+                f"{choose(['min', 'max', 'gcd', 'sum', 'abs'])}(*{looped()}{choose(['', f', {n()}'])})"
+            ),
             lambda: f"sum({looped()}, {n()})",
             lambda: f"{items()}[{choose(['0', '-1', n()])}]",
             lambda: f"({n()} {choose(['in', 'not in'])} {looped()})",
             lambda: f"({items()} {choose(COMPARISONS)} {items()})",
             lambda: f"([{items()}, {n()}] {choose(COMPARISONS)} [{items()}, {n()}])",
-            lambda: f"({items()} in [{items()}, {items()}] {choose(COMPARISONS)} [{n()}])",
+            lambda: (
+                f"({items()} in [{items()}, {items()}] {choose(COMPARISONS)} [{n()}])"
+            ),
             lambda: f"({n()} if {items()} else not {items()})",
         ]
         return self.pick(*arithmetic, *([] if plain else with_items))
 
     def range(self, names, long):
         start = self.number(names, 1, True)
-        length = self.random.choice([8, 9, 31, 33, 100, 256, 257, 700] if long else [0, 1, 2, 5, 9])
-        step = self.random.choice([1, 1, 1, -1, -1, 2, -3, 2**29, 0] if long else [1, 1, -1, 2])
+        length = self.random.choice(
+            [8, 9, 31, 33, 100, 256, 257, 700] if long else [0, 1, 2, 5, 9]
+        )
+        step = self.random.choice(
+            [1, 1, 1, -1, -1, 2, -3, 2**29, 0] if long else [1, 1, -1, 2]
+        )
         if self.random.random() < 0.3:
             return f"range({self.random.choice(['', '1, ', '-5, '])}{names[0]} % {length + 1})"
         return f"range({start}, {start} + {length * step}, {step})"
@@ -117,7 +185,9 @@ class Drawer:
             lambda: f"list({inner()})",
             lambda: f"[*{inner()}, {n()}]",
             lambda: f"({inner()} + {inner()})",
-            lambda: choose([f"({inner()} * ({n()} % 4 - 1))", f"(({n()} % 3) * {inner()})"]),
+            lambda: choose(
+                [f"({inner()} * ({n()} % 4 - 1))", f"(({n()} % 3) * {inner()})"]
+            ),
             lambda: f"({inner()} {choose(['and', 'or', f'if {n()} else'])} {inner()})",
             lambda: f"{choose(['min', 'max'])}([{n()}, {n()}], {inner()})",
             lambda: f"sum(([{self.name()}] * 2 for v{self.fresh} in {inner()}), [])",
@@ -133,44 +203,86 @@ class Drawer:
         clauses = ""
         if self.random.random() < 0.25:
             one, other = self.name(), self.name()
-            pairs = ", ".join(self.pick(lambda: self.items(names, 0), lambda: f"({self.constant()}, 1)") for _ in "ab")
+            pairs = ", ".join(
+                self.pick(
+                    lambda: self.items(names, 0), lambda: f"({self.constant()}, 1)"
+                )
+                for _ in "ab"
+            )
             clauses, names = f" for {one}, {other} in [{pairs}]", [*names, one, other]
         source = self.range(names, True) if long else self.items(names, depth)
         # The source of the first loop may read a name that the loop then hides.
         name = names[0] if not clauses and self.random.random() < 0.1 else self.name()
         names = [*names, name]
-        conditions = "".join(f" if {self.number(names, depth, long)}" for _ in range(self.random.choice([0, 0, 1, 2])))
-        return f"{element(names, depth, long)}{clauses} for {name} in {source}{conditions}"
+        conditions = "".join(
+            f" if {self.number(names, depth, long)}"
+            for _ in range(self.random.choice([0, 0, 1, 2]))
+        )
+        return (
+            f"{element(names, depth, long)}{clauses} for {name} in {source}{conditions}"
+        )
 
     def function(self):
         parameters = ["a", "b", "c"][: self.random.choice([1, 1, 2, 3])]
 
         def heap(names, depth, plain):
             numbers = [self.number(names, depth, plain) for _ in parameters]
-            numbers = [self.random.choice([it, f"({it} % 1009)", f"({it} & {2**40 - 1})"]) for it in numbers]
-            return f"({', '.join(numbers)})" if self.random.random() < 0.99 else self.items(names, 0)
+            numbers = [
+                self.random.choice([it, f"({it} % 1009)", f"({it} & {2**40 - 1})"])
+                for it in numbers
+            ]
+            return (
+                f"({', '.join(numbers)})"
+                if self.random.random() < 0.99
+                else self.items(names, 0)
+            )
 
         def option(names, depth, plain=False):
             count = self.random.choice([None, None, None, None, 0, 1, 2, 3])
             if count is None:
                 return heap(names, depth, plain)
-            heaps = f"[{', '.join(heap(names, depth - 1, plain) for _ in range(count))}]"
-            return heaps if plain or self.random.random() < 0.7 else f"{heaps} * ({self.number(names, 1)} % 5 - 1)"
+            heaps = (
+                f"[{', '.join(heap(names, depth - 1, plain) for _ in range(count))}]"
+            )
+            return (
+                heaps
+                if plain or self.random.random() < 0.7
+                else f"{heaps} * ({self.number(names, 1)} % 5 - 1)"
+            )
 
         def options(depth):
             return self.pick(
-                *[lambda: f"[{self.loop(parameters, self.random.choice([1, 2, 3]), option, True)}]"] * 5,
+                *[
+                    lambda: (
+                        f"[{self.loop(parameters, self.random.choice([1, 2, 3]), option, True)}]"
+                    )
+                ]
+                * 5,
                 lambda: f"[{self.loop(parameters, 2, option)}]",
                 lambda: f"[{option(parameters, 4)}]",
-                lambda: f"[{option(parameters, 3)}, *({self.loop(parameters, 1, option, True)})]",
+                lambda: (
+                    f"[{option(parameters, 3)}, *({self.loop(parameters, 1, option, True)})]"
+                ),
                 lambda: f"list({self.loop(parameters, 2, option, True)})",
                 lambda: self.items(parameters, 3) if len(parameters) == 1 else "[]",
-                lambda: f"({options(depth - 1)} + {options(depth - 1)})" if depth else "[]",
-                lambda: f"({options(depth - 1)} if {self.number(parameters, 2)} else ())" if depth else "()",
+                lambda: (
+                    f"({options(depth - 1)} + {options(depth - 1)})" if depth else "[]"
+                ),
+                lambda: (
+                    f"({options(depth - 1)} if {self.number(parameters, 2)} else ())"
+                    if depth
+                    else "()"
+                ),
             )
 
-        body = options(1) if self.random.random() < 0.9 else f"({self.loop(parameters, 2, option, True)})"
-        return ast.unparse(ast.parse(f"lambda {', '.join(parameters)}: {body}")), len(parameters)
+        body = (
+            options(1)
+            if self.random.random() < 0.9
+            else f"({self.loop(parameters, 2, option, True)})"
+        )
+        return ast.unparse(ast.parse(f"lambda {', '.join(parameters)}: {body}")), len(
+            parameters
+        )
 
 
 def fitted(value):
@@ -226,7 +338,11 @@ class Overflowing(ast.NodeTransformer):
     def visit(self, node):
         node = self.generic_visit(node)
         if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Pow, ast.LShift)):
-            node = ast.Call(ast.Name(type(node.op).__name__, ast.Load()), [node.left, node.right], [])
+            node = ast.Call(
+                ast.Name(type(node.op).__name__, ast.Load()),
+                [node.left, node.right],
+                [],
+            )
         if isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Call)):
             node = ast.Call(ast.Name("fitted", ast.Load()), [node], [])
         return node
@@ -235,33 +351,57 @@ class Overflowing(ast.NodeTransformer):
 def listed(function, heap):
     def numbers(left):
         left = left if len(heap) > 1 else (left,)
-        if not isinstance(left, tuple) or len(left) != len(heap) or not all(isinstance(it, int) for it in left):
+        if (
+            not isinstance(left, tuple)
+            or len(left) != len(heap)
+            or not all(isinstance(it, int) for it in left)
+        ):
             raise TypeError
         return tuple(map(int, left))
 
     try:
-        options = [sorted(map(numbers, it if isinstance(it, list) else [it])) for it in function(*heap)]
+        options = [
+            sorted(map(numbers, it if isinstance(it, list) else [it]))
+            for it in function(*heap)
+        ]
     except (ArithmeticError, ValueError, TypeError, IndexError):
         return None
-    return sorted({tuple(option) for option in options if all(min(left) >= 0 for left in option)})
+    return sorted(
+        {tuple(option) for option in options if all(min(left) >= 0 for left in option)}
+    )
 
 
 def main():
     drawer, cases, used = Drawer(int(sys.argv[1])), [], set()
     for _ in range(int(sys.argv[2])):
         text, width = drawer.function()
-        checked = ast.fix_missing_locations(Overflowing().visit(ast.parse(text, mode="eval")))
-        function, results = eval(compile(checked, "function", "eval"), dict(HELPERS)), []
+        checked = ast.fix_missing_locations(
+            Overflowing().visit(ast.parse(text, mode="eval"))
+        )
+        function, results = (
+            eval(compile(checked, "function", "eval"), dict(HELPERS)),
+            [],
+        )
         for most in [3, 40, 2000, drawer.random.choice([10**5, *EDGES])]:
-            heap = [most - drawer.random.randrange(min(most + 1, 500)) for _ in range(width)]
+            heap = [
+                most - drawer.random.randrange(min(most + 1, 500)) for _ in range(width)
+            ]
             try:
                 results.append((heap, listed(function, heap)))
             except TooSlow:
                 continue
         if len(text) < 3000:
             cases.append((text, results))
-            for node in ast.walk(ast.parse(text)) if any(options for _, options in results) else []:
-                used |= {type(node).__name__, getattr(node, "id", None), getattr(node, "attr", None)}
+            for node in (
+                ast.walk(ast.parse(text))
+                if any(options for _, options in results)
+                else []
+            ):
+                used |= {
+                    type(node).__name__,
+                    getattr(node, "id", None),
+                    getattr(node, "attr", None),
+                }
     assert used >= set(FEATURES), set(FEATURES) - used
     json.dump(cases, sys.stdout)
 

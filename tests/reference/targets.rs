@@ -5,10 +5,11 @@ use std::num::{NonZeroU8, NonZeroUsize};
 use std::sync::LazyLock;
 
 use nimtab::brom::{Board, Rule, Shape};
+use nimtab::function::{self, Function};
 use nimtab::heap::Solution;
 use nimtab::{
-    Catalog, Depth, ErrorKind, Format, Game, Job, Judge, Layout, Location, Measure, OpenTable,
-    Oracle, Outcome, Position, Reach, Rules, Solving, verify,
+    Catalog, Depth, ErrorKind, Family, Format, Game, Job, Judge, Layout, Location, Measure,
+    OpenTable, Oracle, Outcome, Position, Reach, Rules, Solving, verify,
 };
 
 use super::{brute, forge, input, octal};
@@ -83,12 +84,45 @@ pub fn rows(text: &[u8]) {
     });
 }
 
+/// Any text is refused in printable words, or is a function. Its plain form then reads back as itself, and a table of it
+/// is refused likewise, or passes the proof, which runs it in another way.
+pub fn function(text: &[u8]) {
+    let expect_clear = |error: nimtab::Error| {
+        assert!(
+            matches!(
+                error.kind(),
+                ErrorKind::Input | ErrorKind::MissingTable | ErrorKind::Resources
+            ),
+            "{error}"
+        );
+        assert!(!error.to_string().contains(|it: char| it.is_control() && it != '\n'), "{error:?}");
+    };
+    let function = match Function::read(&String::from_utf8_lossy(text)) {
+        Ok(function) => function,
+        Err(error) => return expect_clear(error),
+    };
+    let plain = function.to_string();
+    assert_eq!(Function::read(&plain).unwrap().to_string(), plain);
+    let game = Game::from(Family::Function(function));
+    let job = Job::default().threads(NonZeroUsize::MIN).memory(1 << 20);
+    match CATALOG.oracle(&game, &Reach::Within(Some(2.into())), Solving::small(job)) {
+        Ok(oracle) => {
+            match oracle.function().and_then(function::Solution::table).unwrap().prove(&job) {
+                // The proof builds lists that the solver never holds.
+                Err(error) if error.kind() == ErrorKind::Resources => {}
+                verdict => verdict.unwrap(),
+            }
+        }
+        Err(error) => expect_clear(error),
+    }
+}
+
 macro_rules! stored {
     ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../data/format-1/", $name)))),*] };
 }
 
 /// Tables of format version 1, which every later version must open.
-pub const FORMAT_1: [(&str, &[u8]); 11] = stored![
+pub const FORMAT_1: [(&str, &[u8]); 12] = stored![
     "brom-3x3-misere.ntb",
     "brom-4x4-normal.ntb",
     "bowling-k02-200.ntb",
@@ -99,7 +133,8 @@ pub const FORMAT_1: [(&str, &[u8]); 11] = stored![
     "brom-3x3-misere-distance.ntb",
     "grid-cram-2x5-normal-value.ntb",
     "grid-queen-2-3x4-misere-packed.ntb",
-    "misere-octal-0.123-40.ntb"
+    "misere-octal-0.123-40.ntb",
+    "function-2cba6c913356a5915334bd84da74606a-12x9.ntb"
 ];
 
 /// Asks a table everything that one of `FORMAT_1` knows. Gives whether each answer was right.
@@ -116,7 +151,21 @@ pub fn is_right(location: &Location) -> nimtab::Result<bool> {
         ]
     });
     match &location.open()? {
-        OpenTable::Function(_) => Ok(false),
+        OpenTable::Function(table) => {
+            // Wythoff's game, whose move is a queen's towards the corner.
+            let (mut values, mut truth) = ([0; 130], Vec::<u32>::new());
+            table.values(&[0, 0], &mut values)?;
+            for (a, b) in (0..130).map(|here| (here / 10, here % 10)) {
+                let is_option = |there: usize| {
+                    there / 10 == a || there % 10 == b || a + there % 10 == b + there / 10
+                };
+                let is_met =
+                    |value| (0..truth.len()).any(|there| is_option(there) && truth[there] == value);
+                truth.push((0..).find(|&value| !is_met(value)).unwrap());
+            }
+            function::Solution::from(table.clone()).winning_moves(&vec![7, 9], 10)?;
+            Ok(truth == values)
+        }
         OpenTable::Grid(table)
             if table.game().ruleset().is_brom() && table.game().measure() == Measure::Outcome =>
         {

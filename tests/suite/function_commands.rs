@@ -196,3 +196,12 @@ fn a_person_can_play_and_is_told_what_is_not_a_move() {
     }
     assert!(said.ends_with("you win\n"), "{said}");
 }
+
+/// A table is found by the digest of its function's text, so a changed text would lose the tables that users have.
+#[test]
+fn the_tables_of_the_named_functions_keep_their_names() {
+    for (game, digest) in [("wythoff", "2cba6c913356a5915334bd84da74606a")] {
+        let name = Sandbox::generated(&format!("heap {game} --up-to 3")).tables().remove(0);
+        assert!(name.starts_with(&format!("function-{digest}-")), "{game}: {name}");
+    }
+}

@@ -322,3 +322,52 @@ fn the_opponent_wins_from_a_winning_position_under_either_rule() {
         }
     }
 }
+
+/// A thread of a program that uses the library may have a small stack.
+#[test]
+fn no_text_is_so_long_deep_or_greedy_as_to_crash_it() {
+    let nested = |before: &str, after: &str, depth| {
+        format!("lambda n: [n - 1 + 0 * ({}0{})]", before.repeat(depth), after.repeat(depth))
+    };
+    let solve = |text: &str| {
+        let table = Table::solve(&Function::read(text)?, &3.into(), &Job::default())?;
+        table.prove(&Job::default()).and_then(|()| table.value(&[3]))
+    };
+    let run = move || {
+        for (before, after) in [
+            ("(", ")"),
+            ("-", ""),
+            ("not ", ""),
+            ("[", "][0]"),
+            ("abs(", ")"),
+            ("", "+0"),
+            ("1**", ""),
+            ("0 if n else ", ""),
+            ("sum(", " for k in[1])"),
+        ] {
+            let verdicts = [1, 40, 60, 95, 150, 190, 199, 201, 1000, 100_000, 2_000_000]
+                .map(|depth| solve(&nested(before, after, depth)));
+            assert!(verdicts[1].is_ok() && verdicts[9].is_err(), "{before}: {verdicts:?}");
+            for verdict in verdicts {
+                assert!(
+                    matches!(verdict.map_err(|error| error.kind()), Ok(1) | Err(ErrorKind::Input)),
+                    "{before}"
+                );
+            }
+        }
+        for greedy in [
+            "[0] * 10**18",
+            "list(range(10**18))",
+            "[[0] * 10**6 for k in range(10**6)][0]",
+            "[2**10**18]",
+            "[1 << 10**18]",
+        ] {
+            let error = solve(&format!("lambda n: [n - 1 + 0 * k for k in {greedy}]")).unwrap_err();
+            assert!(
+                matches!(error.kind(), ErrorKind::Input | ErrorKind::Resources),
+                "{greedy}: {error}"
+            );
+        }
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap();
+}

@@ -42,6 +42,7 @@ mod resume;
 mod sample;
 mod sandbox;
 mod search;
+mod searched;
 mod small;
 #[cfg(unix)]
 mod source;

@@ -126,6 +126,15 @@ fn the_python_reader_reads_packed_boards() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_python_reader_finds_the_values_of_a_function() {
+    let sandbox = Sandbox::generated("heap wythoff --up-to 300x20");
+    let values =
+        read_in_python(&sandbox, &sandbox.tables()[0], &[300, 0, 0, 20, 3, 5, 20, 12, 1, 1]);
+    assert_eq!(values.out(), "300\n20\n0\n0\n2\n");
+}
+
+#[test]
 fn every_subcommand_has_an_example_and_a_place_in_the_man_page() {
     let sandbox = Sandbox::new();
     let man = sandbox.run("man").out();

@@ -70,9 +70,40 @@ fn spoiled(mut text: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
 fn what_the_fuzzers_found_stays_mended() {
     for name in listing(&repository("tests/data/fuzz")) {
         let bytes = data(&format!("fuzz/{name}"));
-        [targets::boards, targets::rows, targets::table].iter().for_each(|target| target(&bytes));
+        [targets::boards, targets::rows, targets::table, targets::function]
+            .iter()
+            .for_each(|target| target(&bytes));
     }
     Sandbox::new().feed("query brom", data("fuzz/last-line-unended")).ends(1, &["after line 16:"]);
+}
+
+#[test]
+fn a_function_with_some_words_changed_is_refused_or_passes_its_proof() {
+    let sound = [
+        "lambda n : [ n - d for d in divisors ( n + 1 ) if 0 < d <= n ]",
+        "lambda a , b : [ ( k , b ) for k in range ( a ) ] + [ [ ( a - 1 , b ) ] * 2 ] if a and b else [ ]",
+        "lambda n : ( max ( * digits ( n ) , 1 ) - 2 for a , b in [ ( 1 , n ) ] if n . bit_count ( ) > a )",
+    ]
+    .map(|text| Vec::from_iter(text.split(' ')));
+    let words = [
+        &sound.concat()[..],
+        &["**", "<<", "//", "%", "~", "not", "9223372036854775807", "é", "\x1b", "#", "\n"],
+    ]
+    .concat();
+    let (mut rng, mut accepted) = (Rng::with_seed(30), 0);
+    for _ in 0..4000 {
+        let mut text = rng.choice(&sound).unwrap().clone();
+        for _ in 0..rng.u8(1..3) {
+            let at = rng.usize(..text.len());
+            text.splice(
+                at..at + rng.usize(..2),
+                rng.choice(&words).copied().filter(|_| rng.u8(..4) > 0),
+            );
+        }
+        accepted += u32::from(nimtab::function::Function::read(&text.join(" ")).is_ok());
+        targets::function(text.join(" ").as_bytes());
+    }
+    assert!(accepted > 200, "{accepted}");
 }
 
 proptest! {

@@ -1,6 +1,8 @@
 //! The library's analysis of a position, as the `Explanation` of `module/index.ts`.
 
-use nimtab::{AnyOracle, Choice, Detail, Game, Move, Oracle, Position, Result, Rules, analyse};
+use nimtab::{
+    AnyOracle, Choice, Detail, Family, Game, Move, Oracle, Position, Result, Rules, analyse,
+};
 use serde_json::{Value, json};
 
 /// A heap may have more moves than can be listed. So many are, and as many winning ones besides.
@@ -11,7 +13,7 @@ const MOST_OF_A_ROW: usize = 4096;
 /// Distances and values go as text, since JavaScript would round a value of Nim.
 pub(crate) fn explain(oracle: &AnyOracle, position: &Position) -> Result<Value> {
     let (options, winning_moves) = match position {
-        Position::Grid(_) => (usize::MAX, 0),
+        Position::Grid(_) | Position::Graph(_) => (usize::MAX, 0),
         Position::Row(_) => (MOST_OF_A_ROW, 0),
         Position::Heaps(_) | Position::Function(_) => (MOST_OF_A_HEAP, MOST_OF_A_HEAP),
     };
@@ -45,13 +47,22 @@ fn describe(game: &Game, position: &Position, choice: &Choice<Move>, extra: bool
         "number": choice.number.map(|number| number.to_string()),
         "after": game.write_position(&game.after(position, &choice.taken)?),
     });
-    described["places"] = match (&choice.taken, position) {
-        (Move::Grid(taken), Position::Grid(field)) => {
-            taken.cells().map(|cell| cell.row() * field.sides().1 + cell.column()).collect()
+    described["places"] = match (&choice.taken, position, game.family()) {
+        (Move::Grid(taken), Position::Grid(field), Family::Grid(ruleset)) => {
+            let cells = ruleset.emptied(field, *taken).into_iter();
+            cells.map(|cell| cell.row() * field.sides().1 + cell.column()).collect()
         }
-        (Move::Grid(_), _) => unreachable!("`after` refuses a move of another family"),
-        (Move::Row(taken), _) => taken.places().collect(),
-        (Move::Heaps(taken), _) => {
+        (Move::Grid(_), ..) => unreachable!("`after` refuses a move of another family"),
+        (Move::Graph(taken), ..) => taken.vertices().collect(),
+        (Move::Function(taken), ..) => {
+            let heap =
+                |numbers: &Vec<u64>| game.write_position(&Position::Function(numbers.clone()));
+            described["leaves"] = taken.leave.iter().map(heap).collect();
+            described["extra"] = extra.into();
+            json!([taken.heap])
+        }
+        (Move::Row(taken), ..) => taken.places().collect(),
+        (Move::Heaps(taken), ..) => {
             described["leaves"] = taken.leave.iter().map(u64::to_string).collect();
             described["extra"] = extra.into();
             json!([taken.heap])

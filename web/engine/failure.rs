@@ -11,6 +11,10 @@ pub struct Failure {
     cause: String,
     advice: Option<String>,
     command: Option<String>,
+    /// For a fault in a function, the text around it, with carets under its place.
+    excerpt: Option<String>,
+    /// The line of the input at fault, counted from 1.
+    line: Option<u64>,
 }
 
 impl Failure {
@@ -18,7 +22,13 @@ impl Failure {
     pub(crate) fn too_large(cause: &str, command: Option<String>) -> Self {
         let advice =
             "the program nimtab can do it, and first says if that takes much memory or disk";
-        Self { cause: cause.into(), advice: Some(advice.into()), command }
+        Self {
+            cause: cause.into(),
+            advice: Some(advice.into()),
+            command,
+            excerpt: None,
+            line: None,
+        }
     }
 
     /// The failure of a question, which the command `question` would put to the program.
@@ -48,12 +58,14 @@ impl From<Error> for Failure {
             cause: error.message().into(),
             advice: error.advice().map(String::from),
             command: None,
+            excerpt: error.excerpt().map(String::from),
+            line: error.line(),
         }
     }
 }
 
 impl From<Failure> for JsValue {
-    fn from(Failure { cause, advice, command }: Failure) -> Self {
-        json!({"message": cause, "advice": advice, "command": command}).to_string().into()
+    fn from(Failure { cause, advice, command, excerpt, line }: Failure) -> Self {
+        json!({"message": cause, "advice": advice, "command": command, "excerpt": excerpt, "line": line}).to_string().into()
     }
 }

@@ -7,6 +7,7 @@ mod failure;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
+use nimtab::function::{self, UpTo};
 use nimtab::grid::{Board, Sample, Shape};
 use nimtab::{
     AnyOracle, Catalog, Error, Event, Family, Format, Game, Job, Judge, Layout, Measure, Opponent,
@@ -19,8 +20,8 @@ use self::failure::{Failure, Result};
 
 /// So many bytes solve the outcomes of 29 pieces, or the values or distances of 25.
 const MEMORY: u64 = 80 << 20;
-/// The last heap whose value is listed. A period would give more values than a page could hold.
-const LAST_LISTED: u32 = 1 << 16;
+/// The most heaps whose values are listed. A period would give more than a page could hold.
+const MOST_LISTED: u64 = (1 << 16) + 1;
 
 #[wasm_bindgen(raw_module = "../progress.js")]
 extern "C" {
@@ -31,6 +32,8 @@ extern "C" {
 fn job() -> Job<'static> {
     Job::default().memory(MEMORY).observer(&|event| match event {
         Event::Advanced { share, .. } if !report(share) => ControlFlow::Break(()),
+        // A search cannot tell how much of it is done.
+        Event::Searched { .. } if !report(0.0) => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     })
 }
@@ -44,12 +47,14 @@ pub struct Engine {
 
 #[wasm_bindgen]
 impl Engine {
-    /// Reads the words for a game, and solves nothing yet. Only a game on a grid heeds the measure.
+    /// Reads the words for a game, and solves nothing yet. Only a game on a grid or a graph heeds the measure.
     #[wasm_bindgen(constructor)]
     pub fn new(game: &str, rule: Option<String>, measure: Option<String>) -> Result<Self> {
         let (family, rule) = (game.parse()?, rule.map(|rule| rule.parse()).transpose()?);
         let measure = measure.map(|measure| measure.parse()).transpose()?;
-        let measure = measure.filter(|_| matches!(family, Family::Grid(_))).unwrap_or_default();
+        let measure = measure
+            .filter(|_| matches!(family, Family::Grid(_) | Family::Graph(_)))
+            .unwrap_or_default();
         Ok(Self { game: Game::new(family, rule, measure)?, oracle: None })
     }
 
@@ -105,25 +110,39 @@ impl Engine {
         Ok(sample.draw(table, shape, &job())?.first().map(Board::to_string))
     }
 
-    /// The Grundy values of the heaps 0 to `last`, and their period if one is proved.
+    /// The Grundy values of the heaps 0 to `last`, and their period if one is proved. If a heap has several numbers, each
+    /// goes up to `last`, and the last changes fastest.
     pub fn sequence(&self, last: u32) -> Result<String> {
         let no_heaps = || Error::input("only a game on heaps or pins has Grundy values to list");
-        self.game.code().ok_or_else(no_heaps)?;
+        let (reach, count) = match self.game.function() {
+            Some(function) => {
+                let up_to = UpTo::from(last).of(function)?;
+                (Reach::Within(Some(up_to.clone())), up_to.count())
+            }
+            None => (
+                self.game.code().map(|_| Reach::Sequence(Some(last))).ok_or_else(no_heaps)?,
+                u64::from(last) + 1,
+            ),
+        };
         let game = Game::new(self.game.family().clone(), Some(Rule::Normal), Measure::Outcome)?;
         let mut words = game.words();
         words.up_to = vec![last];
-        let question = words.command("export");
+        let question = words
+            .command("export")
+            .map(|it| if game.function().is_some() { it + " --format csv" } else { it });
         let oracle = Catalog::builtin()
-            .oracle(&game, &Reach::Sequence(Some(last)), Solving::small(job()))
+            .oracle(&game, &reach, Solving::small(job()))
             .map_err(|error| Failure::of(error, question.clone()))?;
-        if last > LAST_LISTED {
+        if count > MOST_LISTED {
             return Err(Failure::too_large("so many values are not listed here", question));
         }
-        let (heaps, mut values) =
-            (oracle.heaps().ok_or_else(no_heaps)?, vec![0; last as usize + 1]);
-        heaps.grundy_from(0, &mut values)?;
-        let period =
-            heaps.period().map(|period| json!({"length": period.length, "from": period.from}));
+        let mut values = vec![0; count as usize];
+        match oracle.function().and_then(function::Solution::table) {
+            Some(table) => table.values(&vec![0; table.up_to().bounds().len()], &mut values)?,
+            None => oracle.heaps().ok_or_else(no_heaps)?.grundy_from(0, &mut values)?,
+        }
+        let period = oracle.heaps().and_then(|heaps| heaps.period());
+        let period = period.map(|period| json!({"length": period.length, "from": period.from}));
         Ok(json!({"values": values, "period": period}).to_string())
     }
 
@@ -161,13 +180,18 @@ impl Engine {
         answer.map_err(|error| {
             let (explain, plain) =
                 (self.game.words().command("explain"), self.game.write_position(&position));
-            Failure::of(error, explain.map(|explain| format!("{explain} {plain}")))
+            // Numbers and boards need no quotes, but brackets and the characters of graph6 do. None has a quote of its own.
+            let is_plain = plain.chars().all(|it| it.is_ascii_digit() || " /".contains(it));
+            let quote = if is_plain { "" } else { "'" };
+            Failure::of(error, explain.map(|explain| format!("{explain} {quote}{plain}{quote}")))
         })
     }
 
     /// The last oracle if it reaches so far, or else a new one. The last is dropped first, to free its memory.
     fn oracle(&mut self, reach: &Reach) -> nimtab::Result<&AnyOracle> {
-        let oracle = match self.oracle.take().filter(|oracle| oracle.covers(reach)) {
+        let is_kept =
+            self.oracle.as_ref().map_or(Ok(false), |oracle| oracle.extend_to(reach, &job()))?;
+        let oracle = match self.oracle.take().filter(|_| is_kept) {
             Some(oracle) => oracle,
             None => Catalog::builtin().oracle(&self.game, reach, Solving::small(job()).ahead())?,
         };

@@ -22,7 +22,7 @@ export type Layout = "judge" | "lines" | "hackerrank" | "counted" | "sized" | "u
 export interface Options {
   /** By default TacTix is misère, and every other game is normal. */
   rule?: Rule | undefined;
-  /** For boards. With distances, an opponent wins fastest and loses slowest. */
+  /** For boards, and except for distances, for graphs. With distances, an opponent wins fastest and loses slowest. */
   measure?: Measure | undefined;
   /** What it throws stops the work, and reaches the caller. */
   onProgress?: Progress | undefined;
@@ -30,9 +30,12 @@ export interface Options {
 
 /** A legal move. */
 export interface Move {
-  /** Like `A1-A3`, `5-6` or `heap 1: take 2, leave 3`. */
+  /** Like `A1-A3`, `5-6`, `heap 1: take 2, leave 3`, `heap 1: leave (3, 5)` or `a-b`. */
   name: string;
-  /** The cells (row by row) or the pins that it takes, or its heap, counted from 0. */
+  /**
+   * The cells (row by row) or the pins that it takes; its heap; or its vertex, or the ends of its
+   * edge, in the order in which the position first names them. All count from 0.
+   */
   places: number[];
   /** Whether it leaves the other player losing. */
   wins: boolean;
@@ -40,7 +43,7 @@ export interface Move {
   after: string;
   /** The distance or the value of that position in digits, or `null` if only outcomes are known. */
   number: string | null;
-  /** On heaps: the sizes that it leaves of its heap. */
+  /** On heaps: the heaps that it leaves in place of its own, like `3` or `(3, 5)`. */
   leaves?: string[];
   /** On heaps: whether it is listed only because it wins. */
   extra?: boolean;
@@ -148,7 +151,10 @@ class Game {
     );
   }
 
-  /** The Grundy values of the heaps 0 to `last`, under the normal rule. */
+  /**
+   * The Grundy values of the heaps 0 to `last`, under the normal rule. If a heap has several numbers,
+   * each goes up to `last`, and the last changes fastest.
+   */
   sequence(last: number): Sequence {
     const checked = whole(last, "the last heap");
     return JSON.parse(call(this.#progress, () => this.#engine.sequence(checked)));
@@ -177,7 +183,10 @@ export type { Game };
 
 /** The loaded library. */
 export interface Nimtab {
-  /** A game in the program's words: `brom`, `grid cram`, `bowling 2`, `heap nim` and so on. */
+  /**
+   * A game in the program's words: `brom`, `grid cram`, `bowling 2`, `heap nim`,
+   * `heap lambda n: [n - 1, n // 3]`, `graph node-kayles` and so on.
+   */
   game(game: string, options?: Options): Game;
 }
 

@@ -1,6 +1,6 @@
 import { NimtabError } from "./error.js";
 
-/** Hears the share of a long call's work that is done, from 0 to 1. */
+/** Hears the share of a long call's work that is done, from 0 to 1. A search always tells 0. */
 export type Progress = (share: number) => void;
 
 /** The listener of the call in hand, and what it has thrown. */

@@ -1,5 +1,6 @@
 /** Runs the engine off the main thread, and keeps the games that were asked about last. */
 
+import type { Fault } from "../module/error.js";
 import { type Game, load, type Measure, NimtabError, type Rule } from "../module/index.js";
 
 /** Each may hold 32 MiB. */
@@ -48,7 +49,7 @@ export interface Request {
 export type Reply = { id: number } & (
   | { share: number }
   | { answer: unknown }
-  | { failure: Pick<NimtabError, "message" | "advice" | "command"> }
+  | { failure: Fault }
 );
 
 const nimtab = load();
@@ -85,7 +86,7 @@ addEventListener(
         error instanceof NimtabError
           ? error
           : new NimtabError(`the solver failed: ${error}`, advice);
-      send({ id, failure: { message, advice: rest.advice, command: rest.command } });
+      send({ id, failure: { message, ...rest } });
     }
   },
 );

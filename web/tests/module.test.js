@@ -127,7 +127,9 @@ function nameOf(move) {
   if (typeof move === "string") return move;
   const { first, pins, heap, take, leave } = move;
   if (pins) return pins === 1 ? `${first}` : `${first}-${first + pins - 1}`;
-  return `heap ${heap}: take ${take}, leave ${leave.join(" and ") || "nothing"}`;
+  const heaps = leave.map((it) => (Array.isArray(it) ? `(${it.join(", ")})` : it));
+  const taken = take === undefined ? "" : `take ${take}, `;
+  return `heap ${heap}: ${taken}leave ${heaps.join(" and ") || "nothing"}`;
 }
 
 test("the shared positions get the program's analysis and its chosen move", () => {
@@ -161,6 +163,34 @@ test("the shared positions get the program's analysis and its chosen move", () =
 
 test("with no seed, the opponent takes the most pins that win, as the program does", () => {
   assert.equal(nimtab.game("bowling 3").choose("111"), "1-3");
+});
+
+test("a function is a game on heaps", () => {
+  const divisors = nimtab.game("heap lambda n: [n - d for d in divisors(n) if d < n]");
+  assert.deepEqual(divisors.sequence(8), { values: [0, 0, 1, 0, 2, 0, 1, 0, 3], period: null });
+  assert.equal(divisors.answer("1\n2\n12 30\n", "sized").answers, "winning\n");
+  const wythoff = nimtab.game("heap wythoff");
+  assert.deepEqual(wythoff.sequence(2).values, [0, 1, 2, 1, 2, 0, 2, 0, 1]);
+  const [move] = wythoff.explain("3 4").moves.filter((it) => it.wins);
+  assert.deepEqual([move.places, move.leaves, move.after], [[0], ["(1, 2)"], "(1, 2)"]);
+  const { message, excerpt } = failure(() => nimtab.game("heap lambda n: [6 // n]").explain("0"));
+  assert.match(message, /divides by zero at n = 0/);
+  assert.equal(excerpt.split("\n")[1].indexOf("^"), excerpt.indexOf("//"));
+  assert.match(failure(() => nimtab.game("heap lambda n: [n + 1]").explain("0")).command, /nimtab/);
+  assert.equal(failure(() => wythoff.answer("1 2\n3\n", "lines")).line, 2);
+});
+
+test("boards and graphs that have no table are searched", () => {
+  const chomp = nimtab.game("grid chomp").explain("1111/1111/1111");
+  const [move, ...others] = chomp.moves.filter((it) => it.wins);
+  assert.deepEqual([move.name, move.places, others], ["B3", [6, 7, 10, 11], []]);
+  const cram = nimtab.game("grid cram", { measure: "value" });
+  assert.equal(cram.answer(`${"1111111/".repeat(4)}1000000`, "lines").answers, "3\n");
+  const nodes = nimtab.game("graph node-kayles", { measure: "value" });
+  assert.equal(nodes.answer("IheA@GUAo\na-b b-c\n").answers, "1\n2\n");
+  assert.equal(nodes.choose("a-b b-c"), "b");
+  const stopped = nimtab.game("grid cram", { onProgress: () => assert.fail("enough") });
+  assert.throws(() => stopped.explain(`${"111111111/".repeat(6)}111111111`), /enough/);
 });
 
 test("huge heaps keep all their digits", () => {
@@ -226,6 +256,7 @@ test("a job that is too large gives a command that does it", () => {
   for (const [work, printed] of [
     [() => values.explain("1111111111111/1111111111111"), /player to move/],
     [() => misere.explain(`${"111110/".repeat(6)}000000`), /player to move/],
+    [() => nimtab.game("heap wythoff").sequence(300), /^300,300,\d+$/m],
     [() => nimtab.game("heap officers").explain("70000"), /70,000/],
     [() => nimtab.game("heap officers").sequence(70000), /^70000 \d+$/m],
     [() => nimtab.game("bowling 2").sequence(70000), /^70000 \d+$/m],

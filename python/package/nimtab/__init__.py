@@ -1,6 +1,7 @@
 """Solves take-away games once, and answers from lookup tables.
 
-`brom` opens a board of TacTix and `grid` one of any game; `heap` and `bowling` open games of heaps:
+`brom` opens a board of TacTix and `grid` one of any game; `heap` and `bowling` open games of heaps.
+`graph` plays on a graph, and `game` solves any game whose moves your own function lists:
 
 >>> import nimtab
 >>> nimtab.brom("5x5").winning_moves("111/000")
@@ -21,7 +22,10 @@ from ._errors import (
     ResourceError,
     TableWarning,
 )
+from ._function import FunctionGame, FunctionMove
+from ._game import Game, game
 from ._generate import generate_brom, generate_grid, generate_heap
+from ._graph import GraphGame, graph
 from ._grid import GridMove, GridTable, brom, grid
 from ._heap import HeapGame, HeapMove, Period, heap
 from ._job import Progress
@@ -37,6 +41,10 @@ __all__ = [
     "BromMove",
     "Error",
     "FileError",
+    "FunctionGame",
+    "FunctionMove",
+    "Game",
+    "GraphGame",
     "GridMove",
     "GridTable",
     "HeapGame",
@@ -50,9 +58,11 @@ __all__ = [
     "TableWarning",
     "bowling",
     "brom",
+    "game",
     "generate_brom",
     "generate_grid",
     "generate_heap",
+    "graph",
     "grid",
     "heap",
     "verify",

@@ -3,13 +3,19 @@
 import operator
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InputError, ResourceError
 from ._native import fits_in_memory
+
+_Move = TypeVar("_Move")
+
+# A huge heap of a periodic game can have more winning moves than any memory holds. This many take
+# about 250 MiB.
+MOST_MOVES = 1_000_000
 
 
 def whole_number(given: SupportsIndex, name: str, least: int, most: int) -> int:
@@ -38,6 +44,22 @@ def opponent(mistakes: int, seed: int | None) -> tuple[int, int | None]:
     if type(mistakes) is not int or not 0 <= mistakes <= 100:
         mistakes = whole_number(mistakes, "mistakes", 0, 100)
     return mistakes, None if seed is None else whole_number(seed, "seed", 0, 2**64 - 1)
+
+
+def most_moves(limit: int | None) -> int:
+    """How many winning moves to look for."""
+    return MOST_MOVES if limit is None else whole_number(limit, "limit", 0, MOST_MOVES)
+
+
+def listed(found: tuple[list[_Move], bool], limit: int | None) -> list[_Move]:
+    """The moves that were found, which without a `limit` must be all that there are."""
+    moves, complete = found
+    if limit is None and not complete:
+        raise ResourceError(
+            f"this position has more than {MOST_MOVES:,} winning moves\n"
+            "pass a limit, or call best_move"
+        )
+    return moves
 
 
 def expect_room(needed: int, purpose: str, remedy: str) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import expect_room, integers, opponent, whole_number
+from ._arguments import expect_room, integers, listed, most_moves, opponent, whole_number
 from ._errors import InputError
-from ._heap import HeapGame, HeapMove, Heaps, listed, most_moves, open_table
+from ._heap import HeapGame, HeapMove, Heaps, open_table
 from ._job import PathName, ProgressCallback, named_folder, new_job
 
 # Every other place may start a run, and each run becomes an item of several lists.
@@ -167,6 +167,7 @@ def bowling(
     *,
     rule: str = "normal",
     effort: int = 1,
+    solve: bool = False,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> BowlingGame:
@@ -176,5 +177,5 @@ def bowling(
     built-in tables hold `k` = 1 to 20 up to 2000 pins.
     """
     code = _native.Code.bowling(whole_number(k, "k", 1, 255))
-    job = new_job(threads, progress, None, effort)
+    job = new_job(threads, progress, None, effort, solve)
     return BowlingGame(open_table(code, up_to, named_folder(tables), job, rule), up_to, effort)

@@ -53,3 +53,11 @@ class TableWarning(UserWarning):
     """A file in a folder of tables was passed over or renamed, and the work went on."""
 
     __module__ = "nimtab"
+
+
+def no_grundy_values() -> InputError:
+    """The error for asking about a Grundy value under the misère rule."""
+    return InputError(
+        "under the misère rule a position has no Grundy value\n"
+        "ask is_winning, or open the game with rule='normal'"
+    )

@@ -2,11 +2,12 @@
 
 import math
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from . import _native
-from ._arguments import text, whole_number
+from ._arguments import whole_number
 from ._errors import FileError, InputError
+from ._function import UpTo, read_bounds, read_function
 from ._grid import Shape, read_game
 from ._heap import read_code
 from ._job import PathName, ProgressCallback, Size, named_folder, new_job
@@ -39,7 +40,7 @@ def generate_grid(
     and calls `progress` with a `Progress`.
     """
     rules, job = read_game(game, shape, rule, measure), new_job(threads, progress, memory)
-    if memory is not None and not packed and math.prod(rules.shape.sides) <= _native.MOST_RAW_CELLS:
+    if memory is not None and not packed and math.prod(rules.sides) <= _native.MOST_RAW_CELLS:
         raise InputError("memory binds only a packed table\npass packed=True, or leave it out")
     generator = _native.Generator(_folder(tables, install), force, check_resources)
     return generator.grid(rules, packed, job)
@@ -59,7 +60,7 @@ def generate_brom(
 
 def generate_heap(
     game: str,
-    up_to: int = _native.STANDARD_UP_TO,
+    up_to: UpTo | None = None,
     rule: str = "normal",
     tables: PathName | None = None,
     *,
@@ -74,19 +75,19 @@ def generate_heap(
 
     It goes on from the longest table in the folder, or from where an interrupted call stopped. A
     code of sevens alone, like "0.777", makes a table of bowling. The other arguments are those of
-    `generate_grid`.
+    `generate_grid`. By default `up_to` is 10,000. A function may have one bound for each parameter,
+    and by default gets about as many heaps.
 
     Under the rule "misere" it makes the game's quotient, which may be infinite. Once a heap takes
     more than `effort` allows, it raises `ResourceError`, whose `path` is the table of those before.
     """
     generator = _native.Generator(_folder(tables, install), force, check_resources)
-    up_to = whole_number(up_to, "up_to", 1, _native.MAX_UP_TO)
-    return generator.heap(
-        read_code(game),
-        text(rule, "rule", "normal"),
-        up_to,
-        new_job(threads, progress, None, effort),
-    )
+    job = new_job(threads, progress, None, effort)
+    if function := read_function(game, rule):
+        return generator.function(function, read_bounds(up_to), job)
+    last = _native.STANDARD_UP_TO if up_to is None else cast(int, up_to)
+    last = whole_number(last, "up_to", 1, _native.MAX_UP_TO)
+    return generator.heap(read_code(game), rule, last, job)
 
 
 def _folder(tables: PathName | None, install: bool) -> PathName:

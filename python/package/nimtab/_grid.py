@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import expect_room, integers, opponent, text, unsigned, whole_number
 from ._errors import InputError, MissingTableError
-from ._job import PathName, ProgressCallback, named_folder, new_job, share
+from ._job import PathName, ProgressCallback, Size, named_folder, new_job, share, travelling
 from ._native import BromMove
 
 Board: TypeAlias = str | SupportsIndex | Sequence[Sequence[int]] | NDArray[Any]
@@ -26,21 +26,42 @@ _PACKED_BATCH = 1 << 22
 _MOVES_A_LOOK_UP = 8
 
 
-def read_shape(shape: Shape) -> _native.Shape:
-    """A shape from "5x6" or (5, 6)."""
+def _size(shape: Shape) -> str:
+    """A shape as text, from "5x6" or (5, 6)."""
     if isinstance(shape, tuple) and len(shape) == 2:
         shape = "x".join(str(whole_number(side, "a side", 0, 2**32 - 1)) for side in shape)
-    return _native.Shape(text(shape, "shape", "5x5"))
+    return text(shape, "shape", "5x5")
 
 
 def read_game(game: str, shape: Shape | None, rule: str | None, measure: str) -> _native.GridGame:
     """The game that these arguments spell. With None, it has its usual shape or rule."""
     return _native.GridGame(
         text(game, "game", "cram"),
-        None if shape is None else read_shape(shape).sides,
+        None if shape is None else _size(shape),
         None if rule is None else text(rule, "rule", "misere"),
         text(measure, "measure", "value"),
     )
+
+
+class _LargeShape:
+    """Reads the boards of a game that has too many cells for a position to be a number."""
+
+    def __init__(self, game: _native.GridGame) -> None:
+        self._game = game
+
+    def read(self, board: object, as_written: bool = True) -> _native.Field:
+        if isinstance(board, str):
+            return self._game.read(board)
+        cells, (rows, columns) = integers(board, "board", 1), self._game.sides
+        if cells.shape != (rows, columns):
+            raise InputError(
+                f"board has the shape {cells.shape}\npass it as ({rows}, {columns}), or as text"
+            )
+        return self._game.read(_written(unsigned(cells, "board", 1)))
+
+
+def _written(cells: NDArray[Any]) -> str:
+    return "/".join("".join(map(str, row)) for row in cells)
 
 
 class GridTable:
@@ -53,14 +74,16 @@ class GridTable:
     - a position's number, with bit `row * columns + column` set for each piece;
     - text like "110/100", in which a smaller board lies in the top left corner.
 
-    Under the normal rule, and with no distances, text may also spell a larger board, of up to 26
-    rows and columns. That is answered as the program does, if need be as a sum of its groups.
+    With no distances, text may also spell a larger board, of up to 26 rows and 256 columns. That is
+    answered as the program does, if need be by a search. If the shape itself has over 49 cells, a
+    position has no number, and the methods for many boards are refused.
     """
 
     def __init__(
         self, game: _native.GridGame, folder: str | None, job: _native.Job, file: str | None = None
     ) -> None:
-        self._shape, self._game, self._folder, self._job = game.shape, game, folder, job
+        self._shape = game.shape or _LargeShape(game)
+        self._game, self._folder, self._job = game, folder, job
         self._cells = self.shape[0] * self.shape[1]
         # The table for every position, if there is one.
         self._whole: _native.BoardTable | None = None
@@ -70,28 +93,31 @@ class GridTable:
         # No catalog is kept, since a fork could leave its locks taken.
         catalog = _native.Catalog(folder)
         try:
-            self._whole = _native.BoardTable(game, file) if file else catalog.grid(game, None, job)
+            if file:
+                self._whole = _native.BoardTable(game, file)
+            elif game.has_tables:
+                self._whole = catalog.grid(game, None, job)
         except MissingTableError:
-            if not catalog.may_solve:
+            if not catalog.may_solve and not job.solve:
                 raise
         found = self._whole.file if self._whole else None
         self._file = os.path.abspath(found) if found else None
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickled, (self._game, self._file, self._job.given_threads)
+        return _unpickled, (self._game, self._file, travelling(self._job))
 
     def __deepcopy__(self, _: object) -> "GridTable":
         return self
 
     @property
     def is_whole(self) -> bool:
-        """Whether it answers every position. If not, it solves small ones, or adds their groups."""
+        """Whether it answers every position. If not, it solves or searches each in turn."""
         return self._whole is not None
 
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and the columns."""
-        return self._shape.sides
+        return self._game.sides
 
     @property
     def rule(self) -> str:
@@ -112,6 +138,12 @@ class GridTable:
         """Whether the player about to move wins."""
         pieces = self._shape.read(board)
         return ((type(pieces) is int and self._whole) or self._table_for(pieces)).is_winning(pieces)
+
+    def grundy(self, board: Board) -> int:
+        """The nim-value of one board. It needs `measure="value"`."""
+        self._expect_measure("value")
+        pieces = self._shape.read(board)
+        return cast(int, self._table_for(pieces).measure(pieces))
 
     def winning_moves(self, board: Board) -> list[BromMove]:
         """Every move that leaves the other player losing, sorted."""
@@ -152,11 +184,14 @@ class GridTable:
         elif not isinstance(move, BromMove):
             given = self.moves[whole_number(given, "a move's index", 0, len(self.moves) - 1)]
         left = self._game.after(pieces, given)
-        if isinstance(left, str) or isinstance(board, int | np.integer):
+        if isinstance(board, int | np.integer):
             return left
-        cells = self._boards(np.array([left], np.uint64))[0]
+        if isinstance(left, str):
+            cells = np.array([list(row) for row in left.split("/")]).astype(np.uint8)
+        else:
+            cells = self._boards(np.array([left], np.uint64))[0]
         if isinstance(board, str):
-            return "/".join("".join(map(str, row)) for row in cells)
+            return _written(cells)
         return cells.astype(board.dtype) if isinstance(board, np.ndarray) else cells
 
     def canonical(self, boards: ArrayLike) -> NDArray[np.uint64]:
@@ -173,8 +208,8 @@ class GridTable:
                 numbers = np.minimum(numbers, images)
             return numbers.view(np.uint8)
 
-        symmetries = self._symmetries
-        return self._each(boards, (8,), least).view(np.uint64).reshape(-1)
+        array, symmetries = self._batch(boards), self._symmetries
+        return self._each(array, (8,), least).view(np.uint64).reshape(-1)
 
     def are_winning(self, boards: ArrayLike) -> NDArray[np.bool_]:
         """`is_winning` for each of an (n, rows, columns) array, or of n position numbers."""
@@ -190,8 +225,8 @@ class GridTable:
 
     def legal_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
         """For each of what `are_winning` takes, whether each of `moves` is legal."""
-        masks = self._masks
-        legal = self._each(boards, masks.shape, lambda numbers: ~numbers[:, None] & masks == 0)
+        array, masks = self._batch(boards), self._masks
+        legal = self._each(array, masks.shape, lambda numbers: ~numbers[:, None] & masks == 0)
         return legal.view(np.bool_)
 
     def winning_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
@@ -250,6 +285,12 @@ class GridTable:
         return np.array(cells, np.uint64)
 
     @cached_property
+    def _kept(self) -> NDArray[np.uint64]:
+        """The cells that each of `moves` leaves alone. A move may clear some besides its own."""
+        full = (1 << self._cells) - 1
+        return np.array([self._game.after(full, move) for move in self.moves], np.uint64)
+
+    @cached_property
     def _symmetries(self) -> list[NDArray[np.uint64]]:
         """For each symmetry of the game, the image of each value of each byte of a number."""
         bits = np.uint64(1) << np.arange(self._cells, dtype=np.uint64).reshape(self.shape)
@@ -258,11 +299,12 @@ class GridTable:
             images += [image.T for image in [bits, *images]]
         shifts = np.arange(0, self._cells, 8, dtype=np.uint64)[:, None]
         in_bytes = self._boards((np.arange(256, dtype=np.uint64) << shifts).ravel())
-        moves = self._boards(self._masks)
+        moves = self._boards(np.concatenate([self._masks, self._kept]))
         return [
             (in_bytes * image).sum(axis=(1, 2)).reshape(-1, 256)
             for image in images
-            if set((moves * image).sum(axis=(1, 2))) == set(self._masks)
+            if set(zip(*(moves * image).sum(axis=(1, 2)).reshape(2, -1), strict=True))
+            == set(zip(self._masks, self._kept, strict=True))
         ]
 
     def _after_each(self, boards: Any, moves: Any) -> NDArray[Any]:
@@ -277,25 +319,33 @@ class GridTable:
         needed = len(array) * 32 + array.size * (1 + array.itemsize)
         expect_room(needed, "the boards", "pass fewer at a time")
         numbers = self._numbers(array, 0)
-        masks = self._masks[unsigned(indexes, "move", len(self.moves) - 1)]
-        if (illegal := np.flatnonzero(masks & ~numbers)).size:
+        indexes = unsigned(indexes, "move", len(self.moves) - 1)
+        if (illegal := np.flatnonzero(self._masks[indexes] & ~numbers)).size:
             at = illegal[0]
             raise InputError(
                 f"move[{at}] is {self.moves[indexes[at]]}, which is not legal on board[{at}]\n"
                 "legal_mask tells which moves are"
             )
         if array.ndim == 1:
-            return numbers ^ masks
-        left = self._boards(numbers ^ masks)
+            return numbers & self._kept[indexes]
+        left = self._boards(numbers & self._kept[indexes])
         return left.astype(array.dtype) if isinstance(boards, np.ndarray) else left
 
-    def _measures(self, boards: ArrayLike, measure: str) -> NDArray[np.uint8]:
+    def _expect_measure(self, measure: str) -> None:
         if self.measure != measure:
             raise InputError(f"this table has no {measure}s\nopen it with measure={measure!r}")
+
+    def _measures(self, boards: ArrayLike, measure: str) -> NDArray[np.uint8]:
+        self._expect_measure(measure)
         return self._each(boards, (), lambda numbers: self._look_up("measure", numbers))
 
     def _batch(self, boards: ArrayLike) -> NDArray[Any]:
         """`boards` as an array of boards or of their numbers. The values are not yet checked."""
+        if isinstance(self._shape, _LargeShape):
+            raise InputError(
+                "boards of this shape are too large to be asked about many at a time\n"
+                "ask is_winning, grundy or winning_moves about each"
+            )
         array = integers(boards, "boards", (1 << self._cells) - 1)
         if array.ndim == 1 and array.dtype.kind == "b" and array.size:
             raise TypeError("position numbers must be integers, not bools")
@@ -366,8 +416,8 @@ class GridTable:
         return solved
 
 
-def _unpickled(game: _native.GridGame, file: str | None, threads: int | None) -> GridTable:
-    return GridTable(game, None, new_job(threads, None), file)
+def _unpickled(game: _native.GridGame, file: str | None, job: dict[str, Any]) -> GridTable:
+    return GridTable(game, None, new_job(**job), file)
 
 
 def grid(
@@ -377,10 +427,12 @@ def grid(
     measure: str = "outcome",
     tables: PathName | None = None,
     *,
+    solve: bool = False,
+    memory: Size | None = None,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> GridTable:
-    """Open a table of a game like "cram", "tactix", "lines:2-3", "queen:1-" or "moves:FILE".
+    """Open a game like "cram", "tactix", "chomp", "lines:2-3", "queen:1-" or "moves:FILE".
 
     The board is like "5x6" or (5, 6): by default 5x5, or that of the file. The rule is "misere" or
     "normal": by default the first for "tactix", and the second for any other. `measure` is
@@ -389,13 +441,14 @@ def grid(
     A folder named by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and
     built-in tables are searched. If none answers, a small board is solved in memory now, and on a
     larger one each small position is solved when it is asked about. Small means up to 30 cells or
-    pieces for outcomes, and 28 for values and distances. Under the normal rule, a position may also
-    be a sum of small groups.
+    pieces for outcomes, and 28 for values and distances. A larger position is searched for about a
+    second. With `solve`, a position is solved for as long as it takes, within `memory`, and even if
+    a folder is named.
 
     Solving and the methods for many boards use `threads`, by default all cores. Solving calls
     `progress` with a `Progress`.
     """
-    job = new_job(threads, progress)
+    job = new_job(threads, progress, memory, solve=solve)
     return GridTable(read_game(game, shape, rule, measure), named_folder(tables), job)
 
 
@@ -405,11 +458,23 @@ def brom(
     tables: PathName | None = None,
     *,
     measure: str = "outcome",
+    solve: bool = False,
+    memory: Size | None = None,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
 ) -> GridTable:
     """As `grid`, for Piet Hein's TacTix: a move takes adjacent pieces from one row or column."""
-    return grid("tactix", shape, rule, measure, tables, threads=threads, progress=progress)
+    return grid(
+        "tactix",
+        shape,
+        rule,
+        measure,
+        tables,
+        solve=solve,
+        memory=memory,
+        threads=threads,
+        progress=progress,
+    )
 
 
 GridMove = BromMove

@@ -4,23 +4,29 @@ import json
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import expect_room, integers, opponent, text, unsigned, whole_number
-from ._errors import InputError, MissingTableError, ResourceError
-from ._job import PathName, ProgressCallback, named_folder, new_job
+from ._arguments import (
+    expect_room,
+    integers,
+    listed,
+    most_moves,
+    opponent,
+    text,
+    unsigned,
+    whole_number,
+)
+from ._errors import InputError, MissingTableError
+from ._function import FunctionGame, UpTo, read_function
+from ._job import PathName, ProgressCallback, Size, named_folder, new_job
 from ._native import MAX_HEAP, MAX_UP_TO
 
 Heaps: TypeAlias = SupportsIndex | Sequence[int] | NDArray[Any]
-_Move = TypeVar("_Move")
 
-# A huge heap of a periodic game can have more winning moves than any memory holds. This many take
-# about 250 MiB.
-MOST_MOVES = 1_000_000
 # Values are copied this many at a time, so that Ctrl-C is heard in between.
 _BATCH = 1 << 20
 # A heap on its way to the library is a Python int in a list, and an item of two arrays.
@@ -55,7 +61,7 @@ class HeapGame:
     the misère rule there are no Grundy values, and a position past the table is searched.
     """
 
-    def __init__(self, table: _native.HeapTable, up_to: int | None, effort: int = 1) -> None:
+    def __init__(self, table: _native.HeapTable, up_to: Any, effort: int = 1) -> None:
         self._table, self._effort = table, effort
         self._up_to = table.up_to if up_to is None else operator.index(up_to)
 
@@ -217,22 +223,6 @@ def _heap_move(heap: int, take: int, leave: list[int]) -> HeapMove:
     return HeapMove(heap, take, tuple(leave))
 
 
-def most_moves(limit: int | None) -> int:
-    """How many winning moves to look for."""
-    return MOST_MOVES if limit is None else whole_number(limit, "limit", 0, MOST_MOVES)
-
-
-def listed(found: tuple[list[_Move], bool], limit: int | None) -> list[_Move]:
-    """The moves that were found, which without a `limit` must be all that there are."""
-    moves, complete = found
-    if limit is None and not complete:
-        raise ResourceError(
-            f"this position has more than {MOST_MOVES:,} winning moves\n"
-            "pass a limit, or call best_move"
-        )
-    return moves
-
-
 def read_code(code: str) -> _native.Code:
     """The rules that `code` spells or names."""
     return _native.Code(text(code, "code", "0.137"))
@@ -240,7 +230,7 @@ def read_code(code: str) -> _native.Code:
 
 def open_table(
     code: _native.Code,
-    up_to: int | None,
+    up_to: Any,
     folder: str | None,
     job: _native.Job,
     rule: str = "normal",
@@ -253,25 +243,34 @@ def open_table(
 
 def heap(
     game: str,
-    up_to: int | None = None,
+    up_to: UpTo | None = None,
     rule: str = "normal",
     tables: PathName | None = None,
     *,
     effort: int = 1,
+    solve: bool = False,
+    memory: Size | None = None,
     threads: int | None = None,
     progress: ProgressCallback | None = None,
-) -> HeapGame:
+) -> HeapGame | FunctionGame:
     """Open a game like "nim", "grundys-game", "0.137", "take:2,3" or "subtract:primes".
 
-    `up_to` is the last heap: by default that of the longest table, or else 10,000. A folder named
-    by `tables` or NIMTAB_TABLES is the only source. Otherwise the installed and built-in tables are
-    searched, and if none reaches `up_to`, a formula answers or the values are computed in memory.
-    That uses `threads`, by default all cores, and calls `progress` with a `Progress`.
+    The text of a function, like "lambda n: [n - 1, n // 3]", gives a `FunctionGame`. So do
+    "moves:FILE" and the names of functions, like "wythoff".
+
+    `up_to` is the last heap: by default that of the longest table, or else 10,000. A function may
+    have one for each parameter. A folder named by `tables` or NIMTAB_TABLES is the only source.
+    Otherwise the installed and built-in tables are searched, and if none reaches `up_to`, a formula
+    answers or the values are computed in memory. That uses `threads`, by default all cores, and
+    calls `progress` with a `Progress`.
+
+    With `solve`, it computes what a named folder lacks too, and searches a function's position for
+    as long as that takes, within `memory`.
 
     Under the rule "misere" a quotient is computed instead, by default as far as is quick. `effort`
     multiplies the work that is allowed for one of its heaps, and for the search past it.
     """
-    job = new_job(threads, progress, None, effort)
-    return HeapGame(
-        open_table(read_code(game), up_to, named_folder(tables), job, rule), up_to, effort
-    )
+    job, folder = new_job(threads, progress, memory, effort, solve), named_folder(tables)
+    if function := read_function(game, rule):
+        return FunctionGame(function, up_to, folder, job)
+    return HeapGame(open_table(read_code(game), up_to, folder, job, rule), up_to, effort)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Thread
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from . import _native
 from ._arguments import whole_number
@@ -18,7 +18,10 @@ Size: TypeAlias = str | int
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """How far the work on one table has come."""
+    """How far the work on one table has come.
+
+    A search cannot tell how much is left. It has no table, counts "steps", and has a total of 0.
+    """
 
     table: str
     """The table's file name, even if it is not written."""
@@ -27,7 +30,7 @@ class Progress:
     total: int
     """How many there are. A proved period ends a sequence before that."""
     unit: str
-    """What is counted: "positions", "pins", "heaps", "bytes" or "parts"."""
+    """What is counted: "positions", "pins", "heaps", "bytes", "parts" or "steps"."""
     share: float
     """The estimated share of the work that is done, from 0 to 1."""
 
@@ -54,18 +57,26 @@ def new_job(
     progress: ProgressCallback | None,
     memory: Size | None = None,
     effort: int = 1,
+    solve: bool = False,
 ) -> _native.Job:
     """Check the options of a long call."""
     if threads is not None:
         threads = whole_number(threads, "threads", 1, _native.MOST_THREADS)
     effort = whole_number(effort, "effort", 1, 2**32 - 1)
-    if progress is None:
-        return _native.Job(threads, read_size(memory), None, warn, effort)
-    if not callable(progress):
+    if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-    return _native.Job(
-        threads, read_size(memory), lambda *facts: progress(Progress(*facts)), warn, effort
-    )
+    hear = None if progress is None else lambda *facts: progress(Progress(*facts))
+    return _native.Job(threads, read_size(memory), hear, warn, effort, bool(solve))
+
+
+def travelling(job: _native.Job) -> dict[str, Any]:
+    """The arguments of `new_job` that a pickled game keeps."""
+    return {
+        "threads": job.given_threads,
+        "progress": None,
+        "memory": job.memory,
+        "solve": job.solve,
+    }
 
 
 def share(work: Callable[[int], object], items: range, threads: int) -> None:

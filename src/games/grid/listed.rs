@@ -17,24 +17,28 @@ use crate::text::typed::is_filler;
 const FORM: &str =
     "write the cells of one move on each line, like A1 A2 B2, from A1 at the top left";
 
-/// The ruleset of a file. It has tables unless some move clears cells, or the board or the list is too large for one.
+/// The ruleset of a file.
 pub(super) fn read_file(path: &Path) -> Result<Ruleset> {
-    let (name, text, mut list) = (path.display(), read_text(path, "moves")?, List::default());
-    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+    read_list(&read_text(path, "moves")?, &path.display().to_string())
+        .map_err(|error| error.at_path(path))
+}
+
+/// The ruleset of a file's text, which errors call `name`. It has tables unless some move clears cells, or the board or the
+/// list is too large for one.
+pub(super) fn read_list(text: &str, name: &str) -> Result<Ruleset> {
+    let mut list = List::default();
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
         list.add(&line.split('#').next().unwrap_or_default().to_ascii_uppercase(), number)
             .map_err(|error| {
                 let advice = error.advice().unwrap_or(FORM);
                 Error::input(format!("{name}, line {number}: {}", error.message()))
                     .advise(advice)
                     .at_line(number)
-                    .at_path(path)
             })?;
     }
     let List { moves, board, used } = list;
     let Some((rows, columns)) = board.or((!moves.is_empty()).then_some(used)) else {
-        return Err(Error::input(format!("{name} has no move, and so no board"))
-            .advise(FORM)
-            .at_path(path));
+        return Err(Error::input(format!("{name} has no move, and so no board")).advise(FORM));
     };
     let only_needs = moves.values().all(|(cleared, _)| cleared.is_empty());
     if only_needs

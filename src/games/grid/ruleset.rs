@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::board::{Board, Cell, Move};
 use super::field::Field;
-use super::listed::read_file;
+use super::listed::{read_file, read_list};
 use super::searched::Searched;
 use super::shape::{MAX_SIDE, MOST_RAW_CELLS, Shape};
 use crate::error::{Error, GameWords, Result};
@@ -163,6 +163,22 @@ impl Ruleset {
         Ok(Self::of(Definition::Listed(shape, moves.into())))
     }
 
+    /// The ruleset that a file of moves with this text would give, like `"A1 A2\nB2 clears A1"`.
+    pub fn from_list(text: &str) -> Result<Self> {
+        read_list(text.trim_start_matches('\u{feff}'), "the list of moves")
+    }
+
+    /// If it is a list of moves, a text that [`from_list`](Self::from_list) reads as the same game.
+    pub fn to_list(&self) -> Option<String> {
+        let ((rows, columns), full) = (self.own_sides()?, self.usual_start());
+        let names = |cells: &[Cell]| Vec::from_iter(cells.iter().map(Cell::to_string)).join(" ");
+        let line = |taken: Move| match self.emptied(&full, taken).split_at(taken.cells().count()) {
+            (needs, []) => format!("{}\n", names(needs)),
+            (needs, clears) => format!("{} clears {}\n", names(needs), names(clears)),
+        };
+        Some(format!("board {rows}x{columns}\n") + &String::from_iter(self.moves(&full).map(line)))
+    }
+
     /// The rule that it is played under unless another is asked for. That goes by the name: `lines:1-` has
     /// the moves of TacTix, but the normal rule.
     pub fn usual_rule(&self) -> Rule {
@@ -190,7 +206,7 @@ impl Ruleset {
     }
 
     /// Fails if its moves are for a board of other sides.
-    pub(crate) fn expect_sides(&self, (rows, columns): (u32, u32)) -> Result<()> {
+    pub fn expect_sides(&self, (rows, columns): (u32, u32)) -> Result<()> {
         let Some((own_rows, own_columns)) = self.own_sides().filter(|&own| own != (rows, columns))
         else {
             return Ok(());

@@ -254,7 +254,7 @@ fn it_equals_the_tables_on_any_threads_and_when_it_ends_in_smaller_ones() {
                 search(name, rule, &board.into(), &endgames[..case % 3], Shortcuts::of(&job), &job);
             assert_eq!(
                 search.value(&board.into()).unwrap(),
-                table.measure(board).unwrap().into(),
+                u32::from(table.measure(board).unwrap()),
                 "{name}, {rule}, {board}"
             );
         }
