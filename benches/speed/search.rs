@@ -14,7 +14,13 @@ const LEAST_EACH: f64 = 2.0;
 const LEAST_MEAN: f64 = 5.0;
 
 /// The seconds that the `value` of a full board takes.
-fn ours(shell: &Shell<'_>, game: &str, (rows, columns): (u32, u32), threads: u32, value: u32) -> f64 {
+fn ours(
+    shell: &Shell<'_>,
+    game: &str,
+    (rows, columns): (u32, u32),
+    threads: u32,
+    value: u32,
+) -> f64 {
     let board = Field::full(&format!("{rows}x{columns}")).unwrap();
     fs::write(shell.0.join("board"), board.to_string()).unwrap();
     let flags = format!("--lines --measure value --solve -q --threads {threads}");
@@ -40,7 +46,13 @@ pub fn boards(shell: &Shell<'_>) {
         ("cram", (5, 9), 1),
     ] {
         let seconds = ours(shell, game, board, 2, value);
-        report(&format!("{game} on {rows}×{columns}, two threads"), seconds, "a minute", 60.0, Target::Within(1.0));
+        report(
+            &format!("{game} on {rows}×{columns}, two threads"),
+            seconds,
+            "a minute",
+            60.0,
+            Target::Within(1.0),
+        );
     }
 }
 
@@ -48,11 +60,23 @@ pub fn boards(shell: &Shell<'_>) {
 fn beside_peer(shell: &Shell<'_>) {
     let mut products = [1.0; 2];
     for board @ (rows, columns) in BOARDS {
-        let peer = |rows, columns| shell.time(&format!("igsolve --tt hash-map cram -r {rows} -c {columns}"));
-        let [own, upright, on_side] =
-            race(3, [&|| ours(shell, "cram", board, 1, 1), &|| peer(rows, columns), &|| peer(columns, rows)]);
+        let peer = |rows, columns| {
+            shell.time(&format!("igsolve --tt hash-map cram -r {rows} -c {columns}"))
+        };
+        let [own, upright, on_side] = race(
+            3,
+            [&|| ours(shell, "cram", board, 1, 1), &|| peer(rows, columns), &|| {
+                peer(columns, rows)
+            }],
+        );
         let theirs = upright.min(on_side);
-        report(&format!("Cram on {rows}×{columns}"), own, "igsolve", theirs, Target::Faster(LEAST_EACH));
+        report(
+            &format!("Cram on {rows}×{columns}"),
+            own,
+            "igsolve",
+            theirs,
+            Target::Faster(LEAST_EACH),
+        );
         products = [products[0] * own, products[1] * theirs];
     }
     let [own, theirs] = products.map(|product: f64| product.powf(1.0 / BOARDS.len() as f64));

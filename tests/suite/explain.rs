@@ -106,7 +106,10 @@ fn a_malformed_position_is_bad_input() {
         ("brom 110/10", "row 2 of the position has 2 cells, but row 1 has 3"),
         ("brom 110//110", "row 2 of the position is empty"),
         ("brom 11o", "`1` and `o` belong to two alphabets"),
-        (&format!("brom {}", ["1111111111"; 5].join("/")), "would need 128.0 TiB"),
+        (
+            &format!("brom --measure distance {}", ["1111111111"; 5].join("/")),
+            "would need 128.0 TiB",
+        ),
         ("bowling -k 2 11x1", "place 3 of the row: `x` is neither 0 nor 1"),
     ] {
         Sandbox::new().run(&format!("explain {arguments}")).ends(1, &[cause]);

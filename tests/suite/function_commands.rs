@@ -200,7 +200,14 @@ fn a_person_can_play_and_is_told_what_is_not_a_move() {
 /// A table is found by the digest of its function's text, so a changed text would lose the tables that users have.
 #[test]
 fn the_tables_of_the_named_functions_keep_their_names() {
-    for (game, digest) in [("wythoff", "2cba6c913356a5915334bd84da74606a")] {
+    for (game, digest) in [
+        ("wythoff", "2cba6c913356a5915334bd84da74606a"),
+        ("euclid", "8f4be63807f479d5a89485bbbfed2383"),
+        ("fibonacci-nim", "00b159c596f0ba96bc0592e0a5fcd855"),
+        ("ruler", "5338c2ede33076584f78963f842a0c15"),
+        ("mock-turtles", "dea4168d1f14579fce81ddda746ae98f"),
+        ("0.3F", "82c24d8887c372ae41a9f002d7aff044"),
+    ] {
         let name = Sandbox::generated(&format!("heap {game} --up-to 3")).tables().remove(0);
         assert!(name.starts_with(&format!("function-{digest}-")), "{game}: {name}");
     }

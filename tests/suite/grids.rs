@@ -235,7 +235,7 @@ fn a_table_answers_only_its_own_ruleset_rule_and_measure() {
 
     sandbox
         .run("generate brom --board 6x6 --measure value")
-        .ends(1, &["at most 32 cells", "ask for outcomes"]);
+        .ends(1, &["at most 32 cells", "make a table of outcomes"]);
     sandbox.run("generate grid cram --measure value --packed").ends(1, &["only the outcomes"]);
     sandbox.run("explain grid kram 11").ends(2, &["did you mean cram?"]);
     sandbox.run("explain grid lines:0 11").ends(2, &["must take something"]);
@@ -304,13 +304,16 @@ fn a_file_of_moves_is_read_however_it_is_saved_and_its_faults_are_placed() {
     for (text, cause) in [
         ("A1\n\nA2 11\n", "my moves, line 3: `11` is no cell"),
         ("A1 B2 a1\n", "line 1: A1 is in this move twice"),
-        ("F1\nA7\n", "line 2: A7 makes the board 6×7"),
-        (&Vec::from_iter(pairs).join("\n"), "line 501: this is one move too many"),
+        ("Z1\nA10\n", "line 2: with A10, the board is 26×10"),
+        ("board 2x3\nA4\n", "line 2: with A4, the moves do not fit the 2×3 board"),
+        ("A1 clears\n", "line 1: `clears` must stand between cells"),
         ("# nothing\n", "has no move"),
         ("A1 B2\n", "these moves are for a 2×2 board, not for 2×3"),
     ] {
         explain(text.as_bytes()).ends(1, &[cause]);
     }
+    sandbox.write("many", Vec::from_iter(pairs).join("\n"));
+    sandbox.run("generate grid moves:many").ends(1, &["no table"]);
     sandbox.run("generate grid moves:absent").ends(1, &["cannot read absent"]);
 }
 
@@ -356,7 +359,7 @@ fn a_board_is_split_only_if_its_groups_can_be_answered() {
     let query = "query brom --lines --rule normal";
     let stored = &format!("{query} --tables tables");
     sandbox.feed(stored, &twins).ends(3, &["no table", "add --solve"]);
-    sandbox.feed(query, ["1111111"; 5].join("/")).ends(3, &["--board 5x7 --rule normal --packed"]);
+    sandbox.feed(stored, ["1111111"; 5].join("/")).ends(3, &["--board 5x7 --rule normal --packed"]);
     assert_eq!(sandbox.feed(query, &twins).out(), "losing\n");
     sandbox.run("generate brom --board 5x3 --rule normal --measure value").out();
     assert_eq!(sandbox.feed(stored, &twins).out(), "losing\n");
@@ -382,8 +385,8 @@ fn a_large_position_is_split_under_the_normal_rule_alone() {
             .out()
             .contains("nimtab plays")
     );
-    for flags in ["--rule misere", "--measure distance"] {
-        sandbox.run(&format!("explain grid cram {flags} {field}")).ends(1, &["only as a sum"]);
+    for (flags, cause) in [("--rule misere", "at most 256"), ("--measure distance", "a table")] {
+        sandbox.run(&format!("explain grid cram {flags} {field}")).ends(1, &[cause]);
     }
     let query = "query grid cram --lines --measure value --tables tables";
     sandbox.feed(query, &field).ends(3, &["--measure value`", "--solve"]);

@@ -174,7 +174,7 @@ fn a_position_lists_its_legal_moves_and_each_reads_back() {
             );
         }
     }
-    for text in ["", "A", "A0", "A27", "11", "A1-B2", "A1-", "A1-A2-A3", "é1"] {
+    for text in ["", "A", "A0", "A257", "11", "A1-B2", "A1-", "A1-A2-A3", "é1"] {
         assert!(text.parse::<grid::Move>().is_err(), "{text}");
     }
 

@@ -195,7 +195,7 @@ fn a_huge_line_is_answered_or_refused_in_little_memory() {
     sandbox.write("wrong", "neither\n");
     for (arguments, piece, count, code, phrase) in [
         ("query brom --lines input", "1", 2_000_000, 1, "past the limit"),
-        ("query brom --lines input", "1", 500_000, 1, "over 1,000 cells"),
+        ("query brom --lines input", "1", 500_000, 1, "over 10,000 cells"),
         ("query bowling --lines -k 2 --json input", "1", 10_000_001, 0, ""),
         ("query bowling --lines -k 2 --json input", "10", 2_000_001, 0, ""),
         ("query heap kayles input", "1 ", 5_000_000, 1, "cannot get"),

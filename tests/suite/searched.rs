@@ -242,7 +242,7 @@ fn a_search_that_is_not_small_needs_solve_and_slows_down_in_little_memory() {
     let (sandbox, board) = (Sandbox::new(), |size| Field::full(size).unwrap().to_string());
     let query = "query grid cram --lines --measure value";
     sandbox.feed(query, board("7x9")).ends(3, &["--solve"]);
-    for flags in ["--memory 2MiB", "--memory 2MiB --threads 1", "--second-opinion"] {
-        assert_eq!(sandbox.feed(&format!("{query} --solve {flags}"), board("3x13")).out(), "2\n");
+    for flags in ["--memory 256KiB", "--memory 256KiB --threads 1", "--second-opinion"] {
+        assert_eq!(sandbox.feed(&format!("{query} --solve {flags}"), board("3x11")).out(), "0\n");
     }
 }

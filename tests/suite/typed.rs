@@ -60,7 +60,7 @@ fn a_refusal_names_its_cause() {
         ("o o\noo", "write 101/110 if so"),
         (" o\no", "write 01/10 if so"),
         ("[[1,1],,[1,1]]", "write 11/00/11 if so"),
-        (&"1".repeat(1001), "over 1,000 cells"),
+        (&"1".repeat(10_001), "over 10,000 cells"),
         ("[[1,1],[1,0]", "brackets"),
         ("[[1,1]],[[1,0]]", "brackets"),
         ("[[[1]]]", "brackets"),

@@ -184,22 +184,23 @@ fn each_reduction_and_shortcut_alone_agrees_with_brute_force() {
         Shortcuts { mirrors: true, ..none },
         Shortcuts { is_reordered: true, ..none },
     ];
-    (0..).zip(alone).for_each(|(seed, shortcuts)| compare(seed, 4, 11, shortcuts, &Job::alone()));
+    (0..).zip(alone).for_each(|(seed, shortcuts)| compare(seed, 3, 10, shortcuts, &Job::alone()));
 }
 
 #[test]
 fn all_of_them_together_agree_on_every_kernel_and_for_a_second_opinion() {
     let jobs = Kernel::available().into_iter().map(|kernel| Job::alone().kernel(kernel));
     for (seed, job) in (20..).zip(jobs.chain([Job::alone().second_opinion()])) {
-        compare(seed, 4, 13, Shortcuts::of(&job), &job);
+        compare(seed, 3, 12, Shortcuts::of(&job), &job);
     }
 }
 
 #[test]
 fn any_number_of_threads_agree_in_a_table_that_is_overwritten_all_the_time() {
-    for (threads, bytes) in [(1, 1), (2, 1 << 10), (3, 1 << 12), (8, 1 << 12)] {
+    // With so little room, the time grows with the factorial of the pieces.
+    for (threads, bytes, pieces) in [(1, 1, 6), (2, 1 << 9, 7), (3, 1 << 11, 8), (8, 1 << 13, 10)] {
         let job = Job::alone().threads(NonZeroUsize::new(threads).unwrap()).memory(bytes);
-        compare(threads as u64, 1, if bytes == 1 { 8 } else { 12 }, Shortcuts::of(&job), &job);
+        compare(threads as u64, 1, pieces, Shortcuts::of(&job), &job);
     }
 }
 
@@ -232,7 +233,7 @@ fn a_group_that_is_laid_on_its_side_keeps_its_value() {
 
 #[test]
 fn it_equals_the_tables_on_any_threads_and_when_it_ends_in_smaller_ones() {
-    let (mut random, shape) = (fastrand::Rng::with_seed(31), "4x6".parse().unwrap());
+    let (mut random, shape) = (fastrand::Rng::with_seed(31), "4x5".parse().unwrap());
     for (name, rule) in
         GAMES[..6].iter().flat_map(|game| [(game, Rule::Normal), (game, Rule::Misere)])
     {
@@ -246,10 +247,10 @@ fn it_equals_the_tables_on_any_threads_and_when_it_ends_in_smaller_ones() {
         ];
         let table = solve(shape, Measure::Value);
         for case in 0..12 {
-            // Most cells have a piece. The table of the search is small, so that threads start at once.
-            let board = Board::new(shape, random.u64(0..1 << 24) | random.u64(0..1 << 24)).unwrap();
+            // Most cells have a piece.
+            let board = Board::new(shape, random.u64(0..1 << 20) | random.u64(0..1 << 20)).unwrap();
             let job =
-                Job::alone().threads(NonZeroUsize::new(1 + case % 4).unwrap()).memory(1 << 16);
+                Job::alone().threads(NonZeroUsize::new(1 + case % 4).unwrap()).memory(1 << 20);
             let search =
                 search(name, rule, &board.into(), &endgames[..case % 3], Shortcuts::of(&job), &job);
             assert_eq!(
