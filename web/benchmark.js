@@ -1,7 +1,7 @@
 // Times the built page in Chromium beside the native library, and exits 1 if it misses a target.
 
 import { execFileSync } from "node:child_process";
-import { openSite, repository } from "./tests/harness.js";
+import { openSite, PHONE, place, repository, throttle } from "./tests/harness.js";
 
 const median = (times) => times.sort((one, other) => one - other)[times.length >> 1];
 
@@ -12,20 +12,24 @@ function report(job, figure, most) {
 
 const example = ["run", "--quiet", "--release", "--example", "time_5x5", "avx2"];
 const native = Number(execFileSync("cargo", example, { cwd: repository(""), encoding: "utf8" }));
-const site = await openSite();
+const [site, module] = [await openSite(), await openSite(repository("target/npm"))];
 
-const solves = await site.visit("#view=contest", (page) =>
-  page.evaluate(async () => {
-    const nimtab = await (await import("./module/index.js")).load();
-    return Array.from({ length: 41 }, () => {
-      const [game, start] = [nimtab.game("brom"), performance.now()];
-      game.explain("10000/00000/00000/00000/00000");
-      const time = performance.now() - start;
-      game.free();
-      return time;
-    });
-  }),
+const solves = await module.visit(
+  "package.json",
+  (page) =>
+    page.evaluate(async () => {
+      const nimtab = await (await import("./index.js")).load();
+      return Array.from({ length: 41 }, () => {
+        const [game, start] = [nimtab.game("brom"), performance.now()];
+        game.explain("10000/00000/00000/00000/00000");
+        const time = performance.now() - start;
+        game.free();
+        return time;
+      });
+    }),
+  { mayFail: /404|favicon/ },
 );
+await module.close();
 console.log(`5×5 takes ${median(solves).toFixed(1)} ms, and ${native.toFixed(1)} ms with AVX2`);
 report("times the native time", median(solves) / native, 4);
 
@@ -66,4 +70,38 @@ report(
   Math.max(...loads.map(({ longest }) => longest)),
   100,
 );
+
+/** The milliseconds from each tap until the frame that shows it, on a phone's screen with a quarter of the speed. */
+const taps = await site.visit(
+  `#opponent=friend&start=${"1111111/".repeat(6)}1111111`,
+  async (page) => {
+    await page.locator("#work.busy").waitFor({ state: "attached" });
+    await throttle(page, 4);
+    await page.evaluate(() => {
+      window.taps = [];
+      // A message that is posted in a frame's callback arrives once that frame has been painted.
+      addEventListener("click", ({ timeStamp }) =>
+        requestAnimationFrame(() => {
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = () =>
+            taps.push([
+              performance.now() - timeStamp,
+              Boolean(document.querySelector("#work.busy")),
+            ]);
+          port2.postMessage(0);
+        }),
+      );
+    });
+    for (const name of ["A1", "A3", "G7", "E7", "D4", "D4", "B2", "C2", "G1", "G2", "A6", "A7"])
+      await place(page, name).tap();
+    await page.waitForFunction(() => taps.length === 12);
+    return page.evaluate(() => taps);
+  },
+  PHONE,
+);
+if (!taps.every(([, isBusy]) => isBusy)) throw new Error("the solver was not busy");
+console.log(
+  `ms to draw a tap while the solver is busy, in the median: ${median(taps.map(([time]) => time)).toFixed(0)}`,
+);
+report("ms to draw the slowest of those taps", Math.max(...taps.map(([time]) => time)), 100);
 await site.close();

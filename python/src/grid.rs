@@ -131,7 +131,7 @@ impl GridGame {
     #[getter]
     fn shape(&self) -> Option<BoardShape> {
         let may_be_larger =
-            self.game.measure() != Measure::Distance && self.ruleset.own_sides().is_none();
+            self.ruleset.has_sums(self.game.rule(), self.game.measure()) || !self.game.has_tables();
         Some(BoardShape(self.board().ok()?, self.ruleset.clone(), may_be_larger))
     }
 

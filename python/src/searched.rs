@@ -1,6 +1,6 @@
 //! Games that are given by a function or are played on a graph. Any of their positions may need a search.
 
-use nimtab::function::{self, UpTo};
+use nimtab::function::{self, Function, UpTo};
 use nimtab::{AnyOracle, Family, Measure, Move, Oracle as _, Outcome, Reach, Rules, graph};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -57,7 +57,9 @@ impl Game {
     /// The game's name, or the text of its function.
     #[getter]
     fn name(&self) -> String {
-        self.0.words().name
+        let name = self.0.words().name;
+        // A file may be gone by the time that the game is opened again.
+        self.0.function().filter(|_| name.starts_with("moves:")).map_or(name, Function::to_string)
     }
 
     #[getter]

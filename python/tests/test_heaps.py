@@ -98,7 +98,7 @@ def test_bad_heaps_are_refused(position, error):
 @pytest.mark.parametrize(
     ("call", "error"),
     [
-        (lambda: nimtab.heap("0.8"), nimtab.InputError),
+        (lambda: nimtab.heap("0.G"), nimtab.InputError),
         (lambda: nimtab.heap(0.137), TypeError),
         (lambda: nimtab.heap("0.6", up_to=1e5), TypeError),
         (lambda: nimtab.heap("0.6", up_to=-1), nimtab.InputError),

@@ -44,6 +44,13 @@ impl Failure {
                     None => error.into(),
                 }
             }
+            (Some(Remedy::OtherShape), _) => {
+                let advice = format!(
+                    "if the boards have another size, give that; or else {}",
+                    error.advice().unwrap_or_default()
+                );
+                Self { advice: Some(advice), ..error.into() }
+            }
             (Some(Remedy::RaiseEffort), Some(question)) => {
                 Self::too_large(error.message(), Some(question + " --effort 4"))
             }

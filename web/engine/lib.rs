@@ -1,5 +1,5 @@
 //! The library as JavaScript calls it. Positions and moves are text, as people type them, and
-//! answers are JSON, whose types are in `module/index.ts`.
+//! answers are JSON, whose types are in `module/types.ts`.
 
 mod explanation;
 mod failure;
@@ -7,11 +7,11 @@ mod failure;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use nimtab::function::{self, UpTo};
-use nimtab::grid::{Board, Sample, Shape};
+use nimtab::function::UpTo;
+use nimtab::grid::{Board, Ruleset, Sample, Shape};
 use nimtab::{
-    AnyOracle, Catalog, Error, Event, Family, Format, Game, Job, Judge, Layout, Measure, Opponent,
-    Position, Reach, Rule, Rules, Solving, Warning,
+    AnyOracle, Catalog, Error, Event, Family, Format, Game, GameWords, Job, Judge, Language,
+    Layout, Location, Measure, Opponent, Position, Reach, Rule, Rules, Sequence, Solving, Warning,
 };
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -42,25 +42,66 @@ fn job() -> Job<'static> {
 #[wasm_bindgen]
 pub struct Engine {
     game: Game,
+    /// It holds the caller's table, or none.
+    catalog: Catalog,
+    /// Whether the caller has given a table or a list of moves, which no command of the program's could name.
+    is_own: bool,
     oracle: Option<AnyOracle>,
 }
 
 #[wasm_bindgen]
 impl Engine {
-    /// Reads the words for a game, and solves nothing yet. Only a game on a grid or a graph heeds the measure.
+    /// Reads the words for a game, and solves nothing yet. Only a game on a grid or a graph heeds the measure. `moves` is
+    /// the text of a file of moves, and `table` the bytes of a table's file.
     #[wasm_bindgen(constructor)]
-    pub fn new(game: &str, rule: Option<String>, measure: Option<String>) -> Result<Self> {
-        let (family, rule) = (game.parse()?, rule.map(|rule| rule.parse()).transpose()?);
+    pub fn new(
+        game: &str,
+        rule: Option<String>,
+        measure: Option<String>,
+        moves: Option<String>,
+        table: Option<Vec<u8>>,
+    ) -> Result<Self> {
+        let is_own = moves.is_some() || table.is_some();
+        let family = match moves {
+            Some(moves) if game.trim() == "grid" => Family::Grid(Ruleset::from_list(&moves)?),
+            Some(_) => {
+                return Err(Error::input("a list of moves is a game of its own")
+                    .advise("name the game just `grid`")
+                    .into());
+            }
+            None => game.parse()?,
+        };
+        let rule = rule.map(|rule| rule.parse()).transpose()?;
         let measure = measure.map(|measure| measure.parse()).transpose()?;
         let measure = measure
             .filter(|_| matches!(family, Family::Grid(_) | Family::Graph(_)))
             .unwrap_or_default();
-        Ok(Self { game: Game::new(family, rule, measure)?, oracle: None })
+        let catalog = table.map_or(Ok(Catalog::builtin()), |bytes| {
+            Catalog::of_table(Location::from_bytes(bytes))
+        })?;
+        Ok(Self { game: Game::new(family, rule, measure)?, catalog, is_own, oracle: None })
     }
 
-    /// The rule that it is played under.
-    pub fn rule(&self) -> String {
-        self.game.rule().to_string()
+    /// What the game is, as the fields of the class `Game`.
+    pub fn facts(&self) -> String {
+        let name = self.game.code().map_or_else(|| self.game.words().name, |code| code.to_string());
+        json!({
+            "rule": self.game.rule().to_string(),
+            "name": name,
+            "parameters": self.game.function().map(|function| function.parameters()),
+            "clears": matches!(self.game.family(), Family::Grid(ruleset) if ruleset.clears()),
+        })
+        .to_string()
+    }
+
+    /// A position in its plain form.
+    pub fn read(&self, position: &str) -> Result<String> {
+        Ok(self.game.write_position(&self.game.read_position(position)?))
+    }
+
+    /// The legal moves of a position.
+    pub fn moves(&self, position: &str) -> Result<String> {
+        Ok(explanation::moves(&self.game, &self.game.read_position(position)?)?.to_string())
     }
 
     /// The outcome of a position, and its moves.
@@ -68,11 +109,14 @@ impl Engine {
         Ok(self.ask(position, explanation::explain)?.to_string())
     }
 
-    /// The position that a move leaves.
-    pub fn after(&self, position: &str, taken: &str) -> Result<String> {
+    /// A move as it was typed, with the position that it leaves.
+    pub fn play(&self, position: &str, taken: &str) -> Result<String> {
         let position = self.game.read_position(position)?;
         let taken = self.game.read_move(&position, taken)?;
-        Ok(self.game.write_position(&self.game.after(&position, &taken)?))
+        let after = self.game.write_position(&self.game.after(&position, &taken)?);
+        let mut described = explanation::describe(&self.game, &position, &taken);
+        described["after"] = after.into();
+        Ok(described.to_string())
     }
 
     /// An opponent's move, unless the game is over.
@@ -104,71 +148,104 @@ impl Engine {
             .pieces(0..=shape.cells() - 1);
         let mut words = self.game.words();
         (words.board, words.measure) = (Some(format!("{shape:#}")), None);
-        let question = words.command("sample").map(|it| it + " --count 1 --winning-moves 1");
+        let question = self.command(&words, "sample").map(|it| it + " --count 1 --winning-moves 1");
         let oracle = self.oracle(&Reach::Board(shape)).map_err(|it| Failure::of(it, question))?;
         let table = oracle.table().expect("a whole board has a table");
         Ok(sample.draw(table, shape, &job())?.first().map(Board::to_string))
     }
 
-    /// The Grundy values of the heaps 0 to `last`, and their period if one is proved. If a heap has several numbers, each
-    /// goes up to `last`, and the last changes fastest.
+    /// The Grundy values of the heaps 0 to `last`, and their pattern. If a heap has several numbers, each goes up to `last`.
     pub fn sequence(&self, last: u32) -> Result<String> {
-        let no_heaps = || Error::input("only a game on heaps or pins has Grundy values to list");
-        let (reach, count) = match self.game.function() {
-            Some(function) => {
-                let up_to = UpTo::from(last).of(function)?;
-                (Reach::Within(Some(up_to.clone())), up_to.count())
-            }
-            None => (
-                self.game.code().map(|_| Reach::Sequence(Some(last))).ok_or_else(no_heaps)?,
-                u64::from(last) + 1,
-            ),
-        };
-        let game = Game::new(self.game.family().clone(), Some(Rule::Normal), Measure::Outcome)?;
-        let mut words = game.words();
-        words.up_to = vec![last];
-        let question = words
-            .command("export")
-            .map(|it| if game.function().is_some() { it + " --format csv" } else { it });
-        let oracle = Catalog::builtin()
-            .oracle(&game, &reach, Solving::small(job()))
-            .map_err(|error| Failure::of(error, question.clone()))?;
-        if count > MOST_LISTED {
-            return Err(Failure::too_large("so many values are not listed here", question));
-        }
-        let mut values = vec![0; count as usize];
-        match oracle.function().and_then(function::Solution::table) {
-            Some(table) => table.values(&vec![0; table.up_to().bounds().len()], &mut values)?,
-            None => oracle.heaps().ok_or_else(no_heaps)?.grundy_from(0, &mut values)?,
-        }
-        let period = oracle.heaps().and_then(|heaps| heaps.period());
-        let period = period.map(|period| json!({"length": period.length, "from": period.from}));
-        Ok(json!({"values": values, "period": period}).to_string())
+        let sequence = self.values_to(last)?;
+        let (pattern, mut values) = (sequence.pattern()?, vec![0; sequence.last() as usize + 1]);
+        sequence.values(0, &mut values)?;
+        Ok(json!({
+            "values": values,
+            "period": sequence.period().map(|it| json!({"length": it.length, "from": it.from})),
+            "formula": pattern.formula,
+            "conjecture": pattern.conjecture.map(|it| json!({"period": it.period, "saltus": it.saltus, "from": it.from})),
+        })
+        .to_string())
     }
 
-    /// The answers to a contest's input, and any warnings.
-    pub fn answer(&self, input: &str, layout: Option<String>, board: &str) -> Result<String> {
+    /// Those values as a function in C++, Python or Rust.
+    pub fn source(&self, last: u32, language: &str) -> Result<String> {
+        let language = match language {
+            "cpp" => Language::Cpp,
+            "python" => Language::Python,
+            "rust" => Language::Rust,
+            other => {
+                return Err(Error::input(format!("`{other}` is no language here"))
+                    .advise("write cpp, python or rust")
+                    .into());
+            }
+        };
+        Ok(self.values_to(last)?.source_code(language)?)
+    }
+
+    /// The answers to a contest's input, and any warnings. `words` are those for winning and for losing, or none.
+    pub fn answer(
+        &self,
+        input: &str,
+        layout: Option<String>,
+        board: &str,
+        words: Vec<String>,
+        rows: bool,
+    ) -> Result<String> {
         let layout = match (self.game.family(), layout.as_deref()) {
             (Family::Grid(_), None | Some("judge")) => Some(Layout::Boards(board.parse()?)),
             (Family::Row(_), None | Some("judge")) => Some(Layout::CodeChef),
             (_, name) => name.map(str::parse).transpose()?,
         };
-        let format = Format::new(self.game.clone(), layout)?;
-        let (catalog, mut answers, warnings) =
-            (Catalog::builtin(), Vec::new(), RefCell::new(Vec::new()));
+        let mut format = Format::new(self.game.clone(), layout)?.rows(rows);
+        if let [winning, losing] = &words[..] {
+            format = format.answers(winning, losing)?;
+        }
+        let question =
+            self.query(layout).map(|it| it + if rows { " --rows input.txt" } else { " input.txt" });
+        let (mut answers, warnings) = (Vec::new(), RefCell::new(Vec::new()));
         let warn = |warning: &Warning| warnings.borrow_mut().push(warning.to_string());
-        Judge::new(&catalog)
+        Judge::new(&self.catalog)
             .source("the input")
             .input_is_file()
             .solving(Solving::small(job()))
             .answer_and_warn(&format, input.as_bytes(), &mut answers, warn)
-            .map_err(|error| Failure::of(error, self.query(layout)))?;
+            .map_err(|error| Failure::of(error, question))?;
         Ok(json!({"answers": String::from_utf8_lossy(&answers), "warnings": warnings.take()})
             .to_string())
     }
 }
 
 impl Engine {
+    /// The program's command for a game, if one can name it.
+    fn command(&self, words: &GameWords, verb: &str) -> Option<String> {
+        words.command(verb).filter(|_| !self.is_own)
+    }
+
+    /// The heaps up to `last` under the normal rule, if they are few enough to list.
+    fn values_to(&self, last: u32) -> Result<Sequence> {
+        let up_to = match self.game.function() {
+            Some(function) => UpTo::from(last).of(function)?,
+            None if self.game.code().is_some() => last.into(),
+            None => {
+                return Err(
+                    Error::input("only a game on heaps or pins has Grundy values to list").into()
+                );
+            }
+        };
+        let game = Game::new(self.game.family().clone(), Some(Rule::Normal), Measure::Outcome)?;
+        let (mut words, format) =
+            (game.words(), if up_to.bounds().len() > 1 { " --format csv" } else { "" });
+        words.up_to = vec![last];
+        let question = self.command(&words, "export").map(|it| it + format);
+        let sequence = Sequence::find(&self.catalog, &game, Some(&up_to), Solving::small(job()))
+            .map_err(|error| Failure::of(error, question.clone()))?;
+        if up_to.count() > MOST_LISTED {
+            return Err(Failure::too_large("so many values are not listed here", question));
+        }
+        Ok(sequence)
+    }
+
     /// Reads a position, and puts `question` to its oracle.
     fn ask<T>(
         &mut self,
@@ -179,7 +256,7 @@ impl Engine {
         let answer = self.oracle(&(&position).into()).and_then(|it| question(it, &position));
         answer.map_err(|error| {
             let (explain, plain) =
-                (self.game.words().command("explain"), self.game.write_position(&position));
+                (self.command(&self.game.words(), "explain"), self.game.write_position(&position));
             // Numbers and boards need no quotes, but brackets and the characters of graph6 do. None has a quote of its own.
             let is_plain = plain.chars().all(|it| it.is_ascii_digit() || " /".contains(it));
             let quote = if is_plain { "" } else { "'" };
@@ -193,14 +270,14 @@ impl Engine {
             self.oracle.as_ref().map_or(Ok(false), |oracle| oracle.extend_to(reach, &job()))?;
         let oracle = match self.oracle.take().filter(|_| is_kept) {
             Some(oracle) => oracle,
-            None => Catalog::builtin().oracle(&self.game, reach, Solving::small(job()).ahead())?,
+            None => self.catalog.oracle(&self.game, reach, Solving::small(job()).ahead())?,
         };
         Ok(self.oracle.insert(oracle))
     }
 
     /// The program's command that answers a file of this layout.
     fn query(&self, layout: Option<Layout>) -> Option<String> {
-        let query = self.game.words().command("query")?;
+        let query = self.command(&self.game.words(), "query")?;
         let query = match layout {
             None => query,
             Some(Layout::Lines) => query + " --lines",
@@ -211,6 +288,6 @@ impl Engine {
             }
             Some(judge) => format!("{query} --judge {judge}"),
         };
-        Some(query + " input.txt")
+        Some(query)
     }
 }

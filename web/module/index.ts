@@ -2,79 +2,23 @@
 
 import { NimtabError } from "./error.js";
 import start, { Engine } from "./generated/engine.js";
-import { call, type Progress } from "./progress.js";
+import { call, type Progress, restarts } from "./progress.js";
+import type {
+  Answers,
+  Contest,
+  Explanation,
+  Language,
+  Layout,
+  LegalMove,
+  Moves,
+  Options,
+  Rule,
+  Sequence,
+  Source,
+} from "./types.js";
 
+export type * from "./types.js";
 export { NimtabError, type Progress };
-
-/** Whoever moves last wins under the normal rule, and loses under the misère rule. */
-export type Rule = "normal" | "misere";
-
-/** What is solved of a board: who wins, the nim-value, or how many moves best play lasts. */
-export type Measure = "outcome" | "value" | "distance";
-
-/**
- * How a contest's input is laid out. Every game has `lines`. Boards and bowling have `judge`,
- * bowling has `hackerrank`, and heaps have `counted`, `sized` and `uncounted`.
- */
-export type Layout = "judge" | "lines" | "hackerrank" | "counted" | "sized" | "uncounted";
-
-/** How a game is played and solved. */
-export interface Options {
-  /** By default TacTix is misère, and every other game is normal. */
-  rule?: Rule | undefined;
-  /** For boards, and except for distances, for graphs. With distances, an opponent wins fastest and loses slowest. */
-  measure?: Measure | undefined;
-  /** What it throws stops the work, and reaches the caller. */
-  onProgress?: Progress | undefined;
-}
-
-/** A legal move. */
-export interface Move {
-  /** Like `A1-A3`, `5-6`, `heap 1: take 2, leave 3`, `heap 1: leave (3, 5)` or `a-b`. */
-  name: string;
-  /**
-   * The cells (row by row) or the pins that it takes; its heap; or its vertex, or the ends of its
-   * edge, in the order in which the position first names them. All count from 0.
-   */
-  places: number[];
-  /** Whether it leaves the other player losing. */
-  wins: boolean;
-  /** The position that it leaves. */
-  after: string;
-  /** The distance or the value of that position in digits, or `null` if only outcomes are known. */
-  number: string | null;
-  /** On heaps: the heaps that it leaves in place of its own, like `3` or `(3, 5)`. */
-  leaves?: string[];
-  /** On heaps: whether it is listed only because it wins. */
-  extra?: boolean;
-}
-
-/** What is known of a position. */
-export interface Explanation {
-  /** In its plain form, like `110/100`, `1101` or `3 7`. */
-  position: string;
-  /** For the player to move. */
-  outcome: "winning" | "losing";
-  /** Its distance or value in digits, or `null` if only outcomes are known. */
-  number: string | null;
-  /** There are none when the game is over. With distances, the best come first. */
-  moves: Move[];
-  /** A large heap or row has more moves than are listed. */
-  complete: boolean;
-}
-
-/** The Grundy values of the heaps from 0 on. */
-export interface Sequence {
-  values: number[];
-  /** From the heap `from` on, the values are proved to repeat after every `length`. */
-  period: { length: number; from: number } | null;
-}
-
-/** What a contest's judge expects, and what a person should hear of its input. */
-export interface Answers {
-  answers: string;
-  warnings: string[];
-}
 
 /** WebAssembly would wrap a number that is out of range, and so answer another question. */
 function whole(number: number, what: string, most = 2 ** 32 - 1): number {
@@ -91,6 +35,13 @@ function text<T extends string>(value: T, what: string): T {
 const optional = <T extends string>(value: T | undefined, what: string): T | undefined =>
   value === undefined ? value : text(value, what);
 
+/** A copy, since a game may open its table again after the caller has reused the memory. */
+function bytes(table: Uint8Array | ArrayBuffer): Uint8Array {
+  if (table instanceof Uint8Array) return new Uint8Array(table);
+  if (table instanceof ArrayBuffer) return new Uint8Array(table.slice(0));
+  throw new NimtabError("the table is no Uint8Array", "give the bytes of its file");
+}
+
 const anySeed = (): number => Math.floor(Math.random() * 2 ** 32);
 
 /**
@@ -99,33 +50,76 @@ const anySeed = (): number => Math.floor(Math.random() * 2 ** 32);
  */
 class Game {
   readonly rule: Rule;
-  readonly #engine: Engine;
+  /** Its rules in their plain form, like `0.77`, `subtract:1-3` or `cram`. */
+  readonly name: string;
+  /** If it is a function, the names of a heap's numbers. */
+  readonly parameters: string[] | null;
+  /** Whether a move on its board may take pieces besides those that name it, as in Chomp. */
+  readonly clears: boolean;
+  readonly #open: () => Engine;
   readonly #progress: Progress | undefined;
+  /** An engine lasts until it is freed, or the WebAssembly has to start again. */
+  #opened: { engine: Engine; restarts: number } | undefined;
 
-  constructor(game: string, { rule, measure, onProgress }: Options = {}) {
-    this.#engine = call(
-      undefined,
-      () =>
-        new Engine(
-          text(game, "the game"),
-          optional(rule, "the rule"),
-          optional(measure, "the measure"),
-        ),
-    );
+  constructor(game: string, { rule, measure, moves, table, onProgress }: Options = {}) {
+    const given = [
+      text(game, "the game"),
+      optional(rule, "the rule"),
+      optional(measure, "the measure"),
+      optional(moves, "the list of moves"),
+      table === undefined ? table : bytes(table),
+    ] as const;
+    this.#open = () => new Engine(...given);
     this.#progress = onProgress;
-    this.rule = this.#engine.rule() as Rule;
+    const facts: Game = JSON.parse(this.#ask((engine) => engine.facts()));
+    this.rule = facts.rule;
+    this.name = facts.name;
+    this.parameters = facts.parameters;
+    this.clears = facts.clears;
   }
 
-  /** Who wins, and where each move leads. */
-  explain(position: string): Explanation {
-    const asked = text(position, "the position");
-    return JSON.parse(call(this.#progress, () => this.#engine.explain(asked)));
+  #ask<T>(question: (engine: Engine) => T): T {
+    return call(this.#progress, () => {
+      if (this.#opened?.restarts !== restarts) this.#opened = { engine: this.#open(), restarts };
+      return question(this.#opened.engine);
+    });
+  }
+
+  /** Reads a list of moves, and gives each its `after`. */
+  #listed<T extends Moves>(json: string): T {
+    const listed: T = JSON.parse(json);
+    const { position } = listed;
+    for (const move of listed.moves) {
+      const get = (): string => this.after(position, move.name);
+      Object.defineProperty(move, "after", { get, enumerable: true });
+    }
+    return listed;
+  }
+
+  /** A position in its plain form. This, `moves`, `move` and `after` solve nothing. */
+  read(position: string): string {
+    return this.#ask((engine) => engine.read(text(position, "the position")));
+  }
+
+  /** The legal moves. */
+  moves(position: string): Moves {
+    return this.#listed(this.#ask((engine) => engine.moves(text(position, "the position"))));
+  }
+
+  /** Reads a move as people type it, and fails unless it is legal. */
+  move(position: string, move: string): LegalMove {
+    const [asked, taken] = [text(position, "the position"), text(move, "the move")];
+    return JSON.parse(this.#ask((engine) => engine.play(asked, taken)));
   }
 
   /** The position that a move leaves. */
   after(position: string, move: string): string {
-    const [asked, taken] = [text(position, "the position"), text(move, "the move")];
-    return call(this.#progress, () => this.#engine.after(asked, taken));
+    return this.move(position, move).after;
+  }
+
+  /** Who wins, and where each move leads. */
+  explain(position: string): Explanation {
+    return this.#listed(this.#ask((engine) => engine.explain(text(position, "the position"))));
   }
 
   /**
@@ -137,7 +131,7 @@ class Game {
     const mistakes = whole(options.mistakes ?? 0, "mistakes", 100);
     const seed = options.seed ?? (mistakes > 0 ? anySeed() : undefined);
     const checked = seed === undefined ? seed : whole(seed, "the seed");
-    return call(this.#progress, () => this.#engine.choose(asked, mistakes, checked));
+    return this.#ask((engine) => engine.choose(asked, mistakes, checked));
   }
 
   /**
@@ -146,9 +140,7 @@ class Game {
    */
   puzzle(board: string, moves: number, seed: number = anySeed()): string | undefined {
     const [count, checked] = [whole(moves, "moves", 100), whole(seed, "the seed")];
-    return call(this.#progress, () =>
-      this.#engine.puzzle(text(board, "the board"), count, checked),
-    );
+    return this.#ask((engine) => engine.puzzle(text(board, "the board"), count, checked));
   }
 
   /**
@@ -157,25 +149,36 @@ class Game {
    */
   sequence(last: number): Sequence {
     const checked = whole(last, "the last heap");
-    return JSON.parse(call(this.#progress, () => this.#engine.sequence(checked)));
+    return JSON.parse(this.#ask((engine) => engine.sequence(checked)));
+  }
+
+  /** The same values as the text of a function `grundy`, to be pasted into a contest's solution. */
+  sourceCode(last: number, language: Language): string {
+    const checked = whole(last, "the last heap");
+    return this.#ask((engine) => engine.source(checked, text(language, "the language")));
   }
 
   /**
    * Answers a contest's input. The layout is by default `judge`, with boards of the size `board`. Heaps are by
    * default a position on each line, and are refused if they could also be a contest's file.
    */
-  answer(input: string, layout?: Layout, board = "5x5"): Answers {
+  answer(input: string, layout?: Layout, board = "5x5", { words, rows }: Contest = {}): Answers {
     const asked = [
       text(input, "the input"),
       optional(layout, "the layout"),
       text(board, "the board"),
-    ] as const;
-    return JSON.parse(call(this.#progress, () => this.#engine.answer(...asked)));
+      words
+        ? [text(words[0], "the winning word"), text(words[1], "the losing word")]
+        : ([] as string[]),
+      Boolean(rows),
+    ] satisfies Parameters<Engine["answer"]>;
+    return JSON.parse(this.#ask((engine) => engine.answer(...asked)));
   }
 
   /** Lets go of its table now, without waiting for the garbage collector. */
   free(): void {
-    this.#engine.free();
+    if (this.#opened?.restarts === restarts) this.#opened.engine.free();
+    this.#opened = undefined;
   }
 }
 
@@ -191,7 +194,7 @@ export interface Nimtab {
 }
 
 /** Loads the WebAssembly: by default the file that lies beside this module. */
-export async function load(wasm?: URL | BufferSource): Promise<Nimtab> {
+export async function load(wasm?: Source): Promise<Nimtab> {
   await start({ module_or_path: wasm ?? new URL("generated/engine_bg.wasm", import.meta.url) });
   return { game: (game, options) => new Game(game, options) };
 }

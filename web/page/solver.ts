@@ -1,77 +1,100 @@
-/** Questions to the worker, with a bar for their progress and a way to stop them. */
+/** Keeps a worker busy with the questions that the state wants, and drops work that it no longer does. */
 
-import { NimtabError } from "../module/error.js";
-import { part } from "./dom.js";
-import type { Questions, Reply, Request, Rules } from "./worker.js";
+import { faultOf, keyOf, type Question, type Result } from "./model/questions.js";
+import type { Reply } from "./worker.js";
 
-/** Work that takes less than this many milliseconds shows no bar. */
-const PATIENCE = 300;
+/** Work that is no longer wanted may go on for so many milliseconds, since a new worker has lost all tables. */
+const PATIENCE = 400;
+/** The least milliseconds before nimtab's reply, in which a person sees their own move. */
+const PAUSE = 600;
 
-type Asked<Q extends keyof Questions> =
-  Parameters<Questions[Q]> extends [unknown, ...infer Rest] ? Rest : never;
+export class Solver {
+  #worker: Worker | undefined;
+  #wanted: Question[] = [];
+  #running: { question: Question; since: number; share: number } | undefined;
+  #timer: number | undefined;
+  /** The keys of the replies that wait for their pause to end. */
+  readonly #held = new Set<string>();
 
-const waiting = new Map<number, PromiseWithResolvers<unknown>>();
-const bar = part<HTMLProgressElement>("progress");
-let worker: Worker | undefined;
-let lastId = 0;
-let timer: number | undefined;
+  constructor(
+    private readonly wasm: ArrayBuffer,
+    private readonly answered: (question: Question, result: Result<unknown>) => void,
+    private readonly advanced: (share: number) => void,
+  ) {}
 
-function hideBarIfIdle(): void {
-  if (waiting.size > 0) return;
-  clearTimeout(timer);
-  part("work").hidden = true;
-}
-
-function hear({ data: reply }: MessageEvent<Reply>): void {
-  if ("share" in reply) {
-    bar.value = reply.share;
-    return;
+  /** These questions take the place of all earlier ones. */
+  want(questions: Question[]): void {
+    this.#wanted = questions;
+    clearTimeout(this.#timer);
+    const running = this.#running;
+    if (running && !this.#isUseful(running.question, running.share)) {
+      const left = running.since + PATIENCE - performance.now();
+      if (left > 0) this.#timer = window.setTimeout(() => this.want(this.#wanted), left);
+      else this.#drop();
+    }
+    const question = questions.find((it) => !this.#held.has(keyOf(it)));
+    if (this.#running || !question) return;
+    this.#running = { question, since: performance.now(), share: 0 };
+    this.advanced(0);
+    (this.#worker ?? this.#start()).postMessage(question);
   }
-  const asker = waiting.get(reply.id);
-  waiting.delete(reply.id);
-  bar.removeAttribute("value");
-  hideBarIfIdle();
-  if ("answer" in reply) asker?.resolve(reply.answer);
-  else asker?.reject(NimtabError.from(reply.failure));
-}
 
-/** Ends the worker, and with it every question that is open. The next question starts another. */
-function stop(reason: NimtabError): void {
-  worker?.terminate();
-  worker = undefined;
-  for (const asker of waiting.values()) asker.reject(reason);
-  waiting.clear();
-  hideBarIfIdle();
-}
+  /** A table that is being solved for one position also answers the next of the same game. A search tells no share. */
+  #isUseful(question: Question, share: number): boolean {
+    const isAkin = (it: Question): boolean =>
+      share > 0 &&
+      "position" in it &&
+      "position" in question &&
+      it.game === question.game &&
+      it.rule === question.rule;
+    return this.#wanted.some((it) => keyOf(it) === keyOf(question) || isAkin(it));
+  }
 
-export const STOPPED = new NimtabError(
-  "you stopped the solver",
-  "try again, or choose something smaller",
-);
+  #drop(): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.#running = undefined;
+  }
 
-export function ask<Q extends keyof Questions>(
-  rules: Rules,
-  question: Q,
-  ...asked: Asked<Q>
-): Promise<ReturnType<Questions[Q]>> {
-  if (!worker) {
-    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.addEventListener("message", hear);
-    worker.addEventListener("error", () =>
-      stop(new NimtabError("the solver did not start", "reload the page")),
+  #start(): Worker {
+    const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    worker.addEventListener(
+      "message",
+      ({ data }: MessageEvent<Reply>) => worker === this.#worker && this.#hear(data),
     );
+    worker.addEventListener("error", () => {
+      const question = worker === this.#worker && this.#running?.question;
+      if (!question) return;
+      this.#drop();
+      this.answered(question, {
+        fault: faultOf("the solver did not start", "check your connection, and try again"),
+      });
+    });
+    worker.postMessage(this.wasm);
+    this.#worker = worker;
+    return worker;
   }
-  if (waiting.size === 0)
-    timer = window.setTimeout(() => part("work").removeAttribute("hidden"), PATIENCE);
-  const asker = Promise.withResolvers<unknown>();
-  waiting.set(++lastId, asker);
-  worker.postMessage({ id: lastId, rules, question, asked } satisfies Request);
-  return asker.promise as Promise<ReturnType<Questions[Q]>>;
-}
 
-/** Drops long work for a game that the page no longer shows. */
-export function abandon(): void {
-  if (!part("work").hidden) stop(STOPPED);
+  #hear(reply: Reply): void {
+    const running = this.#running;
+    if (!running) return;
+    if (typeof reply === "number") {
+      running.share = reply;
+      this.advanced(reply);
+      return;
+    }
+    this.#running = undefined;
+    const { question, since } = running;
+    const pause = question.kind === "choose" ? since + PAUSE - performance.now() : 0;
+    if (pause <= 0) {
+      this.answered(question, reply);
+      return;
+    }
+    this.#held.add(keyOf(question));
+    this.want(this.#wanted);
+    setTimeout(() => {
+      this.#held.delete(keyOf(question));
+      this.answered(question, reply);
+    }, pause);
+  }
 }
-
-part("stop").addEventListener("click", () => stop(STOPPED));

@@ -20,41 +20,66 @@ const TYPES = {
 // The site must work under any path.
 const PREFIX = "/some/where/";
 
-export async function openSite() {
+/** The program of this name on the PATH, unless the variable names another. */
+export function program(name, variable) {
+  return (
+    process.env[variable] ??
+    execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim()
+  );
+}
+
+export const openChromium = () =>
+  chromium.launch({ executablePath: program("chromium", "CHROMIUM") });
+
+/** Serves a folder, and gives its address. */
+export async function serve(folder = repository("target/web")) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const name = pathname.slice(PREFIX.length) || "index.html";
     const body =
-      pathname.startsWith(PREFIX) &&
-      (await readFile(join(repository("target/web"), name)).catch(() => false));
+      pathname.startsWith(PREFIX) && (await readFile(join(folder, name)).catch(() => false));
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" });
     response.end(body || "");
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  const address = `http://127.0.0.1:${server.address().port}${PREFIX}`;
-  const executablePath =
-    process.env.CHROMIUM ??
-    execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  return { address: `http://127.0.0.1:${server.address().port}${PREFIX}`, server };
+}
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+
+/** Makes the page's main thread so many times as slow. */
+export async function throttle(page, rate) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Emulation.setCPUThrottlingRate", { rate });
+}
+
+export async function openSite(folder) {
+  const [{ address, server }, browser] = [await serve(folder), await openChromium()];
   return {
     address,
     /** Runs `use` on a new page, and fails if its console had an error or it asked another host. */
     async visit(hash, use, options = {}) {
-      const context = await browser.newContext({
-        viewport: { width: 1280, height: 800 },
-        ...options,
-      });
+      const context = await browser.newContext({ ...DESKTOP, ...options });
+      context.setDefaultTimeout(60_000);
       const [page, faults] = [await context.newPage(), []];
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
       page.on("pageerror", (error) => faults.push(String(error)));
       context.on(
         "request",
-        (request) => request.url().startsWith(address) || faults.push(request.url()),
+        (request) =>
+          request
+            .url()
+            .replace(/^blob:/, "")
+            .startsWith(new URL(address).origin) || faults.push(request.url()),
       );
       try {
         if (hash !== undefined) await page.goto(address + hash);
         const result = await use(page);
-        assert.deepEqual(faults, []);
+        assert.deepEqual(
+          faults.filter((it) => !options.mayFail?.test(it)),
+          [],
+        );
         return result;
       } finally {
         await context.close();
@@ -84,3 +109,9 @@ export function seeded(seed) {
     return Math.floor((state / 2 ** 32) * bound);
   };
 }
+
+/** Waits until an element has this text. */
+export const says = (page, text, where = "#status") =>
+  page.locator(where, { hasText: text }).first().waitFor();
+export const place = (page, name) => page.locator(`[data-place="${name}"]`);
+export const position = (page) => page.getAttribute("#table", "data-position");

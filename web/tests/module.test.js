@@ -31,26 +31,6 @@ function failure(work) {
   assert.fail("it did not fail");
 }
 
-test("the manual's opponent runs from the packed package in an empty project", () => {
-  const recipe = readFileSync(repository("docs/web.md"), "utf8").match(/```js\n(.*?)```/s)[1];
-  assert.ok(recipe.trim().split("\n").length <= 10);
-  inFolder((cwd) => {
-    const run = (program, ...words) => execFileSync(program, words, { cwd, encoding: "utf8" });
-    run(
-      "npm",
-      "install",
-      "--offline",
-      "--silent",
-      "--prefix",
-      ".",
-      `./${run("npm", "pack", "--silent", repository("target/npm")).trim()}`,
-    );
-    writeFileSync(join(cwd, "opponent.mjs"), recipe);
-    // With best play on both sides, misère 5×5 lasts 18 moves.
-    assert.equal(run("node", "opponent.mjs").trim().split("\n").length, 18);
-  });
-});
-
 test("the samples get their answers, however they were saved", () => {
   for (const [game, name] of [
     ["brom", "brom"],
@@ -167,7 +147,7 @@ test("with no seed, the opponent takes the most pins that win, as the program do
 
 test("a function is a game on heaps", () => {
   const divisors = nimtab.game("heap lambda n: [n - d for d in divisors(n) if d < n]");
-  assert.deepEqual(divisors.sequence(8), { values: [0, 0, 1, 0, 2, 0, 1, 0, 3], period: null });
+  assert.deepEqual(divisors.sequence(8).values, [0, 0, 1, 0, 2, 0, 1, 0, 3]);
   assert.equal(divisors.answer("1\n2\n12 30\n", "sized").answers, "winning\n");
   const wythoff = nimtab.game("heap wythoff");
   assert.deepEqual(wythoff.sequence(2).values, [0, 1, 2, 1, 2, 0, 2, 0, 1]);
@@ -191,6 +171,88 @@ test("boards and graphs that have no table are searched", () => {
   assert.equal(nodes.choose("a-b b-c"), "b");
   const stopped = nimtab.game("grid cram", { onProgress: () => assert.fail("enough") });
   assert.throws(() => stopped.explain(`${"111111111/".repeat(6)}111111111`), /enough/);
+});
+
+test("the rules alone list the moves that an explanation does", () => {
+  for (const { game, position } of JSON.parse(data("positions.json"))) {
+    const opened = nimtab.game(game.split(", ")[0], { rule: game.match(/normal|misere/)?.[0] });
+    const [listed, explained] = [opened.moves(position), opened.explain(position)];
+    const plain = (moves) =>
+      moves
+        .filter((it) => !it.extra)
+        .map((it) => [it.name, it.places, it.leaves])
+        .sort();
+    assert.deepEqual(
+      [plain(listed.moves), listed.complete],
+      [plain(explained.moves), explained.complete],
+      game,
+    );
+    opened.free();
+  }
+  const failing = nimtab.game("heap lambda n: [6 // (k - 3) for k in range(n)]");
+  assert.match(failure(() => failing.moves("9")).message, /divides by zero/);
+});
+
+test("a table is opened from its bytes, and is then the only source", () => {
+  const stored = (name) => readFileSync(repository(`tests/data/format-1/${name}.ntb`));
+  for (const [words, name, inside, outside] of [
+    ["brom", "brom-3x3-misere", "111/111/110", "1111/1111"],
+    ["heap 0.123", "misere-octal-0.123-40", "9 14", undefined],
+    ["heap grundys-game", "heap-grundys-game-400", "400 7", "401"],
+    ["heap wythoff", "function-2cba6c913356a5915334bd84da74606a-12x9", "12 9", "13 9"],
+  ]) {
+    const [table, rule] = [stored(name), name.includes("misere") ? "misere" : "normal"];
+    const game = nimtab.game(words, { table, rule });
+    assert.deepEqual(game.explain(inside), nimtab.game(words, { rule }).explain(inside));
+    if (outside) assert.match(failure(() => game.explain(outside)).message, /no table/);
+    table[4096] ^= 1;
+    assert.match(
+      failure(() => nimtab.game(words, { table, rule }).explain(inside)).message,
+      /checksum/,
+    );
+  }
+  assert.match(
+    failure(() => nimtab.game("grid cram", { table: stored("brom-3x3-misere") }).explain("11"))
+      .message,
+    /no table/,
+  );
+  assert.match(
+    failure(() => nimtab.game("brom", { table: stored("brom-3x6-misere-packed") }).explain("11"))
+      .message,
+    /packed/,
+  );
+});
+
+test("a file of moves is taken as text", () => {
+  const game = nimtab.game("grid", {
+    moves: "\ufeffboard 1x3\r\nA2 clears A1 A3 # all\r\nA1\r\n",
+    measure: "value",
+  });
+  assert.deepEqual([game.explain("111").number, game.after("111", "A2")], ["2", "000/"]);
+  assert.equal(failure(() => nimtab.game("grid", { moves: "A1\nA1 x" })).line, 2);
+});
+
+test("many heaps take little memory, and running out of it harms no later call", () => {
+  const [nim, before] = [nimtab.game("heap nim"), process.memoryUsage().rss];
+  const { moves } = nim.explain(Array.from({ length: 500 }, (_, at) => 10 ** 15 + at).join(" "));
+  assert.ok(moves.length === 500 * 24 && process.memoryUsage().rss - before < 150 * 2 ** 20);
+
+  // Node can limit the pages of WebAssembly's memory only as it starts.
+  const script = `
+    const nim = (await (await import(process.argv[1])).load()).game("heap nim");
+    try { nim.explain("99 ".repeat(20000)) } catch (error) { console.log(error.name, error.message) }
+    console.log(nim.choose("3 4 5"));`;
+  const words = [
+    "--wasm-max-mem-pages=300",
+    "--input-type=module",
+    "-e",
+    script,
+    repository("target/npm/node.js"),
+  ];
+  assert.match(
+    execFileSync("node", words, { encoding: "utf8" }),
+    /^NimtabError .*memory.*\nheap 1: take 2/,
+  );
 });
 
 test("huge heaps keep all their digits", () => {

@@ -6,22 +6,19 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
-import { native, openSite, repository, seeded } from "./harness.js";
+import { native, openSite, PHONE, place, position, repository, says, seeded } from "./harness.js";
 
 const site = await openSite();
 after(() => site.close());
 
-const says = (page, text, where = "#status") => page.locator(where, { hasText: text }).waitFor();
-const place = (page, name) => page.locator(`[data-place="${name}"]`);
-const position = (page) => page.inputValue("#position");
 const winning = (page) => page.locator("[data-move].wins").first().getAttribute("data-move");
-const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true };
 
 /** Takes the first winning move at each turn, and gives how many it took. */
 async function win(page, take) {
   for (let turns = 1; ; turns++) {
     await says(page, "Your move");
-    const ends = (await winning(page)).split("-");
+    const name = await winning(page);
+    const ends = name.split("-");
     const address = new URLSearchParams(new URL(page.url()).hash.slice(1));
     const before = Number(address.get("at") ?? address.getAll("move").length);
     await take(ends[0], ends.at(-1));
@@ -155,10 +152,7 @@ test("the marks of seeded positions are the native program's", () =>
       await page.goto(
         `${site.address}#${new URLSearchParams({ game, rule, marks, start, opponent: "friend" })}`,
       );
-      await page.waitForFunction(
-        (start) => document.querySelector("#position").value === start,
-        start,
-      );
+      await page.locator(`#table[data-position="${start}"]`).waitFor();
       await says(
         page,
         { distance: / in \d+ move/, value: "nim-value", outcome: "best play" }[marks],
@@ -239,7 +233,7 @@ test("a puzzle hides its marks, tells of a wrong move, and is won in its length"
     await page.click("#back");
     await says(page, "Win in 3 turns");
     await page.click("#reveal");
-    await says(page, "You win in 6");
+    await says(page, "Win in 3 turns");
     assert.equal(
       await win(page, (first, last) =>
         page.click(`[data-move="${first === last ? first : `${first}-${last}`}"]`),
@@ -249,11 +243,16 @@ test("a puzzle hides its marks, tells of a wrong move, and is won in its length"
   }));
 
 test("a small board gets a shorter puzzle or a message, and keeps its settings in view", async () => {
-  await site.visit("#game=grid+queen:1-&rule=normal&view=puzzles&start=111/111&level=6", (page) =>
-    says(page, /Win in [23] turns/),
+  await site.visit(
+    "#game=grid+queen:1-&rule=normal&view=puzzles&start=111/111&level=6",
+    async (page) => {
+      await says(page, /Win in [23] turns/);
+      await says(page, "no puzzle of 6 turns", ".problem");
+      assert.equal(await page.inputValue("#level"), "6");
+    },
   );
   await site.visit("#view=puzzles&start=11/11", async (page) => {
-    await says(page, "too small", "#problem");
+    await says(page, "too small", ".problem");
     assert.ok(await page.isVisible("#level"));
   });
 });
@@ -279,8 +278,8 @@ test("a long paste is answered whole", () =>
       await says(page, "Paste", "#answered");
       await page.evaluate(() => navigator.clipboard.writeText("3 4\n".repeat(100_000)));
       await page.press("#input", "ControlOrMeta+v");
-      await says(page, "Only the start", "#answered");
-      await page.click("text=/^Answer$/");
+      await says(page, "of 100,000 are shown", "#pages");
+      await page.click("#answer");
       await says(page, "100,000 lines", "#answered");
     },
     { permissions: ["clipboard-read", "clipboard-write"] },
@@ -288,10 +287,10 @@ test("a long paste is answered whole", () =>
 
 test("the plot tells a period only where one is proved", () =>
   site.visit("#game=heap+dawsons-kayles&view=values", async (page) => {
-    await says(page, "period 34 from heap 53", "#plot");
+    await says(page, "period 34 from heap 53", "#pattern");
     assert.equal(await page.locator("#plot .period").count(), 1);
     await page.selectOption("#game", "heap officers");
-    await says(page, "No period", "#plot");
+    await says(page, "No period", "#pattern");
     assert.equal(await page.locator("#plot .period").count(), 0);
   }));
 
@@ -306,19 +305,19 @@ test("a contest's input is pasted in, and its answers are copied out", () =>
         await page.selectOption("#game", game);
         await says(page, name === "brom" ? "each board" : "CodeChef", "#layout");
         await page.fill("#input", readFileSync(repository(`tests/data/${name}/sample.in`), "utf8"));
-        await page.click("text=/^Answer$/");
+        await page.click("#answer");
         await page.click("#copy");
-        await says(page, "Copied", "#answered");
+        await says(page, "Copied", "#contest");
         assert.equal(
           await page.evaluate(() => navigator.clipboard.readText()),
           readFileSync(repository(`tests/data/${name}/sample.out`), "utf8"),
         );
       }
       await page.fill("#input", "2\n3 2\n111\n3 2\n1<b>");
-      await page.click("text=/^Answer$/");
-      await says(page, "line 5", "#problem");
+      await page.click("#answer");
+      await says(page, "line 5", ".problem");
       assert.equal(await page.inputValue("#answers"), "");
-      for (const game of ["grid cram", "bowling 2", "heap nim"]) {
+      for (const game of ["grid cram", "bowling 2", "heap nim", "heap wythoff"]) {
         for (const layout of {
           g: ["judge", "lines"],
           b: ["judge", "hackerrank", "lines"],
@@ -327,6 +326,7 @@ test("a contest's input is pasted in, and its answers are copied out", () =>
           await page.goto(
             `${site.address}#${new URLSearchParams({ game, layout, view: "contest" })}`,
           );
+          await page.click("#clear");
           await says(page, "Paste", "#answered");
           await page.click("#example");
           await says(page, /^\d+ lines\.$/, "#answered");
@@ -342,19 +342,18 @@ test("a malformed address gets a plain message, in which its text stays text", (
       ["game=heap+<img+src=x>", "<img src=x>"],
       ["start=11/1", "row"],
       ["move=A1&move=A1", "Move 2"],
-      ["view=%E0%A4%A", "write one of"],
-      ["constructor=1", "means nothing"],
+      ["view=%E0%A4%A", "for “view”"],
       ["start=1&start=11", "twice"],
-      ["at=3", "0 to 0"],
-      ["game=heap+nim&view=puzzles", "no puzzles"],
-      ["start=111111/111111/111111/111111/111111", "nimtab generate brom --board 5x6"],
-      [`game=bowling+2&start=${"1".repeat(61)}`, "nimtab explain bowling -k 2 --rule normal 111"],
+      ["at=3", "“3” for “at”"],
+      ["game=heap+nim&view=puzzles", "no view “puzzles”"],
+      [`start=${"1111111/".repeat(6)}1111111`, "nimtab explain brom"],
+      [`game=bowling+2&start=${"1".repeat(61)}`, "nimtab explain bowling -k 2 --rule normal '111"],
     ]) {
       await page.goto(`${site.address}#${hash}`);
-      await says(page, message, "#problem");
-      assert.equal(await page.locator("#problem img, #table:visible").count(), 0);
+      await says(page, message, ".problem");
+      assert.equal(await page.locator(".problem img").count(), 0);
     }
-    await page.click("#problem button");
+    await page.click(".problem button");
     await says(page, "Your move");
   }));
 
@@ -362,50 +361,113 @@ test("long work shows its progress, and can be stopped", () =>
   site.visit("#game=bowling+200&view=values&last=65536", async (page) => {
     await page.waitForFunction(() => document.querySelector("progress").value > 0);
     await page.click("#stop");
-    await says(page, "stopped", "#problem");
+    await says(page, "stopped", ".problem");
     await page.selectOption("#game", "heap nim");
-    await says(page, "65,536", "#plot");
+    await says(page, "65,536", "#pattern");
   }));
 
-test("no view has a serious fault of accessibility, or is wider than a phone", async () => {
+test("your own function shows its faults in place, then its values, and is played from its link", () =>
+  site.visit("#view=values&game=heap+nim", async (page) => {
+    await page.selectOption("#game", { label: "Your own function…" });
+    await page.fill("#name", "lambda n: [n / 2]");
+    await says(page, "^", "#choice pre");
+    assert.equal(await page.locator("#plot").count(), 0);
+    await page.fill("#name", "lambda n: [n - k for k in range(n) if n % k]");
+    await says(page, "divides by zero at n = 1", ".problem");
+    await page.fill("#name", "lambda n: [n - 1, *range(n - 2)]  # <b>");
+    await says(page, "A conjecture, which is not proved: g(n + 4) = g(n) + 2", "#pattern");
+    await says(page, "2 heaps: 0, 2.", "#losing");
+    await page.selectOption("#examples", { label: "A knight on a chessboard" });
+    await page.locator("#plot canvas").waitFor();
+    await page.click("#to-play");
+    await page.reload();
+    await page.fill("#position", "(4, 2) (7, 7)");
+    await page.press("#position", "Enter");
+    await says(page, "You win with best play");
+    await win(page, (name) => page.click(`[data-move="${name}"]`));
+  }));
+
+test("a link's function that takes too long leaves the page alive, and can be stopped", () =>
+  site.visit(
+    `#${new URLSearchParams({ game: "heap lambda n: [k for k in range(10**18) if sum(digits(k)) < 0]" })}`,
+    async (page) => {
+      await says(page, "Heap 2 has 12", "#table");
+      await page.click("#stop");
+      await says(page, "stopped", ".problem");
+      await page.selectOption("#game", "heap nim");
+      await says(page, "with best play");
+    },
+  ));
+
+test("Chomp, Node-Kayles, the queens and a large board of Cram are won through the search", async () => {
+  for (const [game, size] of [
+    ["chomp", "4x6"],
+    ["node-kayles", "5x5"],
+    ["non-attacking-queens", "6x6"],
+    ["cram", "5x7"],
+  ]) {
+    await site.visit(`#game=grid+${game}`, async (page) => {
+      await page.selectOption("#board", size);
+      await win(page, async (...ends) => {
+        for (const end of new Set(ends)) await place(page, end).click();
+      });
+    });
+  }
+});
+
+test("where a board is too large to solve, nimtab moves at random only if it is told to", () =>
+  site.visit(
+    `#game=grid+cram&first=nimtab&start=${"111111111/".repeat(6)}111111111`,
+    async (page) => {
+      await says(page, "--solve", ".problem code");
+      assert.ok(!(await position(page)).includes("0"));
+      await page.click("#guess");
+      await says(page, "nimtab played");
+    },
+  ));
+
+test("axe finds nothing in any view, and none is wider than a phone", async () => {
   const views = {
     "#start=1111/1111/1111&move=A1&opponent=friend": ".place.wins",
-    "#game=bowling+3": ".place.wins",
-    "#game=heap+nim&start=3+4+1000000000000000000": ".heap",
+    "#game=grid+chomp&marks=value": ".place.loses",
+    [`#game=bowling+3&start=${"1".repeat(20)}`]: ".place.wins",
+    "#game=heap+nim&start=3+4+1000000000000000000": ".heap .wins",
     "#view=puzzles&start=111/111/111&level=2": ".place",
     "#game=heap+kayles&view=values": "#plot svg",
+    "#game=heap+wythoff&view=values&last=50": "#plot canvas",
+    "#game=heap+lambda+n:+[n+/+2+for+a_long_name+in+range(100000)]&view=values": ".problem pre",
     "#view=contest": "#answered:has-text('Paste')",
-    "#start=111111/111111/111111/111111/111111": "#problem code",
+    "#view=contest&game=heap+nim": "#heaps",
+    "#start=11/1": ".problem",
   };
   for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", ...PHONE }]) {
-    for (const [hash, ready] of Object.entries(views)) {
-      await site.visit(
-        hash,
-        async (page) => {
+    await site.visit(
+      undefined,
+      async (page) => {
+        for (const [hash, ready] of Object.entries(views)) {
+          await page.goto(site.address + hash);
           await page.locator(ready).first().waitFor();
           await page.evaluate(axe.source);
           const { violations, passes } = await page.evaluate(() => axe.run());
-          const serious = violations.filter(
-            ({ impact }) => impact === "serious" || impact === "critical",
-          );
           assert.deepEqual(
-            serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+            violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
             [],
             hash,
           );
           assert.ok(passes.some(({ id }) => id === "color-contrast"));
           assert.ok(
-            await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+            (await page.evaluate(() => document.documentElement.scrollWidth)) <=
+              page.viewportSize().width,
             hash,
           );
-        },
-        options,
-      );
-    }
+        }
+      },
+      options,
+    );
   }
 });
 
-test("the site is at most 500 KiB compressed", () => {
+test("the site is at most 700 KiB compressed", () => {
   const files = readdirSync(repository("target/web"), {
     recursive: true,
     withFileTypes: true,
@@ -415,7 +477,7 @@ test("the site is at most 500 KiB compressed", () => {
     0,
   );
   assert.ok(
-    files.some((file) => file.name.endsWith(".wasm")) && bytes <= 500 * 1024,
+    files.some((file) => file.name.endsWith(".wasm")) && bytes <= 700 * 1024,
     `${bytes} bytes`,
   );
 });

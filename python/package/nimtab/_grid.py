@@ -74,9 +74,9 @@ class GridTable:
     - a position's number, with bit `row * columns + column` set for each piece;
     - text like "110/100", in which a smaller board lies in the top left corner.
 
-    With no distances, text may also spell a larger board, of up to 26 rows and 256 columns. That is
-    answered as the program does, if need be by a search. If the shape itself has over 49 cells, a
-    position has no number, and the methods for many boards are refused.
+    Under the normal rule with no distances, and in a game that has no tables, text may also spell a
+    larger board. That is answered as the program does, if need be by a search. If the shape itself
+    has over 49 cells, a position has no number, and the methods for many boards are refused.
     """
 
     def __init__(
