@@ -385,7 +385,9 @@ fn a_large_position_is_split_under_the_normal_rule_alone() {
             .out()
             .contains("nimtab plays")
     );
-    for (flags, cause) in [("--rule misere", "at most 256"), ("--measure distance", "a table")] {
+    for (flags, cause) in
+        [("--rule misere", "at most 256"), ("--measure distance", "no table and no distance")]
+    {
         sandbox.run(&format!("explain grid cram {flags} {field}")).ends(1, &[cause]);
     }
     let query = "query grid cram --lines --measure value --tables tables";

@@ -16,8 +16,8 @@ import {
 import { Engine, keyOf } from "../../target/web-build/js/page/model/questions.js";
 import {
   contestOf,
-  layoutOf,
   lastHeap,
+  layoutOf,
   sceneOf,
   sequenceOf,
   wanted,

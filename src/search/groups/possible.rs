@@ -31,10 +31,16 @@ impl Possible {
         self.0.trailing_zeros() | (u32::from(!is_small) * Self::NOT_SMALL)
     }
 
-    /// How many of the values below this one it cannot have.
+    /// How much sooner a group should be asked whether it has this value, in the units of
+    /// [`Space::order`](super::Space::order). Each lower value that is ruled out makes a yes likelier, and cheaper to prove.
+    /// The weights were fitted to the count of look-ups on small boards of Cram.
     #[inline(always)]
-    pub(super) fn ruled_out_below(self, value: u32) -> u32 {
-        (!self.0 & ((1 << value.min(LARGE)) - 1)).count_ones()
+    pub(super) fn promise(self, value: u32) -> i32 {
+        let below = (!self.0 & ((1 << value.min(LARGE)) - 1)).count_ones();
+        let is_touched = self.0 & 0xff != 0xff;
+        let is_least = is_touched & (below == value);
+        196 * below as i32 + 60 * i32::from(is_touched) + 110 * i32::from(is_least)
+            - 120 * i32::from(value == 2 || value == 3)
     }
 
     pub(crate) fn exactly(value: u32) -> Self {

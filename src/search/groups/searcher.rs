@@ -145,8 +145,14 @@ impl<const N: usize> Searcher<N> {
             Err(_) if old > 0 => return Ok(false),
             larger => larger?,
         };
+        let shares = if old >= BYTES_FOR_THREADS { meter.job().threads } else { 1 };
         if let Some(old) = &mut self.table {
-            Table::<N>::new(larger.shared_words()).fill_from(Table::new(old.shared_words()));
+            let (new, old) =
+                (Table::<N>::new(larger.shared_words()), Table::new(old.shared_words()));
+            meter.job().for_each(shares, |share| {
+                new.fill_from(old, share, shares);
+                Ok(())
+            })?;
         }
         self.table = Some(larger);
         Ok(true)

@@ -118,15 +118,13 @@ impl<'a, const N: usize> Table<'a, N> {
         );
     }
 
-    /// Takes over the entries of a smaller table. No other thread may use either meanwhile.
-    pub(super) fn fill_from(self, smaller: Self) {
-        for old in smaller.words.chunks_exact(Self::WORDS) {
+    /// Takes over one of so many `shares` of the entries of a smaller table, which no thread may write to meanwhile.
+    pub(super) fn fill_from(self, smaller: Self, share: usize, shares: usize) {
+        let each = (smaller.buckets as usize).div_ceil(shares);
+        for old in smaller.words.chunks_exact(Self::WORDS).skip(share * each).take(each) {
             let groups = (0..ENTRIES).map(|entry| (entry, Self::group_in(old, entry)));
             for (entry, group) in groups.take_while(|(_, group)| !group.is_empty()) {
-                let bucket = self.bucket(group);
-                let used =
-                    (0..ENTRIES).filter(|&entry| !Self::group_in(bucket, entry).is_empty()).count();
-                Self::write(bucket, used.min(ENTRIES - 1), group, Self::known_in(old, entry));
+                self.put(group, Self::known_in(old, entry));
             }
         }
     }

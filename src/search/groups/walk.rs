@@ -29,8 +29,6 @@ const STEPS_ALONE: u64 = 1 << 17;
 const BUSY_PLACES: usize = 1 << 12;
 /// No group of fewer pieces is noted there, since it is searched in no time.
 const FEWEST_SHARED: u32 = 14;
-/// An option is tried so much earlier for each lower value that its group is known not to have.
-const EARLIER_A_VALUE: i32 = 160;
 /// For another order, options are delayed in turn by nothing, by this much, and by twice this much.
 const ANOTHER_ORDER: i32 = 64;
 
@@ -310,8 +308,9 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
             return Ok(());
         }
         // Every option is looked up before any is searched. Mostly, one of the first few is known to have the value.
+        let (first, second) = (count.min(FIRST_TRIED), count.min(2 * FIRST_TRIED));
         for moves in
-            [0..count.min(FIRST_TRIED), FIRST_TRIED..count].into_iter().filter(|it| !it.is_empty())
+            [0..first, first..second, second..count].into_iter().filter(|it| !it.is_empty())
         {
             self.batch.fill(self.moves[moves.clone()].iter().map(|&taken| group - taken));
             *possible = possible.and(self.look_up(moves.len()));
@@ -367,8 +366,11 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
             if group.next != NONE || group.possible.contains(sought ^ choice.xor) {
                 // The bits of a floating-point number rise with its logarithm, by 1024 for each doubling here.
                 let work = ((choice.work as f32 + 1.0).to_bits() >> 13) as i32;
-                let earlier =
-                    EARLIER_A_VALUE * group.possible.ruled_out_below(sought ^ choice.xor) as i32;
+                let earlier = if group.next == NONE {
+                    group.possible.promise(sought ^ choice.xor)
+                } else {
+                    0
+                };
                 let order = if self.shared.shortcuts.is_reordered {
                     (index - start) as i32 % 3 * ANOTHER_ORDER
                 } else {

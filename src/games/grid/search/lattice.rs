@@ -351,10 +351,13 @@ impl Lattice {
     }
 
     /// A group is soonest decided once it is cut in two halves. So a move comes early if it is near the middle, lies across
-    /// the board, and leaves a narrow neck there. The weights were fitted to the count of nodes on small boards of Cram.
+    /// the board, leaves a narrow neck there, and leaves few pieces outside blocks of 2×2. The weights were fitted to the
+    /// count of look-ups on small boards of Cram.
     #[inline(always)]
     fn order_inline(&self, group: u64, moves: &[Set<1>], delays: &mut [i32]) {
         let (width, pieces) = (u64::from(self.width), group.count_ones() as i32);
+        // The place of a move matters more in a large group.
+        let large = (pieces - 22).max(0);
         // Places are in 32nds of a cell.
         let place = |cell: u64| {
             [self.row_of(cell), cell - self.row_of(cell) * width].map(|it| 32 * it as i32)
@@ -375,12 +378,19 @@ impl Lattice {
                     as i32
             };
             let neck = joins(top).min(joins(top + 1)).min(joins(bottom + 1));
-            let squares = (joined & self.beside(joined)[RIGHT]).count_ones() as i32;
-            *delay = 5 * down.abs() + down * down / 34 - down + 4 * across.abs() + 100 * neck
-                - 50 * i32::from(neck == 1)
+            // The last piece of each block of 2×2, and the pieces that are in no such block.
+            let blocks = joined & self.beside(joined)[RIGHT];
+            let loose = left & !(blocks | blocks >> 1 | (blocks | blocks >> 1) >> width);
+            let count = |set: u64| set.count_ones() as i32;
+            *delay = (48 + large) * down.abs() / 8
+                + 6 * across.abs()
+                + 3 * large * neck
+                + 130 * i32::from(neck == 0)
                 - 108 * i32::from(top == bottom)
-                - 57 * squares
-                + 26 * self.leaves(left).count_ones() as i32;
+                - 79 * count(blocks)
+                - 74 * count(self.around(taken) & left)
+                + 84 * count(loose)
+                + 48 * count(joined);
         }
     }
 
@@ -428,17 +438,16 @@ impl Space<1> for Lattice {
         )
     }
 
-    /// The weight of a group is its pairs of neighbours.
+    /// The weight of a group grows with its pairs of neighbours, and faster the more tightly its pieces are packed.
     fn weigh(&self, batch: &Batch<1>, weights: &mut Vec<u32>) {
         weights.clear();
         self.kernel.run(
             #[inline(always)]
             || {
                 for Set([set]) in batch.sets() {
-                    weights.push(
-                        (set & self.beside(set)[RIGHT]).count_ones()
-                            + (set & self.beside(set)[BELOW]).count_ones(),
-                    );
+                    let pairs = (set & self.beside(set)[RIGHT]).count_ones()
+                        + (set & self.beside(set)[BELOW]).count_ones();
+                    weights.push((5 * pairs).saturating_sub(set.count_ones()).max(1));
                 }
             },
         )
