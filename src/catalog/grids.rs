@@ -100,6 +100,7 @@ impl Catalog {
         }
         let (pieces, mut search, mut refusal) = (field.pieces().count() as u32, None, None);
         let adds = may_use_tables && ruleset.has_sums(game.rule(), measure);
+        let allowed = solving;
         for solving in [solving.only_small()]
             .into_iter()
             .chain((solving.scope == Scope::Large).then_some(solving))
@@ -125,7 +126,7 @@ impl Catalog {
                 // A large search goes on from all that the small one has found.
                 let own = search
                     .take()
-                    .map_or_else(|| self.search_from(game, ruleset, field, solving), Ok)?;
+                    .map_or_else(|| self.search_from(game, ruleset, field, allowed), Ok)?;
                 match self.run_search(search.insert(own).clone(), solving) {
                     Err(error) if error.kind() == ErrorKind::MissingTable => refusal = Some(error),
                     found => return Ok(Solution::of_search(found?, game.rule(), measure)),

@@ -100,5 +100,5 @@ fn unstarted<R: Rules + OfPieces + Clone>(
         .advise("solve it in memory")
         .mended_by(Remedy::only_solving()));
     }
-    Ok(Searched::new(rules, start.clone(), game.measure(), planner, &solving.job))
+    Ok(Searched::new(rules, start.clone(), game.measure(), planner, solving.scope == Scope::Large, &solving.job))
 }

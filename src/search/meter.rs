@@ -63,6 +63,9 @@ pub(crate) struct Meter<'a> {
     quiet_bytes: u64,
     /// What the caller of a search holds besides.
     pub(crate) held_elsewhere: u64,
+    /// Whether threads may share the work. They make its count of steps differ from run to run, so they may not where
+    /// passing the bound means a refusal.
+    pub(crate) has_threads: bool,
     /// If the work makes a table: its name, and how many of its heaps are done and are wanted.
     pub(crate) table: Option<(&'a str, u64, u64)>,
 }
@@ -79,17 +82,13 @@ impl<'a> Meter<'a> {
             quiet_steps: 0,
             quiet_bytes,
             held_elsewhere: 0,
+            has_threads: false,
             table: None,
         }
     }
 
     pub(crate) fn job(&self) -> Job<'a> {
         self.job
-    }
-
-    /// Whether the work may take any number of steps.
-    pub(crate) fn is_unbounded(&self) -> bool {
-        self.bounds.steps == u64::MAX
     }
 
     /// The most memory that the work may hold.

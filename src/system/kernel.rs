@@ -109,7 +109,7 @@ impl Cache {
 #[cfg(target_arch = "x86_64")]
 fn vector_instructions() -> Vec<Instructions> {
     use std::arch::is_x86_feature_detected as has;
-    let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
+    let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
     let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
     let found = [avx2.then_some(Instructions::Avx2), avx512.then_some(Instructions::Avx512)];
     found.into_iter().flatten().collect()
@@ -130,13 +130,13 @@ fn vector_instructions() -> Vec<Instructions> {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }

@@ -76,6 +76,8 @@ pub(crate) struct Searched<R: Rules> {
     /// The outcome or the value.
     measure: Measure,
     bounds: Bounds,
+    /// See [`Meter::has_threads`].
+    has_threads: bool,
     means: Means,
     stop: Option<Arc<AtomicBool>>,
     planner: Planner,
@@ -89,12 +91,13 @@ impl<R: Rules> fmt::Debug for Searched<R> {
 }
 
 impl<R: OfPieces + Clone> Searched<R> {
-    /// A search in which each question must be small.
+    /// A search in which each question must be small. If it `may_grow` into a large one, it uses threads from the start.
     pub(crate) fn new(
         rules: R,
         start: R::Position,
         measure: Measure,
         planner: Planner,
+        may_grow: bool,
         job: &Job<'_>,
     ) -> Self {
         let bounds = Bounds::for_question(false, job);
@@ -103,6 +106,7 @@ impl<R: OfPieces + Clone> Searched<R> {
             start,
             measure,
             bounds,
+            has_threads: may_grow,
             means: job.means(),
             stop: None,
             planner,
@@ -112,7 +116,7 @@ impl<R: OfPieces + Clone> Searched<R> {
 
     /// The same search, with all that it has found, but with no bound on its steps.
     pub(crate) fn enlarged(self, job: &Job<'_>) -> Self {
-        Self { bounds: Bounds::for_question(true, job), ..self }
+        Self { bounds: Bounds::for_question(true, job), has_threads: true, ..self }
     }
 
     /// The same search, but once `stop` is set it fails with [`Interrupted`](ErrorKind::Interrupted).
@@ -155,6 +159,7 @@ impl<R: OfPieces + Clone> Searched<R> {
             Meter::new(bounds, job, self.stop.as_deref()),
             self.rules.pieces(&self.start, &self.start),
         );
+        meter.has_threads = self.has_threads;
         let is_reached = |pieces: &Vec<usize>| {
             all.as_ref()
                 .is_some_and(|all| pieces.iter().all(|piece| all.binary_search(piece).is_ok()))

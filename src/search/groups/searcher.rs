@@ -87,15 +87,14 @@ impl<const N: usize> AnySearcher for Searcher<N> {
         }
         loop {
             let buckets = self.bytes() / Table::<N>::BUCKET_BYTES;
-            // Few buckets overflow while the table is under half full.
+            // Few buckets overflow while the table is at most three fifths full.
             let room = if may_grow {
-                (buckets * ENTRIES as u64 / 2).saturating_sub(self.entries)
+                (buckets * ENTRIES as u64 * 3 / 5).saturating_sub(self.entries)
             } else {
                 u64::MAX
             };
-            // Threads would make the count of steps differ from run to run, which only a bound on steps would show.
             let has_threads =
-                meter.is_unbounded() && (self.bytes() >= BYTES_FOR_THREADS || !may_grow);
+                meter.has_threads && (self.bytes() >= BYTES_FOR_THREADS || !may_grow);
             let threads = if has_threads { job.threads } else { 1 };
             let table = Table::new(self.table.as_mut().expect("it has grown once").shared_words());
             let (space, shortcuts, at_the_end) = (&*self.space, self.shortcuts, self.at_the_end);
@@ -105,6 +104,7 @@ impl<const N: usize> AnySearcher for Searcher<N> {
                 space,
                 table,
                 shortcuts,
+                kernel: job.kernel,
                 at_the_end,
                 room,
                 entries,

@@ -20,6 +20,7 @@ use super::{Batch, FIRST_TRIED, Shortcuts, Space};
 use crate::error::{Error, Result};
 use crate::search::Meter;
 use crate::system::job::locked;
+use crate::system::kernel::Kernel;
 
 /// The steps for splitting off one group and looking it up, for each word of its set.
 const STEPS_A_GROUP: u64 = 40;
@@ -37,6 +38,7 @@ pub(super) struct Shared<'a, 'b, const N: usize> {
     pub(super) space: &'a dyn Space<N>,
     pub(super) table: Table<'a, N>,
     pub(super) shortcuts: Shortcuts,
+    pub(super) kernel: Kernel,
     /// The value of a position with no move.
     pub(super) at_the_end: u32,
     /// The walks end once they have put so many groups into the table.
@@ -56,7 +58,7 @@ impl Busy {
     }
 
     /// Where `group` is noted, if anywhere, and as what.
-    #[inline]
+    #[inline(always)]
     fn place<const N: usize>(&self, group: Set<N>) -> Option<(&AtomicU64, u64)> {
         let is_shared = !self.0.is_empty() && group.len() >= FEWEST_SHARED;
         is_shared
@@ -169,7 +171,7 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
 
     /// Splits the batch's so many options into groups, and looks each up. It gives what that leaves possible for a group
     /// that has these options.
-    #[inline]
+    #[inline(always)]
     fn look_up(&mut self, count: usize) -> Possible {
         let Shared { space, table, at_the_end, .. } = *self.shared;
         space.split(&mut self.batch);
@@ -187,7 +189,7 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
     }
 
     /// Adds a choice for each of the options that have just been looked up.
-    #[inline]
+    #[inline(always)]
     fn add_choices(&mut self, count: usize) {
         let (Shared { space, shortcuts, at_the_end, .. }, start) =
             (self.shared, self.choices.len());
@@ -275,7 +277,7 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
         if !possible.decides(wanted) {
             let lengths = (self.choices.len(), self.open.len(), self.untried.len());
             self.path.push((set, wanted));
-            let searched = self.search(set, wanted, &mut possible);
+            let searched = self.shared.kernel.run(#[inline(always)] || self.search(set, wanted, &mut possible));
             self.path.pop();
             self.entries += u64::from(table.put(set, possible));
             if self.choices.len() > lengths.0 {
@@ -296,6 +298,7 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
     }
 
     /// Narrows what is `possible` for `group` by looking at its options.
+    #[inline(always)]
     fn search(&mut self, group: Set<N>, wanted: u32, possible: &mut Possible) -> Result<(), Leave> {
         if self.steps >= STEPS_ALONE || self.entries >= self.shared.room {
             self.look_around()?;
@@ -359,6 +362,7 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
     }
 
     /// Lists those of the choices from `start` on that may have the value `sought`, and gives where that list starts.
+    #[inline(always)]
     fn rank(&mut self, start: usize, sought: u32) -> usize {
         let from = self.untried.len();
         for (index, choice) in self.choices.iter().enumerate().skip(start) {
@@ -387,7 +391,7 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
 
     /// Takes the next of the choices that are listed from `from` on: the best that no other thread is searching, or else
     /// the best.
-    #[inline]
+    #[inline(always)]
     fn next_choice(&mut self, from: usize) -> Option<usize> {
         let is_free = |&choice: &u64| {
             let group = self.open[self.choices[choice as u32 as usize].first as usize].set;

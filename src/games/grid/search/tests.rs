@@ -122,7 +122,7 @@ fn search(
 ) -> Searched<Ruleset> {
     let ruleset: Ruleset = game.parse().unwrap();
     let planner = planner(&ruleset, rule, start, tables.into(), shortcuts, job.kernel).unwrap();
-    Searched::new(ruleset, start.clone(), Measure::Value, planner, job).enlarged(job)
+    Searched::new(ruleset, start.clone(), Measure::Value, planner, true, job).enlarged(job)
 }
 
 /// Compares the search with brute force on seeded positions of every game, under both rules.
