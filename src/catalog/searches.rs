@@ -7,6 +7,7 @@ use crate::games::grid::{self, Field, MOST_MEASURED_CELLS, Ruleset, Table};
 use crate::games::{Family, Game, TableName, graph};
 use crate::rules::{Rule, Rules};
 use crate::search::groups::{OfPieces, Planner, Searched, Shortcuts};
+use crate::system::sort::sort_by_key;
 
 impl Catalog {
     pub(super) fn for_graph(
@@ -70,7 +71,7 @@ impl Catalog {
             let mut names = Vec::from_iter(
                 source.listing()?.family(family).filter_map(grid::Name::parse).filter(serves),
             );
-            names.sort_by_key(|name| std::cmp::Reverse(name.game.shape().cells()));
+            sort_by_key(&mut names, |name| std::cmp::Reverse(name.game.shape().cells()));
             for name in names {
                 if !tables.iter().any(|table| table.game().answers(&name.game))
                     && let OpenTable::Grid(table) = self.open(source, TableName::Board(name))?
@@ -79,7 +80,7 @@ impl Catalog {
                 }
             }
         }
-        tables.sort_by_key(|table| table.game().measure() != crate::oracle::Measure::Value);
+        sort_by_key(&mut tables, |table| table.game().measure() != crate::oracle::Measure::Value);
         Ok(tables)
     }
 }
@@ -100,5 +101,12 @@ fn unstarted<R: Rules + OfPieces + Clone>(
         .advise("solve it in memory")
         .mended_by(Remedy::only_solving()));
     }
-    Ok(Searched::new(rules, start.clone(), game.measure(), planner, solving.scope == Scope::Large, &solving.job))
+    Ok(Searched::new(
+        rules,
+        start.clone(),
+        game.measure(),
+        planner,
+        solving.scope == Scope::Large,
+        &solving.job,
+    ))
 }

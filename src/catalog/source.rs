@@ -8,6 +8,7 @@ use super::location::Location;
 use crate::error::Result;
 use crate::games::TableName;
 use crate::system::job::locked;
+use crate::system::sort::sort_by_key;
 use crate::table::Access;
 
 #[derive(Debug)]
@@ -81,7 +82,7 @@ impl Source {
     pub(super) fn sorted_names(&self) -> Result<Vec<String>> {
         self.forget_listing();
         let mut names: Vec<_> = self.listing()?.table_files().map(String::from).collect();
-        names.sort_by_cached_key(|name| (TableName::parse(name), name.clone()));
+        sort_by_key(&mut names, |name| (TableName::parse(name), name.clone()));
         Ok(names)
     }
 }

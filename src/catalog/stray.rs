@@ -8,6 +8,7 @@ use super::listing::Listing;
 use crate::error::{Error, Remedy, Wanted};
 use crate::games::TableName;
 use crate::games::grid;
+use crate::system::sort::sort_by_key;
 
 const COMPRESSED: [(&str, &str); 5] =
     [(".gz", "gzip"), (".xz", "xz"), (".zst", "zstd"), (".bz2", "bzip2"), (".zip", "zip")];
@@ -35,7 +36,7 @@ pub(super) fn strays(folder: &Path, listing: &Listing) -> Vec<Stray> {
             found.extend(Stray::new(folder, path));
         }
     }
-    found.sort_by(|one, other| one.path.cmp(&other.path));
+    sort_by_key(&mut found, |stray| stray.path.clone());
     found
 }
 

@@ -18,6 +18,7 @@ use crate::error::{ErrorKind, Reason, Remedy, Result, Wanted};
 use crate::games::TableName;
 use crate::games::heap::{Checkpoint, Contents, Name, Solver, Table, Values, prove_first};
 use crate::system::job::{Event, Job};
+use crate::system::sort::sort_by_key;
 use crate::table::file_len;
 
 /// Checkpoints come after a quarter of the time run so far, within these bounds.
@@ -206,7 +207,7 @@ impl Run<'_> {
                 opened => checkpoints.extend(unless_unsound(opened, job)?),
             }
         }
-        checkpoints.sort_by_key(|checkpoint| Reverse(checkpoint.values.count()));
+        sort_by_key(&mut checkpoints, |checkpoint| Reverse(checkpoint.values.count()));
         Ok(checkpoints)
     }
 

@@ -9,6 +9,7 @@ pub(crate) mod kernel;
 #[cfg(target_os = "linux")]
 mod linux;
 pub(crate) mod random;
+pub(crate) mod sort;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -2,6 +2,7 @@
 
 use super::{DASHES, count, grouped};
 use crate::error::{Error, Result};
+use crate::system::sort::sort;
 
 /// The last number of a range that has no end.
 pub(crate) const OPEN: u64 = u64::MAX;
@@ -103,7 +104,7 @@ fn range(item: &str, most: u64) -> Result<(u64, u64)> {
 /// The same numbers as rising ranges, no two of which touch.
 pub(crate) fn joined(ranges: impl IntoIterator<Item = (u64, u64)>) -> Vec<(u64, u64)> {
     let mut ranges = Vec::from_iter(ranges);
-    ranges.sort_unstable();
+    sort(&mut ranges);
     ranges.dedup_by(|(first, last), (_, earlier_last)| {
         let touches = *first - 1 <= *earlier_last;
         if touches {

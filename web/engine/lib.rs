@@ -44,6 +44,8 @@ pub struct Engine {
     game: Game,
     /// It holds the caller's table, or none.
     catalog: Catalog,
+    /// Nothing is solved beside the caller's own table.
+    solving: Solving<'static>,
     /// Whether the caller has given a table or a list of moves, which no command of the program's could name.
     is_own: bool,
     oracle: Option<AnyOracle>,
@@ -76,10 +78,11 @@ impl Engine {
         let measure = measure
             .filter(|_| matches!(family, Family::Grid(_) | Family::Graph(_)))
             .unwrap_or_default();
+        let solving = if table.is_some() { Solving::never() } else { Solving::small(job()) };
         let catalog = table.map_or(Ok(Catalog::builtin()), |bytes| {
             Catalog::of_table(Location::from_bytes(bytes))
         })?;
-        Ok(Self { game: Game::new(family, rule, measure)?, catalog, is_own, oracle: None })
+        Ok(Self { game: Game::new(family, rule, measure)?, catalog, solving, is_own, oracle: None })
     }
 
     /// What the game is, as the fields of the class `Game`.
@@ -208,7 +211,7 @@ impl Engine {
         Judge::new(&self.catalog)
             .source("the input")
             .input_is_file()
-            .solving(Solving::small(job()))
+            .solving(self.solving)
             .answer_and_warn(&format, input.as_bytes(), &mut answers, warn)
             .map_err(|error| Failure::of(error, question))?;
         Ok(json!({"answers": String::from_utf8_lossy(&answers), "warnings": warnings.take()})
@@ -238,7 +241,7 @@ impl Engine {
             (game.words(), if up_to.bounds().len() > 1 { " --format csv" } else { "" });
         words.up_to = vec![last];
         let question = self.command(&words, "export").map(|it| it + format);
-        let sequence = Sequence::find(&self.catalog, &game, Some(&up_to), Solving::small(job()))
+        let sequence = Sequence::find(&self.catalog, &game, Some(&up_to), self.solving)
             .map_err(|error| Failure::of(error, question.clone()))?;
         if up_to.count() > MOST_LISTED {
             return Err(Failure::too_large("so many values are not listed here", question));
@@ -270,7 +273,7 @@ impl Engine {
             self.oracle.as_ref().map_or(Ok(false), |oracle| oracle.extend_to(reach, &job()))?;
         let oracle = match self.oracle.take().filter(|_| is_kept) {
             Some(oracle) => oracle,
-            None => self.catalog.oracle(&self.game, reach, Solving::small(job()).ahead())?,
+            None => self.catalog.oracle(&self.game, reach, self.solving.ahead())?,
         };
         Ok(self.oracle.insert(oracle))
     }

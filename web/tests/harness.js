@@ -61,7 +61,7 @@ export async function openSite(folder) {
     /** Runs `use` on a new page, and fails if its console had an error or it asked another host. */
     async visit(hash, use, options = {}) {
       const context = await browser.newContext({ ...DESKTOP, ...options });
-      context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+      context.setDefaultTimeout(60_000);
       const [page, faults] = [await context.newPage(), []];
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
       page.on("pageerror", (error) => faults.push(String(error)));

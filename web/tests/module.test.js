@@ -228,7 +228,7 @@ test("a file of moves is taken as text", () => {
     moves: "\ufeffboard 1x3\r\nA2 clears A1 A3 # all\r\nA1\r\n",
     measure: "value",
   });
-  assert.deepEqual([game.explain("111").number, game.after("111", "A2")], ["2", "000/"]);
+  assert.deepEqual([game.explain("111").number, game.after("111", "A2")], ["2", "000"]);
   assert.equal(failure(() => nimtab.game("grid", { moves: "A1\nA1 x" })).line, 2);
 });
 
@@ -296,7 +296,7 @@ test("bad input is refused, and the game goes on working", () => {
     [() => brom.answer("1", "judge", 5), /no string/],
     [() => nimtab.game("brom", { rule: 1 }), /no string/],
     [() => nimtab.game("bowling 3").answer("1\n1\nI\n", "hackerrank"), /K = 2/],
-    [() => nimtab.game("brom", { measure: "value" }).explain("111111/".repeat(6)), /32 cells/],
+    [() => nimtab.game("brom", { measure: "distance" }).explain("111111/".repeat(6)), /32 cells/],
   ]) {
     assert.match(failure(work).message, cause);
   }
@@ -313,10 +313,10 @@ test("a listener that throws stops the work, and the game goes on working", () =
 
 test("a job that is too large gives a command that does it", () => {
   const env = { PATH: `${repository("target/debug")}:${process.env.PATH}` };
-  const values = nimtab.game("grid cram", { measure: "value" });
+  const distances = nimtab.game("grid cram", { measure: "distance" });
   const misere = nimtab.game("grid cram", { rule: "misere" });
   for (const [work, printed] of [
-    [() => values.explain("1111111111111/1111111111111"), /player to move/],
+    [() => distances.explain("1111111111111/1111111111111"), /player to move/],
     [() => misere.explain(`${"111110/".repeat(6)}000000`), /player to move/],
     [() => nimtab.game("heap wythoff").sequence(300), /^300,300,\d+$/m],
     [() => nimtab.game("heap officers").explain("70000"), /70,000/],

@@ -359,7 +359,7 @@ test("a malformed address gets a plain message, in which its text stays text", (
 
 test("long work shows its progress, and can be stopped", () =>
   site.visit("#game=bowling+200&view=values&last=65536", async (page) => {
-    await page.waitForFunction(() => document.querySelector("progress").value > 0);
+    await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
     await page.click("#stop");
     await says(page, "stopped", ".problem");
     await page.selectOption("#game", "heap nim");

@@ -93,7 +93,7 @@ for (const [device, options] of Object.entries({ phone: PHONE, desktop: DESKTOP 
         await page.locator(".place.wins").first().waitFor();
         assert.doesNotMatch(await page.textContent("#play"), /6 moves/);
         await page.goto(`${site.address}#view=puzzles&start=111/110`);
-        await says(page, "Win in 1 turn");
+        await says(page, "Win in 2 turns");
         assert.equal(await count(page, ".wins"), 0);
       }));
 
@@ -200,10 +200,10 @@ for (const [device, options] of Object.entries({ phone: PHONE, desktop: DESKTOP 
 
     test("values are saved as the program exports them, and copied on a host that is not secure", () =>
       visit(
-        "#view=values&last=50&game=heap+kayles",
+        "#view=values&last=50&game=heap+nim",
         async (page, tap) => {
           for (const [game, formats] of [
-            ["kayles", ["bfile", "cpp", "rust"]],
+            ["dawsons-chess", ["bfile", "cpp", "rust"]],
             ["wythoff", ["bfile", "python", "csv"]],
           ]) {
             await page.selectOption("#game", `heap ${game}`);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::error::{Error, Result};
 use crate::games::heap::parse_heaps;
+use crate::system::sort::sort;
 use crate::text::typed::is_filler;
 use crate::text::{count, counted};
 
@@ -23,7 +24,7 @@ pub struct Move {
 impl Move {
     /// The move that puts `leave`, in any order, in the place of the heap at index `heap`.
     pub fn new(heap: usize, mut leave: Vec<Vec<u64>>) -> Self {
-        leave.sort_unstable();
+        sort(&mut leave);
         Self { heap, leave }
     }
 

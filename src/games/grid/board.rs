@@ -7,6 +7,7 @@ use std::str::FromStr;
 use super::shape::{MAX_COLUMNS, Shape};
 use crate::error::{Error, Result};
 use crate::search::groups::{MOST_PIECES, Set, Widest};
+use crate::system::sort::sort;
 use crate::text::typed;
 
 /// The most cells of a board whose moves are listed.
@@ -141,7 +142,7 @@ impl Move {
 
     /// `None` if there is no cell, one comes twice, or no board holds them all.
     pub(super) fn of_cells(mut cells: Vec<Cell>) -> Option<Self> {
-        cells.sort_unstable();
+        sort(&mut cells);
         let (first, last) = (*cells.first()?, *cells.last()?);
         if let Some(line) = Self::between(first, last).filter(|line| line.cells().eq(cells.clone()))
         {

@@ -15,6 +15,7 @@ use crate::games::naming::digest;
 use crate::oracle::Measure;
 use crate::rules::Rule;
 use crate::system::job::Job;
+use crate::system::sort::sort;
 use crate::table::{Reader, Subject, Writer};
 
 const PACKED: &str = "packed";
@@ -162,7 +163,7 @@ impl Rules {
             Definition::Listed(shape, _) => (0, 0, game.masks(Board::full(shape)).collect()),
             Definition::Searched(_) => unreachable!("a game's rules have tables"),
         };
-        moves.sort_unstable();
+        sort(&mut moves);
         Self { measure: game.measure() as u32, lengths, diagonals, moves }
     }
 

@@ -7,6 +7,7 @@ use super::table::Table;
 use crate::error::Result;
 use crate::oracle::Measure;
 use crate::oracle::Outcome;
+use crate::system::sort::sort_by_key;
 
 /// About so many moves are looked up together. A packed table unpacks each block once for them.
 const MOVES_A_BATCH: usize = 1 << 16;
@@ -67,7 +68,7 @@ impl Table {
         let left = Vec::from_iter(moves.iter().map(|taken| board.number() - taken.mask(shape)));
         let mut options = Vec::from_iter(moves.into_iter().zip(self.measures(shape, &left)?));
         if game.measure() == Measure::Distance {
-            options.sort_by_key(|&(_, distance)| {
+            sort_by_key(&mut options, |&(_, distance)| {
                 match game.measure().outcome(distance, game.rule()) {
                     Outcome::Losing => i16::from(distance) - 256,
                     Outcome::Winning => 256 - i16::from(distance),
@@ -159,7 +160,7 @@ impl Table {
                     .into_iter()
                     .map(replies)
                     .collect::<Result<Vec<_>>>()?;
-                ranked.sort_by_key(|&(_, replies)| replies);
+                sort_by_key(&mut ranked, |&(_, replies)| replies);
                 ranked
             }
         };

@@ -17,6 +17,7 @@ use crate::games::heap::is_name;
 use crate::games::naming::{Named, nearest};
 use crate::oracle::Measure;
 use crate::rules::{Rule, Rules};
+use crate::system::sort::sort;
 use crate::text::set::{self, OPEN};
 use crate::text::typed;
 
@@ -149,7 +150,7 @@ impl Ruleset {
     pub fn from_moves(shape: Shape, moves: impl IntoIterator<Item = Move>) -> Result<Self> {
         let mut moves = Vec::from_iter(moves);
         moves.iter().try_for_each(|taken| taken.expect_pieces(shape.sides(), |_| true))?;
-        moves.sort_unstable();
+        sort(&mut moves);
         moves.dedup();
         if moves.len() > MOST_MOVES || shape.cells() > MOST_RAW_CELLS {
             return Err(Error::input(format!(
@@ -255,7 +256,7 @@ impl Ruleset {
             ControlFlow::Continue(())
         });
         if self.own_shape().is_none() {
-            moves.sort_unstable();
+            sort(&mut moves);
         }
         moves
     }

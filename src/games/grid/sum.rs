@@ -17,6 +17,7 @@ use crate::oracle::Measure;
 use crate::rules::Rule;
 use crate::system::expect_room;
 use crate::system::job::{Job, Means, locked};
+use crate::system::sort::sort;
 
 /// A group's cells, moved into the top left corner.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,7 +100,7 @@ impl Sum {
                     .zip(values[1..].iter().map(|it| it ^ values[0])),
             );
         }
-        changes.sort_unstable();
+        sort(&mut changes);
         Ok(changes.into_iter().map(|(taken, change)| (taken, xor ^ change)).collect())
     }
 

@@ -1,10 +1,9 @@
 //! Any game of pieces, given as a list of its moves. It serves graphs, files of moves, and boards of over 64 cells.
 
-use std::collections::BTreeSet;
-
 use super::set::Set;
 use super::{Batch, Shortcuts, Space, Widest};
 use crate::system::kernel::Kernel;
+use crate::system::sort::sort;
 
 /// The images of a group are compared only while it has at least this share of the pieces. Smaller groups are seldom
 /// met in two positions, and are so many that turning them would cost more than it saves.
@@ -50,10 +49,10 @@ impl<const N: usize> Listed<N> {
     ) -> Self {
         let (mut moves, mut links) =
             (vec![Vec::new(); delays.len()], vec![Set::EMPTY; delays.len()]);
-        let (all, mut alone) = (
-            BTreeSet::from_iter(all.into_iter().map(|pair| pair.map(Set::resized::<N>))),
-            Set::EMPTY,
-        );
+        let (mut all, mut alone) =
+            (Vec::from_iter(all.into_iter().map(|pair| pair.map(Set::resized::<N>))), Set::EMPTY);
+        sort(&mut all);
+        all.dedup();
         for &[needs, takes] in &all {
             let Some(first) = needs.first() else { continue };
             let mut link = |one: usize, other: usize| {

@@ -11,6 +11,7 @@ use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome, try_each_m
 use crate::rules::Rules;
 use crate::search::{Bounds, Meter};
 use crate::system::job::{Job, Means};
+use crate::system::sort::sort_by_key;
 
 /// The rules of a game in which a move takes pieces away.
 pub(crate) trait OfPieces: Rules {
@@ -48,7 +49,7 @@ impl Plan {
         sets.into_iter().zip(&self.sets).for_each(|(set, &searcher)| shares[searcher].push(set));
         // The searcher of the largest set comes last, and need only tell whether it makes up the wanted value.
         let mut shares = Vec::from_iter(shares.into_iter().enumerate());
-        shares.sort_by_key(|(_, sets)| sets.iter().map(|set| set.len()).max());
+        sort_by_key(&mut shares, |(_, sets)| sets.iter().map(|set| set.len()).max());
         let (mut xor, mut held) =
             (Some(0), self.searchers.iter().map(|it| it.bytes()).sum::<u64>());
         for (place, (index, sets)) in shares.iter().enumerate() {

@@ -93,8 +93,7 @@ impl<const N: usize> AnySearcher for Searcher<N> {
             } else {
                 u64::MAX
             };
-            let has_threads =
-                meter.has_threads && (self.bytes() >= BYTES_FOR_THREADS || !may_grow);
+            let has_threads = meter.has_threads && (self.bytes() >= BYTES_FOR_THREADS || !may_grow);
             let threads = if has_threads { job.threads } else { 1 };
             let table = Table::new(self.table.as_mut().expect("it has grown once").shared_words());
             let (space, shortcuts, at_the_end) = (&*self.space, self.shortcuts, self.at_the_end);

@@ -277,7 +277,10 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
         if !possible.decides(wanted) {
             let lengths = (self.choices.len(), self.open.len(), self.untried.len());
             self.path.push((set, wanted));
-            let searched = self.shared.kernel.run(#[inline(always)] || self.search(set, wanted, &mut possible));
+            let searched = self.shared.kernel.run(
+                #[inline(always)]
+                || self.search(set, wanted, &mut possible),
+            );
             self.path.pop();
             self.entries += u64::from(table.put(set, possible));
             if self.choices.len() > lengths.0 {
@@ -385,7 +388,8 @@ impl<'s, 'a, 'b, const N: usize> Walk<'s, 'a, 'b, N> {
                 );
             }
         }
-        self.untried[from..].sort_unstable_by(|one, other| other.cmp(one));
+        self.untried[from..].sort_unstable();
+        self.untried[from..].reverse();
         from
     }
 

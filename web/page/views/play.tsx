@@ -42,7 +42,7 @@ function prospect({ state, scene: { verdict, marks, seats, line } }: Shown): str
   const length = marks === "distance" ? ` in ${counted(Number(verdict.number), "move")}` : "";
   const value =
     marks === "value" && verdict.number !== null
-      ? ` The nim-value is ${grouped(verdict.number)}.`
+      ? ` The nim-value is\u00a0${grouped(verdict.number)}.`
       : "";
   return `${wins(winner)}${length} with best play.${value}`;
 }
@@ -66,7 +66,8 @@ function Status(props: Shown): VNode {
         ? "Drawing a puzzle…"
         : "Making the moves…";
   return (
-    <div id="status" role="status">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long text.
+    <div id="status" role="status" tabIndex={0}>
       <strong>{head}</strong>{" "}
       {scene.last && `${player(seats, line.at - 1)} played ${scene.last.name}. `}
       {scene.isOver ? "No move is left." : prospect(props)}

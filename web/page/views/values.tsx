@@ -77,7 +77,7 @@ function Found(props: Props & { sequence: Sequence }): VNode {
         {losing.length > 0 &&
           `: ${losing
             .slice(0, SHOWN)
-            .map((it) => heap(it).replaceAll(",", width === 1 ? "" : ","))
+            .map((it) => (width === 1 ? String(it) : heap(it).replaceAll(" ", "\u00a0")))
             .join(", ")}`}
         {losing.length > SHOWN ? ", …" : "."}
       </p>

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 
 use super::{PACKED_CELLS, key_count};
 use crate::games::grid::shape::Shape;
+use crate::system::sort::sort_by_key;
 
 /// The order of cells that new tables get, from the lowest bit of a packed number up.
 ///
@@ -23,12 +24,12 @@ pub(super) fn chosen_order(shape: Shape) -> Vec<u32> {
         (first / columns, first % columns)
     };
     let mut order: Vec<u32> = (0..shape.cells()).collect();
-    order.sort_by_key(|&cell| {
+    sort_by_key(&mut order, |&cell| {
         let (row, column) = orbit(cell);
         (row.max(column), row, column)
     });
     let (block, key) = order.split_at_mut(PACKED_CELLS.min(shape.cells()) as usize);
-    block.sort_by_key(|&cell| {
+    sort_by_key(block, |&cell| {
         let (row, column) = (cell / columns, cell % columns);
         let (down, across) = (row.min(rows - 1 - row), column.min(columns - 1 - column));
         if rows <= columns {
@@ -37,7 +38,7 @@ pub(super) fn chosen_order(shape: Shape) -> Vec<u32> {
             (row != down, column != across, down, across)
         }
     });
-    key.sort_by_key(|&cell| Reverse(orbit(cell)));
+    sort_by_key(key, |&cell| Reverse(orbit(cell)));
     order
 }
 

@@ -14,6 +14,7 @@ use crate::system;
 use crate::system::arena::Arena;
 use crate::system::job::{Gauge, Job, locked};
 use crate::system::kernel::Kernel;
+use crate::system::sort::sort_by_key;
 
 /// Where parts are tiny, going through more than this many for each would cost more than they save.
 const MOST_PARTS: usize = 1024;
@@ -111,7 +112,9 @@ impl Shelf {
 
     /// Puts the `needs` last, and the others in the order in which they can best be done without.
     fn sort(&mut self, needs: &[u64]) {
-        self.parts.sort_by_key(|part| (needs.contains(&part.top), part.needed_by.map(Reverse)));
+        sort_by_key(&mut self.parts, |part| {
+            (needs.contains(&part.top), part.needed_by.map(Reverse))
+        });
     }
 
     /// A part that is yet to be filled, unless one of the last `held` would have to make way for it. It takes over the

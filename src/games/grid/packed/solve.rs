@@ -26,6 +26,7 @@ use crate::games::grid::solve::count::count_ones;
 use crate::games::grid::solve::slab::{SLAB_CELLS, Staying};
 use crate::system::arena::Arena;
 use crate::system::job::{Gauge, Job, locked};
+use crate::system::sort::sort_by_key;
 
 /// The keys of one task, whose blocks make one slab.
 const TASK_KEYS: usize = 1 << (SLAB_CELLS - PACKED_CELLS);
@@ -77,7 +78,7 @@ impl<'a> Solver<'a> {
     ) -> Self {
         let sources = Sources::new(&cut.layout, &Moves::new(cut.shape().cells(), cut.moves()));
         let mut keys: Vec<u64> = cut.least_keys(top).collect();
-        keys.sort_by_key(|key| key.count_ones());
+        sort_by_key(&mut keys, |key| key.count_ones());
         Self { cut, top, job, gauge, sources, keys }
     }
 

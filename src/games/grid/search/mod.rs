@@ -21,6 +21,7 @@ use crate::search::groups::{
     MOST_PIECES, Moves, OfPieces, Plan, Planner, Set, Shortcuts, listed_searcher, searcher,
 };
 use crate::system::kernel::Kernel;
+use crate::system::sort::sort;
 
 /// A move at the rim of its group is tried as if it left so much more work, where 1024 is twice as much.
 const DELAY_AT_THE_RIM: i32 = 256;
@@ -45,7 +46,7 @@ pub(crate) fn planner(
     if rule == Rule::Misere || !shortcuts.splits {
         // Values do not add, so all groups are searched as one.
         let mut all = groups.concat();
-        all.sort_unstable();
+        sort(&mut all);
         groups = vec![all];
     }
     if let Some(large) = groups.iter().find(|group| group.len() > MOST_PIECES) {
@@ -95,7 +96,7 @@ pub(crate) fn planner(
             };
             plan.sets.push(index);
         }
-        plan.places.sort_unstable();
+        sort(&mut plan.places);
         plan
     }))
 }

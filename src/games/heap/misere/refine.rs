@@ -6,6 +6,7 @@
 
 use super::monoid::{Counts, Element, Listing, Monoid};
 use crate::games::heap::code::Code;
+use crate::system::sort::sort;
 
 /// The most elements of a monoid with its counters, which then takes some 500 MiB.
 const MOST_COUNTED: usize = 1 << 24;
@@ -99,7 +100,7 @@ pub(super) fn refine(
                     code.each_option(heap, |one, other| {
                         moves[heap].push(times(heaps[one], heaps[other]))
                     });
-                    moves[heap].sort_unstable();
+                    sort(&mut moves[heap]);
                     moves[heap].dedup();
                 }
                 let others = times(larger, listing.elements[rest] as usize);

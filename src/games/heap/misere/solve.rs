@@ -13,6 +13,7 @@ use crate::games::heap::code::Code;
 use crate::games::heap::period::Period;
 use crate::system::expect_room;
 use crate::system::job::{Event, Job};
+use crate::system::sort::sort_by_key;
 
 /// A position of more different heaps has too many sets of them to try.
 const MOST_DIFFERENT: usize = 16;
@@ -170,7 +171,7 @@ impl<'a> Solver<'a> {
             let counts = wrong.as_ref().unwrap_or(&last).iter().rev().take(MOST_DIFFERENT);
             let counters = Vec::from_iter(counts.map(|(&heap, &count)| Counter::new(heap, count)));
             let mut sets = Vec::from_iter(1u32..1 << counters.len());
-            sets.sort_by_key(|set| set.count_ones());
+            sort_by_key(&mut sets, |set| set.count_ones());
             let mut better = None;
             for set in sets {
                 self.report()?;
