@@ -71,37 +71,42 @@ report(
   100,
 );
 
-/** The milliseconds from each tap until the frame that shows it, on a phone's screen with a quarter of the speed. */
-const taps = await site.visit(
-  `#opponent=friend&start=${"1111111/".repeat(6)}1111111`,
-  async (page) => {
-    await page.locator("#work.busy").waitFor({ state: "attached" });
-    await throttle(page, 4);
-    await page.evaluate(() => {
-      window.taps = [];
-      // A message that is posted in a frame's callback arrives once that frame has been painted.
-      addEventListener("click", ({ timeStamp }) =>
-        requestAnimationFrame(() => {
-          const { port1, port2 } = new MessageChannel();
-          port1.onmessage = () =>
-            taps.push([
-              performance.now() - timeStamp,
-              Boolean(document.querySelector("#work.busy")),
-            ]);
-          port2.postMessage(0);
-        }),
-      );
-    });
-    for (const name of ["A1", "A3", "G7", "E7", "D4", "D4", "B2", "C2", "G1", "G2", "A6", "A7"])
-      await place(page, name).tap();
-    await page.waitForFunction(() => taps.length === 12);
-    return page.evaluate(() => taps);
-  },
-  PHONE,
-);
-if (!taps.every(([, isBusy]) => isBusy)) throw new Error("the solver was not busy");
-console.log(
-  `ms to draw a tap while the solver is busy, in the median: ${median(taps.map(([time]) => time)).toFixed(0)}`,
-);
-report("ms to draw the slowest of those taps", Math.max(...taps.map(([time]) => time)), 100);
+/** The milliseconds from each tap on a phone's screen until the frame that shows it, with the page so many times as slow. */
+const timeTaps = (slowness) =>
+  site.visit(
+    `#opponent=friend&start=${"1111111/".repeat(6)}1111111`,
+    async (page) => {
+      await page.locator("#work.busy").waitFor({ state: "attached" });
+      await throttle(page, slowness);
+      await page.evaluate(() => {
+        window.taps = [];
+        // A message that is posted in a frame's callback arrives once that frame has been painted.
+        addEventListener("click", ({ timeStamp }) =>
+          requestAnimationFrame(() => {
+            const { port1, port2 } = new MessageChannel();
+            port1.onmessage = () =>
+              taps.push([
+                performance.now() - timeStamp,
+                Boolean(document.querySelector("#work.busy")),
+              ]);
+            port2.postMessage(0);
+          }),
+        );
+      });
+      for (const name of ["A1", "A3", "G7", "E7", "D4", "D4", "B2", "C2", "G1", "G2", "A6", "A7"])
+        await place(page, name).tap();
+      await page.waitForFunction(() => taps.length === 12);
+      return page.evaluate(() => taps);
+    },
+    PHONE,
+  );
+for (const slowness of [1, 4]) {
+  const taps = await timeTaps(slowness);
+  if (!taps.every(([, isBusy]) => isBusy)) throw new Error("the solver was not busy");
+  const times = taps.map(([time]) => time);
+  console.log(
+    `ms to draw a tap while the solver is busy, at 1/${slowness} of the speed, in the median: ${median(times).toFixed(0)}`,
+  );
+  report("ms to draw the slowest of those taps", Math.max(...times), 100);
+}
 await site.close();

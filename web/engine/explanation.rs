@@ -3,12 +3,51 @@
 use nimtab::{
     AnyOracle, Choice, Detail, Family, Game, Move, Oracle, Position, Result, Rules, analyse,
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 
 /// A heap may have more moves than can be listed. So many are, and as many winning ones besides.
 const MOST_OF_A_HEAP: usize = 24;
 /// So many moves of a row are listed.
 const MOST_OF_A_ROW: usize = 4096;
+
+/// Some moves of a position, with what is known of it.
+#[derive(Serialize)]
+struct Listed {
+    position: String,
+    #[serde(flatten)]
+    verdict: Option<Verdict>,
+    moves: Vec<Described>,
+    complete: bool,
+}
+
+/// Distances and values go as text, since JavaScript would round a value of Nim.
+#[derive(Serialize)]
+struct Verdict {
+    outcome: String,
+    number: Option<String>,
+}
+
+/// A legal move. The position that it leaves is as long as the whole, so JavaScript asks for that only when it is read.
+#[derive(Default, Serialize)]
+struct Described {
+    name: String,
+    places: Vec<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leaves: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wins: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<Option<String>>,
+    /// Whether it is listed only because it wins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extra: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<String>,
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("these types have only text as their keys")
+}
 
 /// How many moves are listed, and how many winning ones besides.
 fn limits(position: &Position) -> (usize, usize) {
@@ -20,7 +59,7 @@ fn limits(position: &Position) -> (usize, usize) {
 }
 
 /// The moves that [`explain`] would list, by the rules alone.
-pub(crate) fn moves(game: &Game, position: &Position) -> Result<Value> {
+pub(crate) fn moves(game: &Game, position: &Position) -> Result<String> {
     let (limit, width) =
         (limits(position).0, game.function().map_or(1, |it| it.parameters().len()));
     let parts = match position {
@@ -45,23 +84,22 @@ pub(crate) fn moves(game: &Game, position: &Position) -> Result<Value> {
             moves.push(describe(game, position, &taken));
         }
     }
-    Ok(json!({"position": game.write_position(position), "moves": moves, "complete": complete}))
+    Ok(json(&Listed { position: game.write_position(position), verdict: None, moves, complete }))
 }
 
-/// Distances and values go as text, since JavaScript would round a value of Nim.
-pub(crate) fn explain(oracle: &AnyOracle, position: &Position) -> Result<Value> {
+/// Who wins, and where each move leads.
+pub(crate) fn explain(oracle: &AnyOracle, position: &Position) -> Result<String> {
     let (options, winning_moves) = limits(position);
     let analysis = analyse(oracle, position, Detail { options, winning_moves, parts: 0 })?;
     let (game, listed) = (oracle.rules(), &analysis.options.moves);
-    // A move is `extra` if it is listed only because it wins.
     let judged = |choice: &Choice<Move>, extra: bool| {
-        let mut described = describe(game, position, &choice.taken);
-        described["wins"] = choice.wins.into();
-        described["number"] = choice.number.map(|number| number.to_string()).into();
-        if described.get("leaves").is_some() {
-            described["extra"] = extra.into();
+        let described = describe(game, position, &choice.taken);
+        Described {
+            wins: Some(choice.wins),
+            number: Some(choice.number.map(|number| number.to_string())),
+            extra: described.leaves.is_some().then_some(extra),
+            ..described
         }
-        described
     };
     let mut moves = Vec::from_iter(listed.iter().map(|choice| judged(choice, false)));
     for taken in analysis.winning.moves {
@@ -71,38 +109,40 @@ pub(crate) fn explain(oracle: &AnyOracle, position: &Position) -> Result<Value> 
     }
     if moves.len() > listed.len() {
         // Each extra move joins the others of its heap.
-        moves.sort_by_key(|described| described["places"][0].as_u64());
+        moves.sort_by_key(|described| described.places.first().copied());
     }
-    Ok(json!({
-        "position": game.write_position(position),
-        "outcome": analysis.outcome.to_string(),
-        "number": analysis.measure.map(|(_, number)| number.to_string()),
-        "moves": moves,
-        "complete": analysis.options.complete,
-    }))
+    let verdict = Some(Verdict {
+        outcome: analysis.outcome.to_string(),
+        number: analysis.measure.map(|(_, number)| number.to_string()),
+    });
+    let (position, complete) = (game.write_position(position), analysis.options.complete);
+    Ok(json(&Listed { position, verdict, moves, complete }))
 }
 
-/// A legal move. The position that it leaves is as long as the whole, so JavaScript asks for that only when it is read.
-pub(crate) fn describe(game: &Game, position: &Position, taken: &Move) -> Value {
-    let mut described = json!({"name": taken.to_string()});
-    described["places"] = match (taken, position, game.family()) {
+/// A move as it was typed, with the position that it leaves.
+pub(crate) fn played(game: &Game, position: &Position, typed: &str) -> Result<String> {
+    let taken = game.read_move(position, typed)?;
+    let after = Some(game.write_position(&game.after(position, &taken)?));
+    Ok(json(&Described { after, ..describe(game, position, &taken) }))
+}
+
+fn describe(game: &Game, position: &Position, taken: &Move) -> Described {
+    let (places, leaves) = match (taken, position, game.family()) {
         (Move::Grid(taken), Position::Grid(field), Family::Grid(ruleset)) => {
             let cells = ruleset.emptied(field, *taken).into_iter();
-            cells.map(|cell| cell.row() * field.sides().1 + cell.column()).collect()
+            (cells.map(|cell| cell.row() * field.sides().1 + cell.column()).collect(), None)
         }
         (Move::Grid(_), ..) => unreachable!("a legal move is of its position's family"),
-        (Move::Graph(taken), ..) => taken.vertices().collect(),
-        (Move::Row(taken), ..) => taken.places().collect(),
+        (Move::Graph(taken), ..) => (taken.vertices().map(|it| it as u32).collect(), None),
+        (Move::Row(taken), ..) => (taken.places().map(|it| it as u32).collect(), None),
         (Move::Heaps(taken), ..) => {
-            described["leaves"] = taken.leave.iter().map(u64::to_string).collect();
-            json!([taken.heap])
+            (vec![taken.heap as u32], Some(taken.leave.iter().map(u64::to_string).collect()))
         }
         (Move::Function(taken), ..) => {
             let heap =
                 |numbers: &Vec<u64>| game.write_position(&Position::Function(numbers.clone()));
-            described["leaves"] = taken.leave.iter().map(heap).collect();
-            json!([taken.heap])
+            (vec![taken.heap as u32], Some(taken.leave.iter().map(heap).collect()))
         }
     };
-    described
+    Described { name: taken.to_string(), places, leaves, ..Described::default() }
 }

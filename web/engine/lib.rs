@@ -104,22 +104,17 @@ impl Engine {
 
     /// The legal moves of a position.
     pub fn moves(&self, position: &str) -> Result<String> {
-        Ok(explanation::moves(&self.game, &self.game.read_position(position)?)?.to_string())
+        Ok(explanation::moves(&self.game, &self.game.read_position(position)?)?)
     }
 
     /// The outcome of a position, and its moves.
     pub fn explain(&mut self, position: &str) -> Result<String> {
-        Ok(self.ask(position, explanation::explain)?.to_string())
+        self.ask(position, explanation::explain)
     }
 
     /// A move as it was typed, with the position that it leaves.
     pub fn play(&self, position: &str, taken: &str) -> Result<String> {
-        let position = self.game.read_position(position)?;
-        let taken = self.game.read_move(&position, taken)?;
-        let after = self.game.write_position(&self.game.after(&position, &taken)?);
-        let mut described = explanation::describe(&self.game, &position, &taken);
-        described["after"] = after.into();
-        Ok(described.to_string())
+        Ok(explanation::played(&self.game, &self.game.read_position(position)?, taken)?)
     }
 
     /// An opponent's move, unless the game is over.

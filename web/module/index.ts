@@ -89,10 +89,13 @@ class Game {
   #listed<T extends Moves>(json: string): T {
     const listed: T = JSON.parse(json);
     const { position } = listed;
-    for (const move of listed.moves) {
-      const get = (): string => this.after(position, move.name);
-      Object.defineProperty(move, "after", { get, enumerable: true });
+    const after = (name: string): string => this.after(position, name);
+    // All moves share one getter, which is many times as fast as one for each.
+    function get(this: LegalMove): string {
+      return after(this.name);
     }
+    for (const move of listed.moves)
+      Object.defineProperty(move, "after", { get, enumerable: true });
     return listed;
   }
 

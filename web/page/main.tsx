@@ -23,8 +23,7 @@ function ifAllowed<T>(work: () => T): T | undefined {
 
 function showProgress(share: number): void {
   const bar = root.querySelector("progress");
-  if (bar && share > 0) bar.value = share;
-  else bar?.removeAttribute("value");
+  if (bar) bar.value = share;
 }
 
 function run(wasm: ArrayBuffer, engine: Engine): void {
@@ -74,8 +73,13 @@ function run(wasm: ArrayBuffer, engine: Engine): void {
     }),
   );
   addEventListener("hashchange", () => act("open", location.hash));
-  root.replaceChildren();
-  act("open", location.hash);
+  // The first use of the rules and the first drawing are both slow, so each gets a task of its own.
+  state = update(state, engine, ["open", location.hash]);
+  wanted(state, engine);
+  setTimeout(() => {
+    root.replaceChildren();
+    draw(state);
+  });
 }
 
 function fail(cause: string, advice: string): void {

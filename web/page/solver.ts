@@ -3,7 +3,10 @@
 import { faultOf, keyOf, type Question, type Result } from "./model/questions.js";
 import type { Reply } from "./worker.js";
 
-/** Work that is no longer wanted may go on for so many milliseconds, since a new worker has lost all tables. */
+/**
+ * Work that is no longer wanted goes on until nothing has happened for so many milliseconds. A new worker has lost all
+ * tables, and starting one would hold up the drawing of a tap.
+ */
 const PATIENCE = 400;
 /** The least milliseconds before nimtab's reply, in which a person sees their own move. */
 const PAUSE = 600;
@@ -28,9 +31,10 @@ export class Solver {
     clearTimeout(this.#timer);
     const running = this.#running;
     if (running && !this.#isUseful(running.question, running.share)) {
-      const left = running.since + PATIENCE - performance.now();
-      if (left > 0) this.#timer = window.setTimeout(() => this.want(this.#wanted), left);
-      else this.#drop();
+      this.#timer = window.setTimeout(() => {
+        this.#drop();
+        this.want(this.#wanted);
+      }, PATIENCE);
     }
     const question = questions.find((it) => !this.#held.has(keyOf(it)));
     if (this.#running || !question) return;
@@ -84,6 +88,7 @@ export class Solver {
       return;
     }
     this.#running = undefined;
+    clearTimeout(this.#timer);
     const { question, since } = running;
     const pause = question.kind === "choose" ? since + PAUSE - performance.now() : 0;
     if (pause <= 0) {

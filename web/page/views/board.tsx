@@ -77,9 +77,9 @@ export function Board({ state, game, act, scene, pointed, point }: BoardProps): 
         aria-label={`${name}: ${move ? `take ${move.name}${markOf(move).words}` : idle}`}
         aria-pressed={isEditing ? pieces[place] : chosen === place}
         onClick={() => act("press", place)}
-        onFocus={() => {
+        onFocus={(event) => {
           setCursor(place);
-          point(move);
+          if (event.currentTarget.matches(":focus-visible")) point(move);
         }}
         onPointerEnter={(event) => event.pointerType === "mouse" && point(move)}
         onPointerLeave={() => point(undefined)}
