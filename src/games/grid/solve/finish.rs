@@ -13,7 +13,7 @@
 //! A move between bytes is then an OR of one stripe into another. The moves within a byte are
 //! settled by three look-ups in tables of 16, which a byte shuffle does for a whole vector.
 
-use super::vector::{LANE_BYTES, Vector, load_all, or_all, store_all};
+use super::vector::{LANE_BYTES, Vector, each_index, load_all, or_all, store_all};
 use super::{BLOCK_BYTES, BYTE_CELLS, Block, bits_having, wavefronts};
 
 /// The blocks that are finished side by side. A stripe is then one cache line and the widest
@@ -164,14 +164,19 @@ impl Batch {
             self.stripes.as_chunks_mut::<LANE_BYTES>().0.iter_mut().enumerate()
         {
             let mut square = [V::splat(0); LANE_BYTES];
-            for (block, vector) in square.iter_mut().enumerate() {
-                *vector = V::gather(|lane| {
-                    &self.staging[lane * LANE_BYTES + block].as_chunks().0[stretch]
-                });
-            }
-            for (stripe, vector) in stripes.iter_mut().zip(transpose(square)) {
-                vector.store(&mut stripe[at..]);
-            }
+            each_index::<LANE_BYTES>(
+                #[inline(always)]
+                |block| {
+                    square[block] = V::gather(|lane| {
+                        &self.staging[lane * LANE_BYTES + block].as_chunks().0[stretch]
+                    })
+                },
+            );
+            let square = transpose(square);
+            each_index::<LANE_BYTES>(
+                #[inline(always)]
+                |stripe| square[stripe].store(&mut stripes[stripe][at..]),
+            );
         }
     }
 
@@ -186,14 +191,19 @@ impl Batch {
         let at = place % (BATCH_BLOCKS / V::BYTES) * V::BYTES;
         for (stretch, stripes) in self.stripes.as_chunks::<LANE_BYTES>().0.iter().enumerate() {
             let mut square = [V::splat(0); LANE_BYTES];
-            for (vector, stripe) in square.iter_mut().zip(stripes) {
-                *vector = V::load(&stripe[at..]);
-            }
-            for (block, vector) in transpose(square).into_iter().enumerate() {
-                vector.scatter(|lane, bytes| {
-                    self.staging[lane * LANE_BYTES + block].as_chunks_mut().0[stretch] = bytes
-                });
-            }
+            each_index::<LANE_BYTES>(
+                #[inline(always)]
+                |stripe| square[stripe] = V::load(&stripes[stripe][at..]),
+            );
+            let square = transpose(square);
+            each_index::<LANE_BYTES>(
+                #[inline(always)]
+                |block| {
+                    square[block].scatter(|lane, bytes| {
+                        self.staging[lane * LANE_BYTES + block].as_chunks_mut().0[stretch] = bytes
+                    })
+                },
+            );
         }
         for (&block, losing) in blocks.iter().zip(&self.staging) {
             slab[block] = *losing;

@@ -27,7 +27,7 @@
 
 use std::collections::BTreeMap;
 
-use super::vector::{Vector, load_all, or_all, store_all};
+use super::vector::{Vector, each_index, load_all, or_all, store_all};
 use super::{BLOCK_BYTES, BLOCK_CELLS, BYTE_CELLS, Block, block_having};
 
 /// The most heads of one sweep, so that a set of them is a `u64`.
@@ -192,11 +192,14 @@ impl Sweep {
                 // Reading early shifts by the tail's whole bytes. Its bits never carry into the
                 // next byte, since a position that lacks the tail's cells only gains them.
                 let shifted = &pair[BLOCK_BYTES - usize::from(tail.bytes)..][..BLOCK_BYTES];
-                for (index, winning) in winning.iter_mut().enumerate() {
-                    let at = index * V::BYTES;
-                    let moved = V::load(&shifted[at..]).shift_left(tail.bits);
-                    *winning = winning.or(moved.and(V::load(&tail.having[at..])));
-                }
+                each_index::<BLOCK>(
+                    #[inline(always)]
+                    |index| {
+                        let at = index * V::BYTES;
+                        let moved = V::load(&shifted[at..]).shift_left(tail.bits);
+                        winning[index] = winning[index].or(moved.and(V::load(&tail.having[at..])));
+                    },
+                );
             }
         }
         winning

@@ -2,22 +2,23 @@
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use self::portable::Portable;
 use crate::system::kernel::{Instructions, Kernel};
 
 /// Runs `work` on the vectors of `kernel`.
 #[allow(unsafe_code)]
 pub(in crate::games::grid) fn run(kernel: Kernel, work: impl Work) {
     match kernel.instructions() {
-        Instructions::Portable => work.run::<Portable<16>, 4, 16>(),
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        Instructions::Portable => work.run::<portable::Portable<16>, 4, 16>(),
         #[cfg(test)]
-        Instructions::PortableWide => work.run::<Portable<64>, 1, 4>(),
+        Instructions::PortableWide => work.run::<portable::Portable<64>, 1, 4>(),
         // SAFETY: a `Kernel` holds only instructions that this CPU has.
         #[cfg(target_arch = "x86_64")]
         Instructions::Avx2 => unsafe { x86::run_avx2(work) },
@@ -27,8 +28,9 @@ pub(in crate::games::grid) fn run(kernel: Kernel, work: impl Work) {
         // SAFETY: as above.
         #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
         Instructions::Neon => unsafe { neon::run(work) },
+        // WebAssembly that was built with vectors runs nowhere without them, so a second kernel would only add to its size.
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        Instructions::Simd128 => work.run::<simd128::Simd128, 4, 16>(),
+        Instructions::Simd128 | Instructions::Portable => work.run::<simd128::Simd128, 4, 16>(),
     }
 }
 
@@ -80,9 +82,10 @@ pub(in crate::games::grid) fn or_all<V: Vector, const N: usize>(
     mut vectors: [V; N],
     bytes: &[u8],
 ) -> [V; N] {
-    for (index, vector) in vectors.iter_mut().enumerate() {
-        *vector = vector.or(V::load(&bytes[index * V::BYTES..]));
-    }
+    each_index::<N>(
+        #[inline(always)]
+        |index| vectors[index] = vectors[index].or(V::load(&bytes[index * V::BYTES..])),
+    );
     vectors
 }
 
@@ -91,7 +94,19 @@ pub(in crate::games::grid) fn store_all<V: Vector, const N: usize>(
     vectors: [V; N],
     bytes: &mut [u8],
 ) {
-    for (index, vector) in vectors.iter().enumerate() {
-        vector.store(&mut bytes[index * V::BYTES..]);
+    each_index::<N>(
+        #[inline(always)]
+        |index| vectors[index].store(&mut bytes[index * V::BYTES..]),
+    );
+}
+
+/// Visits the indices below `N`, which is at most 16. It is spelled out, since for WebAssembly the compiler would keep a
+/// loop, and with it the whole array in memory and not in registers.
+#[inline(always)]
+pub(in crate::games::grid) fn each_index<const N: usize>(mut visit: impl FnMut(usize)) {
+    const { assert!(N <= 16) };
+    macro_rules! visit_each {
+        ($($index:literal)*) => { $(if const { $index < N } { visit($index) })* };
     }
+    visit_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 }
