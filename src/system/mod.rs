@@ -10,6 +10,7 @@ pub(crate) mod kernel;
 mod linux;
 pub(crate) mod random;
 pub(crate) mod sort;
+pub(crate) mod stamps;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -13,7 +13,7 @@ mod symmetry;
 pub(super) use self::numbers::prove_numbers;
 pub(crate) use self::packed::PackedProof;
 pub(crate) use self::rules::Finding;
-use self::rules::{Removal, SPAN_WORDS, check_spans, compare, mark_ends, moves};
+use self::rules::{Removal, SPAN_WORDS, check_spans, compare, mark_ends, mark_span, moves};
 use super::game::Game;
 use crate::error::Result;
 use crate::system::job::Job;
@@ -46,11 +46,7 @@ pub(crate) fn prove(
         let finding = job.kernel.run(
             #[inline(always)]
             || {
-                for removal in &removals {
-                    if span & removal.span_cells == removal.span_cells {
-                        removal.mark(stored(span - removal.span_cells), winning);
-                    }
-                }
+                mark_span(&removals, span as usize, words, winning);
                 compare(stored(span), winning)
             },
         );

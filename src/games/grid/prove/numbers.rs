@@ -11,13 +11,17 @@
 //! If all lower numbers are right, so is this one by induction over the positions. So the first that fails holds
 //! a wrong byte.
 
-use super::rules::{Finding, Removal, SPAN_WORDS, Word, check_spans, compare, mark_ends, moves};
+use super::rules::{
+    Finding, Removal, SPAN_WORDS, Word, check_spans, compare, mark_ends, mark_span, moves,
+};
 use crate::error::Result;
 use crate::games::grid::game::Game;
 use crate::oracle::Measure;
 use crate::rules::Rule;
 use crate::system::arena::Arena;
 use crate::system::job::Job;
+use crate::system::kernel::Kernel;
+use crate::system::stamps::find_stamped;
 
 /// The words of a task that picks bits out of the bytes.
 const WORDS_A_TASK: usize = 1 << 14;
@@ -45,11 +49,8 @@ pub(in crate::games::grid) fn prove_numbers(
         let mut tasks =
             Vec::from_iter(this.chunks_mut(WORDS_A_TASK).zip(from_here.chunks_mut(WORDS_A_TASK)));
         job.for_each_chunk(&mut tasks, 1, |task, both| {
-            let ((this, from_here), bytes) = (&mut both[0], &payload[64 * WORDS_A_TASK * task..]);
-            job.kernel.run(
-                #[inline(always)]
-                || pick(bytes, number, this, from_here),
-            );
+            let ((this, from_here), first) = (&mut both[0], WORDS_A_TASK * task);
+            pick(job.kernel, &payload[64 * first..], number, &before[first..], this, from_here);
             Ok(())
         })?;
         let is_lost = if measure == Measure::Value {
@@ -65,20 +66,16 @@ pub(in crate::games::grid) fn prove_numbers(
         };
         let check = |span: usize, marks: &mut [u64]| {
             let own = span * span_words..(span + 1) * span_words;
+            if from_here[own.clone()].iter().all(|word| *word == [0; 8]) {
+                return Finding::Sound { losing: 0 };
+            }
             if measure == Measure::Value && number == 0 {
                 mark_ends(rule, &removals, span as u64, positions, marks);
             }
             let finding = job.kernel.run(
                 #[inline(always)]
                 || {
-                    for removal in removals.iter().filter(|it| it.span_cells & !(span as u64) == 0)
-                    {
-                        removal.mark(
-                            &targets[(span - removal.span_cells as usize) * span_words..]
-                                [..span_words],
-                            marks,
-                        );
-                    }
+                    mark_span(&removals, span, targets, marks);
                     // From here on, the marks are the positions that must not have this number.
                     for (marks, &open) in marks.iter_mut().zip(&from_here[own.clone()]) {
                         *marks = !u64::from_le_bytes(open) | if is_won { !*marks } else { *marks };
@@ -108,23 +105,33 @@ pub(in crate::games::grid) fn prove_numbers(
     Ok(Finding::Sound { losing })
 }
 
-/// Sets the bits of the first `bytes` that equal `number` in `this`, and of those that are no less in `from_here`.
-#[inline(always)]
-fn pick(bytes: &[u8], number: u8, this: &mut [Word], from_here: &mut [Word]) {
-    // The product moves the low bits of eight bytes side by side into its top byte.
-    let gathered = |flags: &[u8; 8]| {
-        (u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
-    for ((this, from_here), bytes) in this.iter_mut().zip(from_here).zip(bytes.chunks(64)) {
-        if number > 0 && *from_here == [0; 8] {
-            *this = [0; 8];
-            continue;
+/// Sets the bits of the first `bytes` that equal `number` in `this`, and takes those of the number `before` out of `from_here`.
+fn pick(
+    kernel: Kernel,
+    bytes: &[u8],
+    number: u8,
+    before: &[Word],
+    this: &mut [Word],
+    from_here: &mut [Word],
+) {
+    /// So many words are passed over together if none of their positions is left.
+    const LOT: usize = 8;
+    let lots = this.chunks_mut(LOT).zip(from_here.chunks_mut(LOT)).zip(before.chunks(LOT));
+    for (((this, from_here), before), bytes) in lots.zip(bytes.chunks(64 * LOT)) {
+        let (mut open, mut equal) = (0, [0; LOT]);
+        for (word, before) in from_here.iter_mut().zip(before) {
+            let left = match number {
+                0 => u64::MAX >> 64usize.saturating_sub(bytes.len()),
+                _ => u64::from_le_bytes(*word) & !u64::from_le_bytes(*before),
+            };
+            (*word, open) = (left.to_le_bytes(), open | left);
         }
-        let (mut equal, mut no_less) = ([0; 64], [0; 64]);
-        for ((equal, no_less), &byte) in equal.iter_mut().zip(&mut no_less).zip(bytes) {
-            (*equal, *no_less) = (u8::from(byte == number), u8::from(byte >= number));
+        if bytes.len() < 64 {
+            equal[0] =
+                bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte == number));
+        } else if open != 0 {
+            find_stamped(kernel, bytes, number, &mut equal);
         }
-        *this = std::array::from_fn(|at| gathered(&equal.as_chunks().0[at]));
-        *from_here = std::array::from_fn(|at| gathered(&no_less.as_chunks().0[at]));
+        this.iter_mut().zip(equal).for_each(|(word, equal)| *word = equal.to_le_bytes());
     }
 }

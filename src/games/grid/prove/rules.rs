@@ -12,6 +12,7 @@ use crate::games::grid::ruleset::Definition;
 use crate::games::grid::shape::Shape;
 use crate::rules::Rule;
 use crate::system::job::{Job, locked};
+use crate::system::kernel::Cache;
 
 /// The proof checks a *span* of this many words at a time. With 8 KiB, the span's marks and one
 /// source stay in the first-level cache.
@@ -71,50 +72,86 @@ fn lines(shape: Shape, lengths: u32, diagonals: bool) -> Vec<u64> {
     masks
 }
 
+/// The words of a *group*, whose marks stay in registers while all moves are made.
+const GROUP_WORDS: usize = 32;
+/// A group is fetched from memory while the one this far before it is read.
+const GROUPS_AHEAD: usize = 3;
+
 /// A move, split into the cells that choose a bit within a word, a word within a span, and a span.
+#[repr(align(64))]
+#[repr(C)]
 pub(super) struct Removal {
+    /// The positions of a group that have those of the move's cells which vary within a group.
+    having: [u64; GROUP_WORDS],
     bit_cells: u32,
     word_cells: usize,
     pub(super) span_cells: u64,
-    /// The bits of a word whose positions have none of `bit_cells`.
-    lacking: u64,
 }
 
 impl Removal {
     pub(super) fn new(mask: u64) -> Self {
+        let varying = mask % (64 * GROUP_WORDS as u64);
+        let having = |word: usize| {
+            let bits = (0..64).filter(|bit| (64 * word as u64 + bit) & varying == varying);
+            bits.map(|bit| 1 << bit).sum()
+        };
         Self {
+            having: std::array::from_fn(having),
             bit_cells: (mask % 64) as u32,
             word_cells: (mask / 64 % SPAN_WORDS as u64) as usize,
             span_cells: mask / 64 / SPAN_WORDS as u64,
-            lacking: (0..64).filter(|bit| bit & mask == 0).map(|bit| 1 << bit).sum(),
         }
     }
+}
 
-    /// Marks the positions of a span from which this move leads to a losing one in `after`.
-    #[inline(always)]
-    pub(super) fn mark(&self, after: &[Word], winning: &mut [u64]) {
-        // The words that have all of `word_cells` come in stretches as long as its lowest bit.
-        // With a constant length, a short stretch becomes straight vector code.
-        match 1 << (self.word_cells | winning.len()).trailing_zeros() {
-            1 => self.mark_stretches(after, winning, 1),
-            2 => self.mark_stretches(after, winning, 2),
-            4 => self.mark_stretches(after, winning, 4),
-            8 => self.mark_stretches(after, winning, 8),
-            stretch => self.mark_stretches(after, winning, stretch),
-        }
-    }
+/// A move, and the span that it leads to.
+pub(super) type Made<'a> = (&'a Removal, &'a [Word]);
 
-    #[inline(always)]
-    fn mark_stretches(&self, after: &[Word], winning: &mut [u64], stretch: usize) {
-        let mut start = self.word_cells;
-        while start < winning.len() {
-            let sources = &after[start - self.word_cells..][..stretch];
-            for (word, source) in winning[start..][..stretch].iter_mut().zip(sources) {
-                *word |= (u64::from_le_bytes(*source) & self.lacking) << self.bit_cells;
+/// Marks the positions of a span from which one of the moves leads to a losing one.
+#[inline(always)]
+pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
+    // The words before a span, or after a short one, are read as zeros from here. No position that has the move uses them.
+    let mut padded = [[0; 8]; 2 * GROUP_WORDS];
+    let mut lone_group = [[0; GROUP_WORDS]];
+    let (groups, short) = winning.as_chunks_mut::<GROUP_WORDS>();
+    let groups = if groups.is_empty() { &mut lone_group } else { groups };
+    for (first, group) in (0..).step_by(GROUP_WORDS).zip(groups) {
+        let mut marks = *group;
+        for &(removal, after) in made {
+            let within = removal.word_cells % GROUP_WORDS;
+            if (removal.word_cells - within) & !first != 0 {
+                continue;
             }
-            start = (start + stretch) | self.word_cells;
+            let start = first.wrapping_sub(removal.word_cells);
+            let after: &[Word; GROUP_WORDS] =
+                after.get(start..).and_then(<[Word]>::first_chunk).unwrap_or_else(|| {
+                    let len = after.len().min(GROUP_WORDS);
+                    padded[GROUP_WORDS..][..len].copy_from_slice(&after[..len]);
+                    padded[GROUP_WORDS - within..].first_chunk().expect("it has two groups")
+                });
+            if removal.having[0] == u64::MAX {
+                // The processor cannot foresee so many spans that are read side by side.
+                let later = after.as_ptr().wrapping_add(GROUPS_AHEAD * GROUP_WORDS).cast::<u8>();
+                (0..GROUP_WORDS / 8)
+                    .for_each(|line| Cache::First.prefetch(later.wrapping_add(64 * line)));
+            }
+            for at in 0..GROUP_WORDS {
+                marks[at] |=
+                    u64::from_le_bytes(after[at]) << removal.bit_cells & removal.having[at];
+            }
         }
+        *group = marks;
     }
+    short.iter_mut().zip(lone_group[0]).for_each(|(word, marks)| *word |= marks);
+}
+
+/// Marks the positions of the `span` from which a move leads to one of the `targets`, which are all spans.
+#[inline(always)]
+pub(super) fn mark_span(removals: &[Removal], span: usize, targets: &[Word], winning: &mut [u64]) {
+    let legal = removals.iter().filter(|removal| removal.span_cells & !(span as u64) == 0);
+    let after =
+        |it: &Removal| &targets[(span - it.span_cells as usize) * winning.len()..][..winning.len()];
+    mark(&Vec::from_iter(legal.map(|removal| (removal, after(removal)))), winning);
 }
 
 /// Marks what no move decides in a span. Under the misère rule the player who cannot move has won.
@@ -130,7 +167,8 @@ pub(super) fn mark_ends(
     if rule == Rule::Misere && !possible().any(|it| (it.bit_cells, it.word_cells) == (0, 0)) {
         // If every position were losing, the winning ones would be those that have a move.
         let mut can_move = vec![0; winning.len()];
-        possible().for_each(|removal| removal.mark(&[[u8::MAX; 8]; SPAN_WORDS], &mut can_move));
+        let all = &[[u8::MAX; 8]; SPAN_WORDS][..];
+        mark(&Vec::from_iter(possible().map(|removal| (removal, all))), &mut can_move);
         winning.iter_mut().zip(can_move).for_each(|(word, can_move)| *word |= !can_move);
     }
     let whole_words = (positions / 64).min(winning.len() as u64);
@@ -143,17 +181,19 @@ pub(super) fn mark_ends(
 /// numbered within the span.
 #[inline(always)]
 pub(super) fn compare(stored: &[Word], winning: &[u64]) -> Finding {
-    let mut losing = 0;
-    for (index, (stored, winning)) in (0..).zip(stored.iter().zip(winning)) {
-        let stored = u64::from_le_bytes(*stored);
-        if stored != !winning {
+    let words = || stored.iter().map(|word| u64::from_le_bytes(*word)).zip(winning);
+    // This pass has no branch, and so runs in vectors.
+    let (losing, differing) = words().fold((0, 0), |(losing, differing), (stored, winning)| {
+        (losing + u64::from(stored.count_ones()), differing | stored ^ !winning)
+    });
+    let mut suspects = (0..).zip(words()).take_while(|_| differing != 0);
+    match suspects.find(|(_, (stored, winning))| *stored != !*winning) {
+        Some((index, (stored, winning))) => {
             let bit = u64::from((stored ^ !winning).trailing_zeros());
-            let stored_losing = stored >> bit & 1 == 1;
-            return Finding::Wrong { position: index * 64 + bit, stored_losing };
+            Finding::Wrong { position: index * 64 + bit, stored_losing: stored >> bit & 1 == 1 }
         }
-        losing += u64::from(stored.count_ones());
+        None => Finding::Sound { losing },
     }
-    Finding::Sound { losing }
 }
 
 /// Runs `check` on the spans 0 to `count - 1`, on the job's threads, and gives the first wrong

@@ -1,7 +1,7 @@
 //! The proof's own symmetries, and the moves as each of them shows them. It shares none of this with
 //! the solver, so that one mistake cannot both make a wrong table and pass it.
 
-use super::rules::{Removal, SPAN_WORDS, moves};
+use super::rules::{Removal, SPAN_WORDS, mark, moves};
 use crate::games::grid::game::Game;
 use crate::games::grid::packed::PACKED_CELLS;
 use crate::games::grid::packed::frame::Unpacked;
@@ -69,10 +69,10 @@ pub(super) fn symmetries(shape: Shape) -> Vec<Permutation> {
     all
 }
 
-/// Swaps the cells `low < high` in every position of a span. That trades the bit of each position
-/// that has `low` but not `high` with the bit of the one that has `high` but not `low`.
+/// Swaps the cells `low < high` in every position of a span, of which `low` chooses a bit within a word. That trades the bit
+/// of each position that has `low` but not `high` with the bit of the one that has `high` but not `low`.
 #[inline(always)]
-pub(super) fn swap_cells(span: &mut [u64], low: usize, high: usize) {
+fn swap_cells(span: &mut [u64], low: usize, high: usize) {
     // The bits of a word whose positions have `cell`: 0b1010…, 0b1100…, and so on.
     let having = |cell: usize| !(u64::MAX / ((1 << (1 << cell)) + 1));
     if high < WORD_CELLS {
@@ -83,26 +83,39 @@ pub(super) fn swap_cells(span: &mut [u64], low: usize, high: usize) {
         }
         return;
     }
-    let half = 1 << (high - WORD_CELLS);
-    if low < WORD_CELLS {
-        let (lower, distance) = (having(low), 1 << low);
-        for words in span.chunks_exact_mut(2 * half) {
-            let (lacking_high, having_high) = words.split_at_mut(half);
-            for (one, other) in lacking_high.iter_mut().zip(having_high) {
-                let traded = (*one ^ *other << distance) & lower;
-                *one ^= traded;
-                *other ^= traded >> distance;
-            }
+    // With a constant length, a short stretch becomes straight vector code.
+    let (lower, distance) = (having(low), 1 << low);
+    match 1 << (high - WORD_CELLS) {
+        1 => trade(span, 1, lower, distance),
+        2 => trade(span, 2, lower, distance),
+        4 => trade(span, 4, lower, distance),
+        8 => trade(span, 8, lower, distance),
+        16 => trade(span, 16, lower, distance),
+        half => trade(span, half, lower, distance),
+    }
+}
+
+/// In each two stretches of `half` words, trades the `lower` bits of the first with those `distance` below them in the second.
+#[inline(always)]
+fn trade(span: &mut [u64], half: usize, lower: u64, distance: u32) {
+    for words in span.chunks_exact_mut(2 * half) {
+        let (lacking_high, having_high) = words.split_at_mut(half);
+        for (one, other) in lacking_high.iter_mut().zip(having_high) {
+            let traded = (*one ^ *other << distance) & lower;
+            *one ^= traded;
+            *other ^= traded >> distance;
         }
-        return;
     }
-    let step = 1 << (low - WORD_CELLS);
-    let mut word = step;
-    while word < span.len() {
-        span.swap(word, word - step + half);
-        // The next word that has `low` and lacks `high`.
-        word = (((word | half) + 1) | step) & !half;
-    }
+}
+
+/// For each word of a span, the word that these `swaps` of cells bring there. None of the cells chooses a bit within a word.
+fn origins(swaps: &[(usize, usize)]) -> Vec<u16> {
+    let swapped = |word: usize, &(low, high): &(usize, usize)| {
+        let (low, high) = (low - WORD_CELLS, high - WORD_CELLS);
+        let differ = (word >> low ^ word >> high) & 1;
+        word ^ (differ << low | differ << high)
+    };
+    (0..SPAN_WORDS).map(|word| swaps.iter().rev().fold(word, swapped) as u16).collect()
 }
 
 /// The game as one symmetry shows it, in packed numbers.
@@ -110,8 +123,9 @@ struct View {
     symmetry: Permutation,
     /// The image of each move. All views list the moves in the same order.
     removals: Vec<Removal>,
-    /// The swaps of block cells that lead back to the plain view.
-    way_back: Vec<(usize, usize)>,
+    /// The way back to the plain view: swaps that put the cells within a word right, and then where each word comes from.
+    swaps: Vec<(usize, usize)>,
+    origins: Vec<u16>,
 }
 
 /// All views of a board, the plain one first.
@@ -125,10 +139,18 @@ impl Views {
             let from_board = on_board.then(&to_packed);
             let symmetry = to_board.then(&from_board);
             let keeps_blocks = symmetry.apply((1 << PACKED_CELLS) - 1) >> PACKED_CELLS == 0;
-            keeps_blocks.then(|| View {
-                removals: moves.iter().map(|&mask| Removal::new(from_board.apply(mask))).collect(),
-                way_back: symmetry.undoing_swaps(PACKED_CELLS as usize),
-                symmetry,
+            keeps_blocks.then(|| {
+                let mut swaps = symmetry.undoing_swaps(PACKED_CELLS as usize);
+                let of_words = swaps.split_off(swaps.partition_point(|&(low, _)| low < WORD_CELLS));
+                View {
+                    removals: moves
+                        .iter()
+                        .map(|&mask| Removal::new(from_board.apply(mask)))
+                        .collect(),
+                    swaps,
+                    origins: origins(&of_words),
+                    symmetry,
+                }
             })
         };
         symmetries(game.shape()).into_iter().map(view).collect::<Option<_>>().map(Self)
@@ -168,7 +190,7 @@ impl Views {
         let is_legal = |&number: &usize| self.0[0].removals[number].span_cells & !key == 0;
         let mut unmade: Vec<usize> = numbers.iter().copied().filter(is_legal).collect();
         let mut made = Vec::with_capacity(unmade.len());
-        for (view, key) in self.0.iter().zip(self.keys(key)) {
+        for (index, (view, key)) in self.0.iter().zip(self.keys(key)).enumerate() {
             made.clear();
             unmade.retain(|&number| {
                 let removal = &view.removals[number];
@@ -176,19 +198,20 @@ impl Views {
                 made.extend(after.map(|after| (removal, after.as_chunks().0)));
                 after.is_none()
             });
-            if view.way_back.is_empty() {
-                for (removal, after) in &made {
-                    removal.mark(after, winning);
-                }
-            } else if !made.is_empty() {
-                let mut marks = [0; SPAN_WORDS];
-                for (removal, after) in &made {
-                    removal.mark(after, &mut marks);
-                }
-                for &(low, high) in &view.way_back {
-                    swap_cells(&mut marks, low, high);
-                }
-                winning.iter_mut().zip(&marks).for_each(|(word, marks)| *word |= marks);
+            if made.is_empty() {
+                continue;
+            }
+            if index == 0 {
+                mark(&made, winning);
+                continue;
+            }
+            let mut marks = [0; SPAN_WORDS];
+            mark(&made, &mut marks);
+            for &(low, high) in &view.swaps {
+                swap_cells(&mut marks, low, high);
+            }
+            for (word, &origin) in winning.iter_mut().zip(&view.origins) {
+                *word |= marks[usize::from(origin) % SPAN_WORDS];
             }
         }
         unmade.is_empty()

@@ -8,6 +8,7 @@
 //! None of this shares code with the solver, so that no one mistake can both make a wrong value and
 //! pass it.
 
+mod halves;
 mod quotient;
 mod rare;
 mod sets;
@@ -123,7 +124,7 @@ impl Claim<'_> {
             // Each thread keeps a set of values for each of the last K totals.
             let sets = 4 * code.most_taken() as u64 * u64::from(self.all_bits) / 8;
             expect_room(sets * job.threads as u64, format_args!("proving {}", code.name()))?;
-            let proof = Proof::new(code, values, self.all_bits);
+            let proof = Proof::new(code, values, self.all_bits, job.kernel);
             return first_wrong(&proof, count, 4 * code.most_taken(), job, report);
         };
         let splits = code.digits()[0] == 4;

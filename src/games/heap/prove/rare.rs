@@ -51,6 +51,16 @@ impl Classes {
         u64::from(value) << 1 | ((heap + self.take) % 2) as u64
     }
 
+    /// The number of the lowest bit of a value that the mask has, or 64 if it has none.
+    pub(super) fn lowest_bit(&self) -> u32 {
+        (self.mask >> 1).trailing_zeros()
+    }
+
+    /// Whether `value` is rare, as the value of a split of `total`.
+    pub(super) fn is_rare_split(&self, total: usize, value: u32) -> bool {
+        self.is_rare(total + self.take, value)
+    }
+
     /// Whether `value` is rare, as the value or as an option of `heap`.
     #[inline(always)]
     pub(super) fn is_rare(&self, heap: usize, value: u32) -> bool {
@@ -75,10 +85,10 @@ impl Gathered {
         Self { all: rare.to_vec(), rare: rare.len(), gathered: 0, searching: 0, gathering: 0 }
     }
 
+    /// The parts that have come since the last tile.
     pub(super) fn for_next_tile(&mut self) -> &[u32] {
-        self.gathered = self.all.len();
         self.gathering += TILE * (self.all.len() - self.rare);
-        &self.all
+        &self.all[std::mem::replace(&mut self.gathered, self.all.len())..]
     }
 
     /// Adds the `part` that a search found, unless the added parts already cost more than searches.

@@ -2,8 +2,10 @@
 
 use std::ops::{BitXor, Range};
 
-/// The totals that are gathered together, so that a part is read once for all of them.
-pub(super) const TILE: usize = 8;
+/// The totals that are gathered together.
+pub(super) const TILE: usize = 32;
+/// So many of them are flagged together, so that a part is read once for all.
+const FLAGGED: usize = 8;
 
 /// Bytes that are left between the flags of two totals, so that they do not evict each other from
 /// the cache.
@@ -24,7 +26,7 @@ pub(super) struct Sets {
     bits: Vec<u64>,
     totals: usize,
     bound: usize,
-    /// A byte for each value, for each total of a tile: 1 once a split has it. Bytes are faster to
+    /// A byte for each value, for each total that is being flagged: 1 once a split has it. Bytes are faster to
     /// set than bits.
     flags: Vec<u8>,
 }
@@ -49,9 +51,19 @@ impl Sets {
         tile: Range<usize>,
         parts: Option<&[u32]>,
     ) {
+        if parts.is_some_and(<[u32]>::is_empty) {
+            return tile.for_each(|total| self.of(total).fill(0));
+        }
+        for first in tile.clone().step_by(FLAGGED) {
+            self.flag(values, first..tile.end.min(first + FLAGGED), parts);
+        }
+    }
+
+    #[inline(always)]
+    fn flag<T: Stored>(&mut self, values: &[T], tile: Range<usize>, parts: Option<&[u32]>) {
         let (stride, mut flags) = (stride::<T>(self.bound), std::mem::take(&mut self.flags));
         if flags.is_empty() {
-            flags = vec![0; TILE * stride];
+            flags = vec![0; FLAGGED * stride];
         }
         if let Some(parts) = parts {
             flag_parts(&mut flags, self.bound, values, tile.clone(), parts);
@@ -106,13 +118,13 @@ fn flag_parts<T: Stored>(
     parts: &[u32],
 ) {
     let stride = stride::<T>(bound);
-    let flags = &mut flags[..TILE * stride];
+    let flags = &mut flags[..FLAGGED * stride];
     for part in parts.iter().map(|&part| part as usize) {
         let value = values[part];
-        if part < tile.start && tile.len() == TILE {
-            let others = &values[tile.start - part..][..TILE];
-            let xors: [u32; TILE] = std::array::from_fn(|at| value.into() ^ others[at].into());
-            (0..TILE).for_each(|at| flags[at * stride + xors[at] as usize] = 1);
+        if part < tile.start && tile.len() == FLAGGED {
+            let others = &values[tile.start - part..][..FLAGGED];
+            let xors: [u32; FLAGGED] = std::array::from_fn(|at| value.into() ^ others[at].into());
+            (0..FLAGGED).for_each(|at| flags[at * stride + xors[at] as usize] = 1);
         } else {
             for total in tile.start.max(part + 1)..tile.end {
                 let xor = (value ^ values[total - part]).into();

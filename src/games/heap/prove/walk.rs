@@ -6,11 +6,13 @@
 
 use std::ops::Range;
 
+use super::halves::Halves;
 use super::rare::{Classes, Gathered};
 use super::sets::{Sets, Stored, TILE};
 use super::{Check, Wrong};
 use crate::games::heap::code::Code;
 use crate::games::heap::values::Cause;
+use crate::system::kernel::Kernel;
 
 /// The rare heaps are used if at most one heap in this many is rare. With the parts that searches
 /// add, that is about where they stop being fewer than all splits.
@@ -24,6 +26,7 @@ const SEARCH_STEP: usize = 256;
 
 pub(super) struct Proof<'a, T> {
     values: &'a [T],
+    kernel: Kernel,
     most_taken: usize,
     /// Whether a split may have equal parts.
     equal_parts: bool,
@@ -40,7 +43,7 @@ pub(super) struct Proof<'a, T> {
 
 impl<'a, T: Stored> Proof<'a, T> {
     /// `all_bits` is the bitwise or of `values`.
-    pub(super) fn new(code: &'a Code, values: &'a [T], all_bits: u32) -> Self {
+    pub(super) fn new(code: &'a Code, values: &'a [T], all_bits: u32, kernel: Kernel) -> Self {
         let digits = code.digits();
         let with = |bit: u8| (0..digits.len()).filter(|&take| digits[take] & bit != 0).collect();
         let (shortening, splitting): (Vec<_>, Vec<_>) = (with(2), with(4));
@@ -54,6 +57,7 @@ impl<'a, T: Stored> Proof<'a, T> {
         let most_taken = digits.len() - 1;
         Self {
             values,
+            kernel,
             most_taken,
             equal_parts: code.allows_equal_parts(),
             digits,
@@ -130,10 +134,25 @@ impl<T: Stored> Check for Proof<'_, T> {
         let mut parts = self.few_rare(heaps.end).map(Gathered::new);
         let mut sets = Sets::new(self.most_taken + TILE, self.bound);
         let mut options = vec![0; self.bound / 64];
-        for first in (heaps.start.saturating_sub(self.most_taken)..heaps.end).step_by(TILE) {
+        let (totals, mut far) =
+            (heaps.start.saturating_sub(self.most_taken)..heaps.end, Vec::new());
+        let mut halves = parts.as_ref().and_then(|_| {
+            Halves::new(self.values, &self.classes, self.bound, totals.clone(), self.kernel)
+        });
+        for first in totals.step_by(TILE) {
             let tile = first..heaps.end.min(first + TILE);
             if !self.splitting.is_empty() {
-                sets.gather(self.values, tile.clone(), parts.as_mut().map(Gathered::for_next_tile));
+                let new = parts.as_mut().map(Gathered::for_next_tile).unwrap_or_default();
+                far.extend(
+                    new.iter().filter(|&&part| !halves.as_mut().is_some_and(|it| it.take(part))),
+                );
+                sets.gather(self.values, tile.clone(), parts.as_ref().map(|_| &far[..]));
+            }
+            if let Some(halves) = &halves {
+                // No heap that splits these totals asks about a value above its own.
+                let served = &self.values[first..heaps.end.min(tile.end + self.most_taken)];
+                let largest = served.iter().fold(0, |most, &value| value.into().max(most));
+                halves.gather(&mut sets, tile.clone(), largest);
             }
             for heap in tile.start.max(heaps.start)..tile.end {
                 let stated = self.values[heap].into();
@@ -145,7 +164,8 @@ impl<T: Stored> Check for Proof<'_, T> {
                 }
                 for value in unseen(options).take_while(|&value| value <= stated) {
                     let in_doubt = parts.as_mut().filter(|_| self.classes.is_rare(heap, value));
-                    match in_doubt.and_then(|parts| Some((parts, self.search(heap, value)?))) {
+                    let found = if in_doubt.is_some() { self.search(heap, value) } else { None };
+                    match in_doubt.zip(found) {
                         None if value == stated => break,
                         None => return Err((heap, Cause::Missing(value))),
                         Some(_) if value == stated => return Err((heap, Cause::Reached)),

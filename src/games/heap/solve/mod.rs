@@ -28,7 +28,6 @@ mod setup;
 mod sheets;
 mod shifts;
 mod stage;
-mod stamps;
 mod subtract;
 
 use self::setup::Setup;

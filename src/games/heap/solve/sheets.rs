@@ -6,8 +6,8 @@
 //! sheet seldom needs clearing.
 
 use super::sequence::Value;
-use super::stamps::find_stamped;
 use crate::system::kernel::{Cache, Kernel};
+use crate::system::stamps::find_stamped;
 
 /// The totals that one probe is applied to at once. Their other parts are neighbours in the
 /// sequence, so one vector holds them.

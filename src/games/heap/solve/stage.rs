@@ -120,7 +120,7 @@ impl Stage {
         let bound = 4 * self.sequence.bound();
         let method = match self.plan {
             Plan::Guess(_) => guess::MEMORY,
-            _ => Exact::memory(&self.setup, bound),
+            _ => Exact::memory(&self.setup, bound, count),
         };
         (method + Census::BYTES_A_VALUE * bound) as u64
     }

@@ -1,6 +1,7 @@
 //! Finds one value after another, each beyond doubt before the next is begun.
 //!
-//! A *dense* step marks every split of the newest total, and takes the least unmarked value.
+//! A *dense* step marks every split of the newest total, and takes the least unmarked value. Where it can, it marks
+//! only a sample of the splits, and passes the rest through a [`sieve`].
 //!
 //! A *sparse* step, after Gangolli and Plambeck, marks only the splits that have a rare heap or a
 //! witness as a part. That shows every common option, so the least unmarked value is g(n) if it is
@@ -8,11 +9,13 @@
 //! only takes longer.
 
 mod rows;
+mod sieve;
 mod splits;
 
 use std::sync::Mutex;
 
 use self::rows::{BUNDLE, CHUNK, FEWEST_BUNDLED, Rows, insert};
+use self::sieve::Sieve;
 use self::splits::{Probes, Splits};
 use super::search;
 use super::sequence::{Sequence, at_any_width};
@@ -35,6 +38,9 @@ const MOST_STRETCHED_BOUND: usize = 1 << 16;
 /// The work of a witness for each heap. It is one mark, but is priced lower because a witness also
 /// spares searches that other parts would have ended.
 const WITNESS_PRICE: f64 = 0.5;
+
+/// So many splits are sieved in the time of one mark.
+const SIEVED_A_MARK: usize = 4;
 
 /// The work of a heap beside its splits.
 const HEAP_WORK: usize = 64;
@@ -75,9 +81,10 @@ impl Exact {
         let longest = longest_batch(setup, sparse.is_none(), bound);
         Self {
             longest,
-            splits: sparse.map_or(Splits::All { known: 0 }, |(mask, rare)| {
-                Splits::Probes(Probes::new(mask, rare, heap))
-            }),
+            splits: sparse.map_or(
+                Splits::All { known: 0, sieve: Sieve::serves(setup, bound).then(Sieve::default) },
+                |(mask, rare)| Splits::Probes(Probes::new(mask, rare, heap)),
+            ),
             rows: Rows::new(k + longest, bound),
             bound,
             finished: oldest,
@@ -89,10 +96,11 @@ impl Exact {
         }
     }
 
-    /// The most bytes that it takes while the values stay below `bound`.
-    pub(super) fn memory(setup: &Setup, bound: usize) -> usize {
+    /// The most bytes that it takes while `count` values stay below `bound`.
+    pub(super) fn memory(setup: &Setup, bound: usize, count: usize) -> usize {
         let rows = setup.code.most_taken() + longest_batch(setup, true, bound) + 4 * BUNDLE;
-        rows * bound / 8 + setup.threads * TOTALS * bound.max(1 << 16)
+        let sieve = if Sieve::serves(setup, 0) { Sieve::memory(count) } else { 0 };
+        sieve + rows * bound / 8 + setup.threads * TOTALS * bound.max(1 << 16)
     }
 
     /// Whether it can go on from `sequence`. A value as large as the bound calls for a new one.
@@ -136,15 +144,36 @@ impl Exact {
             work += self.splits.work(self.finished);
             self.finish_row(setup, sequence)?;
         }
-        let value = self.mex(setup, sequence, &mut work);
+        let value = loop {
+            let value = self.mex(setup, sequence, &mut work);
+            if value as usize != self.bound || !self.remake_sieved_row(setup, sequence) {
+                break value;
+            }
+        };
         sequence.extend(&[value])?;
         if let Splits::Probes(probes) = &mut self.splits {
-            self.debt = (self.debt + work).saturating_sub(heap / 2);
+            self.debt = (self.debt + work).saturating_sub(dense_work(setup, heap, self.bound));
             if heap > 0 && probes.mask.is_rare(heap, value) {
                 probes.add(Probe { part: heap as u32, value });
             }
         }
         Ok(work + HEAP_WORK + 4 * setup.shortening.len() + self.rows.width())
+    }
+
+    /// A sieved row that is full proves nothing. This makes the next heap's row again from all its splits, and tells
+    /// whether it has changed.
+    #[cold]
+    fn remake_sieved_row(&mut self, setup: &Setup, sequence: &Sequence) -> bool {
+        let Splits::All { sieve: Some(_), .. } = self.splits else { return false };
+        let Some(total) = sequence.len().checked_sub(setup.splitting[0]) else { return false };
+        let sieved = self.rows.row(total).to_vec();
+        self.rows.clear(total);
+        let (all, row) = (Splits::All { known: 0, sieve: None }, self.rows.row(total));
+        at_any_width!(sequence.held(), values => all.mark_near(values, total, row));
+        if setup.empty_parts && total > 0 {
+            insert(row, sequence.get(total));
+        }
+        *row != sieved
     }
 
     /// Completes the row of the next total.
@@ -174,7 +203,7 @@ impl Exact {
         let threads = setup.threads_for(work * longest);
         let affordable = (threads * WORK_A_CALL / work + 1).next_multiple_of(TOTALS);
         let length = if threads == 1 { TOTALS } else { longest.min(affordable) };
-        self.splits.begin_batch(first, sequence.len(), longest);
+        at_any_width!(sequence.held(), values => self.splits.begin_batch(first, values, longest));
         self.prepared += length;
 
         let (splits, spare) = (&self.splits, || locked(&self.spare));
@@ -182,12 +211,12 @@ impl Exact {
         at_any_width!(sequence.held(), values => {
             let falling = setup.kernel.run(
                 #[inline(always)]
-                || splits.falling(values, first + length),
+                || splits.falling(setup, values, first + length),
             );
             setup.share(threads, &mut lots, |(first, rows)| {
                 let used = spare().pop();
                 let mut sheets = used.unwrap_or_else(|| Sheets::new(setup.kernel, self.bound));
-                splits.mark_far(values, &falling, *first, rows, &mut sheets);
+                splits.mark_far(setup, values, &falling, *first, rows, &mut sheets);
                 spare().push(sheets);
             })
         })
@@ -250,6 +279,18 @@ impl Exact {
             probes.add(Probe { part: split.part as u32, value: sequence.get(split.part) });
         }
         true
+    }
+}
+
+/// The work of a dense step for `heap`, while the values are below `bound`. What a sieve finds costs about twice as much
+/// as the sample before it.
+#[inline(always)]
+fn dense_work(setup: &Setup, heap: usize, bound: usize) -> usize {
+    let splits = heap / 2;
+    if Sieve::serves(setup, bound) {
+        splits.min(3 * setup.sampled + splits / SIEVED_A_MARK)
+    } else {
+        splits
     }
 }
 

@@ -77,6 +77,12 @@ impl Rows {
         insert(&mut self.words[start..], value);
     }
 
+    /// Empties the finished row of `total`, which is in no bundle.
+    pub(super) fn clear(&mut self, total: usize) {
+        self.row(total).fill(0);
+        self.full_until.fill(0);
+    }
+
     /// Chooses the rows of the totals that are left when one of `takes` is taken from `heap`.
     #[inline(always)]
     pub(super) fn choose(&mut self, heap: usize, takes: &[usize]) {

@@ -10,9 +10,11 @@
 //! ```
 
 use super::rows::insert;
+use super::sieve::Sieve;
 use crate::games::heap::mask::Mask;
 use crate::games::heap::solve::search::Credits;
 use crate::games::heap::solve::sequence::Value;
+use crate::games::heap::solve::setup::Setup;
 use crate::games::heap::solve::sheets::{Probe, Sheets, TOTALS};
 
 /// The parts that are tried for each total.
@@ -20,6 +22,7 @@ pub(super) enum Splits {
     /// Every part. In the current batch, one is near if the other part is not among the first `known` heaps.
     All {
         known: usize,
+        sieve: Option<Sieve>,
     },
     Probes(Probes),
 }
@@ -52,10 +55,13 @@ impl Splits {
         }
     }
 
-    /// Begins a batch at the total `first`, when `heaps` values are known. No batch is longer than `longest`.
-    pub(super) fn begin_batch(&mut self, first: usize, heaps: usize, longest: usize) {
+    /// Begins a batch at the total `first`, when these `values` are known. No batch is longer than `longest`.
+    pub(super) fn begin_batch<T: Value>(&mut self, first: usize, values: &[T], longest: usize) {
         match self {
-            Self::All { known } => *known = heaps,
+            Self::All { known, sieve } => {
+                *known = values.len();
+                sieve.iter_mut().for_each(|sieve| sieve.extend(values, first + longest));
+            }
             Self::Probes(Probes { near, far, .. }) => {
                 far.extend(
                     near.extract_if(.., |probe| (longest..first).contains(&(probe.part as _))),
@@ -67,16 +73,20 @@ impl Splits {
     /// How many totals are marked together. Threads end closer together if those are few.
     pub(super) fn lot(&self) -> usize {
         match self {
-            Self::All { .. } => 2,
-            Self::Probes(_) => TOTALS,
+            Self::All { sieve: None, .. } => 2,
+            _ => TOTALS,
         }
     }
 
-    /// The smaller parts of the totals below `end`, if all are tried. Reversed, they run the same way as the larger.
+    /// The smaller parts that are marked for the totals below `end`, if all are tried. Reversed, they run the same way as
+    /// the larger.
     #[inline(always)]
-    pub(super) fn falling<T: Value>(&self, values: &[T], end: usize) -> Vec<T> {
-        let count = match self {
-            Self::All { known } => end.div_ceil(2).min(*known),
+    pub(super) fn falling<T: Value>(&self, setup: &Setup, values: &[T], end: usize) -> Vec<T> {
+        let count = match *self {
+            Self::All { known, sieve: None } => end.div_ceil(2).min(known),
+            Self::All { known, .. } => {
+                Sieve::most_sampled(setup.sampled + end.saturating_sub(known)).min(known)
+            }
             Self::Probes(_) => 0,
         };
         values[..count].iter().rev().copied().collect()
@@ -85,6 +95,7 @@ impl Splits {
     /// Sets the rows of a lot of totals from `first` on to their splits with a far part.
     pub(super) fn mark_far<T: Value>(
         &self,
+        setup: &Setup,
         values: &[T],
         falling: &[T],
         first: usize,
@@ -93,14 +104,21 @@ impl Splits {
     ) {
         let rows = rows.chunks_mut(rows.len() / self.lot());
         match self {
-            &Self::All { known } => {
+            Self::All { known, sieve } => {
+                let mut unfinished = Vec::new();
                 for (total, row) in (first..).zip(rows) {
-                    let larger =
-                        values.get(total.div_ceil(2)..known.min(total)).unwrap_or_default();
-                    let smaller = &falling[falling.len().saturating_sub(1 + total / 2)..];
+                    let mut larger = total.div_ceil(2)..total.min(*known);
+                    let sieved = sieve.as_ref().map(|_| Sieve::share(&larger, setup.sampled));
+                    larger.start = sieved.as_ref().map_or(larger.start, |sieved| sieved.end);
+                    let smaller =
+                        &falling[falling.len().saturating_sub(1 + total - larger.start)..];
+                    let larger = values.get(larger).unwrap_or_default();
                     sheets.mark_pairs(&smaller[..larger.len()], larger);
                     sheets.pack::<T>(0, 0, row);
+                    unfinished
+                        .extend(sieved.filter(|it| !it.is_empty()).map(|it| (total, it, row)));
                 }
+                sieve.iter().for_each(|sieve| sieve.complete(setup.kernel, &mut unfinished));
             }
             Self::Probes(probes) => {
                 sheets.mark_probes(values, first, &probes.far);
@@ -115,7 +133,7 @@ impl Splits {
     #[inline(always)]
     pub(super) fn mark_near<T: Value>(&self, values: &[T], total: usize, row: &mut [u64]) {
         match self {
-            &Self::All { known } => {
+            &Self::All { known, .. } => {
                 for larger in known.max(total.div_ceil(2))..total {
                     insert(row, (values[larger] ^ values[total - larger]).into());
                 }

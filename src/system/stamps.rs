@@ -1,4 +1,4 @@
-//! Finding the bytes that bear a stamp, which x86 does in a few instructions that the compiler does not find by
+//! Finding the bytes that have one value, the *stamp*, which x86 does in a few instructions that the compiler does not find by
 //! itself.
 #![allow(unsafe_code)]
 
@@ -10,7 +10,7 @@ use crate::system::kernel::Instructions;
 use crate::system::kernel::Kernel;
 
 /// Sets bit i of each of `words` to whether byte i of its 64 `bytes` is `stamp`.
-pub(super) fn find_stamped(kernel: Kernel, bytes: &[u8], stamp: u8, words: &mut [u64]) {
+pub(crate) fn find_stamped(kernel: Kernel, bytes: &[u8], stamp: u8, words: &mut [u64]) {
     let lots = words.iter_mut().zip(bytes.as_chunks::<64>().0);
     match kernel.instructions() {
         #[cfg(target_arch = "x86_64")]
