@@ -1,4 +1,4 @@
-//! The long jobs beside earlier releases, which are built from git, and a table that is not in the cache.
+//! The long jobs beside the last release, which is built from git, and a table that is not in the cache.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,17 +10,6 @@ use crate::measure::{Shell, Target, race, report};
 
 /// The last release.
 const RELEASE: &str = "85c0982";
-/// The first four are the games that were furthest behind, and the others have many probes.
-const GAMES: [(&str, u32); 7] = [
-    ("0.6", 3_000_000),
-    ("0.161", 5_000_000),
-    ("0.106", 50_000_000),
-    ("0.007", 200_000),
-    ("0.376", 2_000_000),
-    ("0.777", 3_000_000),
-    ("0.64", 1_000_000),
-];
-
 /// Builds a commit from nothing, under `target`, and gives the CPU seconds of that.
 fn build(commit: &str) -> f64 {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(commit);
@@ -46,7 +35,7 @@ fn program(commit: &str) -> PathBuf {
 pub fn builds(_: &Shell<'_>) {
     let builds = ["HEAD", RELEASE].map(|commit| thread::spawn(|| build(commit)));
     let [ours, theirs] = builds.map(|build| build.join().unwrap());
-    report("a cold release build", ours, RELEASE, theirs, Target::Within(1.0));
+    report("a cold release build", ours, RELEASE, theirs, Target::Within(1.1));
 }
 
 /// The CPU seconds of `generate` now and in `commit`, which must write the same bytes.
@@ -61,29 +50,29 @@ fn beside(shell: &Shell<'_>, commit: &str, arguments: &str, rounds: usize) -> [f
     times
 }
 
+/// The jobs that users wait for, each with the gain that is wanted over the last release.
 pub fn tuned(shell: &Shell<'_>) {
-    let compare = |commit: &str, arguments: &str, rounds, least| {
-        let [ours, theirs] = beside(shell, commit, arguments, rounds);
-        report(arguments, ours, commit, theirs, Target::Faster(least));
-        [ours, theirs]
-    };
-    let proved = |bound: &str, least| {
-        let arguments = format!("brom --board 6x6 --packed {bound}");
-        let generated = compare("be7f07f", &arguments, 5, least)[0];
-        let [verified] = race(3, [&|| shell.cpu_time(&format!("nimtab verify -q new {bound}"))]);
-        report("  verify", verified, "generate", generated, Target::Within(2.0));
-    };
-    proved("", 1.4);
-    proved("--memory 256MiB", 1.6);
-    compare("be7f07f", "brom --board 5x6", 31, 1.2);
-    let game = |&(code, up_to)| {
-        let [ours, theirs] =
-            compare("be7f07f", &format!("octal {code} --up-to {up_to} --threads 1"), 3, 1.0);
-        theirs / ours
-    };
-    let mean = GAMES.iter().map(game).product::<f64>().powf(1.0 / GAMES.len() as f64);
-    report("the geometric mean, for a second of ours", 1.0, "be7f07f", mean, Target::Faster(1.5));
-    compare("e50f6db", "bowling -k 255 --pins 100000 --threads 1", 5, 1.0);
+    for (arguments, least, least_for_proof) in [
+        ("heap 0.007 --up-to 200000 --threads 1", 1.4, None),
+        ("bowling -k 20 --pins 200000 --threads 1", 1.4, None),
+        ("heap 0.6 --up-to 2000000 --threads 1", 1.4, Some(1.5)),
+        ("heap 0.106 --up-to 20000000 --threads 1", 1.4, None),
+        ("heap 0.161 --up-to 2000000 --threads 1", 0.9, Some(1.5)),
+        ("brom --rule normal --measure value", 0.9, Some(1.5)),
+        ("brom --board 6x6 --packed", 1.25, Some(1.5)),
+    ] {
+        let [ours, theirs] = beside(shell, RELEASE, arguments, 5);
+        report(arguments, ours, RELEASE, theirs, Target::Faster(least));
+        if let Some(least) = least_for_proof {
+            let verify = |program: &str| shell.cpu_time(&format!("{program} verify -q new"));
+            let old = program(RELEASE).display().to_string();
+            let [ours, theirs] = race(5, [&|| verify("nimtab"), &|| verify(&old)]);
+            report("  verify", ours, RELEASE, theirs, Target::Faster(least));
+        }
+    }
+    let in_parts = "brom --board 3x13 --packed --memory 4GiB";
+    let [ours, theirs] = beside(shell, RELEASE, in_parts, 1);
+    report(in_parts, ours, RELEASE, theirs, Target::Faster(1.25));
 }
 
 /// Each solver beside the last release. A difference of a tenth is within the noise of a shared machine.

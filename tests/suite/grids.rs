@@ -399,8 +399,8 @@ fn a_large_position_is_split_under_the_normal_rule_alone() {
         [(); 2].map(|()| format!("{}\n", found["value"]))
     );
     sandbox
-        .run(&format!("explain grid cram {}", ["11111111"; 8].join("/")))
-        .ends(3, &["the group at A1, of 64 pieces"]);
+        .run(&format!("explain grid cram {}", ["111111111"; 9].join("/")))
+        .ends(3, &["more than about a second", "--solve"]);
 }
 
 #[test]

@@ -1,8 +1,13 @@
 //! The finished parts that are kept in memory, as slim blocks.
+//!
+//! Equal blocks of a part are kept once. On a long board, where few of the key's cells touch the corners, that is half of them.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock};
+
+use hashbrown::{DefaultHashBuilder, HashMap};
 
 use super::cut::Cut;
 use super::frame::{BLOCKS_A_TASK, Unpacker, each_frame};
@@ -20,6 +25,10 @@ use crate::system::sort::sort_by_key;
 const MOST_PARTS: usize = 1024;
 /// What the system must have left for the shelf to grow, beside two more parts.
 const LEFT_FREE: u64 = 64 << 20;
+
+/// What it takes at most to list a distinct block. Only one whose slim form saves that much is listed, so the list needs no
+/// memory of its own.
+const LISTING_BYTES: usize = 128;
 
 /// The memory in which the parts of one cut are solved, in ascending order. It keeps those that will be needed
 /// soonest, so that few are ever unpacked.
@@ -66,6 +75,9 @@ pub(super) struct Filling<'a> {
     rest: Mutex<&'a mut [u8]>,
     /// By their numbers.
     blocks: Vec<OnceLock<&'a [u8]>>,
+    /// The distinct blocks so far, by their hashes.
+    distinct: Mutex<HashMap<u64, &'a [u8]>>,
+    hasher: DefaultHashBuilder,
 }
 
 impl Shelf {
@@ -167,6 +179,15 @@ impl Part {
         Some(&self.arena.as_ref()[self.spans[self.numbers.of(key)?].clone()])
     }
 
+    /// The addresses of the stored blocks that several keys share, with repeats.
+    pub(super) fn shared(&self) -> impl Iterator<Item = usize> {
+        let mut starts = Vec::from_iter(self.spans.iter().map(|span| span.start));
+        starts.sort_unstable();
+        let first = self.arena.as_ref().as_ptr().addr();
+        (1..starts.len())
+            .filter_map(move |at| (starts[at - 1] == starts[at]).then(|| first + starts[at]))
+    }
+
     /// Runs `work`, which must put in the block of each least key unless it fails.
     pub(super) fn fill(
         &mut self,
@@ -182,8 +203,8 @@ impl Part {
         }
         self.numbers = Numbers { first_key: keys.start, by_key };
         let first = self.arena.as_ref().as_ptr().addr();
-        let filling =
-            Filling { numbers: &self.numbers, rest: Mutex::new(self.arena.bytes()), blocks };
+        let (rest, (distinct, hasher)) = (Mutex::new(self.arena.bytes()), Default::default());
+        let filling = Filling { numbers: &self.numbers, rest, blocks, distinct, hasher };
         work(&filling)?;
         self.used = self.used.max(locked(&filling.rest).as_ptr().addr() - first);
         let blocks = filling
@@ -225,10 +246,19 @@ impl<'a> Filling<'a> {
     }
 
     pub(super) fn put(&self, kernel: Kernel, key: u64, block: Slim<'_>) {
-        let bytes =
-            locked(&self.rest).split_off_mut(..block.stored_len()).expect("the worst case fits");
-        block.store(kernel, bytes);
-        self.cell(key).get_or_init(|| bytes);
+        let hash = self.hasher.hash_one(block);
+        let known = locked(&self.distinct).get(&hash).copied();
+        let stored = known.filter(|known| Slim::stored(known) == block).unwrap_or_else(|| {
+            let room = locked(&self.rest).split_off_mut(..block.stored_len());
+            let bytes = room.expect("the worst case fits");
+            block.store(kernel, bytes);
+            let bytes = &*bytes;
+            if bytes.len() + LISTING_BYTES <= PACKED_BYTES {
+                locked(&self.distinct).insert(hash, bytes);
+            }
+            bytes
+        });
+        self.cell(key).get_or_init(|| stored);
     }
 
     /// Waits until the block of this least key has been put in.

@@ -35,7 +35,7 @@ static EACH_ROW: Offsets = {
 
 /// A whole row lies at each of its offsets. It is stored as those and then its list. If that would save nothing, the
 /// whole block is stored, so that none takes more than [`PACKED_BYTES`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Slim<'a> {
     offsets: &'a Offsets,
     list: &'a [u8],

@@ -7,9 +7,11 @@
 //! moves within the blocks for all of them side by side, and keeps them [slim](super::slim). Last, the blocks are
 //! packed in the order of their keys.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
+
+use hashbrown::HashMap;
 
 use super::cut::{Cut, PACKING_WORK, SOLVING_WORK};
 use super::fold::BlockFolding;
@@ -197,6 +199,9 @@ impl<'a> Solver<'a> {
         let tasks: Vec<&[u64]> = keys.chunks(TASK_KEYS).collect();
         let mut lens = vec![0; (all.end - all.start) as usize];
         let idle = Mutex::new(Vec::new());
+        // A block that several keys share is packed once. Its frame takes less room than its copies would have.
+        let shared: HashMap<usize, OnceLock<Box<[u8]>>> =
+            part.shared().map(|at| (at, OnceLock::new())).collect();
         let pack = |task: usize| {
             let used = locked(&idle).pop();
             let (mut folding, mut packer) = match used {
@@ -205,9 +210,13 @@ impl<'a> Solver<'a> {
             };
             let (mut draft, mut frames, mut lens) = (Draft::new(), Vec::new(), Vec::new());
             for &key in tasks[task] {
-                let block = draft
-                    .restore(self.job.kernel, part.block(key).expect("the key is the part's own"));
-                let frame = packer.pack(folding.fold(block))?;
+                let stored = part.block(key).expect("the key is the part's own");
+                let kept = shared.get(&stored.as_ptr().addr());
+                let frame = match kept.and_then(OnceLock::get) {
+                    Some(frame) => frame,
+                    None => packer.pack(folding.fold(draft.restore(self.job.kernel, stored)))?,
+                };
+                kept.inspect(|kept| _ = kept.get_or_init(|| frame.into()));
                 frames.extend_from_slice(frame);
                 lens.push((key, frame.len() as u16));
             }

@@ -92,6 +92,25 @@ fn names_the_first_wrong_value_in_games_of_every_sort() {
     }
 }
 
+/// By these heaps the rare ones are few, so the vector kernels gather halved values, and the portable one flags them.
+#[test]
+fn names_a_wrong_value_late_in_a_sparse_game() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for code in ["0.6", "0.161", "0.777", "grundys-game"] {
+        let truth = truth(code, 14_000);
+        assert_eq!(flaw(code, &truth, None), None, "{code}");
+        for bit in 0..8 {
+            let (mut values, heap) = (truth.clone(), rng.usize(13_000..=14_000));
+            values[heap] ^= 1 << bit;
+            let found = flaw(code, &values, None);
+            assert!(
+                matches!(found, Some(Flaw::Value { heap: at, .. }) if at == heap),
+                "{code}: {found:?}"
+            );
+        }
+    }
+}
+
 /// The solver's guesses go wrong in just this way where a heap is rare.
 #[test]
 fn catches_every_other_value_for_a_late_rare_heap() {

@@ -157,6 +157,21 @@ fn games_of_every_sort_agree_with_the_definition() {
     agrees_with_the_definition(&format!("0.{}", "7".repeat(255)), 1000, true, &mut rng);
 }
 
+/// The values of the first fill more than one chunk.
+#[test]
+fn sieved_rows_agree_with_the_definition_on_every_kernel() {
+    for (code, least_largest) in
+        [("0.006", 512), ("0.06", 256), ("0.007", 128), ("grundys-game", 64)]
+    {
+        let truth = truth(code, 20_000);
+        assert!(truth.iter().any(|&value| value >= least_largest), "{code}");
+        for (kernel, threads) in Kernel::available().into_iter().flat_map(|it| [(it, 1), (it, 3)]) {
+            let stage = Stage::new(setup(code, kernel, threads, Some(Plan::Dense)));
+            assert!(follows(stage, &truth), "{code}, {kernel}, {threads} threads");
+        }
+    }
+}
+
 #[test]
 fn goes_on_from_any_number_of_known_values() {
     for code in ["0.007", "0.354", "0.106", "4.364", "0.3033", "0.77777777777777777777"] {
