@@ -85,6 +85,8 @@ def test_a_long_search_needs_solve_and_tells_of_its_steps():
     board, heard = np.ones((5, 8), int), []
     with pytest.raises(nimtab.MissingTableError, match="solve=True"):
         nimtab.grid("cram", "7x9").is_winning(np.ones((7, 9), int))
-    game = nimtab.grid("cram", "5x8", measure="value", solve=True, memory="64MiB", progress=heard.append)
+    game = nimtab.grid(
+        "cram", "5x8", measure="value", solve=True, memory="64MiB", progress=heard.append
+    )
     assert game.grundy(board) == 1
     assert "steps" in {progress.unit for progress in heard}

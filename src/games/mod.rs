@@ -10,6 +10,7 @@ pub mod graph;
 pub mod grid;
 pub mod heap;
 mod naming;
+mod primes;
 mod table_name;
 
 use std::fmt;

@@ -134,7 +134,7 @@ fn describe(game: &Game, position: &Position, taken: &Move) -> Described {
         }
         (Move::Grid(_), ..) => unreachable!("a legal move is of its position's family"),
         (Move::Graph(taken), ..) => (taken.vertices().map(|it| it as u32).collect(), None),
-        (Move::Row(taken), ..) => (taken.places().map(|it| it as u32).collect(), None),
+        (Move::Row(taken), ..) => (taken.places().collect(), None),
         (Move::Heaps(taken), ..) => {
             (vec![taken.heap as u32], Some(taken.leave.iter().map(u64::to_string).collect()))
         }

@@ -5,10 +5,13 @@ use std::iter::successors;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::games::primes;
 use crate::text::set::{self, OPEN};
 
 /// The numbers that are sieved for primes at once, which fit the first cache.
 const SEGMENT: u64 = 1 << 15;
+/// Past this, a sieve would have too many factors to go through, so each number that it leaves is tested.
+const MOST_SIEVED: u64 = 1 << 40;
 
 /// A set of numbers from 1 on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,12 +78,14 @@ impl Takes {
 /// The primes from `first`, which is at least 2, to `last`, by the sieve of Eratosthenes.
 fn primes(first: u64, last: u64) -> impl Iterator<Item = u64> {
     let mut is_prime = vec![true; (last - first + 1) as usize];
-    for factor in [2].into_iter().chain((3..=last.isqrt()).step_by(2)) {
+    for factor in [2].into_iter().chain((3..=last.min(MOST_SIEVED).isqrt()).step_by(2)) {
         let place = first.div_ceil(factor).max(factor).saturating_mul(factor) - first;
         let multiples = is_prime.iter_mut().skip(place as usize).step_by(factor as usize);
         multiples.for_each(|is_prime| *is_prime = false);
     }
-    (first..=last).zip(is_prime).filter_map(|(number, is_prime)| is_prime.then_some(number))
+    let left =
+        (first..=last).zip(is_prime).filter_map(|(number, is_prime)| is_prime.then_some(number));
+    left.filter(|&number| number <= MOST_SIEVED || primes::is_prime(number, &mut 0))
 }
 
 /// Prints like `1,3-4,9-` or `primes`.
@@ -93,4 +98,16 @@ impl fmt::Display for Takes {
             Self::Fibonacci => f.pad("fibonacci"),
         }
     }
+}
+
+/// The second number is the square of the prime 999,999,937.
+#[test]
+fn a_huge_take_is_known_to_be_prime_or_not() {
+    let among = |first, last| Vec::from_iter(primes(first, last));
+    assert_eq!(
+        among(999_999_999_999_999_970, 1_000_000_000_000_000_000),
+        [999_999_999_999_999_989]
+    );
+    assert!(among(999_999_874_000_003_969, 999_999_874_000_003_969).is_empty());
+    assert_eq!(among(MOST_SIEVED - 100, MOST_SIEVED + 20), [MOST_SIEVED - 87, MOST_SIEVED + 15]);
 }

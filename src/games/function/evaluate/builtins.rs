@@ -4,12 +4,10 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::values::{Flow, Progression, Sort, Value};
-use super::{Machine, Place, primes};
+use super::{Machine, Place};
 use crate::error::{Error, Result};
 use crate::games::function::language::syntax::{Binary, Builtin, Expr, Kind};
-
-/// The steps for a greatest common divisor or a square root.
-pub(super) const STEPS_OF_GCD: u64 = 40;
+use crate::games::primes::{self, STEPS_OF_GCD};
 
 /// What a call loops over. A generator is run as the call goes, so that `any` and `all` can stop it.
 #[derive(Clone, Copy)]

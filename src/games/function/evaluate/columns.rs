@@ -12,9 +12,9 @@
 //! ```
 
 use super::plan::{Bounds, Fit, Operation, Plan};
-use super::primes;
 use super::values::{Progression, divided};
 use crate::games::function::language::syntax::{Binary, Builtin, Unary};
+use crate::games::primes;
 use crate::system::kernel::Kernel;
 
 pub(in crate::games::function) const LANES: usize = 256;

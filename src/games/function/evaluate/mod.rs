@@ -11,7 +11,6 @@
 mod builtins;
 mod columns;
 mod plan;
-mod primes;
 mod values;
 
 use std::ops::ControlFlow::Continue;

@@ -12,13 +12,12 @@
 
 use std::ops::Range;
 
-use super::builtins::STEPS_OF_GCD;
 use super::columns::Registers;
-use super::primes::SIEVED;
 use super::values::Progression;
 use crate::games::function::language::syntax::{
     Binary, Builtin, Comparison, Comprehension, Expr, Kind, Unary,
 };
+use crate::games::primes::{SIEVED, STEPS_OF_GCD};
 
 /// The most columns of a plan, so that they all stay in the cache.
 const MOST_COLUMNS: usize = 96;

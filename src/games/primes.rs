@@ -11,6 +11,8 @@ pub(super) const SIEVED: u64 = 1 << 20;
 /// below 2^32 pass it to the first five.
 const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 const STEPS_OF_DIVISION: u64 = 6;
+/// The steps for a greatest common divisor or a square root.
+pub(super) const STEPS_OF_GCD: u64 = 40;
 
 /// For each odd number, a prime factor, or 0 if it is prime itself.
 static SIEVE: LazyLock<Vec<u16>> = LazyLock::new(|| {
@@ -86,7 +88,7 @@ fn split(number: u64, steps: &mut u64) -> u64 {
     let found = (1..).find_map(|increment| {
         let (mut slow, mut fast, mut common) = (2, 2, 1);
         while common == 1 {
-            *steps += super::builtins::STEPS_OF_GCD;
+            *steps += STEPS_OF_GCD;
             let mut next = |it| times(it, it, number, steps) + increment;
             slow = next(slow);
             fast = next(fast);
