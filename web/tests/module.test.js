@@ -240,7 +240,7 @@ test("many heaps take little memory, and running out of it harms no later call",
   // Node can limit the pages of WebAssembly's memory only as it starts.
   const script = `
     const nim = (await (await import(process.argv[1])).load()).game("heap nim");
-    try { nim.explain("99 ".repeat(20000)) } catch (error) { console.log(error.name, error.message) }
+    try { nim.explain("99 ".repeat(10_000_000)) } catch (error) { console.log(error.name, error.message) }
     console.log(nim.choose("3 4 5"));`;
   const words = [
     "--wasm-max-mem-pages=300",
@@ -314,10 +314,13 @@ test("a listener that throws stops the work, and the game goes on working", () =
 test("a job that is too large gives a command that does it", () => {
   const env = { PATH: `${repository("target/debug")}:${process.env.PATH}` };
   const distances = nimtab.game("grid cram", { measure: "distance" });
-  const misere = nimtab.game("grid cram", { rule: "misere" });
+  const large = Array(9).fill("111111111").join("/");
+  assert.equal(
+    failure(() => nimtab.game("grid cram").explain(large)).command,
+    `nimtab explain grid cram ${large} --solve`,
+  );
   for (const [work, printed] of [
     [() => distances.explain("1111111111111/1111111111111"), /player to move/],
-    [() => misere.explain(`${"111110/".repeat(6)}000000`), /player to move/],
     [() => nimtab.game("heap wythoff").sequence(300), /^300,300,\d+$/m],
     [() => nimtab.game("heap officers").explain("70000"), /70,000/],
     [() => nimtab.game("heap officers").sequence(70000), /^70000 \d+$/m],

@@ -179,13 +179,12 @@ impl Part {
         Some(&self.arena.as_ref()[self.spans[self.numbers.of(key)?].clone()])
     }
 
-    /// The addresses of the stored blocks that several keys share, with repeats.
-    pub(super) fn shared(&self) -> impl Iterator<Item = usize> {
+    /// The addresses of the stored blocks that several keys share.
+    pub(super) fn shared(&self) -> Vec<usize> {
         let mut starts = Vec::from_iter(self.spans.iter().map(|span| span.start));
         starts.sort_unstable();
         let first = self.arena.as_ref().as_ptr().addr();
-        (1..starts.len())
-            .filter_map(move |at| (starts[at - 1] == starts[at]).then(|| first + starts[at]))
+        starts.chunk_by(usize::eq).filter(|equal| equal.len() > 1).map(|it| first + it[0]).collect()
     }
 
     /// Runs `work`, which must put in the block of each least key unless it fails.

@@ -201,7 +201,7 @@ impl<'a> Solver<'a> {
         let idle = Mutex::new(Vec::new());
         // A block that several keys share is packed once. Its frame takes less room than its copies would have.
         let shared: HashMap<usize, OnceLock<Box<[u8]>>> =
-            part.shared().map(|at| (at, OnceLock::new())).collect();
+            part.shared().into_iter().map(|at| (at, OnceLock::new())).collect();
         let pack = |task: usize| {
             let used = locked(&idle).pop();
             let (mut folding, mut packer) = match used {
