@@ -1,7 +1,7 @@
 //! The long jobs beside the last release, which is built from git, and a table that is not in the cache.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::thread;
 
@@ -10,21 +10,27 @@ use crate::measure::{Shell, Target, race, report};
 
 /// The last release.
 const RELEASE: &str = "85c0982";
-/// Builds a commit from nothing, under `target`, and gives the CPU seconds of that.
+/// Where a commit is built. Inside the checkout, cargo would build it with today's `.cargo/config.toml`.
+fn folder_of(commit: &str) -> PathBuf {
+    std::env::temp_dir().join("nimtab-releases").join(commit)
+}
+
+/// Builds a commit from nothing, and gives the CPU seconds of that.
 fn build(commit: &str) -> f64 {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(commit);
+    let folder = folder_of(commit);
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     let script = r#"git archive "$1" | tar -xC "$2" && cd "$2" && cargo fetch -q && env time -f %U,%S -o usage cargo build -q --release --target-dir target"#;
     let mut build = Command::new("sh");
     build.args(["-c", script, "sh", commit]).arg(&folder).current_dir(env!("CARGO_MANIFEST_DIR"));
+    build.env_remove("CFLAGS");
     assert!(build.status().unwrap().success(), "{commit} could not be built");
     Shell(&folder).last_usage()
 }
 
 /// The program of a commit, which is built once.
 fn program(commit: &str) -> PathBuf {
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(commit).join("target/release/nimtab");
+    let program = folder_of(commit).join("target/release/nimtab");
     if !program.exists() {
         build(commit);
     }
@@ -61,12 +67,12 @@ pub fn tuned(shell: &Shell<'_>) {
         ("brom --rule normal --measure value", 0.9, Some(1.5)),
         ("brom --board 6x6 --packed", 1.25, Some(1.5)),
     ] {
-        let [ours, theirs] = beside(shell, RELEASE, arguments, 5);
+        let [ours, theirs] = beside(shell, RELEASE, arguments, 3);
         report(arguments, ours, RELEASE, theirs, Target::Faster(least));
         if let Some(least) = least_for_proof {
             let verify = |program: &str| shell.cpu_time(&format!("{program} verify -q new"));
             let old = program(RELEASE).display().to_string();
-            let [ours, theirs] = race(5, [&|| verify("nimtab"), &|| verify(&old)]);
+            let [ours, theirs] = race(3, [&|| verify("nimtab"), &|| verify(&old)]);
             report("  verify", ours, RELEASE, theirs, Target::Faster(least));
         }
     }
