@@ -4,7 +4,6 @@ use std::fmt;
 
 use crate::error::{Error, Result};
 use crate::games::heap::parse_heaps;
-use crate::system::sort::sort;
 use crate::text::typed::is_filler;
 use crate::text::{count, counted};
 
@@ -24,7 +23,7 @@ pub struct Move {
 impl Move {
     /// The move that puts `leave`, in any order, in the place of the heap at index `heap`.
     pub fn new(heap: usize, mut leave: Vec<Vec<u64>>) -> Self {
-        sort(&mut leave);
+        leave.sort_unstable();
         Self { heap, leave }
     }
 

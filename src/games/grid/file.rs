@@ -15,7 +15,6 @@ use crate::games::naming::digest;
 use crate::oracle::Measure;
 use crate::rules::Rule;
 use crate::system::job::Job;
-use crate::system::sort::sort;
 use crate::table::{Reader, Subject, Writer};
 
 const PACKED: &str = "packed";
@@ -163,7 +162,7 @@ impl Rules {
             Definition::Listed(shape, _) => (0, 0, game.masks(Board::full(shape)).collect()),
             Definition::Searched(_) => unreachable!("a game's rules have tables"),
         };
-        sort(&mut moves);
+        moves.sort_unstable();
         Self { measure: game.measure() as u32, lengths, diagonals, moves }
     }
 

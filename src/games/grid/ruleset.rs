@@ -17,7 +17,6 @@ use crate::games::heap::is_name;
 use crate::games::naming::{Named, nearest};
 use crate::oracle::Measure;
 use crate::rules::{Rule, Rules};
-use crate::system::sort::sort;
 use crate::text::set::{self, OPEN};
 use crate::text::typed;
 
@@ -150,7 +149,7 @@ impl Ruleset {
     pub fn from_moves(shape: Shape, moves: impl IntoIterator<Item = Move>) -> Result<Self> {
         let mut moves = Vec::from_iter(moves);
         moves.iter().try_for_each(|taken| taken.expect_pieces(shape.sides(), |_| true))?;
-        sort(&mut moves);
+        moves.sort_unstable();
         moves.dedup();
         if moves.len() > MOST_MOVES || shape.cells() > MOST_RAW_CELLS {
             return Err(Error::input(format!(
@@ -256,7 +255,7 @@ impl Ruleset {
             ControlFlow::Continue(())
         });
         if self.own_shape().is_none() {
-            sort(&mut moves);
+            moves.sort_unstable();
         }
         moves
     }
@@ -429,10 +428,11 @@ impl FromStr for Ruleset {
                 } else {
                     &["tactix", "cram", "chomp", "node-kayles", "non-attacking-queens"]
                 };
-                let remedy = match nearest(word, names.iter().copied())
-                    .filter(|_| word != "queens")
-                    .or((word == "queens").then_some("non-attacking-queens"))
-                {
+                let meant = match word {
+                    "queens" => Some("non-attacking-queens"),
+                    _ => nearest(word, names.iter().copied()),
+                };
+                let remedy = match meant {
                     Some(name) => format!("did you mean {name}{rest}?"),
                     None => {
                         let file = if HAS_FILES { "moves:FILE, " } else { "" };

@@ -117,7 +117,7 @@ impl<R: OfPieces + Clone> Searched<R> {
 
     /// The same search, with all that it has found, but with no bound on its steps.
     pub(crate) fn enlarged(self, job: &Job<'_>) -> Self {
-        Self { bounds: Bounds::for_question(true, job), has_threads: true, ..self }
+        Self { bounds: Bounds::for_question(true, job), ..self }
     }
 
     /// The same search, but once `stop` is set it fails with [`Interrupted`](ErrorKind::Interrupted).

@@ -168,11 +168,8 @@ impl Exact {
         let Some(total) = sequence.len().checked_sub(setup.splitting[0]) else { return false };
         let sieved = self.rows.row(total).to_vec();
         self.rows.clear(total);
-        let (all, row) = (Splits::All { known: 0, sieve: None }, self.rows.row(total));
-        at_any_width!(sequence.held(), values => all.mark_near(values, total, row));
-        if setup.empty_parts && total > 0 {
-            insert(row, sequence.get(total));
-        }
+        let row = self.rows.row(total);
+        complete_row(setup, sequence, &Splits::All { known: 0, sieve: None }, total, row);
         *row != sieved
     }
 
@@ -183,11 +180,7 @@ impl Exact {
         if total == self.prepared {
             self.prepare_batch(setup, sequence)?;
         }
-        let row = self.rows.row(total);
-        at_any_width!(sequence.held(), values => self.splits.mark_near(values, total, row));
-        if setup.empty_parts && total > 0 {
-            insert(row, sequence.get(total));
-        }
+        complete_row(setup, sequence, &self.splits, total, self.rows.row(total));
         if setup.splitting.len() >= FEWEST_BUNDLED {
             self.rows.bundle(total);
         }
@@ -279,6 +272,21 @@ impl Exact {
             probes.add(Probe { part: split.part as u32, value: sequence.get(split.part) });
         }
         true
+    }
+}
+
+/// Adds to the row of `total` its splits with a near part, and the one with an empty part if there is such a move.
+#[inline(always)]
+fn complete_row(
+    setup: &Setup,
+    sequence: &Sequence,
+    splits: &Splits,
+    total: usize,
+    row: &mut [u64],
+) {
+    at_any_width!(sequence.held(), values => splits.mark_near(values, total, row));
+    if setup.empty_parts && total > 0 {
+        insert(row, sequence.get(total));
     }
 }
 
