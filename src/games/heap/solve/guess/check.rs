@@ -60,7 +60,9 @@ impl Check<'_> {
         let (lists, shortening) =
             (self.witnesses.lists(&window.probes), self.labels.shortening(self.setup));
         let words = self.labels.common as usize / 64;
-        let (mut marker, mut planes) = (Marker::new(self.setup.kernel), vec![[0; SPAN]; words]);
+        let most = needed.iter().fold(0, |most, &count| count.max(most));
+        let mut marker = Marker::new(self.setup.kernel, window, &lists, most);
+        let mut planes = vec![[0; SPAN]; words];
         // For each word of the rows: that of the K totals before the span, and then the plane.
         // A word that no heap needs is left stale, and `open` then ignores it.
         let mut columns = vec![0; words * (k + SPAN)];
@@ -70,15 +72,7 @@ impl Check<'_> {
             let needed = &needed[first - totals.start..][..SPAN + k];
             let most = needed.iter().fold(0, |most, &count| count.max(most));
             let planes = &mut planes[..most.div_ceil(64) as usize];
-            if let [list] = &lists[..] {
-                marker.mark(window, list, first, 0..most, planes);
-            } else {
-                for ((label, plane), list) in
-                    (0..).step_by(64).zip(planes.chunks_mut(1)).zip(&lists)
-                {
-                    marker.mark(window, list, first, label..most.min(label + 64), plane);
-                }
-            }
+            marker.mark(window, first, 0..most, planes);
             for (word, (column, plane)) in columns.chunks_mut(k + SPAN).zip(planes).enumerate() {
                 column.copy_within(SPAN.., 0);
                 column[k..][..SPAN].copy_from_slice(plane);

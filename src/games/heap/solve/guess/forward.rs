@@ -54,9 +54,10 @@ impl Forward<'_> {
         let totals = oldest..oldest + planes.len() / self.planes() * SPAN;
         let rare = &self.rare[self.rare.len() - probes..];
         let window = Window::new(self.setup, self.labels, self.sequence, rare, totals.clone());
-        let mut marker = Marker::new(self.setup.kernel);
+        let lists = std::slice::from_ref(&window.probes);
+        let mut marker = Marker::new(self.setup.kernel, &window, lists, self.marked);
         for (first, planes) in totals.step_by(SPAN).zip(planes.chunks_mut(self.planes())) {
-            marker.mark(&window, &window.probes, first, self.wanted(), planes);
+            marker.mark(&window, first, self.wanted(), planes);
         }
     }
 
@@ -65,6 +66,7 @@ impl Forward<'_> {
     pub(super) fn guess(&self, heaps: Range<usize>, prepared: &Prepared) -> Vec<u32> {
         let totals = totals_for(self.setup, &heaps);
         let mut window = Window::new(self.setup, self.labels, self.sequence, self.rare, totals);
+        window.is_guessed = true;
         let label_heaps = match self.labels.common / 64 {
             1 => Self::label_heaps::<1>,
             2 => Self::label_heaps::<2>,
@@ -101,22 +103,23 @@ impl Forward<'_> {
         let for_row = |probe: &Probe| Probe { value: probe.value ^ common, ..*probe };
         let all: Vec<_> = window.probes.iter().map(for_row).collect();
         let shortening: Vec<_> = self.labels.shortening(setup).iter().map(for_row).collect();
-        // The other part of a middle probe may lie within the span, and that of a near one within the quarter.
-        let [near, not_far] =
-            [QUARTER, SPAN].map(|end| all.partition_point(|it| (it.part as usize) < end));
-        let (near, middle) = all[..not_far].split_at(near);
-        let far = window.probes[not_far..all.len() - prepared.probes].to_vec();
         // Once a total's row is complete, the heap that lies `lag` above it can be guessed.
         let (lag, k) = (setup.splitting[0], setup.code.most_taken());
+        // The other part of a middle probe may lie within the span, and that of a near one may be guessed within the quarter.
+        let [near, not_far] = [QUARTER.saturating_sub(lag), SPAN]
+            .map(|end| all.partition_point(|it| (it.part as usize) < end));
+        let (near, middle) = all[..not_far].split_at(near);
+        let far = [window.probes[not_far..all.len() - prepared.probes].to_vec()];
         // That heap's other totals lie these distances below it.
         let older: Vec<_> = setup.splitting[1..].iter().map(|take| take - lag).collect();
 
         // The rows of the K totals before the span, and then those of the span.
         let mut rows: Vec<Row<W>> = vec![[0; W]; k + SPAN];
-        let (mut marker, mut planes) = (Marker::new(setup.kernel), vec![[0; SPAN]; self.planes()]);
+        let mut marker = Marker::new(setup.kernel, window, &far, self.marked);
+        let mut planes = vec![[0; SPAN]; self.planes()];
         let mut prepared = prepared.planes.iter();
         for first in (heaps.start - k..heaps.end - lag).step_by(SPAN) {
-            marker.mark(window, &far, first, self.wanted(), &mut planes);
+            marker.mark(window, first, self.wanted(), &mut planes);
             let (start, known, count) = (
                 window.place(first),
                 heaps.start.saturating_sub(first + lag),

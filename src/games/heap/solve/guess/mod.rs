@@ -9,7 +9,7 @@
 //! | file | job |
 //! | --- | --- |
 //! | [`labels`], [`window`] | the values, rewritten so that each class can be marked by itself |
-//! | [`span`] | marking the splits of 32 totals at once |
+//! | [`span`], `shuffles` | marking the splits of 32 totals at once |
 //! | [`forward`] | the guesses |
 //! | [`check`] | their check |
 //! | [`round`] | sharing all that among threads |
@@ -18,6 +18,8 @@ mod check;
 mod forward;
 mod labels;
 mod round;
+#[cfg(target_arch = "x86_64")]
+mod shuffles;
 mod span;
 mod window;
 
@@ -40,7 +42,7 @@ const MOST_BOUND: usize = 8192;
 const MOST_TAKEN: usize = 1024;
 
 /// The most heaps in a batch for one thread, which keeps it in the cache.
-const LONGEST_ALONE: usize = 1 << 12;
+const LONGEST_ALONE: usize = 1 << 13;
 
 /// The work of a round on several threads: a millisecond or two, which is long beside the time to
 /// start them.
@@ -50,8 +52,8 @@ const WORK_A_ROUND: usize = 1 << 22;
 /// each heap back to the largest probe.
 const LARGEST_WINDOW: usize = 1 << 22;
 
-/// About the most bytes that a round takes: a window for each of its three jobs, and their results.
-pub(super) const MEMORY: usize = 4 * LARGEST_WINDOW * size_of::<Label>();
+/// About the most bytes that a round takes: a window for each of its three jobs, and what they make of it.
+pub(super) const MEMORY: usize = 5 * LARGEST_WINDOW * size_of::<Label>();
 
 /// About how many threads a round keeps busy, since its guess takes a good part of it.
 const BUSY_THREADS: usize = 3;

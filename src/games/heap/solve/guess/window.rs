@@ -16,12 +16,22 @@ use crate::games::heap::solve::sequence::{Sequence, at_any_width};
 use crate::games::heap::solve::setup::Setup;
 use crate::games::heap::solve::sheets::Probe;
 
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, reason = "only shuffles read some fields")
+)]
 pub(super) struct Window {
     /// Heaps below 1, and those that are not known yet, have the label of nothing.
     pub(super) labels: Vec<Label>,
     /// The probes in the window's terms. The value is a label, and the part is the distance back
     /// from a total's place to that of the other part. They keep their order.
     pub(super) probes: Vec<Probe>,
+    /// A power of two above the label of every known heap.
+    pub(super) bound: u32,
+    /// How many totals it serves. They are the last of `labels`.
+    pub(super) totals: usize,
+    /// Whether guesses are written into `labels` from one span to the next.
+    pub(super) is_guessed: bool,
     /// A heap of the last stretch, less its place in `labels`.
     skipped: isize,
 }
@@ -69,7 +79,15 @@ impl Window {
                 ));
             }
         }
-        Self { skipped: back(totals.end, window.len()), labels: window, probes: placed }
+        let skipped = back(totals.end, window.len());
+        Self {
+            labels: window,
+            probes: placed,
+            bound: labels.nothing(),
+            totals: totals.len(),
+            is_guessed: false,
+            skipped,
+        }
     }
 
     /// The place in `labels` of a heap of the last stretch.
