@@ -3,14 +3,15 @@
 //! A *frame* is one block, folded and compressed by zstd. It needs no other to be unpacked.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::fold::{BlockFolding, MOST_FOLDED_BYTES, Unfolding};
 use super::index::Extent;
-use super::slim::{Draft, Slim};
+use super::slim::{Draft, ROW_BYTES, Slim};
 use super::{PACKED_BYTES, PackedBlock, Payload};
 use crate::error::{Error, Result};
 use crate::system::arena::Arena;
-use crate::system::job::{Gauge, Job};
+use crate::system::job::{Gauge, Job, locked};
 use crate::system::kernel::Kernel;
 
 /// Whether this build can make and read frames.
@@ -150,9 +151,8 @@ pub(super) fn each_frame(
     Ok(())
 }
 
-/// These fill one huge page, so that no two threads wait for the same page to be cleared.
+/// The blocks that one task unpacks.
 pub(super) const BLOCKS_A_TASK: usize = 256;
-const ABSENT: u32 = u32::MAX;
 
 /// How far a frame is trusted.
 #[derive(Clone, Copy, PartialEq)]
@@ -162,13 +162,14 @@ pub(in crate::games::grid) enum Frames {
     FullyFolded,
 }
 
-/// The whole blocks that a proof reads. It holds one part after another in the same memory.
+/// The blocks that a proof reads, kept slim. It holds one part after another in the same memory.
 #[derive(Default)]
 pub(crate) struct Unpacked {
+    /// It has room for the worst case, and the system backs only as much as is used.
     arena: Option<Arena>,
     first_key: u64,
-    /// By key, from the first: the place of its block in the arena.
-    places: Vec<u32>,
+    /// By key, from the first: where its block lies in the arena, counted in rows. It is empty if there is none.
+    spans: Vec<Range<u32>>,
 }
 
 impl Unpacked {
@@ -182,41 +183,54 @@ impl Unpacked {
         gauge: &Gauge<'_>,
     ) -> Result<()> {
         self.first_key = keys.start;
-        self.places.clear();
-        self.places.resize((keys.end - keys.start) as usize, ABSENT);
-        for (place, extent) in (0..).zip(extents) {
-            self.places[(extent.key - keys.start) as usize] = place;
-        }
+        self.spans.clear();
+        self.spans.resize((keys.end - keys.start) as usize, 0..0);
         let len = extents.len() * PACKED_BYTES;
         let roomy = self.arena.take().filter(|arena| arena.as_ref().len() >= len);
         let arena = self.arena.insert(roomy.map_or_else(|| Arena::new(len as u64), Ok)?);
-        let blocks = arena.bytes()[..len].as_chunks_mut().0;
-        job.for_each_chunk(blocks, BLOCKS_A_TASK, |first, blocks| {
-            let (kernel, extents) = (job.kernel, &extents[first..][..blocks.len()]);
-            let (mut unpacker, mut blocks) = (Unpacker::new(kernel)?, blocks.iter_mut());
+        // What no block has taken of the arena, the rows that blocks have taken, and where each lies.
+        let shared = Mutex::new((arena.bytes(), 0, &mut self.spans));
+        let tasks: Vec<_> = extents.chunks(BLOCKS_A_TASK).collect();
+        job.for_each(tasks.len(), |task| {
+            let kernel = job.kernel;
+            let (mut unpacker, mut block) = (Unpacker::new(kernel)?, [0; PACKED_BYTES]);
             let mut refolding =
                 (frames == Frames::FullyFolded).then(|| (Draft::new(), BlockFolding::new(kernel)));
-            each_frame(payload, extents, |key, frame| {
-                let (slim, folded) = unpacker.decode(payload, key, frame)?;
-                let block = blocks.next().expect("each frame has a block");
-                slim.expand(kernel, block);
-                match refolding.as_mut().is_some_and(|(draft, folding)| {
-                    folding.fold(draft.slim(kernel, block)) != folded
-                }) {
-                    true => {
-                        Err(payload.wrong(format!("the block of key {key} is not fully folded")))
+            each_frame(payload, tasks[task], |key, frame| {
+                let (mut slim, folded) = unpacker.decode(payload, key, frame)?;
+                if let Some((draft, folding)) = &mut refolding {
+                    slim.expand(kernel, &mut block);
+                    slim = draft.slim(kernel, &block);
+                    if folding.fold(slim) != folded {
+                        return Err(
+                            payload.wrong(format!("the block of key {key} is not fully folded"))
+                        );
                     }
-                    false => Ok(()),
                 }
+                let room = {
+                    let (rest, used, spans) = &mut *locked(&shared);
+                    let start =
+                        std::mem::replace(used, *used + (slim.stored_len() / ROW_BYTES) as u32);
+                    spans[(key - keys.start) as usize] = start..*used;
+                    rest.split_off_mut(..slim.stored_len()).expect("the worst case fits")
+                };
+                slim.store(kernel, room);
+                Ok(())
             })?;
             gauge.add(0)
         })
     }
 
-    /// The block of a key, if that is in the part that was loaded last.
+    /// The slim block of a key, if that is in the part that was loaded last.
     #[inline]
-    pub(in crate::games::grid) fn block(&self, key: u64) -> Option<&PackedBlock> {
-        let place = *self.places.get(usize::try_from(key.checked_sub(self.first_key)?).ok()?)?;
-        self.arena.as_ref()?.as_ref().as_chunks().0.get(place as usize)
+    pub(in crate::games::grid) fn block(&self, key: u64) -> Option<&[u8]> {
+        let span = self.spans.get(usize::try_from(key.checked_sub(self.first_key)?).ok()?)?;
+        let bytes = ROW_BYTES * span.start as usize..ROW_BYTES * span.end as usize;
+        Some(&self.arena.as_ref()?.as_ref()[bytes]).filter(|bytes| !bytes.is_empty())
     }
+}
+
+/// Writes out all bits of a `slim` block that [`Unpacked::block`] gave.
+pub(in crate::games::grid) fn expand(kernel: Kernel, slim: &[u8], block: &mut PackedBlock) {
+    Slim::stored(slim).expand(kernel, block);
 }

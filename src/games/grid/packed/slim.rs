@@ -14,7 +14,7 @@ use crate::system::kernel::{Cache, Kernel};
 /// The positions that differ only in the lowest eight cells, which are two corners of the board.
 pub(super) type Row = [Lane; 2];
 
-const ROW_BYTES: usize = size_of::<Row>();
+pub(super) const ROW_BYTES: usize = size_of::<Row>();
 /// The rows of a block. One byte can number them.
 pub(super) const ROWS: usize = PACKED_BYTES / ROW_BYTES;
 

@@ -18,7 +18,7 @@ use super::symmetry::{Permutation, Views};
 use crate::error::Result;
 use crate::games::grid::game::Game;
 use crate::games::grid::packed::footprint::{Footprint, MOST_TOP_CELLS};
-use crate::games::grid::packed::frame::{Frames, Unpacked};
+use crate::games::grid::packed::frame::{Frames, Unpacked, expand};
 use crate::games::grid::packed::index::{Extent, Index, RECORD_KEYS};
 use crate::games::grid::packed::{Fields, PACKED_BYTES, PACKED_CELLS, Payload, key_count};
 use crate::games::grid::shape::Shape;
@@ -128,10 +128,14 @@ impl<'a, P: Payload> PackedProof<'a, P> {
     }
 
     /// The numbers of the moves whose top cells a part has, by the first key of the part that they
-    /// lead to. A part has `len` keys. Those that take no top cell are always listed.
-    fn moves_by_part(&self, first: u64, len: u64) -> BTreeMap<u64, Vec<usize>> {
+    /// lead to. Each range is moves that take the same cells of the key. A part has `len` keys.
+    /// Those that take no top cell are always listed.
+    fn moves_by_part(&self, first: u64, len: u64) -> BTreeMap<u64, Vec<Range<usize>>> {
         let mut moves = BTreeMap::from([(first, Vec::new())]);
-        for (number, taken) in self.views.removals().iter().map(|it| it.span_cells).enumerate() {
+        let mut end = 0;
+        for alike in self.views.removals().chunk_by(|a, b| a.span_cells == b.span_cells) {
+            let (number, taken) = (end..end + alike.len(), alike[0].span_cells);
+            end = number.end;
             let reached = match taken / len * len {
                 0 => first,
                 top if top & !first == 0 => self.views.keys(first - top).fold(first, u64::min),
@@ -166,10 +170,10 @@ impl<'a, P: Payload> PackedProof<'a, P> {
         let mut leaving = self.moves_by_part(keys.start, len);
         let staying = leaving.remove(&keys.start).unwrap_or_default();
         let all_made = AtomicBool::new(true);
-        let mark = |key, moves: &[usize], stored: &Unpacked, winning: &mut [u64]| {
+        let mark = |key, moves: &[Range<usize>], stored: &Unpacked, winning: &mut [u64]| {
             let made = job.kernel.run(
                 #[inline(always)]
-                || self.views.mark(key, moves, stored, winning),
+                || self.views.mark(job.kernel, key, moves, stored, winning),
             );
             if !made {
                 all_made.store(false, Relaxed);
@@ -197,7 +201,12 @@ impl<'a, P: Payload> PackedProof<'a, P> {
             marks.get(span).inspect(|marks| winning.copy_from_slice(*marks));
             mark_ends(self.rule, self.views.removals(), key, self.shape.positions(), winning);
             mark(key, &staying, stored, winning);
-            let block = stored.block(key).expect("the part's own blocks are loaded");
+            let mut block = [0; PACKED_BYTES];
+            expand(
+                job.kernel,
+                stored.block(key).expect("the part's own blocks are loaded"),
+                &mut block,
+            );
             let finding = job.kernel.run(
                 #[inline(always)]
                 || compare(block.as_chunks().0, winning),

@@ -102,6 +102,21 @@ impl Removal {
             span_cells: mask / 64 / SPAN_WORDS as u64,
         }
     }
+
+    /// Whether the group from the word `first` on has those of the move's cells that choose a group within a span.
+    #[inline(always)]
+    fn is_legal_in(&self, first: usize) -> bool {
+        (self.word_cells - self.word_cells % GROUP_WORDS) & !first == 0
+    }
+
+    /// Marks the positions of a group from which the move leads to a losing one. `after` starts as many words before the
+    /// group as the move takes away.
+    #[inline(always)]
+    fn mark(&self, after: &[Word; GROUP_WORDS], marks: &mut [u64; GROUP_WORDS]) {
+        for at in 0..GROUP_WORDS {
+            marks[at] |= u64::from_le_bytes(after[at]) << self.bit_cells & self.having[at];
+        }
+    }
 }
 
 /// A move, and the span that it leads to.
@@ -118,8 +133,7 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
     for (first, group) in (0..).step_by(GROUP_WORDS).zip(groups) {
         let mut marks = *group;
         for &(removal, after) in made {
-            let within = removal.word_cells % GROUP_WORDS;
-            if (removal.word_cells - within) & !first != 0 {
+            if !removal.is_legal_in(first) {
                 continue;
             }
             let start = first.wrapping_sub(removal.word_cells);
@@ -127,7 +141,9 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
                 after.get(start..).and_then(<[Word]>::first_chunk).unwrap_or_else(|| {
                     let len = after.len().min(GROUP_WORDS);
                     padded[GROUP_WORDS..][..len].copy_from_slice(&after[..len]);
-                    padded[GROUP_WORDS - within..].first_chunk().expect("it has two groups")
+                    padded[GROUP_WORDS - removal.word_cells % GROUP_WORDS..]
+                        .first_chunk()
+                        .expect("it has two groups")
                 });
             if removal.having[0] == u64::MAX {
                 // The processor cannot foresee so many spans that are read side by side.
@@ -135,14 +151,42 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
                 (0..GROUP_WORDS / 8)
                     .for_each(|line| Cache::First.prefetch(later.wrapping_add(64 * line)));
             }
-            for at in 0..GROUP_WORDS {
-                marks[at] |=
-                    u64::from_le_bytes(after[at]) << removal.bit_cells & removal.having[at];
-            }
+            removal.mark(after, &mut marks);
         }
         *group = marks;
     }
     short.iter_mut().zip(lone_group[0]).for_each(|(word, marks)| *word |= marks);
+}
+
+/// A whole span, after one group of zeros. A move may read those, but no position that has the move uses them.
+#[repr(align(64))]
+pub(super) struct Padded([Word; GROUP_WORDS + SPAN_WORDS]);
+
+impl Padded {
+    pub(super) fn new() -> Self {
+        Self([[0; 8]; _])
+    }
+
+    pub(super) fn span(&mut self) -> &mut [u8; 8 * SPAN_WORDS] {
+        self.0.as_flattened_mut().last_chunk_mut().expect("it holds a span")
+    }
+
+    /// Marks the positions of a span from which one of `removals` leads to a losing position of this one. Meanwhile the
+    /// 4 KiB from `later` on are fetched from memory.
+    #[inline(always)]
+    pub(super) fn mark(&self, removals: &[Removal], later: &[u8], winning: &mut [u64]) {
+        for (first, group) in (0..).step_by(GROUP_WORDS).zip(winning.as_chunks_mut().0) {
+            Cache::Second.prefetch(later.as_ptr().wrapping_add(4 * first));
+            Cache::Second.prefetch(later.as_ptr().wrapping_add(4 * first + 64));
+            let mut marks = *group;
+            for removal in removals.iter().filter(|removal| removal.is_legal_in(first)) {
+                let after = &self.0[GROUP_WORDS + first - removal.word_cells..];
+                removal
+                    .mark(after.first_chunk().expect("a move leads to no later word"), &mut marks);
+            }
+            *group = marks;
+        }
+    }
 }
 
 /// Marks the positions of the `span` from which a move leads to one of the `targets`, which are all spans.

@@ -1,11 +1,15 @@
 //! The proof's own symmetries, and the moves as each of them shows them. It shares none of this with
 //! the solver, so that one mistake cannot both make a wrong table and pass it.
 
-use super::rules::{Removal, SPAN_WORDS, mark, moves};
+use std::ops::Range;
+
+use super::rules::{Padded, Removal, SPAN_WORDS, moves};
 use crate::games::grid::game::Game;
 use crate::games::grid::packed::PACKED_CELLS;
-use crate::games::grid::packed::frame::Unpacked;
+use crate::games::grid::packed::frame::{Unpacked, expand};
 use crate::games::grid::shape::Shape;
+use crate::system::kernel::Kernel;
+use crate::system::sort::sort_by_key;
 
 /// The cells that choose a bit within a word.
 const WORD_CELLS: usize = 6;
@@ -121,7 +125,8 @@ fn origins(swaps: &[(usize, usize)]) -> Vec<u16> {
 /// The game as one symmetry shows it, in packed numbers.
 struct View {
     symmetry: Permutation,
-    /// The image of each move. All views list the moves in the same order.
+    /// The image of each move. All views list the moves in the same order, in which those that take the same cells of the
+    /// key stand together.
     removals: Vec<Removal>,
     /// The way back to the plain view: swaps that put the cells within a word right, and then where each word comes from.
     swaps: Vec<(usize, usize)>,
@@ -134,7 +139,8 @@ pub(super) struct Views(Vec<View>);
 impl Views {
     /// Gives `None` if a symmetry mixes block cells with key cells.
     pub(super) fn new(game: &Game, to_board: &Permutation) -> Option<Self> {
-        let (to_packed, moves) = (to_board.inverse(), moves(game, u64::MAX));
+        let (to_packed, mut moves) = (to_board.inverse(), moves(game, u64::MAX));
+        sort_by_key(&mut moves, |&mask| to_packed.apply(mask));
         let view = |on_board: Permutation| {
             let from_board = on_board.then(&to_packed);
             let symmetry = to_board.then(&from_board);
@@ -175,45 +181,51 @@ impl Views {
         &self.0[0].removals
     }
 
-    /// Marks the positions of the block of `key` from which one of the moves with these `numbers`
-    /// leads to a losing one. A move is made in the first view in which `stored` has the key that it
-    /// leaves. Gives whether every legal one was made.
+    /// Marks the positions of the block of `key` from which one of some moves leads to a losing one. Each of `numbers` is
+    /// moves that take the same cells of the key. They are made in the first view in which `stored` has the key that they
+    /// leave. Gives whether every legal one was made.
     #[inline(always)]
     #[must_use]
     pub(super) fn mark(
         &self,
+        kernel: Kernel,
         key: u64,
-        numbers: &[usize],
+        numbers: &[Range<usize>],
         stored: &Unpacked,
         winning: &mut [u64],
     ) -> bool {
-        let is_legal = |&number: &usize| self.0[0].removals[number].span_cells & !key == 0;
-        let mut unmade: Vec<usize> = numbers.iter().copied().filter(is_legal).collect();
-        let mut made = Vec::with_capacity(unmade.len());
-        for (index, (view, key)) in self.0.iter().zip(self.keys(key)).enumerate() {
-            made.clear();
-            unmade.retain(|&number| {
-                let removal = &view.removals[number];
-                let after = stored.block(key - removal.span_cells);
-                made.extend(after.map(|after| (removal, after.as_chunks().0)));
-                after.is_none()
-            });
-            if made.is_empty() {
+        let (keys, mut made) = (Vec::from_iter(self.keys(key)), Vec::with_capacity(numbers.len()));
+        for numbers in numbers.iter().filter(|it| self.removals()[it.start].span_cells & !key == 0)
+        {
+            let in_view = |index: usize| {
+                let removals = &self.0[index].removals[numbers.clone()];
+                Some((index, removals, stored.block(keys[index] - removals[0].span_cells)?))
+            };
+            let Some(found) = (0..keys.len()).find_map(in_view) else { return false };
+            made.push(found);
+        }
+        made.sort_unstable_by_key(|&(index, ..)| index);
+
+        let (mut after, mut marks) = (Padded::new(), [0; SPAN_WORDS]);
+        let mut later = made.iter().skip(1).map(|&(.., block)| block);
+        for made in made.chunk_by(|a, b| a.0 == b.0) {
+            let (view, is_plain) = (&self.0[made[0].0], made[0].0 == 0);
+            for &(_, removals, block) in made {
+                expand(kernel, block, after.span());
+                let marks = if is_plain { &mut *winning } else { &mut marks };
+                after.mark(removals, later.next().unwrap_or(block), marks);
+            }
+            if is_plain {
                 continue;
             }
-            if index == 0 {
-                mark(&made, winning);
-                continue;
-            }
-            let mut marks = [0; SPAN_WORDS];
-            mark(&made, &mut marks);
             for &(low, high) in &view.swaps {
                 swap_cells(&mut marks, low, high);
             }
             for (word, &origin) in winning.iter_mut().zip(&view.origins) {
                 *word |= marks[usize::from(origin) % SPAN_WORDS];
             }
+            marks.fill(0);
         }
-        unmade.is_empty()
+        true
     }
 }
