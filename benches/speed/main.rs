@@ -22,6 +22,7 @@ use std::env;
 use std::process::ExitCode;
 
 use measure::Shell;
+use nimtab::Kernel;
 
 type Group = fn(&Shell<'_>);
 
@@ -56,6 +57,8 @@ fn main() -> ExitCode {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let names = GROUPS.map(|(name, _)| name);
     assert!(asked.iter().all(|name| names.contains(&name.as_str())), "the groups are {names:?}");
+    let widest = || Kernel::available().pop().unwrap().to_string();
+    println!("kernel: {}", env::var("NIMTAB_KERNEL").unwrap_or_else(|_| widest()));
     for (name, group) in GROUPS {
         if asked.iter().any(|asked| asked == name) || asked.is_empty() && !LARGE.contains(&name) {
             let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
