@@ -5,7 +5,8 @@
 use nimtab::{Catalog, Detail, Game, Job, Rules, Solving, analyse};
 
 fn main() -> nimtab::Result<()> {
-    // Tables in ./tables come first, then the built-in set. What neither holds is solved, if it is small.
+    // Tables in ./tables come first, then the built-in set. What neither holds is solved, if it is
+    // small.
     let catalog = Catalog::folder("tables").or_builtin();
 
     for (name, text) in

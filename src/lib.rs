@@ -1,19 +1,24 @@
 //! Solves take-away games once, stores the results as checksummed lookup tables, and answers from
 //! them at once.
 //!
+//! In a take-away game, two players take turns to remove pieces. A position is *winning* if the
+//! player who is about to move can force a win, and *losing* if not. The manual's guide,
+//! `docs/manual/guide.md`, teaches the theory, and its glossary has every term that is used here.
+//!
 //! The library keeps three things apart:
 //!
 //! | thing | it knows | for example |
 //! | --- | --- | --- |
 //! | [`Rules`] | how to read a position, list its moves and make one | a [`grid::Ruleset`], a [`heap::Code`], or your own |
-//! | an [`Oracle`] | who wins a position under those rules | a table, a formula, a quotient, or your own |
+//! | an [`Oracle`] | who wins a position under those rules | a table, a formula, a search, or your own |
 //! | a [`Game`] | which rules, normal or misère, and what is measured | `brom`, `grid cram`, `heap kayles, misere` |
 //!
 //! # One position
 //!
-//! A [`Catalog`] finds the oracle for a question. It opens a stored table, or solves the question in memory as far
-//! as you allow. In TacTix a move takes adjacent pieces from a row or a column, and whoever takes the last piece
-//! loses. So from three in a row, the winning moves are those that leave one:
+//! A [`Catalog`] finds the oracle for a question. It opens a stored table, or solves the question
+//! in memory as far as you allow. In TacTix a move takes adjacent pieces from a row or a column,
+//! and whoever takes the last piece loses. So from three in a row, the winning moves are those that
+//! leave one:
 //!
 //! ```
 //! use nimtab::{Catalog, Detail, Game, Job, Outcome, Rules, Solving, analyse};
@@ -29,19 +34,21 @@
 //! # Ok::<(), nimtab::Error>(())
 //! ```
 //!
-//! The same calls serve every game, and an [`Opponent`] plays by any oracle.
+//! A [`Job`] says how many threads may work, and [`Solving::small`] allows about a second of that
+//! work. The same calls serve every game, and an [`Opponent`] plays by any oracle.
 //!
 //! # Your own game
 //!
-//! A game on heaps may be a [`function`] that lists the options of one heap, like `heap lambda n: [n - 1, n // 2]`. For
-//! any other game, implement [`Rules`], and a [`Search`] is its oracle.
+//! A game on heaps may be a [`function`] that lists the options of one heap, like
+//! `heap lambda n: [n - 1, n - 3]`. For any other game, implement [`Rules`], and a [`Search`] is
+//! its oracle.
 //!
 //! # Tables
 //!
-//! The modules [`grid`] and [`heap`] have each family's own types, for solving and for look-ups in bulk. In Dawson's
-//! Kayles a move takes two from a heap, and may split the rest. Each heap has a *Grundy value*, and a position is
-//! losing when the xor of those is 0. The values repeat, and once the solver has proved that, its table answers heaps
-//! of any size:
+//! The modules [`grid`] and [`heap`] have each family's own types, for solving and for look-ups in
+//! bulk. In Dawson's Kayles a move takes two from a heap, and may split the rest. Each heap has a
+//! *Grundy value*, and a position is losing when the xor of those is 0. The values repeat, and once
+//! the solver has proved that, its table answers heaps of any size:
 //!
 //! ```
 //! use nimtab::{Job, heap};
@@ -52,13 +59,14 @@
 //! # Ok::<(), nimtab::Error>(())
 //! ```
 //!
-//! A [`Generator`] writes tables into a folder, and [`verify()`] proves them, both as a [`Job`] that
-//! reports its progress. A build for WebAssembly has no files, and leaves those two out.
+//! A [`Generator`] writes tables into a folder, and [`verify()`] proves them, both as a [`Job`]
+//! that reports its progress. A build for WebAssembly has no files, and leaves those two out.
 //!
 //! # Patterns and tests
 //!
-//! A [`Sequence`] is all single heaps of a game up to some bounds. It finds their [`Pattern`], and writes their values
-//! as [source code](Sequence::source_code). A [`HeapSample`] draws positions to test a solution with.
+//! A [`Sequence`] is all single heaps of a game up to some bounds. It finds their [`Pattern`], and
+//! writes their values as [source code](Sequence::source_code). A [`HeapSample`] draws positions to
+//! test a solution with.
 //!
 //! # A contest's input
 //!
@@ -101,8 +109,8 @@ mod table;
 mod verify;
 
 pub use analysis::{
-    Analysis, Conjecture, Detail, HeapSample, Language, LosingHeaps, Opponent, Pattern, Sequence,
-    Summand, analyse, write_analysis,
+    Analysis, Component, Conjecture, Detail, HeapSample, Language, LosingHeaps, Opponent, Pattern,
+    Sequence, analyse, write_analysis,
 };
 pub use catalog::{Catalog, Location, OpenTable, Solving};
 pub use error::{Audience, Error, ErrorKind, GameWords, Reason, Remedy, Result, Wanted};
@@ -110,7 +118,7 @@ pub use games::{
     AnyOracle, Family, Game, Move, Position, Reach, brom, function, graph, grid, heap,
 };
 pub use judge::{Difference, Format, Judge, Layout, Report, Warning};
-pub use oracle::{Choice, Listed, Measure, Method, MoveOf, Oracle, Outcome, PositionOf};
+pub use oracle::{Choice, Measure, Method, MoveList, MoveOf, Oracle, Outcome, PositionOf};
 pub use rules::{Rule, Rules};
 pub use search::Search;
 pub use system::fits_in_memory;
@@ -125,7 +133,7 @@ pub use {
 
 /// Runs the manual's Rust recipe as a test.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/recipes.md")]
+#[doc = include_str!("../docs/manual/recipes.md")]
 struct Recipes;
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! What knows who wins: a table, a formula, a quotient or a search.
+//! The trait [`Oracle`], for whatever knows who wins: a table, a formula, a misère quotient or a
+//! search.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,8 +15,9 @@ pub type MoveOf<O> = <<O as Oracle>::Rules as Rules>::Move;
 /// Knows who wins the positions of some [`Rules`]. The [analysis](crate::analyse) and the
 /// [`Opponent`](crate::Opponent) work with any oracle.
 ///
-/// Only [`rules`](Self::rules) and [`outcome`](Self::outcome) are required. By default, the other methods try
-/// each move in turn. In this game a move takes one or two from a pile, and the multiples of 3 are losing:
+/// Only [`rules`](Self::rules) and [`outcome`](Self::outcome) are required. By default, the other
+/// methods try each move in turn. In this game a move takes one or two from a pile, and the
+/// multiples of 3 are losing:
 ///
 /// ```
 /// use nimtab::{Error, Opponent, Oracle, Outcome, Result, Rules};
@@ -58,10 +60,10 @@ pub type MoveOf<O> = <<O as Oracle>::Rules as Rules>::Move;
 ///
 /// # Errors
 ///
-/// This library's oracles fail with [`MissingTable`](crate::ErrorKind::MissingTable) for a position beyond their
-/// reach, and with [`BadTable`](crate::ErrorKind::BadTable) if a table is damaged.
+/// This library's oracles fail with [`MissingTable`](crate::ErrorKind::MissingTable) for a position
+/// beyond their reach, and with [`BadTable`](crate::ErrorKind::BadTable) if a table is damaged.
 pub trait Oracle {
-    /// The rules of its game.
+    /// The type of the rules that this oracle answers for.
     type Rules: Rules;
 
     /// The rules that it answers for.
@@ -70,19 +72,20 @@ pub trait Oracle {
     /// Who wins from `position`.
     fn outcome(&self, position: &PositionOf<Self>) -> Result<Outcome>;
 
-    /// The value or the distance of `position`, with which of the two it is. It is `None` if the oracle tells
-    /// only who wins.
+    /// The value or the distance of `position`, with which of the two it is. It is `None` if the
+    /// oracle tells only who wins.
     fn measure(&self, _position: &PositionOf<Self>) -> Result<Option<(Measure, u64)>> {
         Ok(None)
     }
 
-    /// How it decides `position`.
+    /// How the oracle decides `position`, which an explanation gives as the reason.
     fn method(&self, _position: &PositionOf<Self>) -> Method {
         Method::Whole
     }
 
-    /// What a position, or one of its [parts](Rules::parts), counts for under that method: its nim-value, or its
-    /// element of a quotient. It is `None` where that is not known.
+    /// The number by which the oracle's [method](Self::method) decides a position, or one of its
+    /// [components](Rules::components). That is its Grundy value, or its element of a misère
+    /// quotient. It is `None` where that is not known.
     fn worth(&self, position: &PositionOf<Self>) -> Result<Option<u64>> {
         Ok(self.measure(position)?.filter(|(it, _)| *it == Measure::Value).map(|(_, value)| value))
     }
@@ -92,7 +95,7 @@ pub trait Oracle {
         &self,
         position: &PositionOf<Self>,
         limit: usize,
-    ) -> Result<Listed<MoveOf<Self>>> {
+    ) -> Result<MoveList<MoveOf<Self>>> {
         try_each_move(self.rules(), position, limit, |left| self.outcome(left))
     }
 
@@ -101,19 +104,20 @@ pub trait Oracle {
         Ok(None)
     }
 
-    /// The first `limit` moves, each with what it leads to. On heaps, it is the first `limit` of each heap.
+    /// The first `limit` moves, each with what it leads to. On heaps, it is the first `limit` of
+    /// each heap.
     fn options(
         &self,
         position: &PositionOf<Self>,
         limit: usize,
-    ) -> Result<Listed<Choice<MoveOf<Self>>>> {
+    ) -> Result<MoveList<Choice<MoveOf<Self>>>> {
         let mut moves = self.rules().moves(position);
         let options = moves.by_ref().take(limit).map(|taken| Choice::of(self, position, taken));
-        Ok(Listed { moves: options.collect::<Result<_>>()?, complete: moves.next().is_none() })
+        Ok(MoveList { moves: options.collect::<Result<_>>()?, complete: moves.next().is_none() })
     }
 
-    /// Up to `limit` moves that are equally strong, or none when the game is over. They are winning moves if there
-    /// are any. From a losing position the default is the first move.
+    /// Up to `limit` moves that are equally strong, or none when the game is over. They are winning
+    /// moves if there are any. From a losing position the default is the first move.
     fn best_moves(&self, position: &PositionOf<Self>, limit: usize) -> Result<Vec<MoveOf<Self>>> {
         Ok(self.winning_moves(position, limit)?.or_else(|| self.rules().moves(position).next()))
     }
@@ -125,7 +129,7 @@ pub(crate) fn try_each_move<R: Rules>(
     position: &R::Position,
     limit: usize,
     mut outcome: impl FnMut(&R::Position) -> Result<Outcome>,
-) -> Result<Listed<R::Move>> {
+) -> Result<MoveList<R::Move>> {
     let mut moves = Vec::new();
     for taken in rules.moves(position) {
         if moves.len() > limit {
@@ -135,19 +139,19 @@ pub(crate) fn try_each_move<R: Rules>(
             moves.push(taken);
         }
     }
-    Ok(Listed::first(moves, limit))
+    Ok(MoveList::first(moves, limit))
 }
 
 /// The start of a list of moves, which may be too long to give whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listed<M> {
+pub struct MoveList<M> {
     /// The moves, in their order.
     pub moves: Vec<M>,
     /// Whether these are all of them.
     pub complete: bool,
 }
 
-impl<M> Listed<M> {
+impl<M> MoveList<M> {
     /// The first `limit` of all the `moves`.
     pub fn first(mut moves: Vec<M>, limit: usize) -> Self {
         let complete = moves.len() <= limit;
@@ -156,8 +160,8 @@ impl<M> Listed<M> {
     }
 
     /// The same list, with each move converted.
-    pub fn map<T>(self, convert: impl FnMut(M) -> T) -> Listed<T> {
-        Listed { moves: self.moves.into_iter().map(convert).collect(), complete: self.complete }
+    pub fn map<T>(self, convert: impl FnMut(M) -> T) -> MoveList<T> {
+        MoveList { moves: self.moves.into_iter().map(convert).collect(), complete: self.complete }
     }
 
     /// The moves, or if there are none, the one that `other` gives.
@@ -173,7 +177,8 @@ pub struct Choice<M> {
     pub taken: M,
     /// Whether it leaves the other player losing.
     pub wins: bool,
-    /// The value or the distance of the position that it leaves, if the oracle [measures](Oracle::measure) one.
+    /// The value or the distance of the position that it leaves, if the oracle
+    /// [measures](Oracle::measure) one.
     pub number: Option<u64>,
 }
 
@@ -194,13 +199,14 @@ impl<M> Choice<M> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// It knows the position as a whole.
+    /// The position is looked up as a whole.
     Whole,
-    /// The position is losing when the xor of its parts' nim-values is 0.
+    /// The position is losing when the xor of its components' Grundy values is 0.
     Xor,
     /// By Ferguson's rule for misère play, from the ordinary values of the heaps.
     Ferguson,
-    /// The position is losing when the product of its parts' elements is, in a misère quotient of this order.
+    /// The position is losing when the product of its components' elements is, in a misère quotient
+    /// of this order.
     Quotient(usize),
     /// By a search of the game tree, down to its end or to positions that a quotient decides.
     Search,
@@ -238,8 +244,8 @@ pub enum Measure {
     /// Who wins.
     #[default]
     Outcome,
-    /// The nim-value: the least number that no move leads to. Under the misère rule it is the misère Grundy
-    /// value, which is 1 where no move is left, and does not add over sums.
+    /// The Grundy value: the least number that no move leads to. Under the misère rule it is the
+    /// misère Grundy value, which is 1 where no move is left, and does not add over sums.
     Value,
     /// The number of moves left when the winner hurries and the loser delays.
     Distance,

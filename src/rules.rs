@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 
 /// How an impartial game is played: two players take turns, and both have the same moves.
 ///
-/// Rules do not say who wins. That is for an [`Oracle`](crate::Oracle), whose documentation has a whole example.
+/// Rules do not say who wins. That is for an [`Oracle`](crate::Oracle), whose documentation has a
+/// whole example.
 pub trait Rules {
     /// A state of the game.
     type Position: Clone + Debug;
@@ -22,15 +23,16 @@ pub trait Rules {
 
     /// Every legal move, in the game's own order.
     ///
-    /// Rules that can fail to list their moves, as a user's function can, give a move in their place for which
-    /// [`after`](Self::after) tells the failure. So a failure never passes for the end of the game.
+    /// Rules that can fail to list their moves, as a user's function can, give a move in their
+    /// place for which [`after`](Self::after) tells the failure. So a failure never passes for the
+    /// end of the game.
     fn moves<'a>(&'a self, position: &'a Self::Position) -> impl Iterator<Item = Self::Move> + 'a;
 
     /// The position that a move leaves, or the reason why the move is not legal.
     fn after(&self, position: &Self::Position, taken: &Self::Move) -> Result<Self::Position>;
 
-    /// Reads a move as people type it; [`after`](Self::after) tells whether it is legal. By default it is
-    /// the legal move that prints as `text`.
+    /// Reads a move as people type it; [`after`](Self::after) tells whether it is legal. By default
+    /// it is the legal move that prints as `text`.
     fn read_move(&self, position: &Self::Position, text: &str) -> Result<Self::Move> {
         let found = self.moves(position).find(|taken| taken.to_string() == text.trim());
         found.ok_or_else(|| Error::input(format!("`{}` is not a legal move", text.trim())))
@@ -41,9 +43,9 @@ pub trait Rules {
         self.moves(position).next().is_none()
     }
 
-    /// The independent parts of a position, such as its heaps. Each move is made in just one of them, and
-    /// leaves the others alone. By default the whole position is the only part.
-    fn parts<'a>(
+    /// The independent components of a position, such as its heaps. Each move is made in just one
+    /// of them, and leaves the others alone. By default, the whole position is the only component.
+    fn components<'a>(
         &'a self,
         position: &'a Self::Position,
     ) -> impl Iterator<Item = Self::Position> + 'a {

@@ -120,7 +120,8 @@ pub fn measures(shell: &Shell<'_>) {
     }
 }
 
-/// In one pass: a byte ranks an option from the quickest loss up to the quickest win, and the best counts.
+/// In one pass: a byte ranks an option from the quickest loss up to the quickest win, and the best
+/// counts.
 fn misere_distances(masks: &[u64]) -> Vec<u8> {
     let mut distances = vec![0u8; 1 << 25];
     for position in 1..1 << 25 {

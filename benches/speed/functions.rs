@@ -1,4 +1,5 @@
-//! The tables of functions on one thread: beside the same lambda in CPython, and beside Rust that is written by hand.
+//! The tables of functions on one thread: beside the same lambda in CPython, and beside Rust that
+//! is written by hand.
 
 use std::hint::black_box;
 use std::num::NonZeroUsize;
@@ -9,7 +10,8 @@ use nimtab::{Job, Kernel};
 
 use crate::measure::{Shell, Target, race, report, timed};
 
-/// What a user would write: a list of values, and a set for the mex. It prints its seconds, and the sum of the values.
+/// What a user would write: a list of values, and a set for the mex. It prints its seconds, and the
+/// sum of the values.
 const IN_PYTHON: &str = "
 import sys, time
 moves, last = eval(sys.argv[1]), int(sys.argv[2])

@@ -144,11 +144,13 @@ pub fn report(job: &str, ours: f64, baseline: &str, theirs: f64, target: Target)
     println!("{job:48} {:>10}   {baseline:18} {:>10}   {ratio}", shown(ours), shown(theirs));
 }
 
+pub fn report_bound(what: &str, amount: f64, most: f64, unit: &str) {
+    println!("  {what} {amount:.1} {unit} (at most {most:.0}: {})", verdict(amount <= most));
+}
+
 pub fn report_peak(peak: Option<f64>, most: f64) {
     match peak {
-        Some(peak) => {
-            println!("  peak memory {peak:.1} MiB (at most {most:.0}: {})", verdict(peak <= most))
-        }
+        Some(peak) => report_bound("peak memory", peak, most, "MiB"),
         None => println!("  peak memory not measured: install GNU time"),
     }
 }

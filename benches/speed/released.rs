@@ -1,4 +1,5 @@
-//! The long jobs beside the last release, which is built from git, and a table that is not in the cache.
+//! The long jobs beside the last release, which is built from git, and a table that is not in the
+//! cache.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,11 +7,12 @@ use std::process::Command;
 use std::thread;
 
 use crate::inputs;
-use crate::measure::{Shell, Target, race, report};
+use crate::measure::{Shell, Target, race, report, report_bound};
 
 /// The last release.
 const RELEASE: &str = "85c0982";
-/// Where a commit is built. Inside the checkout, cargo would build it with today's `.cargo/config.toml`.
+/// Where a commit is built. Inside the checkout, cargo would build it with today's
+/// `.cargo/config.toml`.
 fn folder_of(commit: &str) -> PathBuf {
     std::env::temp_dir().join("nimtab-releases").join(commit)
 }
@@ -37,7 +39,8 @@ fn program(commit: &str) -> PathBuf {
     program
 }
 
-/// It builds what is committed. The two builds run at once, since the machine's speed drifts by more than they differ.
+/// It builds what is committed. The two builds run at once, since the machine's speed drifts by
+/// more than they differ.
 pub fn builds(_: &Shell<'_>) {
     let builds = ["HEAD", RELEASE].map(|commit| thread::spawn(|| build(commit)));
     let [ours, theirs] = builds.map(|build| build.join().unwrap());
@@ -81,8 +84,8 @@ pub fn tuned(shell: &Shell<'_>) {
     report(in_parts, ours, RELEASE, theirs, Target::Faster(1.25));
 }
 
-/// Each solver beside the last release. A difference of a tenth is within the noise of a shared machine.
-/// CPU time is counted in ticks of 10 ms, so each job must take a good many of those.
+/// Each solver beside the last release. A difference of a tenth is within the noise of a shared
+/// machine. CPU time is counted in ticks of 10 ms, so each job must take a good many of those.
 pub fn solvers(shell: &Shell<'_>) {
     for (arguments, rounds) in [
         ("brom --board 5x6", 11),
@@ -172,6 +175,6 @@ pub fn cold(_: &Shell<'_>) {
     );
     forget();
     let kib = shell.usage("%I", "nimtab query brom --board 6x6 few") / 2.0;
-    println!("  49 boards read {kib} KiB (under 1024)");
-    assert!(kib > 0.0 && kib < 1024.0, "the table was in the cache, or too much of it was read");
+    assert!(kib > 0.0, "the table was in the cache");
+    report_bound("49 boards read", kib, 1024.0, "KiB");
 }

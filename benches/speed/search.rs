@@ -1,10 +1,11 @@
-//! The search of full boards: beside igsolve, on two threads, and on the boards that must take under a minute.
+//! The search of full boards: beside igsolve, on two threads, and on the boards that must take
+//! under a minute.
 //!
 //! Each run is a new process with no stored table, so whatever it makes is counted.
 
 use std::fs;
 
-use nimtab::grid::Field;
+use nimtab::grid::LargeBoard;
 
 use crate::measure::{Shell, Target, race, report};
 
@@ -21,7 +22,7 @@ fn ours(
     threads: u32,
     value: u32,
 ) -> f64 {
-    let board = Field::full(&format!("{rows}x{columns}")).unwrap();
+    let board = LargeBoard::full(&format!("{rows}x{columns}")).unwrap();
     fs::write(shell.0.join("board"), board.to_string()).unwrap();
     let flags = format!("--lines --measure value --solve -q --threads {threads}");
     let seconds = shell.time(&format!("nimtab query grid {game} board {flags}"));

@@ -1,4 +1,5 @@
-//! The questions that are asked alike of every game.
+//! The questions that Python asks in the same way of every game: the analysis of a position, and an
+//! opponent's move.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -23,7 +24,8 @@ pub(crate) fn run<T: Send>(
     Job::run_silent(py, &stop, || work(&oracle.stopped_by(&stop)))
 }
 
-/// The move of a player who errs on `mistakes` percent of turns, and with a seed varies among the best moves.
+/// The move of a player who errs on `mistakes` percent of turns, and with a seed varies among the
+/// best moves.
 pub(crate) fn choose(
     oracle: &AnyOracle,
     position: &Position,

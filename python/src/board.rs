@@ -14,38 +14,39 @@ use crate::error::{OrRaise, input_error};
 
 /// A position that keeps the rows and columns of its text.
 #[pyclass(frozen, module = "nimtab._native")]
-pub(crate) struct Field(pub(crate) grid::Field);
+pub(crate) struct LargeBoard(pub(crate) grid::LargeBoard);
 
 /// The rows and the columns of a board.
 pub(crate) type Sides = (u32, u32);
 
-/// One position: its number on the table's board, or a [`Field`].
+/// One position: its number on the table's board, or a [`LargeBoard`].
 #[derive(FromPyObject, IntoPyObject)]
 pub(crate) enum Pieces {
     Number(u64),
-    Own(Py<Field>),
+    Own(Py<LargeBoard>),
 }
 
 impl Pieces {
-    pub(crate) fn field(&self, (rows, columns): Sides) -> PyResult<grid::Field> {
+    pub(crate) fn large_board(&self, (rows, columns): Sides) -> PyResult<grid::LargeBoard> {
         match self {
             Self::Number(number) => Shape::new(rows, columns)
                 .and_then(|shape| Board::new(shape, *number))
                 .map(Into::into)
                 .or_raise(),
-            Self::Own(field) => Ok(field.get().0.clone()),
+            Self::Own(large_board) => Ok(large_board.get().0.clone()),
         }
     }
 }
 
-/// The rows and columns of the boards that a table is asked about, and the ruleset that says how their
-/// text is read. The flag tells whether text may spell a larger board.
+/// The rows and columns of the boards that a table is asked about, and the ruleset that says how
+/// their text is read. The flag tells whether text may spell a larger board.
 #[pyclass(frozen, name = "Shape", module = "nimtab._native")]
 pub(crate) struct BoardShape(pub(crate) Shape, pub(crate) Ruleset, pub(crate) bool);
 
 #[pymethods]
 impl BoardShape {
-    /// A position in any of its forms. With `as_written`, text keeps its own shape where the game has one.
+    /// A position in any of its forms. With `as_written`, text keeps its own shape where the game
+    /// has one.
     #[pyo3(signature = (board, as_written = false))]
     fn read(&self, board: &Bound<'_, PyAny>, as_written: bool) -> PyResult<Pieces> {
         let number = if let Ok(text) = board.cast::<PyString>() {
@@ -64,16 +65,16 @@ impl BoardShape {
 impl BoardShape {
     /// A smaller board lies in the top left corner, where its moves keep their names.
     fn read_text(&self, py: Python<'_>, text: &str, as_written: bool) -> PyResult<Pieces> {
-        let field = self.1.read_position(text).or_raise()?;
-        let (rows, columns) = field.sides();
+        let large_board = self.1.read_position(text).or_raise()?;
+        let (rows, columns) = large_board.sides();
         let is_larger = rows > self.0.rows() || columns > self.0.columns();
         if is_larger && !self.2 {
-            field.board().or_raise()?;
+            large_board.board().or_raise()?;
             return Err(self.misfit(2, format_args!("this board is {rows}×{columns}")));
         } else if is_larger || as_written && self.1.own_sides().is_none() {
-            return Py::new(py, Field(field)).map(Pieces::Own);
+            return Py::new(py, LargeBoard(large_board)).map(Pieces::Own);
         }
-        let number = field.board().or_raise()?.number();
+        let number = large_board.board().or_raise()?.number();
         let row = |row| number >> (row * columns) & ((1 << columns) - 1);
         Ok(Pieces::Number((0..rows).map(|index| row(index) << (index * self.0.columns())).sum()))
     }
@@ -170,7 +171,8 @@ impl BoardShape {
         })
     }
 
-    /// The error for a board of another shape, or with another `depth` than 2, for what may be many.
+    /// The error for a board of another shape, or with another `depth` than 2, for what may be
+    /// many.
     fn misfit(&self, depth: usize, complaint: impl Display) -> PyErr {
         let remedy = match depth {
             2 if self.1.is_brom() => "open one of another shape with nimtab.brom",

@@ -1,4 +1,5 @@
-//! Finding tables, and checking them.
+//! Python's way to the library's catalog, which finds the table for a game, and to the checking of
+//! tables.
 
 use std::path::{Path, PathBuf};
 
@@ -40,10 +41,11 @@ impl Catalog {
         job: &Job,
     ) -> PyResult<BoardTable> {
         let reach = match pieces {
-            Some(pieces) => Reach::Pieces(pieces.field(game.sides)?),
+            Some(pieces) => Reach::Pieces(pieces.large_board(game.sides)?),
             None => Reach::Board(game.board()?),
         };
-        // Even with `solve=True` a whole board is solved only if it is small, since a search may answer far sooner.
+        // Even with `solve=True` a whole board is solved only if it is small, since a search may
+        // answer far sooner.
         let oracle = job.run(py, |own| {
             self.0.oracle(
                 &game.game,

@@ -1,4 +1,4 @@
-//! Making tables in a folder.
+//! Python's way to the library's generator, which writes tables into a folder.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -42,8 +42,8 @@ impl Generator {
         Ok(table.path)
     }
 
-    /// Each part's ID, whether it is finished, and how many parts it needs; and then the places of all
-    /// those in the plan. There may be millions, so they are arrays.
+    /// Each part's ID, whether it is finished, and how many parts it needs; and then the places of
+    /// all those in the plan. There may be millions, so they are arrays.
     fn plan<'py>(&self, py: Python<'py>, game: &GridGame, job: &Job) -> PyResult<Plan<'py>> {
         let game = &game.tabled()?;
         let (mut ids, mut done, mut counts, mut needs) = (vec![], vec![], vec![], vec![]);

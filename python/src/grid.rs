@@ -11,14 +11,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
 use crate::analysis::{choose, explain, run};
-use crate::board::{BoardShape, Field, Pieces, Sides};
+use crate::board::{BoardShape, LargeBoard, Pieces, Sides};
 use crate::error::{OrRaise, input_error};
 use crate::job::Job;
 
 /// The emptying of some cells.
 ///
-/// It is made from, and prints as, a name like "C3", "A1-A2" or "A1+A2+B2". Moves sort by their first cell,
-/// then their last.
+/// It is made from, and prints as, a name like "C3", "A1-A2" or "A1+A2+B2". Moves sort by their
+/// first cell, then their last.
 #[pyclass(frozen, eq, ord, hash, module = "nimtab")]
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct BromMove(Move);
@@ -93,7 +93,8 @@ impl GridGame {
     ) -> PyResult<Self> {
         let game = || {
             let ruleset = list.map_or_else(|| name.parse(), Ruleset::from_list)?;
-            let sides = size.map_or_else(|| Ok(ruleset.usual_start()), grid::Field::full)?.sides();
+            let sides =
+                size.map_or_else(|| Ok(ruleset.usual_start()), grid::LargeBoard::full)?.sides();
             ruleset.expect_sides(sides)?;
             let rule = rule.map(str::parse).transpose()?;
             let game = Game::new(Family::Grid(ruleset.clone()), rule, measure.parse()?)?;
@@ -160,17 +161,21 @@ impl GridGame {
     /// The moves of the full board.
     #[getter]
     fn moves(&self) -> PyResult<Vec<BromMove>> {
-        Ok(self.ruleset.moves(&grid::Field::full(&self.size()).or_raise()?).map(BromMove).collect())
+        Ok(self
+            .ruleset
+            .moves(&grid::LargeBoard::full(&self.size()).or_raise()?)
+            .map(BromMove)
+            .collect())
     }
 
     /// A position that keeps the rows and columns of its text.
-    fn read(&self, text: &str) -> PyResult<Field> {
-        self.ruleset.read_position(text).map(Field).or_raise()
+    fn read(&self, text: &str) -> PyResult<LargeBoard> {
+        self.ruleset.read_position(text).map(LargeBoard).or_raise()
     }
 
     /// The position that a move leaves: its number if it came as one, and otherwise its text.
     fn after(&self, pieces: Pieces, taken: &BromMove) -> PyResult<Left> {
-        let left = self.ruleset.after(&pieces.field(self.sides)?, &taken.0).or_raise()?;
+        let left = self.ruleset.after(&pieces.large_board(self.sides)?, &taken.0).or_raise()?;
         Ok(match pieces {
             Pieces::Number(_) => Left::Number(left.board().or_raise()?.number()),
             Pieces::Own(_) => Left::Text(left.to_string()),
@@ -208,14 +213,15 @@ impl BoardTable {
         self.oracle.table().zip(Board::new(self.shape().ok()?, *number).ok())
     }
 
-    /// Asks the oracle without the GIL, since a sum may have groups to solve. Ctrl-C can end a search.
+    /// Asks the oracle without the GIL, since a sum may have components to solve. Ctrl-C can end a
+    /// search.
     fn ask<T: Send>(
         &self,
         py: Python<'_>,
         pieces: &Pieces,
         question: impl FnOnce(&AnyOracle, &Position) -> nimtab::Result<T> + Send,
     ) -> PyResult<T> {
-        let position = Position::Grid(pieces.field(self.sides)?);
+        let position = Position::Grid(pieces.large_board(self.sides)?);
         run(py, &self.oracle, self.oracle.table().is_none(), |oracle| question(oracle, &position))
     }
 }
@@ -245,7 +251,7 @@ impl BoardTable {
     }
 
     fn covers(&self, pieces: Pieces) -> PyResult<bool> {
-        Ok(self.oracle.covers(&Reach::Pieces(pieces.field(self.sides)?)))
+        Ok(self.oracle.covers(&Reach::Pieces(pieces.large_board(self.sides)?)))
     }
 
     fn is_winning(&self, py: Python<'_>, pieces: Pieces) -> PyResult<bool> {
@@ -299,8 +305,8 @@ impl BoardTable {
         ))
     }
 
-    /// The numbers of the positions that are drawn. `outcome` is `None` for any, and otherwise winning, losing
-    /// or balanced.
+    /// The numbers of the positions that are drawn. `outcome` is `None` for any, and otherwise
+    /// winning, losing or balanced.
     #[expect(clippy::too_many_arguments)]
     fn sample<'py>(
         &self,

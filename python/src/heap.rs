@@ -104,8 +104,8 @@ pub(crate) struct HeapTable {
     file: Option<PathBuf>,
 }
 
-/// What a table travels as: a reference to its file if it has one, and otherwise its bytes. A formula
-/// needs neither.
+/// What a table travels as: a reference to its file if it has one, and otherwise its bytes. A
+/// formula needs neither.
 #[derive(FromPyObject, IntoPyObject)]
 enum Stored<'py> {
     Bytes(Bound<'py, PyBytes>),
@@ -206,7 +206,8 @@ impl HeapTable {
         Ok(self.ask(py, position, false, AnyOracle::outcome)? == Outcome::Winning)
     }
 
-    /// Each `width` heaps are a position. No other thread may hold them, since they are read without the GIL.
+    /// Each `width` heaps are a position. No other thread may hold them, since they are read
+    /// without the GIL.
     fn are_winning<'py>(
         &self,
         heaps: &Bound<'py, PyArray1<u64>>,
@@ -304,7 +305,8 @@ impl HeapTable {
         lists_moves: bool,
         question: impl FnOnce(&AnyOracle, &Position) -> nimtab::Result<T> + Send,
     ) -> PyResult<T> {
-        /// Up to here the moves are found at once, and a thread for that would cost more than it does.
+        /// Up to here the moves are found at once, and a thread for that would cost more than it
+        /// does.
         const FEW: u64 = 1 << 16;
         let things = match &position {
             Given::Heaps(heaps) => heaps.iter().copied().fold(0, u64::saturating_add),

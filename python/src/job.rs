@@ -80,7 +80,8 @@ impl Job {
         self.memory.into_iter().fold(job, nimtab::Job::memory).effort(self.effort)
     }
 
-    /// How much may be solved in memory: anything with `solve=True`, and otherwise what `usual` allows.
+    /// How much may be solved in memory: anything with `solve=True`, and otherwise what `usual`
+    /// allows.
     pub(crate) fn solving<'a>(
         &self,
         job: nimtab::Job<'a>,

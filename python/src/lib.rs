@@ -3,6 +3,9 @@
 //! The package in `package/nimtab` holds the public names and checks their arguments. Reading a
 //! board and looking it up stay here, since an agent does that millions of times.
 
+#[cfg(panic = "abort")]
+compile_error!("a panic would kill the interpreter: build with the profile `python`");
+
 mod analysis;
 mod board;
 mod catalog;
@@ -18,7 +21,7 @@ mod states;
 mod _native {
     #[pymodule_export]
     use crate::{
-        board::{BoardShape, Field},
+        board::{BoardShape, LargeBoard},
         catalog::{Catalog, Location, verify_sums},
         generate::{Generator, named_folder, user_folder},
         grid::{BoardTable, BromMove, GridGame},

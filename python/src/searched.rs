@@ -1,4 +1,5 @@
-//! Games that are given by a function or are played on a graph. Any of their positions may need a search.
+//! Games that are given by a function or are played on a graph. Any of their positions may need a
+//! search.
 
 use nimtab::function::{self, Function, UpTo};
 use nimtab::{AnyOracle, Family, Measure, Move, Oracle as _, Outcome, Reach, Rules, graph};

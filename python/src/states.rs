@@ -1,7 +1,8 @@
 //! The search of a game whose moves a Python function lists.
 //!
-//! Python gives each state a number, and the library searches those. It does so on the calling thread, which is where
-//! Python raises `KeyboardInterrupt` and where the user's function expects to run.
+//! Python gives each state a number, and the library searches those. It does so on the calling
+//! thread, which is where Python raises `KeyboardInterrupt` and where the user's function expects
+//! to run.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -28,7 +29,8 @@ struct Numbered {
     describe: Py<PyAny>,
 }
 
-/// A move, as the sum that it leaves. With none, it stands for an exception that listing the moves has raised.
+/// A move, as the sum that it leaves. With none, it stands for an exception that listing the moves
+/// has raised.
 #[derive(Clone, Debug, PartialEq)]
 struct Leaves(Option<Sum>);
 
@@ -82,7 +84,7 @@ impl Rules for Numbered {
         left.clone().ok_or_else(|| Error::input("the function has raised an exception"))
     }
 
-    fn parts<'a>(&'a self, sum: &'a Sum) -> impl Iterator<Item = Sum> + 'a {
+    fn components<'a>(&'a self, sum: &'a Sum) -> impl Iterator<Item = Sum> + 'a {
         sum.iter().map(|&state| vec![state])
     }
 }

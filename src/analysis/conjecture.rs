@@ -1,13 +1,15 @@
 //! The search for values that repeat with a steady rise: g(n + p) = g(n) + s.
 //!
-//! That holds exactly where the differences g(n + 1) − g(n) have the period p. A conjecture must start in the first half
-//! of the table and show four periods, so the differences of the second half show at least two. By the theorem of Fine
-//! and Wilf, p is then a multiple of their least period, which holds from the same start. So only that one is tried.
+//! That holds exactly where the differences g(n + 1) − g(n) have the period p. A conjecture must
+//! start in the first half of the table and show four periods, so the differences of the second
+//! half show at least two. By the theorem of Fine and Wilf, p is then a multiple of their least
+//! period, which holds from the same start. So only that one is tried.
 //!
-//! A table may have 2·10^9 values, which leaves no room for an array like that of Knuth, Morris and Pratt. The least
-//! period is found as in Crochemore and Perrin's two-way string matching, in linear time and constant memory. Take the
-//! greatest suffix under the usual order of numbers, and the greatest under the opposite order. If the whole repeats at
-//! least twice, its least period is that of the shorter of those two.
+//! A table may have 2·10^9 values, which leaves no room for an array like that of Knuth, Morris and
+//! Pratt. The least period is found as in Crochemore and Perrin's two-way string matching, in
+//! linear time and constant memory. Take the greatest suffix under the usual order of numbers, and
+//! the greatest under the opposite order. If the whole repeats at least twice, its least period is
+//! that of the shorter of those two.
 
 use std::cmp::Ordering;
 
@@ -19,15 +21,18 @@ const FEWEST_PERIODS: usize = 4;
 /// The values that a [`Cursor`] reads at a time. The tests take few, so that they cross many edges.
 const WINDOW: usize = if cfg!(test) { 5 } else { 4096 };
 
-/// A pattern that is **not proved**: g(n + `period`) = g(n) + `saltus`, for every n from `from` to the end of a table.
+/// A pattern that is **not proved**: g(n + `period`) = g(n) + `saltus`, for every n from `from` to
+/// the end of a table.
 ///
-/// It starts in the first half of the table, and the table has at least four whole periods from there on. Some games
-/// follow one for over a thousand heaps and then leave it, so no question is ever answered by it.
+/// It starts in the first half of the table, and the table has at least four whole periods from
+/// there on. Some games follow one for over a thousand heaps and then leave it, so no question is
+/// ever answered by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Conjecture {
     /// The least period that fits.
     pub period: u32,
-    /// How much the values rise in one period. Values cannot fall for ever, so it is never negative.
+    /// How much the values rise in one period. Values cannot fall for ever, so it is never
+    /// negative.
     pub saltus: u32,
     /// The least n from which that period holds.
     pub from: u32,
@@ -64,8 +69,8 @@ impl Conjecture {
     }
 }
 
-/// The start and the least period of the greatest suffix of the differences from `first` on, where one difference beats
-/// another if it compares as `greater`.
+/// The start and the least period of the greatest suffix of the differences from `first` on, where
+/// one difference beats another if it compares as `greater`.
 fn greatest_suffix(values: &dyn Values, first: usize, greater: Ordering) -> Result<(usize, usize)> {
     let (mut behind, mut ahead, end) =
         (Cursor::new(values), Cursor::new(values), values.count() - 1);

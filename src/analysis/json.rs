@@ -1,4 +1,4 @@
-//! The analysis of a position as one JSON object, as `docs/commands.md` describes it.
+//! The analysis of a position as one JSON object, as `docs/manual/json.md` describes it.
 
 use std::cell::Cell;
 use std::io::Write;
@@ -7,33 +7,34 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use serde::ser::{self, SerializeMap, SerializeSeq, Serializer};
 
-use super::{Analysis, Detail, Summand, analyse};
+use super::{Analysis, Component, Detail, analyse};
 use crate::error::{Error, Result};
 use crate::games::heap::{Row, RowMove, RowSolution, Run};
 use crate::games::{AnyOracle, Game, Move, Position, grid};
 use crate::oracle::{Measure, Method, Oracle, Outcome};
 use crate::text::json::{Exact, Printed, unwritten, write_json};
 
-/// Writes the outcome and the winning moves of `position` as a JSON object on one line, with no line end.
-/// Places and heaps count from 1 in it.
+/// Writes the outcome and the winning moves of `position` as a JSON object on one line, with no
+/// line end. Places and heaps count from 1 in it.
 pub fn write_analysis(oracle: &AnyOracle, position: &Position, out: &mut dyn Write) -> Result<()> {
     match (position, oracle.rows()) {
         (Position::Row(row), Some(rows)) => write_row(rows, row, out),
         (Position::Grid(_) | Position::Graph(_), _) => {
             let options = if oracle.rules().measure() == Measure::Outcome { 0 } else { usize::MAX };
-            let detail = Detail { winning_moves: usize::MAX, options, parts: usize::MAX };
+            let detail = Detail { winning_moves: usize::MAX, options, components: usize::MAX };
             let analysis = analyse(oracle, position, detail)?;
             write_whole(out, |text| write_json(text, &OfPieces(position, &analysis)))
         }
         _ => {
-            let analysis = analyse(oracle, position, Detail { parts: 0, ..Detail::default() })?;
+            let analysis =
+                analyse(oracle, position, Detail { components: 0, ..Detail::default() })?;
             write_whole(out, |text| write_json(text, &OnHeaps::of(&analysis)))
         }
     }
 }
 
-/// Lets `write` finish an object in memory, and then passes it on. That is faster than a call to `out` for each of
-/// its words.
+/// Lets `write` finish an object in memory, and then passes it on. That is faster than a call to
+/// `out` for each of its words.
 fn write_whole(out: &mut dyn Write, write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
     /// Most objects fit in a buffer of this size.
     const USUAL_BYTES: usize = 1024;
@@ -109,7 +110,8 @@ impl<'a> OnHeaps<'a> {
     }
 }
 
-/// A board or a graph. Some of its keys are the name of the measure, so it is written field by field.
+/// A board or a graph. Some of its keys are the name of the measure, so it is written field by
+/// field.
 struct OfPieces<'a>(&'a Position, &'a Analysis<Game>);
 
 impl Serialize for OfPieces<'_> {
@@ -123,7 +125,7 @@ impl Serialize for OfPieces<'_> {
             distance: Option<u64>,
         }
         #[derive(Serialize)]
-        struct Group {
+        struct Pieces {
             cells: Vec<Printed<grid::Cell>>,
             value: Option<u64>,
         }
@@ -131,9 +133,9 @@ impl Serialize for OfPieces<'_> {
         object.serialize_entry("outcome", &Printed(analysis.outcome))?;
         object.serialize_entry("moves", &analysis.winning.moves)?;
         match position {
-            Position::Grid(field) => {
-                object.serialize_entry("rows", &field.sides().0)?;
-                object.serialize_entry("columns", &field.sides().1)?;
+            Position::Grid(large_board) => {
+                object.serialize_entry("rows", &large_board.sides().0)?;
+                object.serialize_entry("columns", &large_board.sides().1)?;
             }
             Position::Graph(graph) => {
                 object.serialize_entry("vertices", &graph.vertices().len())?
@@ -150,13 +152,13 @@ impl Serialize for OfPieces<'_> {
             object.serialize_entry("options", &Vec::from_iter(options))?;
         }
         if analysis.method == Method::Xor {
-            let group = |Summand { position, worth }: &Summand<Position>| {
-                let Position::Grid(group) = position else { return None };
-                Some(Group { cells: group.pieces().map(Printed).collect(), value: *worth })
+            let component = |Component { position, worth }: &Component<Position>| {
+                let Position::Grid(component) = position else { return None };
+                Some(Pieces { cells: component.pieces().map(Printed).collect(), value: *worth })
             };
             object.serialize_entry(
                 "groups",
-                &Vec::from_iter(analysis.parts.iter().filter_map(group)),
+                &Vec::from_iter(analysis.components.iter().filter_map(component)),
             )?;
         }
         object.end()
@@ -172,8 +174,8 @@ fn write_row(oracle: &RowSolution, row: &Row, out: &mut dyn Write) -> Result<()>
     write_whole(out, |text| stream_row(oracle, row, text))
 }
 
-/// A row may have tens of millions of moves and runs, which no [`Analysis`] could hold. So each is written as it
-/// is found.
+/// A row may have tens of millions of moves and runs, which no [`Analysis`] could hold. So each is
+/// written as it is found.
 fn stream_row(oracle: &RowSolution, row: &Row, out: impl Write) -> Result<()> {
     #[derive(Serialize)]
     struct Object<'a> {

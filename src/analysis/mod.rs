@@ -1,5 +1,5 @@
-//! One position in depth, the pattern of a game's values, and test positions. The front ends only present what is
-//! found here.
+//! What is worked out from an oracle: the analysis of one position, an opponent, the pattern of a
+//! game's Grundy values, and positions for tests. The front ends only present what is found here.
 
 mod conjecture;
 mod json;
@@ -15,23 +15,23 @@ pub use self::sample::HeapSample;
 pub use self::sequence::{LosingHeaps, Pattern, Sequence};
 pub use self::source::Language;
 use crate::error::Result;
-use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome, PositionOf};
+use crate::oracle::{Choice, Measure, Method, MoveList, Oracle, Outcome, PositionOf};
 use crate::rules::Rules;
 
 /// How much an [`Analysis`] lists. A large position has more moves than could ever be listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Detail {
-    /// The most winning moves. By default there are 1,000.
+    /// The most winning moves to list. The default is 1,000.
     pub winning_moves: usize,
-    /// The most [options](Oracle::options). By default there are none.
+    /// The most [options](Oracle::options) to list. The default is 0.
     pub options: usize,
-    /// The most parts. By default there are 1,000.
-    pub parts: usize,
+    /// The most components to list. The default is 1,000.
+    pub components: usize,
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { winning_moves: 1000, options: 0, parts: 1000 }
+        Self { winning_moves: 1000, options: 0, components: 1000 }
     }
 }
 
@@ -39,33 +39,37 @@ impl Default for Detail {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Analysis<R: Rules> {
-    /// Who wins.
+    /// Whether the player who is about to move wins.
     pub outcome: Outcome,
     /// Whether no move is left.
     pub is_over: bool,
-    /// Its value or its distance, with which of the two it is, unless only outcomes are known.
+    /// The position's Grundy value or its distance, together with which of the two it is. It is
+    /// `None` if the oracle knows only outcomes.
     pub measure: Option<(Measure, u64)>,
-    /// How it was decided.
+    /// How the oracle decided the position.
     pub method: Method,
-    /// Its first parts, unless it was decided as a [whole](Method::Whole).
-    pub parts: Vec<Summand<R::Position>>,
-    /// What all its parts are [worth](Oracle::worth) together.
+    /// The position's first components. The list is empty if the position was decided as a
+    /// [whole](Method::Whole).
+    pub components: Vec<Component<R::Position>>,
+    /// What the whole position is [worth](Oracle::worth), which is its Grundy value or its element
+    /// of a misère quotient.
     pub worth: Option<u64>,
     /// The first moves that leave the other player losing.
-    pub winning: Listed<R::Move>,
+    pub winning: MoveList<R::Move>,
     /// How many winning moves there are in all, if they can be counted.
     pub winning_count: Option<u64>,
     /// The first legal moves, each with what it leads to.
-    pub options: Listed<Choice<R::Move>>,
+    pub options: MoveList<Choice<R::Move>>,
 }
 
-/// One of the independent [parts](Rules::parts) of a position.
+/// One of the independent [components](Rules::components) of a position, such as a heap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Summand<P> {
-    /// The part, as a position of its own.
+pub struct Component<P> {
+    /// The component, as a position of its own.
     pub position: P,
-    /// What it is [worth](Oracle::worth).
+    /// What the component is [worth](Oracle::worth), which is its Grundy value or its element of a
+    /// misère quotient.
     pub worth: Option<u64>,
 }
 
@@ -76,10 +80,10 @@ pub fn analyse<O: Oracle>(
     detail: Detail,
 ) -> Result<Analysis<O::Rules>> {
     let (outcome, method) = (oracle.outcome(position)?, oracle.method(position));
-    let (mut parts, is_over) = (Vec::new(), oracle.rules().is_over(position));
+    let (mut components, is_over) = (Vec::new(), oracle.rules().is_over(position));
     if method != Method::Whole {
-        for position in oracle.rules().parts(position).take(detail.parts) {
-            parts.push(Summand { worth: oracle.worth(&position)?, position });
+        for position in oracle.rules().components(position).take(detail.components) {
+            components.push(Component { worth: oracle.worth(&position)?, position });
         }
     }
     let winning = oracle.winning_moves(position, detail.winning_moves)?;
@@ -88,7 +92,7 @@ pub fn analyse<O: Oracle>(
         false => oracle.count_winning_moves(position)?,
     };
     let options = match detail.options {
-        0 => Listed { moves: Vec::new(), complete: is_over },
+        0 => MoveList { moves: Vec::new(), complete: is_over },
         limit => oracle.options(position, limit)?,
     };
     let (measure, worth) = (oracle.measure(position)?, oracle.worth(position)?);
@@ -97,7 +101,7 @@ pub fn analyse<O: Oracle>(
         is_over,
         measure,
         method,
-        parts,
+        components,
         worth,
         winning,
         winning_count,

@@ -5,12 +5,14 @@ use crate::oracle::{MoveOf, Oracle, Outcome, PositionOf};
 use crate::rules::Rules;
 use crate::system::random::Random;
 
-/// A mistake is chosen among so many of the first moves, since a huge heap has more than can be listed.
+/// A mistake is chosen among so many of the first moves, since a huge heap has more than can be
+/// listed.
 const MOST_CONSIDERED: usize = 4096;
-/// It varies among so many of the best moves.
+/// An opponent with a seed chooses among at most so many equally good moves.
 const MOST_VARIED: usize = 1000;
 
-/// Chooses moves. By default it always plays the first of the [best](Oracle::best_moves).
+/// A computer player for any game that has an [`Oracle`]. By default it always plays the first of
+/// the [best moves](Oracle::best_moves).
 #[derive(Clone, Debug)]
 pub struct Opponent {
     percent: u8,
@@ -25,19 +27,21 @@ impl Default for Opponent {
 }
 
 impl Opponent {
-    /// On this share of its turns, it throws a win away if some move does, and otherwise plays any move.
+    /// Makes the opponent err on this percentage of its turns. It then throws a win away if some
+    /// move does that, and otherwise plays any move.
     #[must_use]
     pub fn mistakes(self, percent: u8) -> Self {
         Self { percent, ..self }
     }
 
-    /// It varies among [equally good moves](Oracle::best_moves), and the same seed gives the same game.
+    /// Lets the opponent vary among [equally good moves](Oracle::best_moves). The same seed gives
+    /// the same game.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { varies: true, random: Random::new(Some(seed)), ..self }
     }
 
-    /// Its move, or `None` when the game is over.
+    /// The opponent's move in `position`, or `None` when the game is over.
     pub fn choose<O: Oracle>(
         &mut self,
         oracle: &O,

@@ -1,7 +1,7 @@
 //! Heaps and rows of pins drawn at random, for a contest's test files.
 //!
-//! Among large heaps of Nim, a losing position is never met by chance. So a position that should be losing and is not
-//! gets one heap replaced, by a heap whose value makes it so.
+//! Among large heaps of Nim, a losing position is never met by chance. So a position that should be
+//! losing and is not gets one heap replaced, by a heap whose value makes it so.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -20,18 +20,21 @@ use crate::text::{counted, grouped};
 
 /// The most heaps of a position, or places of a row.
 const LARGEST_SIZE: u32 = 1_000_000;
-/// The draw of an outcome ends once it has spent so many steps, of which a heap or a place takes one. It gets
-/// `PATIENCE` more for each step of the largest position, and for each step that led to a find.
+/// The draw of an outcome ends once it has spent so many steps, of which a heap or a place takes
+/// one. It gets `PATIENCE` more for each step of the largest position, and for each step that led
+/// to a find.
 const FIRST_STEPS: u64 = 1 << 24;
 const PATIENCE: u64 = 32;
 /// The steps of a try besides those of its heaps, where it is a look-up and where it is a search.
 const STEPS_A_LOOK_UP: u64 = 16;
 const STEPS_A_SEARCH: u64 = 256;
-/// The heaps that may replace another are taken from at most `MOST_STRETCHES` stretches of this length.
+/// The heaps that may replace another are taken from at most `MOST_STRETCHES` stretches of this
+/// length.
 const STRETCH: u64 = 1 << 12;
 const MOST_STRETCHES: usize = 1 << 10;
 
-/// Which positions of a game on heaps or on a row to draw.
+/// A request for random positions of a game on heaps or on a row of pins. This one asks for five
+/// losing positions of Nim, with three heaps each:
 ///
 /// ```
 /// use nimtab::{Catalog, HeapSample, Job, Solving};
@@ -45,26 +48,30 @@ const MOST_STRETCHES: usize = 1 << 10;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeapSample {
-    /// How many distinct positions.
+    /// How many distinct positions to draw.
     pub count: u32,
-    /// How many of them are losing, while the others are winning. With `None` they may be either, and nothing is solved.
+    /// How many of the positions must be losing. The others are then winning. With `None`, any
+    /// outcome will do, and nothing is solved.
     pub losing: Option<u32>,
-    /// How many heaps a position has, or how many places a row. That may be from 1 to 1,000,000.
+    /// How many heaps a position may have, or how many places a row may have. Both ends must be
+    /// from 1 to 1,000,000.
     pub size: RangeInclusive<u32>,
-    /// Each number of a heap is drawn from 1 to its bound, or is 0 if that is. There is one bound for all numbers, or
-    /// one for each. A row needs none.
+    /// The largest size of a heap. If a heap has several numbers, give one bound for all of them,
+    /// or one for each. A number is drawn from 1 to its bound, or is 0 if the bound is. A row of
+    /// pins needs no bound.
     pub up_to: Vec<u64>,
     /// The same seed gives the same positions everywhere. With `None`, they differ each time.
     pub seed: Option<u64>,
 }
 
 impl HeapSample {
-    /// Draws positions of `game`, though not exactly evenly. It gives fewer than were asked for if there are no more, or
-    /// if they are very scarce.
+    /// Draws positions of `game`, though not all are equally likely. It gives fewer than were asked
+    /// for if there are no more, or if they are very scarce.
     ///
     /// # Errors
     ///
-    /// The size or the bounds do not suit the game, or outcomes are asked for and [`Catalog::oracle`] fails.
+    /// The size or the bounds do not suit the game, or outcomes are asked for and
+    /// [`Catalog::oracle`] fails.
     pub fn draw(
         &self,
         catalog: &Catalog,
@@ -147,8 +154,8 @@ fn is_losing(oracle: &AnyOracle, numbers: &[u64]) -> Result<bool> {
     Ok(outcome? == Outcome::Losing)
 }
 
-/// The positions to draw from. Each is held as the numbers of its heaps, end to end. A row is held as the runs between
-/// its empty places, including those of no pins, so `0110` is 0, 2, 0.
+/// The positions to draw from. Each is held as the numbers of its heaps, end to end. A row is held
+/// as the runs between its empty places, including those of no pins, so `0110` is 0, 2, 0.
 struct Space<'a> {
     game: &'a Game,
     is_row: bool,
@@ -177,8 +184,8 @@ impl Space<'_> {
         catalog.oracle(self.game, &Reach::Within(Some(UpTo::new(&bounds)?)), solving)
     }
 
-    /// Up to `count` distinct positions that `accept` has passed, and perhaps changed. A try takes `steps`, besides those
-    /// of its heaps.
+    /// Up to `count` distinct positions that `accept` has passed, and perhaps changed. A try takes
+    /// `steps`, besides those of its heaps.
     fn distinct(
         &self,
         count: u32,
@@ -231,8 +238,9 @@ impl Space<'_> {
     }
 }
 
-/// The runs of a row of so many places. With even odds for each place no run would be long, so each row has its own
-/// odds of an empty place: one in 2, 4, 8 and so on, up to about one in the whole row.
+/// The runs of a row of so many places. With even odds for each place no run would be long, so each
+/// row has its own odds of an empty place: one in 2, 4, 8 and so on, up to about one in the whole
+/// row.
 fn runs(places: u64, random: &mut Random) -> Vec<u64> {
     let odds = 1 << random.within(1..=places.max(2).ilog2().into());
     let (mut runs, mut pins) = (Vec::new(), 0);
@@ -264,11 +272,13 @@ impl<'a> Stock<'a> {
         let formula =
             heaps.filter(|it| it.quotient().is_none()).and_then(|it| Formula::of(it.rules()));
         let period = heaps.and_then(|it| it.period());
-        // Listing well past the start of a period keeps the few heaps before it from being favoured.
+        // Listing well past the start of a period keeps the few heaps before it from being
+        // favoured.
         let needed =
             period.map_or(MAX_UP_TO.into(), |it| 16 * STRETCH + u64::from(it.telling_values()));
         let count = if formula.is_some() { 0 } else { space.heap_count().min(needed) };
-        // The first stretch is always taken, since in many games only small heaps have the rare values.
+        // The first stretch is always taken, since in many games only small heaps have the rare
+        // values.
         let later = random.shuffled(count.div_ceil(STRETCH)).filter(|&stretch| stretch > 0);
         let mut listed = Vec::new();
         for stretch in [0].into_iter().chain(later).take(MOST_STRETCHES) {
@@ -281,8 +291,8 @@ impl<'a> Stock<'a> {
         Ok(Self { space, oracle, formula, period, listed })
     }
 
-    /// Tries to replace one heap so that the position is losing, and tells whether it did. In a row that heap is the
-    /// longest run, and it may only shrink, so that the row keeps its length.
+    /// Tries to replace one heap so that the position is losing, and tells whether it did. In a row
+    /// that heap is the longest run, and it may only shrink, so that the row keeps its length.
     fn make_losing(&self, numbers: &mut Vec<u64>, random: &mut Random) -> Result<bool> {
         let (width, is_row) = (self.space.bounds.len(), self.space.is_row);
         let at = match is_row {

@@ -1,4 +1,5 @@
-//! All single heaps of a game within some bounds, and what shows in their values.
+//! The single heaps of a game up to some bounds, with the pattern and the statistics of their
+//! Grundy values.
 
 use super::conjecture::Conjecture;
 use crate::catalog::{Catalog, Solving};
@@ -19,10 +20,11 @@ const SEARCHED_BOUNDS: [u32; MOST_PARAMETERS] = [40, 20, 8, 4, 3, 2];
 /// The values that are read at a time.
 const PIECE: usize = 1 << 16;
 
-/// The single heaps of a game on heaps or on a row, up to some bounds, with the oracle that answers them.
+/// The single heaps of a game on heaps or on a row, up to some bounds, with the oracle that answers
+/// them.
 ///
-/// Each heap has an *index*, which is its place in the [order](UpTo) of the bounds. If a heap is one number, that
-/// number is its index.
+/// Each heap has an *index*, which is its place in the [order](UpTo) of the bounds. If a heap is
+/// one number, that number is its index.
 ///
 /// ```
 /// use nimtab::{Catalog, Job, Sequence, Solving};
@@ -39,14 +41,16 @@ pub struct Sequence {
     up_to: UpTo,
 }
 
-/// What helps to recognise the Grundy values of a [`Sequence`]. It is empty if the sequence
-/// [has none](Sequence::has_values).
+/// The facts that help to recognise the Grundy values of a [`Sequence`]. All fields are empty if
+/// the sequence [has no Grundy values](Sequence::has_values).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pattern {
-    /// The first 30 values, [by antidiagonals](Sequence::by_antidiagonals) if a heap has several numbers.
+    /// The first 30 values, [by antidiagonals](Sequence::by_antidiagonals) if a heap has several
+    /// numbers.
     pub first_values: Vec<u32>,
-    /// The values that repeat under the proved period, from its start on. It holds at most the first 10,000.
+    /// The values that repeat under the proved period, from its start on. It holds at most the
+    /// first 10,000.
     pub block: Option<Vec<u32>>,
     /// A known formula for g(n), like `n mod 4`.
     pub formula: Option<String>,
@@ -58,20 +62,22 @@ pub struct Pattern {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LosingHeaps {
-    /// How many there are.
+    /// How many heaps are losing.
     pub count: u32,
-    /// The first 30.
+    /// The indexes of the first 30 losing heaps.
     pub first: Vec<u32>,
-    /// The last, if there is any.
+    /// The index of the last losing heap, if there is any.
     pub last: Option<u32>,
 }
 
 impl Sequence {
-    /// The heaps of `game` within `up_to`. With no bounds, it goes as far as the longest table, or else to the usual ones.
+    /// Finds or solves the heaps of `game` within `up_to`. With `None`, it goes as far as the
+    /// game's longest table, or if there is no table, to the default bounds.
     ///
     /// # Errors
     ///
-    /// The game is played on a grid, the bounds do not suit its heaps, or [`Catalog::oracle`] fails.
+    /// The game is played on a grid, the bounds do not suit its heaps, or [`Catalog::oracle`]
+    /// fails.
     pub fn find(
         catalog: &Catalog,
         game: &Game,
@@ -94,17 +100,18 @@ impl Sequence {
         Ok(Self { up_to: last.unwrap_or(heaps.up_to()).into(), oracle })
     }
 
-    /// Its game.
+    /// The game whose heaps these are.
     pub fn game(&self) -> &Game {
         self.oracle.rules()
     }
 
-    /// What answers its heaps, unless the game is a function.
+    /// The oracle that answers the heaps. It is `None` if the game is a function.
     pub fn heaps(&self) -> Option<&heap::Solution> {
         self.oracle.heaps()
     }
 
-    /// The game as a title names it, like `kayles` or `the octal game 0.156`. A long name is cut short.
+    /// The game as a title names it, like `kayles` or `the octal game 0.156`. A long name is cut
+    /// short.
     pub fn title(&self) -> String {
         let Some(code) = self.game().code() else {
             return self.game().function().map(|it| it.name()).unwrap_or_default();
@@ -124,12 +131,12 @@ impl Sequence {
         }
     }
 
-    /// Its bounds, with one for each parameter.
+    /// The largest value of each parameter.
     pub fn up_to(&self) -> &UpTo {
         &self.up_to
     }
 
-    /// The index of its last heap.
+    /// The index of the last heap within the bounds.
     pub fn last(&self) -> u32 {
         (self.up_to.count() - 1) as u32
     }
@@ -139,15 +146,17 @@ impl Sequence {
         self.up_to.heap(index.into()).into_iter().take(self.up_to.bounds().len())
     }
 
-    /// The indexes in the order in which the OEIS lists a table: (0, 0), (0, 1), (1, 0), (0, 2), (1, 1) and so on, by
-    /// the sum of a heap's numbers. It ends with the last sum whose heaps all lie within the bounds.
+    /// The indexes in the order in which the OEIS lists a table: (0, 0), (0, 1), (1, 0), (0, 2),
+    /// (1, 1) and so on, by the sum of a heap's numbers. It ends with the last sum whose heaps all
+    /// lie within the bounds.
     pub fn by_antidiagonals(&self) -> impl Iterator<Item = u32> + '_ {
         let mut heap = vec![0; self.up_to.bounds().len()];
         let largest_sum = self.up_to.bounds().iter().copied().min().map_or(0, u64::from);
         std::iter::from_fn(move || {
             let sum: u64 = heap.iter().sum();
             let index = self.up_to.index(&heap).filter(|_| sum <= largest_sum)?;
-            // One of the last number that is not 0 moves a place forward, and the rest of it goes to the end.
+            // One of the last number that is not 0 moves a place forward, and the rest of it goes
+            // to the end.
             let rest = match heap.iter().rposition(|&number| number > 0) {
                 Some(at @ 1..) => {
                     heap[at - 1] += 1;
@@ -160,13 +169,14 @@ impl Sequence {
         })
     }
 
-    /// The proved period of its values, or under the misère rule of its heaps' elements.
+    /// The proved period of the Grundy values, or under the misère rule that of the heaps' elements
+    /// in the quotient.
     pub fn period(&self) -> Option<Period> {
         self.heaps()?.period()
     }
 
-    /// Whether Grundy values decide its game. Under the misère rule they decide only a subtraction game, and are then
-    /// those of normal play.
+    /// Whether Grundy values decide its game. Under the misère rule they decide only a subtraction
+    /// game, and are then those of normal play.
     pub fn has_values(&self) -> bool {
         self.game().rule() == Rule::Normal || self.heaps().is_some_and(|it| it.quotient().is_none())
     }
@@ -175,13 +185,14 @@ impl Sequence {
         Formula::of(self.heaps()?.rules())
     }
 
-    /// Fills `out` with the Grundy values of the heaps from the index `start` on. It fails unless it
-    /// [has values](Self::has_values).
+    /// Fills `out` with the Grundy values of the heaps from the index `start` on. It fails unless
+    /// it [has values](Self::has_values).
     pub fn values(&self, start: u32, out: &mut [u32]) -> Result<()> {
         match (self.heaps(), self.oracle.function().and_then(|it| it.table())) {
             (Some(heaps), _) => heaps.grundy_from(start.into(), out),
             (_, Some(table)) => {
-                // The table may have larger bounds, so only the heaps that differ in their last number are adjacent.
+                // The table may have larger bounds, so only the heaps that differ in their last
+                // number are adjacent.
                 let row = self.up_to.bounds().last().map_or(1, |&bound| bound as usize + 1);
                 let mut done = 0;
                 while done < out.len() {
@@ -196,8 +207,8 @@ impl Sequence {
         }
     }
 
-    /// Visits the index and the Grundy value of each heap from the index `start` on. Under the misère rule it gives 0
-    /// for a losing heap, and 1 for a winning one.
+    /// Visits the index and the Grundy value of each heap from the index `start` on. Under the
+    /// misère rule it gives 0 for a losing heap, and 1 for a winning one.
     pub fn each<E: From<Error>>(
         &self,
         start: u32,
@@ -249,7 +260,8 @@ impl Sequence {
         Ok(losing)
     }
 
-    /// Figures about its Grundy values, which name heaps by their indexes. For a function it seeks no mask.
+    /// Statistics of the Grundy values, in which a heap is given by its index. For a function, no
+    /// mask is sought.
     pub fn stats(&self) -> Result<Stats> {
         match self.heaps() {
             Some(heaps) => heaps.stats(self.last()),
@@ -300,7 +312,8 @@ pub(super) fn only_bound<T: Copy>(bounds: &[T]) -> Result<T> {
     }
 }
 
-/// Words the failure of a function's misère search for someone who chose bounds, and not the position `what`.
+/// Words the failure of a function's misère search for someone who chose bounds, and not the
+/// position `what`.
 pub(super) fn past_the_search(error: Error, what: &str, advice: &str) -> Error {
     if error.kind() != ErrorKind::MissingTable {
         return error;

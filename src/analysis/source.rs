@@ -1,4 +1,5 @@
-//! A game's Grundy values as one function in C++, Python or Rust, to be pasted into a contest's solution.
+//! A game's Grundy values as one function in C++, Python or Rust, to be pasted into a contest's
+//! solution.
 
 use super::sequence::Sequence;
 use crate::error::{Error, Result};
@@ -10,18 +11,18 @@ use crate::text::set::OPEN;
 
 /// More values than this would make a file of tens of megabytes.
 const MOST_VALUES: u32 = 1 << 24;
-/// Up to so many values are written as numbers. More go into a string, which is shorter, and which compilers read far
-/// more quickly.
+/// Up to so many values are written as numbers. More go into a string, which is shorter, and which
+/// compilers read far more quickly.
 const MOST_PLAIN: usize = 4096;
-/// In that string a value is some digits in base 32. They are the characters from `_` to `~`, none of which needs an
-/// escape or can be part of a trigraph.
+/// In that string a value is some digits in base 32. They are the characters from `_` to `~`, none
+/// of which needs an escape or can be part of a trigraph.
 const ZERO: u8 = b'_';
 const DIGIT_BITS: u32 = 5;
 /// The characters of data on a line.
 const LINE: usize = 90;
 
-/// What no argument may be called: the function's own names, then the keywords and lower-case macros of C++, and the
-/// further keywords of Python and Rust.
+/// What no argument may be called: the function's own names, then the keywords and lower-case
+/// macros of C++, and the further keywords of Python and Rust.
 const RESERVED: &str = "\
     at digits grundy std values \
     alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char16_t char32_t char8_t class \
@@ -39,7 +40,8 @@ const RESERVED: &str = "\
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Language {
-    /// C++11 or later. The numbers are `long long`, and a heap out of range throws `std::out_of_range`.
+    /// C++11 or later. The numbers are `long long`, and a heap out of range throws
+    /// `std::out_of_range`.
     Cpp,
     /// Python 3. A heap out of range raises `ValueError`.
     Python,
@@ -58,10 +60,11 @@ struct Draft {
 }
 
 impl Sequence {
-    /// One self-contained function `grundy`, with an argument for each parameter, which gives the value of a heap.
+    /// The source code of one self-contained function, `grundy`, which gives the Grundy value of a
+    /// heap. It has an argument for each parameter of the game.
     ///
-    /// With a formula or a proved period it answers any heap. Otherwise it holds the values within the bounds, and
-    /// fails for other heaps, whatever pattern the values seem to have.
+    /// With a formula or a proved period it answers any heap. Otherwise it holds the values within
+    /// the bounds, and fails for other heaps, whatever pattern the values seem to have.
     ///
     /// # Errors
     ///
@@ -172,7 +175,8 @@ impl Language {
                 lines.push(format!("        throw std::out_of_range({message});"));
             }
             Self::Python => {
-                // Above the function, a comment that holds `coding:` would choose the file's encoding.
+                // Above the function, a comment that holds `coding:` would choose the file's
+                // encoding.
                 lines.push(format!("def grundy({}):", list(&String::clone)));
                 lines.extend(comment("    #"));
                 lines.push(format!("    if not ({}):", ranges(self, " and ")));
@@ -301,8 +305,9 @@ impl Language {
     }
 }
 
-/// Distinct names that all three languages take, as near to the parameters' own as can be. Capitals are left to macros
-/// and constants, and C++ reserves many names with an underscore at the start or two in a row.
+/// Distinct names that all three languages take, as near to the parameters' own as can be. Capitals
+/// are left to macros and constants, and C++ reserves many names with an underscore at the start or
+/// two in a row.
 fn identifiers(parameters: &[&str]) -> Vec<String> {
     let mut names = Vec::<String>::new();
     for parameter in parameters {
@@ -320,8 +325,8 @@ fn identifiers(parameters: &[&str]) -> Vec<String> {
     names
 }
 
-/// `text` as it may stand in a comment of one line: in ASCII, and with nothing that ends the line, joins the next one to
-/// it, or opens or closes a block comment around it.
+/// `text` as it may stand in a comment of one line: in ASCII, and with nothing that ends the line,
+/// joins the next one to it, or opens or closes a block comment around it.
 fn inert(text: &str) -> String {
     let escaped = |it: char| match it {
         ' '..='~' if !matches!(it, '\\' | '?') => it.to_string(),

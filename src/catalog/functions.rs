@@ -9,12 +9,13 @@ use crate::games::function::{Function, Name, Solution, Table, UpTo};
 use crate::rules::Rule;
 use crate::search::Bounds;
 
-/// Where solving would answer too, a table is suggested only up to so many heaps. Past that a search, which meets only
-/// the heaps that play can reach, is the cheaper way if there is any.
+/// Where solving would answer too, a table is suggested only up to so many heaps. Past that a
+/// search, which meets only the heaps that play can reach, is the cheaper way if there is any.
 const MOST_SUGGESTED: u64 = 100_000_000;
 
 impl Catalog {
-    /// What answers a position, given as the numbers of its heaps, and all that play from it can reach.
+    /// What answers a position, given as the numbers of its heaps, and all that play from it can
+    /// reach.
     pub(super) fn for_numbers(
         &self,
         function: &Function,
@@ -64,8 +65,8 @@ impl Catalog {
         }
     }
 
-    /// What answers each heap within `up_to`, by a table under the normal rule. With no bounds that is the largest stored
-    /// table, or else one as near to the standard bounds as `solving` allows.
+    /// What answers each heap within `up_to`, by a table under the normal rule. With no bounds that
+    /// is the largest stored table, or else one as near to the standard bounds as `solving` allows.
     pub(super) fn for_bounds(
         &self,
         function: &Function,
@@ -97,7 +98,8 @@ impl Catalog {
     ) -> Result<Table> {
         let wanted = up_to.clone().unwrap_or_else(|| UpTo::standard(function));
         let steps = if solving.scope == Scope::Large { u64::MAX } else { Bounds::SMALL_STEPS };
-        // Without bounds, it takes the last of these that succeeds. Each costs several times the one before.
+        // Without bounds, it takes the last of these that succeeds. Each costs several times the
+        // one before.
         let ladder = [100, 50, 20, 10, 5, 2].map(|share| UpTo::from(wanted.bounds()[0] / share));
         let shorter = ladder.iter().filter(|_| up_to.is_none() && solving.scope == Scope::Small);
         let mut solved = None;
@@ -117,7 +119,8 @@ impl Catalog {
         })
     }
 
-    /// From the first source that has one, the smallest table that holds these heaps; or else the largest of all.
+    /// From the first source that has one, the smallest table that holds these heaps; or else the
+    /// largest of all.
     fn stored_table(&self, function: &Function, numbers: Option<&[u64]>) -> Result<Option<Table>> {
         let (family, mut largest) = (Name::family_of(function), None::<Table>);
         let found = self.find(|source, listing| {

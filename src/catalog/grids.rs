@@ -1,14 +1,14 @@
 //! Which table answers a position on a grid, and what is solved in memory where none does.
 //!
-//! In turn, it tries a stored table, a sum of groups, solving the position whole, and a search. It tries all of those
-//! within the bounds of a small question before it tries any past them.
+//! In turn, it tries a stored table, a sum of components, solving the position whole, and a search.
+//! It tries all of those within the bounds of a small question before it tries any past them.
 
 use super::solving::{Scope, Solving};
 use super::{Catalog, OpenTable};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::games::grid::{
-    self, Board, Field, Game, MOST_MEASURED_CELLS, MOST_RAW_CELLS, Ruleset, SMALL_POSITION, Shape,
-    Solution, Sum, Table, WITH_ZSTD, group_board,
+    self, Board, Game, LargeBoard, MOST_MEASURED_CELLS, MOST_RAW_CELLS, Ruleset, SMALL_POSITION,
+    Shape, Solution, Sum, Table, WITH_ZSTD, component_board,
 };
 use crate::games::{self, AnyOracle, Family, Position, Reach, TableName};
 use crate::oracle::Measure;
@@ -17,14 +17,18 @@ use crate::system::fits_in_memory;
 use crate::table::file_len;
 use crate::text::size;
 
-/// The outcomes of so many pieces take 128 MiB, and a small part of a second. A table of more cells is better packed.
+/// The outcomes of so many pieces take 128 MiB, and a small part of a second. A table of more cells
+/// is better packed.
 const SMALL_OUTCOMES: u32 = 30;
-/// Solving in memory is suggested only up to this many bytes. Beyond that a packed table is the cheaper way.
+/// Solving in memory is suggested only up to this many bytes. Beyond that a packed table is the
+/// cheaper way.
 const MOST_SUGGESTED: u64 = 4 << 30;
-/// If that is suggested, then a table is too, unless its board has over so many more cells than there are pieces.
+/// If that is suggested, then a table is too, unless its board has over so many more cells than
+/// there are pieces.
 const MOST_SPARE_CELLS: u32 = 6;
 
-/// Under the misère rule a search cannot split a position, so a table is offered up to so many cells.
+/// Under the misère rule a search cannot split a position, so a table is offered up to so many
+/// cells.
 const MOST_OFFERED_MISERE: u32 = 42;
 
 impl Solving<'_> {
@@ -44,8 +48,8 @@ impl Solving<'_> {
         }
     }
 
-    /// Whether it is worth suggesting to solve so many pieces in place of this. A search takes any number, but gives no
-    /// distance.
+    /// Whether it is worth suggesting to solve so many pieces in place of this. A search takes any
+    /// number, but gives no distance.
     fn could_do_more(&self, measure: Measure, pieces: u32) -> bool {
         let is_solvable =
             pieces <= MOST_RAW_CELLS && Table::solving_memory(measure, pieces) <= MOST_SUGGESTED;
@@ -54,8 +58,8 @@ impl Solving<'_> {
 }
 
 impl Catalog {
-    /// A table for every position of `game`. With `is_scanned`, they will all be read, which in a larger table takes
-    /// far longer than solving a small board.
+    /// A table for every position of `game`. With `is_scanned`, they will all be read, which in a
+    /// larger table takes far longer than solving a small board.
     pub(super) fn for_board(
         &self,
         game: &Game,
@@ -77,18 +81,18 @@ impl Catalog {
         }
     }
 
-    /// What answers `field`, a position of `game`, and all that play from it can reach.
+    /// What answers `large_board`, a position of `game`, and all that play from it can reach.
     pub(super) fn for_pieces(
         &self,
         game: &games::Game,
-        field: &Field,
+        large_board: &LargeBoard,
         solving: Solving<'_>,
     ) -> Result<Solution> {
         let Family::Grid(ruleset) = game.family() else { return Err(game.mismatch()) };
         let measure = game.measure();
-        ruleset.expect_sides(field.sides())?;
+        ruleset.expect_sides(large_board.sides())?;
         let may_use_tables = ruleset.has_tables() && !solving.job.is_second_opinion;
-        let board = match field.board() {
+        let board = match large_board.board() {
             Err(error) if measure == Measure::Distance => return Err(error),
             board => board.ok().filter(|_| may_use_tables),
         };
@@ -98,7 +102,7 @@ impl Catalog {
         {
             return Ok(table.into());
         }
-        let (pieces, mut search, mut refusal) = (field.pieces().count() as u32, None, None);
+        let (pieces, mut search, mut refusal) = (large_board.pieces().count() as u32, None, None);
         let adds = may_use_tables && ruleset.has_sums(game.rule(), measure);
         let allowed = solving;
         for solving in [solving.only_small()]
@@ -106,12 +110,13 @@ impl Catalog {
             .chain((solving.scope == Scope::Large).then_some(solving))
         {
             let whole = board.zip(on_board.as_ref()).filter(|_| solving.allows(measure, pieces));
-            // One large group is solved more cheaply for its outcome than for its value.
-            let splits = || solving.scope != Scope::Large || field.groups(ruleset).len() > 1;
+            // One large component is solved more cheaply for its outcome than for its value.
+            let splits =
+                || solving.scope != Scope::Large || large_board.components(ruleset).len() > 1;
             if adds && (pieces > SMALL_POSITION || whole.is_none()) && splits() {
-                match self.sum(ruleset, field, solving) {
+                match self.sum(ruleset, large_board, solving) {
                     Err(error) if error.kind() == ErrorKind::MissingTable => refusal = Some(error),
-                    sum => return Ok(Solution::of_sum(sum?, ruleset, measure, field)),
+                    sum => return Ok(Solution::of_sum(sum?, ruleset, measure, large_board)),
                 }
             }
             if let Some((board, game)) = whole {
@@ -126,14 +131,15 @@ impl Catalog {
                 // A large search goes on from all that the small one has found.
                 let own = search
                     .take()
-                    .map_or_else(|| self.search_from(game, ruleset, field, allowed), Ok)?;
+                    .map_or_else(|| self.search_from(game, ruleset, large_board, allowed), Ok)?;
                 match self.run_search(search.insert(own).clone(), solving) {
                     Err(error) if error.kind() == ErrorKind::MissingTable => refusal = Some(error),
                     found => return Ok(Solution::of_search(found?, game.rule(), measure)),
                 }
             }
         }
-        // The search's own refusal offers only more solving, which is the cheaper way unless a table is quickly made.
+        // The search's own refusal offers only more solving, which is the cheaper way unless a
+        // table is quickly made.
         let most_offered =
             if game.rule() == Rule::Misere { MOST_OFFERED_MISERE } else { MOST_RAW_CELLS };
         let is_offered = |game: &Game| {
@@ -150,8 +156,9 @@ impl Catalog {
         }
     }
 
-    /// Passes `visit` each position with these `numbers` on a board of `shape`, and its oracle. It is for boards that
-    /// have no table as a whole, and asks for as few oracles as it can.
+    /// Finds an oracle for each of many positions on a board of `shape`, which are given by their
+    /// [numbers](crate::grid::Board::number), and passes both to `visit`. This is for boards that
+    /// have no table as a whole. It reuses an oracle wherever it can.
     pub fn each_board(
         &self,
         game: &games::Game,
@@ -181,12 +188,18 @@ impl Catalog {
         Table::solve_from(game, start, self.job_to_solve(&solving))
     }
 
-    /// What adds the values of the groups of `field`. Each must fit a stored table, or be solved in memory.
-    fn sum(&self, ruleset: &Ruleset, field: &Field, solving: Solving<'_>) -> Result<Sum> {
+    /// What adds the values of the components of `large_board`. Each must fit a stored table, or be
+    /// solved in memory.
+    fn sum(
+        &self,
+        ruleset: &Ruleset,
+        large_board: &LargeBoard,
+        solving: Solving<'_>,
+    ) -> Result<Sum> {
         let mut tables = Vec::new();
-        for cells in field.groups(ruleset) {
+        for cells in large_board.components(ruleset) {
             let of_values = |board: Board| Game::new(ruleset.clone(), board.shape(), Rule::Normal);
-            let game = group_board(&cells)
+            let game = component_board(&cells)
                 .map(of_values)
                 .transpose()?
                 .map(|it| it.measuring(Measure::Value));
@@ -200,7 +213,7 @@ impl Catalog {
                             Some(game) => self.missing_board(&game, pieces, solving),
                             None => beyond_tables(
                                 format!(
-                                    "no table of values answers the group at {}, of {pieces} pieces",
+                                    "no table of values answers the component at {}, of {pieces} pieces",
                                     cells[0]
                                 ),
                                 "solve it in memory",
@@ -216,8 +229,9 @@ impl Catalog {
         Ok(Sum::new(ruleset.clone(), tables, most.unwrap_or(0), &solving.job))
     }
 
-    /// The smallest stored table that answers every position of `game`. Of two of the same size, it takes the raw
-    /// one before the packed one. A table of values or distances answers outcomes only if no other does.
+    /// The smallest stored table that answers every position of `game`. Of two of the same size, it
+    /// takes the raw one before the packed one. A table of values or distances answers outcomes
+    /// only if no other does.
     fn stored_board(&self, game: &Game) -> Result<Option<Table>> {
         let family = grid::Name::FAMILIES[usize::from(*game.ruleset() != Ruleset::TACTIX)];
         self.find(|source, listing| {

@@ -1,7 +1,7 @@
 //! Which table answers a position on heaps, and what is solved in memory where none does.
 //!
-//! In turn, it tries a stored table, a formula, and solving. Under the misère rule a game that splits heaps takes a
-//! quotient in place of a sequence, and past that a search.
+//! In turn, it tries a stored table, a formula, and solving. Under the misère rule a game that
+//! splits heaps takes a quotient in place of a sequence, and past that a search.
 
 use super::solving::{Scope, Solving};
 use super::source::{Holds, Source};
@@ -59,8 +59,8 @@ impl Catalog {
         }
     }
 
-    /// Solves as far as `heap`, or until a period stands in for the rest. `longest` is the length of the longest
-    /// stored table.
+    /// Solves as far as `heap`, or until a period stands in for the rest. `longest` is the length
+    /// of the longest stored table.
     fn solve_sequence(
         &self,
         code: &Code,
@@ -81,7 +81,8 @@ impl Catalog {
         if most > small && solving.is_forced {
             most = most.min(in_memory(free_memory()));
         } else if most > small {
-            // Whoever asks for all these values is told at once that they will not fit, unless they soon repeat.
+            // Whoever asks for all these values is told at once that they will not fit, unless they
+            // soon repeat.
             let purpose = format!("{} up to {}", code.name(), grouped(heap));
             shortage = expect_room(SOLVING_BYTES * heap.min(most), purpose).err();
             most = if shortage.is_some() { small } else { most };
@@ -130,8 +131,8 @@ impl Catalog {
         })
     }
 
-    /// From the first source that has one, the shortest table that reaches `heap`; or else the longest of all.
-    /// `measure` gives a table's length, and whether it reaches a heap.
+    /// From the first source that has one, the shortest table that reaches `heap`; or else the
+    /// longest of all. `measure` gives a table's length, and whether it reaches a heap.
     fn shortest_or_longest<T>(
         &self,
         heap: Option<u64>,
@@ -159,7 +160,8 @@ impl Catalog {
         Ok(found.or(longest))
     }
 
-    /// `longest` is the length of the longest stored table, and `solved` how far solving in memory has just gone.
+    /// `longest` is the length of the longest stored table, and `solved` how far solving in memory
+    /// has just gone.
     fn missing_sequence(
         &self,
         code: &Code,
@@ -175,7 +177,8 @@ impl Catalog {
         question.extend(longest.map(|it| format!(": the longest stops at {}", grouped(it))));
         let (tried, standard) = (longest.unwrap_or(0).max(solved), standard_length(code));
         let up_to = match code.shortest_proof() {
-            // A short table that proves a period is as good as a long one, and takes no time to try.
+            // A short table that proves a period is as good as a long one, and takes no time to
+            // try.
             Some(_)
                 if heap > standard.into()
                     && tried < standard
@@ -185,8 +188,8 @@ impl Catalog {
                 0
             }
             _ if heap <= MAX_UP_TO.into() => rounded_up(heap),
-            // Only a period can answer, and nobody knows how far off that lies. It is often longer than the
-            // largest move, and then its proof takes over twice the shortest.
+            // Only a period can answer, and nobody knows how far off that lies. It is often longer
+            // than the largest move, and then its proof takes over twice the shortest.
             Some(shortest) if tried < MAX_UP_TO && 2 * shortest < MAX_UP_TO.into() => {
                 question += "; only a table with a proved period reaches so far";
                 rounded_up(FURTHER * shortest.max(tried.into()))
@@ -222,7 +225,8 @@ impl Catalog {
         let reaches = |quotient: &Quotient| heap.is_none_or(|heap| quotient.reaches(heap));
         let mut quotient = self.stored_quotient(code, heap)?;
         let longest = quotient.as_ref().map(Quotient::up_to);
-        // A search answers most positions sooner than a longer quotient would, which may not even exist.
+        // A search answers most positions sooner than a longer quotient would, which may not even
+        // exist.
         let needs_longer = needs_table || heap > Some(MOST_SEARCHED);
         if solving.scope == Scope::Large
             && needs_longer
@@ -257,8 +261,8 @@ impl Catalog {
         let mut question =
             format!("{} under the misère rule and a heap of {}", code.name(), grouped(heap));
         question.extend(longest.map(|it| format!(": the longest stops at {}", grouped(it))));
-        // A quotient may be infinite from the next heap on, so no more is asked for than is needed, unless only a
-        // period can answer.
+        // A quotient may be infinite from the next heap on, so no more is asked for than is needed,
+        // unless only a period can answer.
         let further = (FURTHER * u64::from(longest.unwrap_or(0)))
             .clamp(STANDARD_UP_TO.into(), MAX_UP_TO.into());
         let wanted =
@@ -274,8 +278,8 @@ fn standard_length(code: &Code) -> u32 {
     if code.as_bowling().is_some() { STANDARD_PINS } else { STANDARD_UP_TO }
 }
 
-/// The least of 1, 2, 5, 10, 20 and so on that is at least `length`. A table of just the length that one question
-/// needs would fail the next.
+/// The least of 1, 2, 5, 10, 20 and so on that is at least `length`. A table of just the length
+/// that one question needs would fail the next.
 pub(super) fn rounded_up(length: u64) -> u64 {
     let power = 10u64.pow(length.max(1).ilog10());
     [1, 2, 5].map(|digit| digit * power).into_iter().find(|&it| it >= length).unwrap_or(10 * power)

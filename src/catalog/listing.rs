@@ -1,4 +1,5 @@
-//! The names in a folder, read once and searched often.
+//! The names of the files in a folder of tables. They are read once, since the catalog searches
+//! them for every question.
 
 use std::ops::Range;
 use std::path::Path;

@@ -29,18 +29,20 @@ enum Place {
 }
 
 impl Location {
-    /// The table in this file. Whatever happens to the file, a look-up gives the right answer or an error.
+    /// The table in this file. Whatever happens to the file, a look-up gives the right answer or an
+    /// error.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self::accessed(path.into(), Access::default())
     }
 
-    /// The table in this file, whose pages are copied from a memory map. That saves two calls to the
-    /// system for each page. As with [`file`](Self::file), no change to the file can alter an answer.
+    /// The table in this file, whose pages are copied from a memory map. That saves two calls to
+    /// the system for each page. As with [`file`](Self::file), no change to the file can alter an
+    /// answer.
     ///
     /// # Safety
     ///
-    /// If the file is truncated, or its disk fails, a look-up raises SIGBUS. The caller must rule that out,
-    /// or end the process on that signal.
+    /// If the file is truncated, or its disk fails, a look-up raises SIGBUS. The caller must rule
+    /// that out, or end the process on that signal.
     #[expect(unsafe_code)]
     pub unsafe fn mapped(path: impl Into<PathBuf>) -> Self {
         // SAFETY: the caller makes the same promise.
@@ -72,8 +74,8 @@ impl Location {
     ///
     /// # Errors
     ///
-    /// [`BadTable`](crate::ErrorKind::BadTable), whose [`reason`](crate::Error::reason) tells a damaged
-    /// file from one that is misnamed, unreadable or newer than this library.
+    /// [`BadTable`](crate::ErrorKind::BadTable), whose [`reason`](crate::Error::reason) tells a
+    /// damaged file from one that is misnamed, unreadable or newer than this library.
     pub fn open(&self) -> Result<OpenTable> {
         let file_name = self.path().and_then(|path| path.file_name()?.to_str());
         let name = file_name.and_then(TableName::parse);
@@ -86,7 +88,8 @@ impl Location {
         })
     }
 
-    /// As [`open`](Self::open). `name` is the table that should be there, and so what an error says to make again.
+    /// As [`open`](Self::open). `name` is the table that should be there, and so what an error says
+    /// to make again.
     pub(super) fn open_as(&self, name: Option<TableName>) -> Result<OpenTable> {
         OpenTable::new(match &self.0 {
             Place::File(path, access) => {

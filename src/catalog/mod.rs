@@ -1,4 +1,5 @@
-//! The places that are searched for tables, and what is said when none answers.
+//! The catalog, which finds the table that answers a question, and says what to do if there is
+//! none.
 
 mod functions;
 mod grids;
@@ -30,11 +31,12 @@ use crate::system::folders::{self, DEFAULT_FOLDER, named_folder};
 use crate::system::job::{Job, locked};
 use crate::table::Access;
 
-/// Finds the [oracle](Self::oracle) for a question. It opens each table when it is first needed, and threads can share it.
+/// Finds the [oracle](Self::oracle) for a question. It opens each table when it is first needed,
+/// and threads can share it.
 ///
 /// It searches its folders and other sources in turn, and takes the smallest table that answers
-/// from the first that has one. If that table is damaged, it fails rather than try another. Once the
-/// table has been made again, asking again opens the new one.
+/// from the first that has one. If that table is damaged, it fails rather than try another. Once
+/// the table has been made again, asking again opens the new one.
 ///
 /// # Errors
 ///
@@ -62,34 +64,36 @@ impl Catalog {
         Self::empty().or_builtin()
     }
 
-    /// The tables in `folder`, and no others.
+    /// A catalog of the tables in `folder`, and no others.
     pub fn folder(folder: impl Into<PathBuf>) -> Self {
         Self::empty().or(Holds::Folder(folder.into()))
     }
 
     /// The tables in [`DEFAULT_FOLDER`], then in the folders of `NIMTAB_PATH`, in the
-    /// [`user_folder`](crate::user_folder) and in `nimtab` under `XDG_DATA_DIRS`, and then the built-in set.
+    /// [`user_folder`](crate::user_folder) and in `nimtab` under `XDG_DATA_DIRS`, and then the
+    /// built-in set.
     pub fn installed() -> Self {
         let named = folders::search_path().into_iter().map(Holds::Folder);
         let folders = named.chain(folders::data_folders().map(Holds::DataFolder));
         folders.fold(Self::folder(DEFAULT_FOLDER), Self::or).or_builtin()
     }
 
-    /// The tables of a user who may have [named a folder](named_folder). That is then the only source,
-    /// so that a failed shipment shows: not even a small question is solved in memory. Otherwise this
-    /// is [`installed`](Self::installed).
+    /// The catalog that the program uses. If the user has [named a folder](named_folder), that is
+    /// the only source, and not even a small question is solved in memory, so that a missing table
+    /// shows. Otherwise it is [`installed`](Self::installed).
     pub fn for_user(folder: Option<PathBuf>) -> Self {
         let only = |folder| Self { is_only_source: true, ..Self::folder(folder) };
         named_folder(folder).map_or_else(Self::installed, only)
     }
 
-    /// Whether `solving` lets it solve anything in memory. With a named folder, that takes [`Solving::always`].
+    /// Whether `solving` allows this catalog to solve anything in memory. If the user has named a
+    /// folder, only [`Solving::always`] does.
     pub fn solves(&self, solving: &Solving<'_>) -> bool {
         solving.scope != Scope::Nothing && (solving.is_forced || !self.is_only_source)
     }
 
-    /// The oracle of `game` that answers all within `reach`. That is a stored table or a formula, or else what
-    /// `solving` allows to be solved in memory.
+    /// An oracle of `game` that answers every position within `reach`. It uses a stored table or a
+    /// formula if there is one, and otherwise solves in memory as far as `solving` allows.
     pub fn oracle(
         &self,
         game: &Game,
@@ -97,15 +101,17 @@ impl Catalog {
         mut solving: Solving<'_>,
     ) -> Result<AnyOracle> {
         let function = || game.function().ok_or_else(|| game.mismatch());
-        // A game that has no tables is solved all the same, since none of them can be missing from a named folder.
+        // A game that has no tables is solved all the same, since none of them can be missing from
+        // a named folder.
         if game.has_tables() && !self.solves(&solving) {
             solving.scope = Scope::Nothing;
-            // One question may search past a named folder's quotient, but a file of them must show that it is short.
+            // One question may search past a named folder's quotient, but a file of them must show
+            // that it is short.
             solving.may_search &= !solving.is_ahead;
         }
         let (heap, needs_table) = match *reach {
-            Reach::Pieces(ref field) => {
-                return Ok(AnyOracle::on_grid(game, self.for_pieces(game, field, solving)?));
+            Reach::Pieces(ref position) => {
+                return Ok(AnyOracle::on_grid(game, self.for_pieces(game, position, solving)?));
             }
             Reach::Board(shape) | Reach::Scan(shape) => {
                 let table =
@@ -132,24 +138,25 @@ impl Catalog {
         Ok(AnyOracle::on_heaps(game, self.for_heaps(question, solving)?))
     }
 
-    /// The stored table of TacTix for boards of this shape. It is [`oracle`](Self::oracle) for that preset.
+    /// The stored table that answers TacTix on boards of this shape. This is a short way to
+    /// [`oracle`](Self::oracle) for that one game.
     pub fn brom(&self, shape: grid::Shape, rule: Rule) -> Result<brom::Table> {
         self.for_board(&grid::Game::tactix(shape, rule), false, Solving::never()).map(brom::Table)
     }
 
-    /// Lets the built-in set answer what the sources so far cannot.
+    /// Adds the built-in tables, as a source that is searched after all earlier ones.
     #[must_use]
     pub fn or_builtin(self) -> Self {
         self.or(Holds::BuiltIn)
     }
 
-    /// Lets one more table answer what the sources so far cannot, such as one from
-    /// [`Location::from_bytes`]. Its header is checked now.
+    /// Adds one table, such as one from [`Location::from_bytes`], as a source that is searched
+    /// after all earlier ones. Its header is checked now.
     pub fn or_table(self, location: Location) -> Result<Self> {
         Ok(self.or(Holds::Table(location.open()?.name().to_string(), location)))
     }
 
-    /// One table, and no others. Its header is checked now.
+    /// A catalog that has just this one table. Its header is checked now.
     pub fn of_table(location: Location) -> Result<Self> {
         Self::empty().or_table(location)
     }
@@ -158,8 +165,8 @@ impl Catalog {
     ///
     /// # Safety
     ///
-    /// If a table's file is truncated, or its disk fails, a look-up raises SIGBUS. The caller must rule that
-    /// out, or end the process on that signal.
+    /// If a table's file is truncated, or its disk fails, a look-up raises SIGBUS. The caller must
+    /// rule that out, or end the process on that signal.
     #[must_use]
     #[expect(unsafe_code)]
     pub unsafe fn mapped(self) -> Self {
@@ -192,7 +199,8 @@ impl Catalog {
         self.sources.iter().filter_map(|source| source.folder())
     }
 
-    /// Every `.ntb` file in its folders, and the other tables that no file stands in for.
+    /// Every table that the catalog could use: each `.ntb` file in its folders, and each built-in
+    /// or added table that has no such file of its name.
     pub fn locations(&self) -> Result<Vec<Location>> {
         let (mut locations, mut seen) = (Vec::new(), BTreeSet::new());
         for source in &self.sources {
@@ -222,8 +230,8 @@ impl Catalog {
         &solving.job
     }
 
-    /// The same catalog for one run of a judge. It keeps each table that it has used, even after another
-    /// file has taken that table's name.
+    /// The same catalog for one run of a judge. It keeps each table that it has used, even after
+    /// another file has taken that table's name.
     pub(crate) fn for_one_run(&self) -> Self {
         Self {
             sources: self.sources.clone(),
@@ -295,8 +303,8 @@ impl Catalog {
         self.sources.iter().filter_map(of).flatten().filter(|stray| !stray.proper_path().exists())
     }
 
-    /// The error for a `question` that the table `wanted` would answer, and with `or_solve`, solving too.
-    /// `answers` tells whether a table of some other name would have answered it.
+    /// The error for a `question` that the table `wanted` would answer, and with `or_solve`,
+    /// solving too. `answers` tells whether a table of some other name would have answered it.
     fn missing(
         &self,
         question: impl fmt::Display,
@@ -327,7 +335,7 @@ impl Catalog {
         error.mended_by(Remedy::Generate { wanted, or_solve })
     }
 
-    /// Fails if it has no table at all, as after a failed shipment.
+    /// Fails if the catalog has no table at all, as when a folder was not copied.
     pub fn expect_tables(&self) -> Result<()> {
         let Some(folder) =
             self.folders().next().filter(|_| self.locations().is_ok_and(|it| it.is_empty()))
@@ -372,7 +380,8 @@ impl Catalog {
     }
 }
 
-/// The file that stands in the place of `folder` or of a folder above it, and the words that say so.
+/// The file that stands in the place of `folder` or of a folder above it, and the words that say
+/// so.
 fn file_in_the_way(folder: &Path) -> Option<(&Path, String)> {
     let nearest = folder.ancestors().find(|path| path.exists())?;
     (!nearest.is_dir()).then(|| (nearest, format!("{} is a file, not a folder", nearest.display())))

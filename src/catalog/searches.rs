@@ -1,12 +1,12 @@
-//! The search of a board or a graph that no table answers.
+//! Sets up the search for a board or a graph that no table answers.
 
 use super::solving::{Scope, Solving};
 use super::{Catalog, OpenTable};
 use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::games::grid::{self, Field, MOST_MEASURED_CELLS, Ruleset, Table};
+use crate::games::grid::{self, LargeBoard, MOST_MEASURED_CELLS, Ruleset, Table};
 use crate::games::{Family, Game, TableName, graph};
 use crate::rules::{Rule, Rules};
-use crate::search::groups::{OfPieces, Planner, Searched, Shortcuts};
+use crate::search::components::{OfPieces, Planner, Searched, Shortcuts};
 use crate::system::sort::sort_by_key;
 
 impl Catalog {
@@ -27,7 +27,7 @@ impl Catalog {
         &self,
         game: &Game,
         ruleset: &Ruleset,
-        start: &Field,
+        start: &LargeBoard,
         solving: Solving<'_>,
     ) -> Result<Searched<Ruleset>> {
         let tables = if solving.job.is_second_opinion {
@@ -57,8 +57,8 @@ impl Catalog {
         search.prepare(solving.with_moves, self.job_to_solve(&solving)).map(|()| search)
     }
 
-    /// The stored tables at which a search may end, with those of values first. Only small raw ones are quicker to look up
-    /// than to search.
+    /// The stored tables at which a search may end, with those of values first. Only small raw ones
+    /// are quicker to look up than to search.
     fn endgame_tables(&self, ruleset: &Ruleset, rule: Rule) -> Result<Vec<Table>> {
         let (family, mut tables) =
             (grid::Name::FAMILIES[usize::from(*ruleset != Ruleset::TACTIX)], Vec::<Table>::new());

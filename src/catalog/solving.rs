@@ -4,8 +4,9 @@ use crate::system::job::Job;
 
 /// How much a [`Catalog`](super::Catalog) may solve in memory where no table answers.
 ///
-/// A question is *small* if it takes about a second at most. That goes by a count of steps, so it is the same on
-/// every machine. The job gives the threads, hears of the progress, and may [bound the memory](Job::memory).
+/// A question is *small* if it takes about a second at most. That goes by a count of steps, so it
+/// is the same on every machine. The job gives the threads, hears of the progress, and may [bound
+/// the memory](Job::memory).
 #[derive(Clone, Copy, Debug)]
 pub struct Solving<'a> {
     pub(super) scope: Scope,
@@ -26,12 +27,12 @@ pub(super) enum Scope {
 }
 
 impl<'a> Solving<'a> {
-    /// Only stored tables and formulas answer.
+    /// Solves nothing, so that only stored tables and formulas answer.
     pub fn never() -> Self {
         Self { scope: Scope::Nothing, may_search: false, ..Self::small(Job::alone()) }
     }
 
-    /// A small question is solved, unless the user has [named a folder](super::Catalog::for_user).
+    /// Solves small questions, unless the user has [named a folder](super::Catalog::for_user).
     pub fn small(job: Job<'a>) -> Self {
         Self {
             scope: Scope::Small,
@@ -43,25 +44,27 @@ impl<'a> Solving<'a> {
         }
     }
 
-    /// Any question that fits in memory is solved however long it takes, unless the user has named a folder.
+    /// Solves any question that fits in memory, however long that takes, unless the user has named
+    /// a folder.
     pub fn large(job: Job<'a>) -> Self {
         Self { scope: Scope::Large, ..Self::small(job) }
     }
 
-    /// As [`large`](Self::large), even if the user has named a folder.
+    /// Solves any question that fits in memory, however long that takes, and even if the user has
+    /// named a folder.
     pub fn always(job: Job<'a>) -> Self {
         Self { is_forced: true, ..Self::large(job) }
     }
 
-    /// Expects more questions like the first, and so solves further than that needs: the whole of a small board,
-    /// or somewhat larger heaps.
+    /// Expects more questions like the first, and so solves further than that needs: the whole of a
+    /// small board, or somewhat larger heaps.
     #[must_use]
     pub fn ahead(self) -> Self {
         Self { is_ahead: true, ..self }
     }
 
-    /// Expects questions about every move of a board or a graph, as for an analysis. A search then decides those at once,
-    /// while the job still hears of its progress.
+    /// Expects questions about every move of a board or a graph, as for an analysis. A search then
+    /// decides those at once, while the job still hears of its progress.
     #[must_use]
     pub fn with_moves(self) -> Self {
         Self { with_moves: true, ..self }
@@ -71,7 +74,7 @@ impl<'a> Solving<'a> {
         &self.job
     }
 
-    /// The same, for small questions at most.
+    /// Keeps these settings, but solves nothing larger than a small question.
     #[must_use]
     pub fn only_small(self) -> Self {
         Self { scope: self.scope.min(Scope::Small), ..self }

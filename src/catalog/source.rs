@@ -1,4 +1,5 @@
-//! The places that a catalog searches in turn.
+//! The sources of a catalog, which it searches in turn: a folder, the built-in set, or a single
+//! table.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};

@@ -1,4 +1,5 @@
-//! `nimtab check`.
+//! `nimtab check`, which compares a solution's output with the right answers, and reports the first
+//! difference.
 
 use std::io;
 use std::path::PathBuf;

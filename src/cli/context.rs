@@ -17,13 +17,15 @@ use super::values;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Context {
-    /// The only folder to read and write tables in [default: $NIMTAB_TABLES, else ./tables backed by the installed and built-in tables]
+    /// Read and write tables only in this folder [default: $NIMTAB_TABLES; without that, write to
+    /// ./tables, and also read the installed and built-in tables]
     #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub(super) tables: Option<PathBuf>,
     /// Threads for solving and verifying [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
     threads: Option<NonZeroUsize>,
-    /// Allow N times the usual work for a misère quotient, for the search past one, or for the heaps outside a function's table
+    /// Allow N times the usual work for a misère quotient, for the search past one, and for the
+    /// heaps outside a function's table
     #[arg(long, global = true, value_name = "N", default_value_t = NonZeroU32::MIN)]
     effort: NonZeroU32,
     /// Print only results and errors
@@ -37,16 +39,19 @@ pub(super) struct Context {
     pub(super) force: bool,
 }
 
-/// How far a command may go where no table answers.
+// How far a command may go where no table answers. As a doc comment, this would head the help of
+// each such command.
 #[derive(clap::Args, Default)]
 pub(super) struct SolveOptions {
-    /// Solve in memory whatever has no table, however long that takes [default: only what takes about a second, and nothing if a folder is named]
+    /// Solve in memory whatever has no table, however long that takes [default: only what takes
+    /// about a second, and nothing if a folder is named]
     #[arg(long, global = true)]
     solve: bool,
     /// The most memory to solve in, like 512MiB or 4G [default: what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = values::size)]
     memory: Option<u64>,
-    /// Search a board or a graph in another order, with no symmetry and no table, to confirm a new value
+    /// Search a board or a graph in another order, with no symmetry and no table, to confirm a new
+    /// value
     #[arg(long, global = true, hide_short_help = true)]
     second_opinion: bool,
 }
@@ -62,7 +67,8 @@ impl Context {
         Catalog::for_user(self.tables.clone())
     }
 
-    /// Runs `ask` on `catalog`, with as much solving as `options` allow. Then it says what has answered.
+    /// Runs `ask` on `catalog`, with as much solving as `options` allow. Then it says what has
+    /// answered.
     pub(super) fn consult<T>(
         &self,
         catalog: Catalog,

@@ -1,7 +1,7 @@
 //! Positions, moves and prose, laid out for a terminal.
 
 use clap::builder::styling::{AnsiColor, Style};
-use nimtab::grid::{Field, Ruleset};
+use nimtab::grid::{LargeBoard, Ruleset};
 use nimtab::heap::{Row, RowMove, Run};
 use nimtab::{Family, Game, Move, Outcome, Position, Rule, Rules, graph, grid, heap};
 
@@ -43,7 +43,7 @@ impl Paint {
     }
 
     /// The column numbers, then a line for each row, with the cells that are `taken` marked.
-    pub(super) fn board(self, board: &Field, taken: &[grid::Cell]) -> Vec<String> {
+    pub(super) fn board(self, board: &LargeBoard, taken: &[grid::Cell]) -> Vec<String> {
         let ((rows, columns), cell_width) = (board.sides(), cell_width(board));
         let numbers: String = (1..=columns).map(|number| format!("{number:cell_width$}")).collect();
         let mut lines = vec![format!(" {numbers}")];
@@ -70,21 +70,21 @@ impl Paint {
 }
 
 /// The cells that a move on a grid empties.
-pub(super) fn emptied(game: &Game, field: &Field, taken: grid::Move) -> Vec<grid::Cell> {
+pub(super) fn emptied(game: &Game, large_board: &LargeBoard, taken: grid::Move) -> Vec<grid::Cell> {
     if let Family::Grid(ruleset) = game.family() {
-        ruleset.emptied(field, taken)
+        ruleset.emptied(large_board, taken)
     } else {
         Vec::new()
     }
 }
 
 /// The characters that a cell takes, with the space before it.
-fn cell_width(board: &Field) -> usize {
+fn cell_width(board: &LargeBoard) -> usize {
     board.sides().1.ilog10() as usize + 2
 }
 
 /// The characters in each line of a board's drawing.
-pub(super) fn board_width(board: &Field) -> usize {
+pub(super) fn board_width(board: &LargeBoard) -> usize {
     1 + board.sides().1 as usize * cell_width(board)
 }
 
@@ -148,8 +148,8 @@ pub(super) fn title(game: &Game, position: &Position) -> String {
     let (rule, fate) =
         if game.rule() == Rule::Misere { (", misere", "loses") } else { ("", "wins") };
     match (game.family(), position) {
-        (Family::Grid(ruleset), Position::Grid(field)) => {
-            board_title(ruleset, game.rule(), field.sides())
+        (Family::Grid(ruleset), Position::Grid(large_board)) => {
+            board_title(ruleset, game.rule(), large_board.sides())
         }
         (Family::Row(pins), _) => {
             format!("bowling, K = {}{rule}: whoever takes the last pin {fate}", pins.k())
@@ -182,10 +182,12 @@ pub(super) fn name(taken: &Move) -> String {
 /// The picture of `position`, or with a move, of what that leaves.
 pub(super) fn picture(game: &Game, position: &Position, taken: Option<&Move>) -> String {
     match (game.family(), position, taken) {
-        (_, Position::Grid(field), Some(&Move::Grid(taken))) => {
-            Paint::for_stdout().board(field, &emptied(game, field, taken)).join("\n")
+        (_, Position::Grid(large_board), Some(&Move::Grid(taken))) => {
+            Paint::for_stdout().board(large_board, &emptied(game, large_board, taken)).join("\n")
         }
-        (_, Position::Grid(field), _) => Paint::for_stdout().board(field, &[]).join("\n"),
+        (_, Position::Grid(large_board), _) => {
+            Paint::for_stdout().board(large_board, &[]).join("\n")
+        }
         (Family::Row(pins), Position::Row(row), Some(&Move::Row(taken))) => {
             row_picture(*pins, row, Some(taken))
         }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use nimtab::graph;
-use nimtab::grid::{self, Field, Ruleset};
+use nimtab::grid::{self, LargeBoard, Ruleset};
 use nimtab::heap::{Row, RowMove};
 use nimtab::{
     Analysis, AnyOracle, Detail, Game, Measure, Method, Move, Oracle, Outcome, Position, Result,
@@ -95,13 +95,15 @@ impl Args {
 }
 
 pub(super) fn in_words(oracle: &AnyOracle, position: &Position) -> Result<String> {
-    let found = |winning_moves, options, parts| {
-        analyse(oracle, position, Detail { winning_moves, options, parts })
+    let found = |winning_moves, options, components| {
+        analyse(oracle, position, Detail { winning_moves, options, components })
     };
     let lines = match position {
-        Position::Grid(field) => match found(usize::MAX, usize::MAX, usize::MAX)? {
-            analysis if analysis.method == Method::Whole => board(oracle.rules(), field, &analysis),
-            analysis => sum(field, &analysis),
+        Position::Grid(large_board) => match found(usize::MAX, usize::MAX, usize::MAX)? {
+            analysis if analysis.method == Method::Whole => {
+                board(oracle.rules(), large_board, &analysis)
+            }
+            analysis => sum(large_board, &analysis),
         },
         Position::Graph(_) => {
             on_graph(oracle.rules(), position, &found(usize::MAX, usize::MAX, 0)?)
@@ -157,9 +159,9 @@ fn listed(moves: &[Move]) -> impl Iterator<Item = String> {
         .chain(names.into_iter().map(|it| format!("  {it}")))
 }
 
-fn board(game: &Game, field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
+fn board(game: &Game, large_board: &LargeBoard, analysis: &Analysis<Game>) -> Vec<String> {
     let winning = on_grid(analysis);
-    let reason = match (field.pieces().count(), analysis.outcome) {
+    let reason = match (large_board.pieces().count(), analysis.outcome) {
         (0, _) => "the board is empty, so the other player took the last piece.".to_owned(),
         _ if analysis.is_over => "no move is left.".to_owned(),
         (1, Outcome::Losing) => "the only move takes the last piece.".to_owned(),
@@ -168,12 +170,12 @@ fn board(game: &Game, field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
             format!("{}, marked x.", counted(winning.len() as u64, "winning move"))
         }
     };
-    let mut lines = Paint::for_stdout().board(field, &[]);
+    let mut lines = Paint::for_stdout().board(large_board, &[]);
     lines.extend([String::new(), verdict(analysis, &reason)]);
     let Some((measure, number)) = analysis.measure else {
         lines.extend(drawings(
             game,
-            field,
+            large_board,
             winning.iter().map(|&(taken, _)| (taken, taken.to_string())).collect(),
         ));
         return lines;
@@ -186,7 +188,7 @@ fn board(game: &Game, field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
     });
     lines.extend(drawings(
         game,
-        field,
+        large_board,
         winning.iter().map(|&(taken, it)| (taken, format!("{taken}: {it}"))).collect(),
     ));
     lines.extend(by_number(measure, analysis));
@@ -194,18 +196,25 @@ fn board(game: &Game, field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
 }
 
 /// The first of some moves side by side, each under its title, and the titles of the rest.
-fn drawings(game: &Game, field: &Field, moves: Vec<(grid::Move, String)>) -> Vec<String> {
-    let width = moves.iter().map(|(_, title)| title.len()).fold(board_width(field), usize::max);
-    let padding = " ".repeat(width - board_width(field)) + GUTTER;
+fn drawings(
+    game: &Game,
+    large_board: &LargeBoard,
+    moves: Vec<(grid::Move, String)>,
+) -> Vec<String> {
+    let width =
+        moves.iter().map(|(_, title)| title.len()).fold(board_width(large_board), usize::max);
+    let padding = " ".repeat(width - board_width(large_board)) + GUTTER;
     let ((drawn, rest), mut lines) = (moves.split_at(moves.len().min(MOST_LISTED)), Vec::new());
     for group in drawn.chunks(((PAGE_WIDTH + GUTTER.len()) / (width + GUTTER.len())).max(1)) {
         let titles: Vec<_> = group.iter().map(|(_, title)| format!("{title:width$}")).collect();
         lines.extend([String::new(), titles.join(GUTTER).trim_end().to_owned()]);
         let drawings: Vec<_> = group
             .iter()
-            .map(|&(taken, _)| Paint::for_stdout().board(field, &emptied(game, field, taken)))
+            .map(|&(taken, _)| {
+                Paint::for_stdout().board(large_board, &emptied(game, large_board, taken))
+            })
             .collect();
-        for line in 0..=field.sides().0 as usize {
+        for line in 0..=large_board.sides().0 as usize {
             lines.push(
                 drawings.iter().map(|drawing| &*drawing[line]).collect::<Vec<_>>().join(&padding),
             );
@@ -238,15 +247,15 @@ fn by_number(measure: Measure, analysis: &Analysis<Game>) -> Vec<String> {
     lines
 }
 
-fn sum(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
-    let mut rows = vec![["group at", "pieces", "nim-value"].map(String::from)];
-    for part in &analysis.parts {
-        let Position::Grid(group) = &part.position else { continue };
-        let first = group.pieces().next().map(|cell| cell.to_string()).unwrap_or_default();
-        rows.push([first, group.pieces().count().to_string(), worth(part.worth)]);
+fn sum(large_board: &LargeBoard, analysis: &Analysis<Game>) -> Vec<String> {
+    let mut rows = vec![["component at", "pieces", "Grundy value"].map(String::from)];
+    for component in &analysis.components {
+        let Position::Grid(board) = &component.position else { continue };
+        let first = board.pieces().next().map(|cell| cell.to_string()).unwrap_or_default();
+        rows.push([first, board.pieces().count().to_string(), worth(component.worth)]);
     }
     rows.push(["xor".into(), String::new(), worth(analysis.worth)]);
-    let mut lines = Paint::for_stdout().board(field, &[]);
+    let mut lines = Paint::for_stdout().board(large_board, &[]);
     lines.push(String::new());
     lines.extend(
         columns(rows.iter().map(|row| &row[..]).collect()).iter().map(|row| format!("  {row}")),
@@ -260,12 +269,12 @@ fn sum(field: &Field, analysis: &Analysis<Game>) -> Vec<String> {
     lines
 }
 
-/// What a part or a position is worth, which a search does not tell.
+/// What a component or a position is worth, which a search does not tell.
 fn worth(worth: Option<u64>) -> String {
     worth.map_or("past the table".into(), |it| it.to_string())
 }
 
-/// The titles for what each part is worth, and for what they are worth together.
+/// The titles for what each component is worth, and for what they are worth together.
 fn worth_titles(method: Method) -> [&'static str; 2] {
     match method {
         Method::Quotient(_) | Method::Search => ["element", "all"],
@@ -273,7 +282,8 @@ fn worth_titles(method: Method) -> [&'static str; 2] {
     }
 }
 
-/// Why a position that is decided by its parts is won or lost. If it is over, the reason is `at_the_end`.
+/// Why a position that is decided by its components is won or lost. If it is over, the reason is
+/// `at_the_end`.
 fn by_parts(analysis: &Analysis<Game>, at_the_end: &str) -> String {
     let count = analysis.winning_count.unwrap_or(analysis.winning.moves.len() as u64);
     let over = if analysis.winning_count.is_some() { "" } else { "over " };
@@ -297,9 +307,9 @@ fn row(row: &Row, analysis: &Analysis<Game>, rule: Rule) -> Vec<String> {
     let width = (2 * row.places().to_string().len() + 1).max("places".len());
     if !analysis.is_over {
         lines.push(format!("  {:width$}  {:>6}  {each}", "places", "pins"));
-        for (run, part) in row.runs().zip(&analysis.parts) {
+        for (run, component) in row.runs().zip(&analysis.components) {
             let places = RowMove { start: run.start, pins: run.pins }.to_string();
-            lines.push(format!("  {places:width$}  {:>6}  {}", run.pins, worth(part.worth)));
+            lines.push(format!("  {places:width$}  {:>6}  {}", run.pins, worth(component.worth)));
         }
         lines.extend(the_rest(row.run_count().into()));
         lines.extend([
@@ -328,15 +338,16 @@ fn row(row: &Row, analysis: &Analysis<Game>, rule: Rule) -> Vec<String> {
 fn heaps(game: &Game, numbers: &[u64], analysis: &Analysis<Game>) -> Vec<String> {
     let ([each, together], winning) = (worth_titles(analysis.method), &analysis.winning);
     let column = heap_column(game, numbers);
-    // A function has no quotient, so under the misère rule its heaps are worth nothing by themselves.
+    // A function has no quotient, so under the misère rule its heaps are worth nothing by
+    // themselves.
     let has_worth = game.function().is_none() || game.rule() == Rule::Normal;
     let line = |number: &str, heap: &str, worth: &str| match has_worth {
         true => format!("  {number:4}  {heap:0$}  {worth}", column[0].len()),
         false => format!("  {number:4}  {heap}"),
     };
     let mut lines = vec![line("heap", &column[0], each)];
-    for ((number, heap), part) in (1u32..).zip(&column[1..]).zip(&analysis.parts) {
-        lines.push(line(&number.to_string(), heap, &worth(part.worth)));
+    for ((number, heap), component) in (1u32..).zip(&column[1..]).zip(&analysis.components) {
+        lines.push(line(&number.to_string(), heap, &worth(component.worth)));
     }
     let hidden = (column.len() - 1).saturating_sub(MOST_LISTED) as u64;
     lines.extend((hidden > 0).then(|| format!("  … and {} more", grouped(hidden))));

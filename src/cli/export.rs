@@ -1,4 +1,4 @@
-//! `nimtab export`.
+//! `nimtab export`, which writes a game's Grundy values as a list, a plot or source code.
 
 use std::io::{self, Write};
 
@@ -32,10 +32,12 @@ pub(super) struct Args {
     /// The first n
     #[arg(long, global = true, value_name = "M", default_value_t = 0, value_parser = values::last_n)]
     from: u32,
-    /// bfile is the OEIS's `n g(n)` lines; svg is a plot; cpp, python and rust are a function to paste into a solution
+    /// bfile is the OEIS's `n g(n)` lines; svg is a plot; cpp, python and rust are a function to
+    /// paste into a solution
     #[arg(long, global = true, value_enum, default_value_t = Format::Bfile, ignore_case = true)]
     format: Format,
-    /// Only the heaps of this Grundy value; 0 gives the losing ones. A bfile then has `k heap` lines, with k from 1
+    /// Only the heaps of this Grundy value; 0 gives the losing ones. A bfile then has `k heap`
+    /// lines, with k from 1
     #[arg(long, global = true, value_name = "V", value_parser = values::last_n)]
     only_value: Option<u32>,
 }

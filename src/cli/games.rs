@@ -1,11 +1,12 @@
-//! The words that name a game on the command line, and the options that several commands take for one.
+//! The words that name a game on the command line, and the options that several commands take for
+//! one.
 
 use std::ffi::OsString;
 use std::num::NonZeroU8;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nimtab::graph;
-use nimtab::grid::{self, Field, Ruleset, Shape};
+use nimtab::grid::{self, LargeBoard, Ruleset, Shape};
 use nimtab::heap::{self, Code, Row};
 use nimtab::{Family, Game, Measure, Position, Reason, Rule, Rules};
 
@@ -27,9 +28,10 @@ pub(super) trait GameCommand {
     type Heap: clap::Args;
     type Graph: clap::Args;
 
-    /// What it does for each, in a line. One that has no line is not listed.
+    /// The one-line help of the command for each family. A family whose line is empty is left out
+    /// of the help.
     const ABOUT: ForEach;
-    /// The end of the help for each.
+    /// The examples at the end of the command's help, for each family.
     const EXAMPLES: ForEach;
 
     fn grid(&self, ruleset: &Ruleset, options: &Self::Grid, context: &Context) -> Done;
@@ -71,9 +73,10 @@ pub(super) enum Games<C: GameCommand> {
     #[command(about = C::ABOUT.bowling, after_help = C::EXAMPLES.bowling)]
     Bowling(C::Bowling),
     #[command(hide = C::ABOUT.grid.is_empty())]
-    #[command(about = "As brom, for any game on a grid, such as cram", after_help = C::EXAMPLES.grid)]
+    #[command(about = "Do as for brom, in any other game on a grid, such as cram", after_help = C::EXAMPLES.grid)]
     Grid {
-        /// tactix; cram; chomp; node-kayles; non-attacking-queens; lines:SET or queen:SET, with lengths like 2 or 1,3-4 or 3-; or moves:FILE, with the cells of a move on each line
+        /// tactix; cram; chomp; node-kayles; non-attacking-queens; lines:SET or queen:SET, with
+        /// lengths like 2 or 1,3-4 or 3-; or moves:FILE, with the cells of a move on each line
         #[arg(value_name = "GAME", value_parser = ruleset)]
         ruleset: nimtab::Result<Ruleset>,
         #[command(flatten)]
@@ -85,7 +88,8 @@ pub(super) enum Games<C: GameCommand> {
     #[command(hide = C::ABOUT.graph.is_empty())]
     #[command(about = C::ABOUT.graph, after_help = C::EXAMPLES.graph)]
     Graph {
-        /// node-kayles, where a move deletes a vertex and its neighbours; or arc-kayles, where it deletes both ends of an edge
+        /// node-kayles, where a move deletes a vertex and its neighbours; or arc-kayles, where it
+        /// deletes both ends of an edge
         #[arg(value_name = "GAME", value_parser = values::parsed::<graph::Ruleset>)]
         ruleset: graph::Ruleset,
         #[command(flatten)]
@@ -130,9 +134,10 @@ pub(super) struct BoardOptions {
 
 #[derive(clap::Args)]
 pub(super) struct Pieces {
-    /// Start from the full board of this size, of up to 26 rows and 256 columns [default: 5x5, or the board of a file of moves]
+    /// Start from the full board of this size, of up to 26 rows and 256 columns [default: 5x5, or
+    /// the board of a file of moves]
     #[arg(long, value_name = "RxC", value_parser = full_board)]
-    board: Option<Field>,
+    board: Option<LargeBoard>,
     #[command(flatten)]
     play: PlayOptions,
     /// Rows joined by / or on lines of their own, like 110/100, oo./o.. or [[1,1,0],[1,0,0]]
@@ -140,8 +145,8 @@ pub(super) struct Pieces {
     position: Option<String>,
 }
 
-fn full_board(text: &str) -> Result<Field, String> {
-    Field::full(text).map_err(values::on_one_line)
+fn full_board(text: &str) -> Result<LargeBoard, String> {
+    LargeBoard::full(text).map_err(values::on_one_line)
 }
 
 impl Pieces {
@@ -164,7 +169,7 @@ impl Pieces {
 pub(super) struct GraphPlay {
     #[command(flatten)]
     play: HeapRule,
-    /// Who wins, or the nim-value
+    /// Who wins, or the Grundy value
     #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure(&["outcome", "value"]))]
     measure: Measure,
 }
@@ -200,7 +205,8 @@ impl BoardOptions {
 
 #[derive(clap::Args)]
 pub(super) struct SizeOption {
-    /// Rows and columns: up to 49 cells, with sides of up to 26 [default: 5x5, or the board of a file of moves]
+    /// Rows and columns: up to 49 cells, with sides of up to 26 [default: 5x5, or the board of a
+    /// file of moves]
     #[arg(long, value_name = "RxC", value_parser = values::parsed::<Shape>)]
     board: Option<Shape>,
 }
@@ -213,7 +219,8 @@ impl SizeOption {
 
 #[derive(clap::Args)]
 pub(super) struct RuleOption {
-    /// Whoever moves last loses (misere) or wins (normal) [default: misere for brom and tactix, else normal]
+    /// Whoever moves last loses (misere) or wins (normal) [default: misere for brom and tactix,
+    /// else normal]
     #[arg(long, ignore_case = true, value_parser = rule())]
     pub(super) rule: Option<Rule>,
 }
@@ -222,7 +229,8 @@ pub(super) struct RuleOption {
 pub(super) struct PlayOptions {
     #[command(flatten)]
     pub(super) rule: RuleOption,
-    /// Who wins; the nim-value; or the moves that are left when the winner hurries and the loser delays
+    /// Who wins; the Grundy value; or the moves that are left when the winner hurries and the loser
+    /// delays
     #[arg(long, ignore_case = true, default_value = "outcome", value_parser = measure(&["outcome", "value", "distance"]))]
     pub(super) measure: Measure,
 }
@@ -289,7 +297,8 @@ impl HeapGame {
     }
 }
 
-/// A fault in a function is bad input, as one in a file of moves is, and needs several lines to point at its place.
+/// A fault in a function is bad input, as one in a file of moves is, and needs several lines to
+/// point at its place.
 fn heap_rules(text: &str) -> Result<nimtab::Result<Family>, String> {
     match Family::on_heaps(text) {
         Err(error) if error.path().is_none() && error.excerpt().is_none() => {
@@ -337,8 +346,8 @@ impl HeapGames {
     }
 }
 
-/// A position may start with a gap, like `-oo`, and would then be taken for flags. A blank before it
-/// prevents that, and means nothing to the reader of positions.
+/// A position may start with a gap, like `-oo`, and would then be taken for flags. A blank before
+/// it prevents that, and means nothing to the reader of positions.
 pub(super) fn with_positions_unlike_flags(
     arguments: impl Iterator<Item = OsString>,
 ) -> Vec<OsString> {
@@ -377,7 +386,8 @@ pub(super) struct Pins {
 pub(super) struct Heaps {
     #[command(flatten)]
     game: HeapGame,
-    /// The size of each heap, up to 1e18; for a function of several parameters, the numbers of each heap in turn
+    /// The size of each heap, up to 1e18; for a function of several parameters, the numbers of each
+    /// heap in turn
     #[arg(value_name = "HEAP", required = true, allow_negative_numbers = true)]
     heaps: Vec<String>,
     /// Give a row of pins like 1101, oo.o or IIXI in place of the heaps, which are its runs

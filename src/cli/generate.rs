@@ -51,7 +51,8 @@ pub(super) struct Args {
 pub(super) struct BoardArgs {
     #[command(flatten)]
     options: BoardOptions,
-    /// Solve by symmetry and compress: far smaller and quicker to make, slower to look up. Past 36 cells, a table always is
+    /// Solve by symmetry and compress: far smaller and quicker to make, slower to look up. Past 36
+    /// cells, a table always is
     #[arg(long)]
     packed: bool,
     #[command(flatten)]
@@ -80,7 +81,8 @@ pub(super) struct BowlingArgs {
 pub(super) struct HeapArgs {
     #[command(flatten)]
     games: HeapGames,
-    /// The last heap, up to 2e9; for a function, a bound for all its parameters, or for each like 300x20 [default: 10000; for two parameters 100, and less for more]
+    /// The last heap, up to 2e9; for a function, a bound for all its parameters, or for each like
+    /// 300x20 [default: 10000; for two parameters 100, and less for more]
     #[arg(long, alias = "pins", value_name = "N", value_parser = values::parsed::<UpTo>)]
     up_to: Option<UpTo>,
 }
@@ -189,7 +191,8 @@ impl Args {
         }
     }
 
-    /// Runs `make` within `memory`, and tells of each table as it is finished. `games` is how many were named.
+    /// Runs `make` within `memory`, and tells of each table as it is finished. `games` is how many
+    /// were named.
     fn generate(
         &self,
         games: usize,
@@ -275,7 +278,8 @@ fn finished(path: &Path, kept: bool, context: &Context) -> String {
     summary.unwrap_or_else(|error| format!("warning: {}", error.message()))
 }
 
-/// Makes the table of each game under `rule`. A misère quotient that is given up on does not stop the others.
+/// Makes the table of each game under `rule`. A misère quotient that is given up on does not stop
+/// the others.
 fn sequences(
     generator: Generator<'_>,
     codes: &[Code],

@@ -1,4 +1,5 @@
-//! The values of a function of two parameters as an SVG picture, with a coloured square for each heap.
+//! The values of a function of two parameters as an SVG picture, with a coloured square for each
+//! heap.
 
 use std::io::{self, Write};
 
@@ -7,7 +8,8 @@ use nimtab::text::grouped;
 
 use super::plot::{BELOW, LEFT, TOP, escaped, tick_step, write_start};
 
-/// The most squares along a side. Each takes at most 10 bytes, like `M359 359h1`, so the picture stays under 2 MB.
+/// The most squares along a side. Each takes at most 10 bytes, like `M359 359h1`, so the picture
+/// stays under 2 MB.
 const MOST_SQUARES: u32 = 360;
 /// The most pixels along a side of the map, and of one square.
 const MOST_PIXELS: u32 = 720;

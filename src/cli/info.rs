@@ -1,4 +1,4 @@
-//! `nimtab info`.
+//! `nimtab info`, which lists tables and what their headers say, as text or as JSON.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -130,8 +130,8 @@ fn row(location: &Location, table: &OpenTable) -> [String; 6] {
     ]
 }
 
-/// A table in columns. Where a terminal is too narrow for that, each folder is a heading in place of
-/// the paths, or failing that each row is a paragraph.
+/// A table in columns. Where a terminal is too narrow for that, each folder is a heading in place
+/// of the paths, or failing that each row is a paragraph.
 fn fitted(rows: Vec<(&Location, [String; 6])>) -> String {
     let terminal = terminal_size::terminal_size_of(std::io::stdout());
     let width = terminal.map_or(usize::MAX, |(width, _)| width.0.into());

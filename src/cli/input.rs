@@ -1,4 +1,5 @@
-//! The input of `query` and `check`: its format by the flags, and its bytes.
+//! The input of `query` and `check`: opening it, and choosing its format from the game and the
+//! flags.
 
 use std::fs::File;
 use std::io;
@@ -53,7 +54,8 @@ pub(super) struct HeapInput {
     game: HeapGame,
     #[command(flatten)]
     measure: HeapMeasure,
-    /// The layout of a contest's file [default: a position on each line, unless the input fits one of these too]
+    /// The layout of a contest's file [default: a position on each line, unless the input fits one
+    /// of these too]
     #[arg(long, value_enum, ignore_case = true)]
     judge: Option<HeapLayout>,
     /// Read a position on each line, even if the first looks like a count

@@ -1,4 +1,5 @@
-//! `nimtab completions` and `nimtab man`.
+//! `nimtab completions` and `nimtab man`, which are both made from the definitions of the commands
+//! and their flags.
 
 use std::io::Write;
 

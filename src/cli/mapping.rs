@@ -1,7 +1,8 @@
 //! The commands that map their tables into memory, and what they do about a bus error.
 //!
-//! No change to a mapped file can alter an answer, since the library reads only checked copies of its
-//! pages. But if the file is truncated, or its disk fails, the system raises SIGBUS at the next copy.
+//! No change to a mapped file can alter an answer, since the library reads only checked copies of
+//! its pages. But if the file is truncated, or its disk fails, the system raises SIGBUS at the next
+//! copy.
 #![allow(unsafe_code)]
 
 use nimtab::{Catalog, Location};
@@ -33,7 +34,8 @@ fn exit_on_bus_error() {
     static IS_TOLD: AtomicBool = AtomicBool::new(false);
 
     extern "C" fn handler(_: libc::c_int) {
-        // SAFETY: a signal handler may call these three functions, and `MESSAGE` has that many bytes.
+        // SAFETY: a signal handler may call these three functions, and `MESSAGE` has that many
+        // bytes.
         unsafe {
             // Only the first thread speaks. Any other waits here for the end.
             while IS_TOLD.swap(true, Ordering::Relaxed) {

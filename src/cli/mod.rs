@@ -1,4 +1,5 @@
-//! The command line: one file a subcommand, and what they share.
+//! The `nimtab` program's command line. Each command has a file of its own, and the other files
+//! hold what they share.
 
 mod check;
 mod context;
@@ -54,7 +55,7 @@ Games:
   graph    node-kayles or arc-kayles on any graph. The last mover wins.
 
 Examples:
-  nimtab query brom boards.txt        answer judge input
+  nimtab query brom boards.txt        answer a contest's file
   nimtab explain brom 110/100/000     show the winning moves
   nimtab generate brom --board 5x6    solve a larger board into ./tables
 
@@ -85,7 +86,7 @@ struct Cli {
 enum Command {
     /// Solve games and write their tables; with no game, the standard set
     Generate(generate::Args),
-    /// Answer judge input
+    /// Answer many positions, such as a contest's file
     Query(query::Args),
     /// Compare a solution's output with the right one
     Check(check::Args),
@@ -95,11 +96,11 @@ enum Command {
     Info(info::Args),
     /// Show who wins a position, and every winning move
     Explain(explain::Args),
-    /// Play a game against the table
+    /// Play a game against nimtab
     Play(play::Args),
-    /// Write a Grundy sequence as a b-file, CSV, a plot or source code
+    /// Write Grundy values as a b-file, CSV, a plot or source code
     Export(export::Args),
-    /// Count a table's losing positions, or find the pattern of its Grundy values
+    /// Look for the pattern of a game's Grundy values, or count a board's losing positions
     Stats(stats::Args),
     /// Draw positions at random, for test files, data sets and puzzles
     Sample(sample::Args),
@@ -130,8 +131,8 @@ pub(crate) fn run() -> ExitCode {
     outcome.map_or_else(|failure| failure.report(can_solve), |()| ExitCode::SUCCESS)
 }
 
-/// The common options are accepted anywhere. In the help that `arguments` ask for, this hides those that the command
-/// has no use for.
+/// The common options are accepted anywhere. In the help that `arguments` ask for, this hides those
+/// that the command has no use for.
 fn for_help(arguments: &[OsString]) -> clap::Command {
     let (all, mut words) = (Cli::command(), arguments.iter().filter_map(|word| word.to_str()));
     let Some(name) = words.find(|word| all.find_subcommand(word).is_some()) else { return all };

@@ -93,8 +93,8 @@ impl GameCommand for Args {
 
 impl Args {
     pub(super) fn run(&self, context: &Context) -> Done {
-        // The editor installs a handler of SIGINT, which cannot tell a sent signal from Ctrl-C. Ours must
-        // come after it, and so take its place.
+        // The editor installs a handler of SIGINT, which cannot tell a sent signal from Ctrl-C.
+        // Ours must come after it, and so take its place.
         if io::stdin().is_terminal() {
             let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
             let editor = DefaultEditor::with_config(config.build()).map_err(unreadable)?;
@@ -139,7 +139,8 @@ fn typed_lines(mut editor: DefaultEditor) -> impl FnMut() -> Result<Option<Strin
     }
 }
 
-/// Lines from a file or another program, in the encodings and with the line ends that `query` takes.
+/// Lines from a file or another program, in the encodings and with the line ends that `query`
+/// takes.
 fn piped_lines(input: impl Read) -> impl FnMut() -> Result<Option<String>, Failure> {
     let mut bytes = BufReader::new(Text::new(input)).bytes();
     move || {
@@ -176,7 +177,8 @@ impl Dialogue<'_> {
         let game = oracle.rules();
         let (title, first) = (title(game, &start), picture(game, &start, None));
         self.say(format_args!("{title}\n{}\n{COMMANDS}\n\n{first}\n", how_to_move(game)))?;
-        // The moves so far. A position can be large, so an earlier one is found by playing them again.
+        // The moves so far. A position can be large, so an earlier one is found by playing them
+        // again.
         let (mut position, mut moves) = (start.clone(), Vec::new());
         let is_persons_turn = |moves: &[Move]| moves.len() % 2 == usize::from(second);
         while !game.is_over(&position) {
@@ -190,7 +192,8 @@ impl Dialogue<'_> {
             }
             match self.ask(oracle, &position)? {
                 Turn::Moved(taken, after) => {
-                    // The heaps may have new numbers now, without which the reply cannot be understood.
+                    // The heaps may have new numbers now, without which the reply cannot be
+                    // understood.
                     if is_on_heaps(game) {
                         self.say(format_args!("\n{}\n", picture(game, &after, None)))?;
                     }

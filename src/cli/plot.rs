@@ -114,8 +114,8 @@ impl<'a> Plot<'a> {
     }
 }
 
-/// Starts a picture of the heaps from the index `from` on, with its title. That leaves a group open, whose origin is the
-/// top left corner of the first panel.
+/// Starts a picture of the heaps from the index `from` on, with its title. That leaves a group
+/// open, whose origin is the top left corner of the first panel.
 pub(super) fn write_start(
     sequence: &Sequence,
     from: u32,
@@ -136,7 +136,8 @@ pub(super) fn write_start(
     )
 }
 
-/// `text` as the content of an element. XML has no way to write most control characters, nor U+FFFE and U+FFFF.
+/// `text` as the content of an element. XML has no way to write most control characters, nor U+FFFE
+/// and U+FFFF.
 pub(super) fn escaped(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
@@ -151,8 +152,8 @@ pub(super) fn tick_step(least: u64, largest: u64) -> u64 {
 /// One scatter plot of g(n) against n.
 ///
 /// Points are snapped to a grid, and neighbours on a grid line are joined into one stroke. A stroke
-/// and the gap after it take at least two grid points, and at most three bytes for each, so the size
-/// is bounded for any number of values.
+/// and the gap after it take at least two grid points, and at most three bytes for each, so the
+/// size is bounded for any number of values.
 struct Panel {
     across: Axis,
     up: Axis,

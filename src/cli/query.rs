@@ -1,4 +1,4 @@
-//! `nimtab query`.
+//! `nimtab query`, which answers every position of an input.
 
 use std::path::PathBuf;
 
@@ -86,8 +86,8 @@ Examples:
             let misuse = |error| Failure::misuse(format_args!("{error}\n{remedy}"));
             format.expect_to_keep_going().map_err(misuse)?;
         }
-        // A short file is answered in a millisecond or two, before any program could aim a signal at
-        // this one, and a thread to listen for one would add a sixth to the time.
+        // A short file is answered in a millisecond or two, before any program could aim a signal
+        // at this one, and a thread to listen for one would add a sixth to the time.
         let metadata = file.as_ref().and_then(|file| file.metadata().ok());
         if !metadata.is_some_and(|file| file.is_file() && file.len() <= SHORT_FILE) {
             signals::listen(Stop::AtOnce);

@@ -1,4 +1,4 @@
-//! `nimtab sample`.
+//! `nimtab sample`, which prints positions that are drawn at random.
 
 use std::io::Write;
 use std::num::NonZeroU8;
@@ -126,7 +126,8 @@ enum Layout {
 }
 
 impl Wish {
-    /// Draws heaps or rows, and prints each by `case`, which is told whether the layout is the judges'.
+    /// Draws heaps or rows, and prints each by `case`, which is told whether the layout is the
+    /// judges'.
     fn draw(
         &self,
         game: &Game,

@@ -1,4 +1,4 @@
-//! The tables that `info` and `verify` were pointed at.
+//! Turns the paths that are given to `info` and `verify` into a list of tables and folders.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,5 @@
-//! The options by which `stats` and `export` choose their heaps, and the words for that choice.
+//! The flags by which `stats` and `export` choose a range of heaps, and the words that describe
+//! that range in a title.
 
 use std::num::NonZeroU8;
 
@@ -40,7 +41,8 @@ impl BowlingLength {
 pub(super) struct HeapLength<G: clap::Args> {
     #[command(flatten)]
     pub(super) game: G,
-    /// The last heap, or a bound for each parameter of a function, like 300x20 [default: those of the largest table, else about 10000 heaps, or 2000 for bowling]
+    /// The last heap, or a bound for each parameter of a function, like 300x20 [default: those of
+    /// the largest table, else about 10000 heaps, or 2000 for bowling]
     #[arg(long, alias = "pins", value_name = "N", value_parser = values::parsed::<UpTo>)]
     pub(super) up_to: Option<UpTo>,
 }
@@ -64,7 +66,8 @@ pub(super) fn find(
     Ok(sequence)
 }
 
-/// The heaps from the index `from` on, as a title names them: `n = 0 to 1,000`, or `a = 0 to 9 and b = 0 to 5`.
+/// The heaps from the index `from` on, as a title names them: `n = 0 to 1,000`, or
+/// `a = 0 to 9 and b = 0 to 5`.
 pub(super) fn extent(sequence: &Sequence, from: u32) -> String {
     let ends = sequence.heap(from).zip(sequence.up_to().bounds());
     let ranges = sequence.parameters().into_iter().zip(ends);

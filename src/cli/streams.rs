@@ -1,4 +1,4 @@
-//! Standard input, output and error.
+//! Reading standard input and writing standard output and error, including when to use colour.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -48,7 +48,8 @@ impl Stream {
     }
 
     /// Whether a read would return at once. A program that has written all its input gets a moment
-    /// to close the pipe. One that has let that moment pass is waiting for answers, and gets no other.
+    /// to close the pipe. One that has let that moment pass is waiting for answers, and gets no
+    /// other.
     pub(super) fn is_ready(&self) -> bool {
         #[cfg(unix)]
         {

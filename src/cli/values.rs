@@ -28,7 +28,8 @@ pub(super) fn on_one_line(error: nimtab::Error) -> String {
 
 #[derive(clap::Args)]
 pub(super) struct MemoryOption {
-    /// The most memory to use for a packed board, like 512MiB or 4G [default: three quarters of what is free]
+    /// The most memory to use for a packed board, like 512MiB or 4G [default: three quarters of
+    /// what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub(super) memory: Option<u64>,
 }

@@ -1,4 +1,4 @@
-//! `nimtab verify`.
+//! `nimtab verify`, which checks and proves tables, and prints a verdict for each.
 
 use std::path::PathBuf;
 use std::time::Instant;

@@ -20,7 +20,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// Judge text, a position or an argument is malformed or past a limit.
+    /// A contest's file, a position or an argument is malformed or past a limit.
     Input,
     /// No table answers the question: there is none, or it is too short.
     MissingTable,
@@ -63,8 +63,9 @@ pub enum Reason {
     GaveUp,
 }
 
-/// A failure. It prints as the place and the cause, then any [excerpt](Self::excerpt), then any remedy on the last
-/// line, and holds no other control character. Its methods give the same facts as data.
+/// A failure. It prints as the place and the cause, then any [excerpt](Self::excerpt), then any
+/// remedy on the last line, and holds no other control character. Its methods give the same facts
+/// as data.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -89,27 +90,30 @@ impl Error {
         self.0.kind
     }
 
-    /// Why it happened, where more is known than its kind.
+    /// Why the error happened, if more is known than its [kind](Self::kind).
     pub fn reason(&self) -> Option<Reason> {
         self.0.reason
     }
 
-    /// The place and the cause: the first line that it prints.
+    /// Where the failure happened and why. It is the first line that the error prints.
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
-    /// For a fault in a [function](crate::function), two lines: the text around it, and carets under its place.
+    /// For a fault in a [function](crate::function), two lines: the text around it, and carets
+    /// under its place.
     pub fn excerpt(&self) -> Option<&str> {
         self.0.excerpt.as_ref().map(|(lines, _)| &lines[..])
     }
 
-    /// The bytes of the function's text that the carets of the [excerpt](Self::excerpt) stand under.
+    /// The bytes of the function's text that the carets of the [excerpt](Self::excerpt) stand
+    /// under.
     pub fn place(&self) -> Option<Range<usize>> {
         self.0.excerpt.as_ref().map(|(_, place)| place.clone())
     }
 
-    /// What to do, in words that suit any program: the last line that it prints.
+    /// What to do about the error, in words that name no command. It is the last line that the
+    /// error prints.
     pub fn advice(&self) -> Option<&str> {
         self.0.advice.as_deref()
     }
@@ -129,8 +133,8 @@ impl Error {
         self.0.proper_path.as_deref()
     }
 
-    /// What would mend it, where a front end has a command or a setting for that. [`worded`](Self::worded) puts
-    /// it into words.
+    /// What would mend the error, as data, if the program or Python has a command or a setting for
+    /// that. [`worded`](Self::worded) puts it into words.
     pub fn remedy(&self) -> Option<&Remedy> {
         self.0.remedy.as_ref()
     }
@@ -151,7 +155,8 @@ impl Error {
         }))
     }
 
-    /// An error of the kind [`Input`](ErrorKind::Input), as a game's own [`Rules`](crate::Rules) need one.
+    /// Makes an error of the kind [`Input`](ErrorKind::Input). Your own [`Rules`](crate::Rules) can
+    /// return it for a bad position or move.
     pub fn input(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Input, message)
     }
@@ -215,8 +220,8 @@ impl Error {
 
     /// Gives it the excerpt that points at these bytes of `text`.
     pub(crate) fn pointing_at(mut self, text: &str, place: Range<usize>) -> Self {
-        /// At most so many characters are shown before the place, and so many in all. The line then fits a terminal, and
-        /// the carets stay under it.
+        /// At most so many characters are shown before the place, and so many in all. The line then
+        /// fits a terminal, and the carets stay under it.
         const BEFORE: usize = 50;
         const IN_ALL: usize = 68;
         let shown = |characters: Vec<char>| {
@@ -261,7 +266,8 @@ impl Error {
         self
     }
 
-    /// Gives the advice a form that names a command or a setting. It must come after [`advise`](Self::advise).
+    /// Gives the advice a form that names a command or a setting. It must come after
+    /// [`advise`](Self::advise).
     pub(crate) fn mended_by(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
         self.0.remedy = remedy.into();
         self

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-/// What a user can do about an [`Error`](super::Error), where a front end has a command or a setting for it.
+/// What a user can do about an [`Error`](super::Error), where a front end has a command or a
+/// setting for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {
@@ -14,13 +15,14 @@ pub enum Remedy {
         /// Whether solving in memory would answer too.
         or_solve: bool,
     },
-    /// Go on with a table that is in parts.
+    /// Finish generating a table that is still in parts.
     Finish(Wanted),
     /// Generate a bad table again.
     Remake(Wanted),
-    /// Generate a table whose name another has taken. That one gets its own name back.
+    /// Generate a table whose file name is taken by another table. That other table then gets its
+    /// own name back.
     Rename(Wanted),
-    /// Let the file be read, or else replace it.
+    /// Change the file's permissions so that it can be read, or else generate it again.
     AllowReading(Wanted),
     /// Use a newer version of the library, or else replace the file.
     Upgrade(Option<Wanted>),
@@ -60,13 +62,15 @@ pub enum Remedy {
     },
     /// Solve the part that is needed, or wait for it.
     SolvePartFirst,
-    /// Make the same request again, which goes on where it stopped.
+    /// Make the same request again. It will go on from where it stopped.
     AskAgain,
-    /// Follow the [advice](super::Error::advice), or else read the input as boards of another shape.
+    /// Follow the [advice](super::Error::advice), or else read the input as boards of another
+    /// shape.
     OtherShape,
     /// Read the input as that of the other contest game.
     OtherGame,
-    /// Read the input as a position on each line, or else in one of the layouts that have these names.
+    /// Read the input as a position on each line, or else in one of the layouts that have these
+    /// names.
     NameLayout(Vec<String>),
     /// Allow more [effort](crate::Job::effort), or ask for less.
     RaiseEffort,
@@ -79,15 +83,15 @@ impl Remedy {
     }
 }
 
-/// Tables to generate.
+/// The tables that a [`Remedy`] asks the user to generate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wanted {
-    /// The game and the size of each.
+    /// The game and the size of each table.
     pub tables: Vec<GameWords>,
     /// The folder to write them into.
     pub folder: PathBuf,
-    /// Whether the file that is there would be kept unless it is forced out.
+    /// Whether generating must be forced, because the file that is there would otherwise be kept.
     pub force: bool,
 }
 
@@ -97,20 +101,24 @@ impl Wanted {
     }
 }
 
-/// A game, and perhaps the size of a table of it, in the words that a user would type. What is as usual is
-/// left out. Errors lie below the games, and so hold these words in place of a game.
+/// A game, and perhaps the size of a table of it, in the words that a user would type. A field is
+/// `None` where the default applies.
+///
+/// An error holds these words in place of a [`Game`](crate::Game), because the module of errors may
+/// not depend on that of games.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GameWords {
-    /// `brom`, `grid`, `bowling`, `heap` or `graph`.
+    /// The word for the family, which is `brom`, `grid`, `bowling`, `heap` or `graph`.
     pub family: &'static str,
-    /// The game within its family, like `cram` or `0.137`. For bowling it is K, and for brom it is empty.
+    /// The game within its family, like `cram` or `0.137`. For bowling it is K, and for brom it is
+    /// empty.
     pub name: String,
-    /// Like `5x6`.
+    /// The size of the board, like `5x6`.
     pub board: Option<String>,
-    /// `misere` or `normal`.
+    /// The rule, which is `misere` or `normal`.
     pub rule: Option<String>,
-    /// `value` or `distance`.
+    /// The measure, which is `value` or `distance`.
     pub measure: Option<String>,
     /// Whether the table of a board is packed.
     pub packed: bool,

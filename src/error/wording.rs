@@ -1,4 +1,5 @@
-//! Remedies in words, for a shell or for Python. No other part of the library names a command or a flag.
+//! Remedies in words, for a shell or for Python. No other part of the library names a command or a
+//! flag.
 //!
 //! A command that a remedy shows works when it is pasted. Where no such command can be spelled, the
 //! error's plain advice stands.
@@ -10,8 +11,8 @@ use super::{Error, ErrorKind, GameWords, Remedy, Wanted};
 use crate::system::folders::{DEFAULT_FOLDER, named_folder};
 use crate::text::printable;
 
-/// Bowling's tables up to this length take no time, so one command makes them all to the longest of them.
-/// Making a larger one longer than it need be can cost hours.
+/// Bowling's tables up to this length take no time, so one command makes them all to the longest of
+/// them. Making a larger one longer than it need be can cost hours.
 const SHORT_BOWLING: u32 = 1 << 16;
 
 /// Who reads an error, and so which commands and settings its remedy may name.
@@ -27,7 +28,8 @@ pub enum Audience {
 }
 
 impl Error {
-    /// The place and the cause, and then on the last line the remedy, in the words of this audience.
+    /// The whole message for this audience: where the failure happened and why, and on the last
+    /// line what to do about it.
     pub fn worded(&self, audience: Audience) -> String {
         let remedy = self.remedy().and_then(|remedy| audience.say(remedy, self));
         self.lines(remedy.as_deref().or(self.advice()))
@@ -98,7 +100,8 @@ impl Audience {
                 format!("raise {memory} to at least {mebibytes}MiB{}", if *is_for_plan { or } else { "" })
             }
             Remedy::RaiseEffort => format!("{advice} with {effort}, which is 1 by default"),
-            // Python solves single parts only as the tasks of a cluster, after those that they need.
+            // Python solves single parts only as the tasks of a cluster, after those that they
+            // need.
             Remedy::SolvePartFirst if self == Self::Python => {
                 "check that every worker sees the same folder".into()
             }
@@ -191,8 +194,8 @@ impl Wanted {
 }
 
 impl GameWords {
-    /// The program's command for this game, like `nimtab explain grid cram --rule misere` for the verb `explain`.
-    /// It is `None` if the game's name cannot be pasted into a shell.
+    /// The program's command for this game, like `nimtab explain grid cram --rule misere` for the
+    /// verb `explain`. It is `None` if the game's name cannot be pasted into a shell.
     pub fn command(&self, verb: &str) -> Option<String> {
         let Self { family, name, board, rule, measure, packed, up_to } = self;
         let is_bowling = *family == "bowling";

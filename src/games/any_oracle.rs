@@ -1,33 +1,38 @@
-//! The oracle of any game, and how far it must reach.
+//! [`AnyOracle`], which wraps the oracle of any family, and [`Reach`], which says what an oracle
+//! must be able to answer.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{Game, Move, Position, function, graph, grid, heap, in_family};
 use crate::error::{ErrorKind, Result};
-use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome};
-use crate::search::groups::Searched;
+use crate::oracle::{Choice, Measure, Method, MoveList, Oracle, Outcome};
+use crate::search::components::Searched;
 use crate::system::job::Job;
 
-/// What an oracle must answer. A position [converts](From) into the reach that it needs.
+/// The positions that you will ask an oracle about, so that a [`Catalog`](crate::Catalog) can
+/// choose a table that is large enough. To ask about one position, [convert](From) a reference to
+/// it into a `Reach`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reach {
     /// This position on a grid, and all that play from it can reach.
-    Pieces(grid::Field),
+    Pieces(grid::LargeBoard),
     /// Any position of a board of this shape.
     Board(grid::Shape),
-    /// Every position of such a board in turn, as for counting them. That is slow in a larger table.
+    /// Every position of a board of this shape, one after another, as for counting them. That would
+    /// be slow in the table of a larger board.
     Scan(grid::Shape),
     /// The positions whose heaps are at most this large. Some of them may need a search.
     Heap(u64),
-    /// Each heap up to this one with no search, as for listing them. With `None`, as far as the longest
-    /// table goes.
+    /// Each single heap up to this size, as for listing their values. None of them may need a
+    /// search. With `None`, the heaps go as far as the longest table.
     Sequence(Option<u32>),
     /// This position of a function's game, and all that play from it can reach.
     Numbers(Vec<u64>),
-    /// Each heap of a function within these bounds, as for listing them. Under the normal rule, one table has them
-    /// all. With `None`, as far as the largest table goes, or else about the [standard](function::UpTo::standard) bounds.
+    /// Each single heap of a function within these bounds, as for listing their values. Under the
+    /// normal rule, one table must have them all. With `None`, the heaps go as far as the largest
+    /// table, or else to about the [standard](function::UpTo::standard) bounds.
     Within(Option<function::UpTo>),
     /// This graph, and all that play from it can reach.
     Graph(graph::Graph),
@@ -36,7 +41,7 @@ pub enum Reach {
 impl From<&Position> for Reach {
     fn from(position: &Position) -> Self {
         match position {
-            Position::Grid(field) => Self::Pieces(field.clone()),
+            Position::Grid(large_board) => Self::Pieces(large_board.clone()),
             Position::Row(row) => Self::Heap(row.longest_run().into()),
             Position::Heaps(heaps) => Self::Heap(heaps.iter().copied().max().unwrap_or(0)),
             Position::Function(numbers) => Self::Numbers(numbers.clone()),
@@ -45,8 +50,8 @@ impl From<&Position> for Reach {
     }
 }
 
-/// The [`Oracle`] of any [`Game`], as a [`Catalog`](crate::Catalog) gives it. Clones are cheap, and threads can
-/// share it.
+/// The [`Oracle`] of any [`Game`], as a [`Catalog`](crate::Catalog) gives it. Clones are cheap, and
+/// threads can share it.
 #[derive(Clone, Debug)]
 pub struct AnyOracle {
     game: Game,
@@ -76,7 +81,8 @@ impl AnyOracle {
         Self { game: game.clone(), own: Own::Function(solution) }
     }
 
-    /// The oracle of a game on heaps or on a row, from the solution of its heaps. It fails if that solves another game.
+    /// The oracle of a game on heaps or on a row, from the solution of its heaps. It fails if that
+    /// solves another game.
     pub fn from_heaps(game: &Game, solution: heap::Solution) -> Result<Self> {
         let fits = game.code().as_ref() == Some(solution.rules()) && game.rule() == solution.rule();
         fits.then(|| Self::on_heaps(game, solution)).ok_or_else(|| game.mismatch())
@@ -91,10 +97,11 @@ impl AnyOracle {
         Self { game: game.clone(), own }
     }
 
-    /// Whether it answers this too, so that the catalog need not be asked again.
+    /// Whether this oracle answers the positions of `reach` too, so that you need not ask the
+    /// catalog again.
     pub fn covers(&self, reach: &Reach) -> bool {
         match (&self.own, reach) {
-            (Own::Grid(solution), Reach::Pieces(field)) => solution.covers(field),
+            (Own::Grid(solution), Reach::Pieces(large_board)) => solution.covers(large_board),
             (_, Reach::Board(shape)) => {
                 self.table().is_some_and(|it| it.covers(grid::Board::full(*shape)))
             }
@@ -104,8 +111,9 @@ impl AnyOracle {
         }
     }
 
-    /// Whether it [covers](Self::covers) `reach`, or has now solved that too. An oracle that searches is worth keeping
-    /// for the next question, since it remembers what it has found. The job hears of the progress.
+    /// Tries to make this oracle answer the positions of `reach` too, and tells whether it now
+    /// does. An oracle that searches is worth extending, since it remembers what it has found. The
+    /// job hears of the progress.
     pub fn extend_to(&self, reach: &Reach, job: &Job<'_>) -> Result<bool> {
         match (&self.own, reach) {
             _ if self.covers(reach) => Ok(true),
@@ -132,12 +140,13 @@ impl AnyOracle {
         }
     }
 
-    /// The table of a board, for look-ups in bulk. There is one whenever a whole board was asked for.
+    /// The table of a board, for look-ups in bulk. There is one whenever a whole board was asked
+    /// for.
     pub fn table(&self) -> Option<&grid::Table> {
         if let Own::Grid(solution) = &self.own { solution.table() } else { None }
     }
 
-    /// What answers the heaps, if the game is played on heaps or on a row.
+    /// The family's own oracle, if the game is played on heaps or on a row of pins.
     pub fn heaps(&self) -> Option<&heap::Solution> {
         match &self.own {
             Own::Grid(_) | Own::Function(_) | Own::Graph(_) => None,
@@ -146,7 +155,7 @@ impl AnyOracle {
         }
     }
 
-    /// What answers the heaps, if the game is given by a function.
+    /// The family's own oracle, if the game is given by a function.
     pub fn function(&self) -> Option<&function::Solution> {
         if let Own::Function(solution) = &self.own { Some(solution) } else { None }
     }
@@ -180,7 +189,7 @@ impl Oracle for AnyOracle {
         in_family!(Own: &self.own, own, position, _ => own.worth(position), else Err(self.game.mismatch()))
     }
 
-    fn winning_moves(&self, position: &Position, limit: usize) -> Result<Listed<Move>> {
+    fn winning_moves(&self, position: &Position, limit: usize) -> Result<MoveList<Move>> {
         in_family!(Own: &self.own, own, position, wrap => Ok(own.winning_moves(position, limit)?.map(wrap)),
             else Err(self.game.mismatch()))
     }
@@ -190,7 +199,7 @@ impl Oracle for AnyOracle {
             else Err(self.game.mismatch()))
     }
 
-    fn options(&self, position: &Position, limit: usize) -> Result<Listed<Choice<Move>>> {
+    fn options(&self, position: &Position, limit: usize) -> Result<MoveList<Choice<Move>>> {
         in_family!(Own: &self.own, own, position, wrap => {
             let options = own.options(position, limit)?;
             Ok(options.map(|Choice { taken, wins, number }| Choice { taken: wrap(taken), wins, number }))

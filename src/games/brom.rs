@@ -1,4 +1,5 @@
-//! brom, the contests' name for Piet Hein's TacTix: the short way to its tables.
+//! The shortest way to the tables of TacTix, which contests call brom. The module [`grid`] has the
+//! same for any game on a board.
 //!
 //! ```
 //! use nimtab::brom::{Rule, Table};

@@ -1,7 +1,7 @@
 //! The families of games, and the one value that names any game.
 //!
-//! Each family has its own types for rules, positions, moves and oracles. A [`Game`] wraps any of them, so
-//! that a front end needs only one path for all.
+//! Each family has its own types for rules, positions, moves and oracles. A [`Game`] wraps any of
+//! them, so that a front end needs only one path for all.
 
 mod any_oracle;
 pub mod brom;
@@ -39,7 +39,8 @@ pub enum Family {
 }
 
 impl Family {
-    /// Reads any game on heaps: a [`heap::Code`] like `kayles`, or a [`function::Function`] like `wythoff`.
+    /// Reads any game on heaps: a [`heap::Code`] like `kayles`, or a [`function::Function`] like
+    /// `wythoff`.
     pub fn on_heaps(name: &str) -> Result<Self> {
         if function::is_function(name) {
             name.parse().map(Self::Function)
@@ -95,7 +96,8 @@ impl FromStr for Family {
 
 /// Any game: its rules, who wins when no move is left, and what is asked of its positions.
 ///
-/// It is read from and printed as the program's words, with any rule and measure that are not the usual ones:
+/// It is read from and printed as the program's words, with any rule and measure that are not the
+/// usual ones:
 ///
 /// ```
 /// use nimtab::{Game, Rule, Rules};
@@ -113,12 +115,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// The game of these rules. With no `rule`, it has its usual one, which is misère only for TacTix.
+    /// Makes a game from its rules. With no `rule`, it has its usual one, which is misère only for
+    /// TacTix.
     ///
     /// # Errors
     ///
-    /// Heaps and rows have no distances, and under the misère rule no values. A game of coins has only the normal rule,
-    /// and one that is only searched has no distances.
+    /// Heaps and rows have no distances, and under the misère rule no values. A game of coins has
+    /// only the normal rule, and one that is only searched has no distances.
     pub fn new(family: Family, rule: Option<Rule>, measure: Measure) -> Result<Self> {
         let rule = rule.unwrap_or(family.usual_rule());
         match (&family, measure, rule) {
@@ -152,7 +155,7 @@ impl Game {
         Family::Row(heap::Pins::new(k)).into()
     }
 
-    /// Its rules.
+    /// The rules of the game, in the type of its own family.
     pub fn family(&self) -> &Family {
         &self.family
     }
@@ -167,7 +170,7 @@ impl Game {
         self.measure
     }
 
-    /// The game on a board of this shape, if it is played on a grid.
+    /// This game on a board of `shape`. It fails unless the game is played on a grid.
     pub fn on(&self, shape: grid::Shape) -> Result<grid::Game> {
         let Family::Grid(ruleset) = &self.family else {
             return Err(Error::input(format!("{self} is not played on a board")));
@@ -199,7 +202,7 @@ impl Game {
         if let Family::Function(function) = &self.family { Some(function) } else { None }
     }
 
-    /// The position whose heaps have these numbers, if the game is played on heaps.
+    /// The position whose heaps have these numbers. It fails unless the game is played on heaps.
     pub fn heaps(&self, numbers: Vec<u64>) -> Result<Position> {
         match &self.family {
             Family::Heaps(_) => Ok(Position::Heaps(numbers)),
@@ -279,19 +282,20 @@ impl FromStr for Game {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Position {
     /// Pieces on a board.
-    Grid(grid::Field),
+    Grid(grid::LargeBoard),
     /// A row of pins.
     Row(heap::Row),
     /// The sizes of some heaps.
     Heaps(Vec<u64>),
-    /// The numbers of some heaps of a function, end to end.
+    /// The numbers of some heaps of a function, one heap after another.
     Function(Vec<u64>),
     /// A graph.
     Graph(graph::Graph),
 }
 
 impl Position {
-    /// The numbers of its heaps, end to end. A board, a row and a graph have none.
+    /// The numbers of the position's heaps, one heap after another. It is empty for a board, a row
+    /// of pins or a graph.
     pub fn numbers(&self) -> &[u64] {
         match self {
             Self::Heaps(numbers) | Self::Function(numbers) => numbers,
@@ -303,15 +307,15 @@ impl Position {
 /// A move of any [`Game`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Move {
-    /// The emptying of some cells.
+    /// A move that empties some cells of a board.
     Grid(grid::Move),
-    /// The taking of adjacent pins.
+    /// A move that takes adjacent pins from a row.
     Row(heap::RowMove),
-    /// Taking from one heap.
+    /// A move that takes from one heap, and may split it.
     Heaps(heap::Move),
-    /// Putting one of a function's options in the place of its heap.
+    /// A move that replaces a heap by one of the options that a function lists.
     Function(function::Move),
-    /// The choice of a vertex or of an edge.
+    /// A move that chooses a vertex or an edge of a graph.
     Graph(graph::Move),
 }
 
@@ -327,8 +331,9 @@ impl fmt::Display for Move {
     }
 }
 
-/// Evaluates `$body` with `$own` as the family's own rules or oracle, and `$position` as its own position. There
-/// `$wrap` turns its own move into a [`Move`]. With a position of another family, this gives `$otherwise`.
+/// Evaluates `$body` with `$own` as the family's own rules or oracle, and `$position` as its own
+/// position. There `$wrap` turns its own move into a [`Move`]. With a position of another family,
+/// this gives `$otherwise`.
 macro_rules! in_family {
     ($kind:ident: $value:expr, $own:ident, $position:ident, $wrap:pat => $body:expr, else $otherwise:expr) => {
         match ($value, $position) {
@@ -388,8 +393,8 @@ impl Rules for Game {
 
     fn after(&self, position: &Position, taken: &Move) -> Result<Position> {
         match (&self.family, position, taken) {
-            (Family::Grid(rules), Position::Grid(field), Move::Grid(taken)) => {
-                rules.after(field, taken).map(Position::Grid)
+            (Family::Grid(rules), Position::Grid(large_board), Move::Grid(taken)) => {
+                rules.after(large_board, taken).map(Position::Grid)
             }
             (Family::Row(rules), Position::Row(row), Move::Row(taken)) => {
                 rules.after(row, taken).map(Position::Row)
@@ -416,20 +421,22 @@ impl Rules for Game {
         in_family!(Family: &self.family, own, position, _ => own.is_over(position), else true)
     }
 
-    fn parts<'a>(&'a self, position: &'a Position) -> impl Iterator<Item = Position> + 'a {
+    fn components<'a>(&'a self, position: &'a Position) -> impl Iterator<Item = Position> + 'a {
         match (&self.family, position) {
-            (Family::Grid(rules), Position::Grid(field)) => {
-                boxed(rules.parts(field).map(Position::Grid))
+            (Family::Grid(rules), Position::Grid(large_board)) => {
+                boxed(rules.components(large_board).map(Position::Grid))
             }
-            (Family::Row(rules), Position::Row(row)) => boxed(rules.parts(row).map(Position::Row)),
+            (Family::Row(rules), Position::Row(row)) => {
+                boxed(rules.components(row).map(Position::Row))
+            }
             (Family::Heaps(rules), Position::Heaps(heaps)) => {
-                boxed(rules.parts(heaps).map(Position::Heaps))
+                boxed(rules.components(heaps).map(Position::Heaps))
             }
             (Family::Function(rules), Position::Function(numbers)) => {
-                boxed(rules.parts(numbers).map(Position::Function))
+                boxed(rules.components(numbers).map(Position::Function))
             }
             (Family::Graph(rules), Position::Graph(graph)) => {
-                boxed(rules.parts(graph).map(Position::Graph))
+                boxed(rules.components(graph).map(Position::Graph))
             }
             _ => boxed([].into_iter()),
         }

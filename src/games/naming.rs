@@ -16,13 +16,14 @@ pub(super) fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) 
     (similarity > LEAST_SIMILARITY).then_some(name)
 }
 
-/// What stands in a file's name for rules that are too long: the first half of their SHA-256, in hexadecimal.
+/// What stands in a file's name for rules that are too long: the first half of their SHA-256, in
+/// hexadecimal.
 pub(super) fn digest(rules: &[u8]) -> String {
     Sha256::digest(rules)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The definition of some rules, with the name that they were asked for by. Two are compared by their
-/// definitions alone, so `kayles` equals `0.77`.
+/// The definition of some rules, with the name that they were asked for by. Two are compared by
+/// their definitions alone, so `kayles` equals `0.77`.
 #[derive(Clone, Debug)]
 pub(super) struct Named<D> {
     pub(super) definition: D,

@@ -1,14 +1,14 @@
 //! Primes and divisors of 64-bit numbers. Each function adds its work to a count of `steps`.
 //!
-//! A small number is looked up in a sieve. A larger one is tested by Miller and Rabin's method, and split by
-//! Pollard's rho.
+//! A small number is looked up in a sieve. A larger one is tested by Miller and Rabin's method, and
+//! split by Pollard's rho.
 
 use std::sync::LazyLock;
 
 /// The sieve reaches just below this.
 pub(super) const SIEVED: u64 = 1 << 20;
-/// No composite number of 64 bits passes the test to all these bases, as Sorenson and Webster have shown. Nor does one
-/// below 2^32 pass it to the first five.
+/// No composite number of 64 bits passes the test to all these bases, as Sorenson and Webster have
+/// shown. Nor does one below 2^32 pass it to the first five.
 const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 const STEPS_OF_DIVISION: u64 = 6;
 /// The steps for a greatest common divisor or a square root.

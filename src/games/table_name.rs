@@ -1,4 +1,5 @@
-//! What a file name says that a table is.
+//! Reads from a file's name which game and size its table is for, so that the catalog need not open
+//! every file.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! Whether the memory and the disk will suffice, asked before the work starts.
+//! Checks that there is enough memory and disk for a table, before the work on it starts.
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
@@ -17,7 +17,8 @@ pub(super) struct Needs {
     pub(super) file: u64,
     /// All files that are there at once.
     pub(super) disk: u64,
-    /// Where `disk` is a guess, the least that it can be. Only the lack of this is a reason to refuse.
+    /// Where `disk` is a guess, the least that it can be. Only the lack of this is a reason to
+    /// refuse.
     pub(super) least_disk: u64,
 }
 

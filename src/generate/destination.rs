@@ -1,4 +1,5 @@
-//! The folder during one request, and what becomes of the files that are already in it.
+//! The folder that a request writes into. It decides whether a file that is already there is kept,
+//! replaced or renamed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ const OVERHEAD: u64 = 4 << 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Generated {
-    /// Its file.
+    /// The file of the table or the part.
     pub path: PathBuf,
     /// Whether the file was there already with all its checksums good, and was left alone.
     pub kept: bool,

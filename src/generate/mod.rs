@@ -1,4 +1,4 @@
-//! Making tables in a folder.
+//! The [`Generator`], which solves games and writes their tables into a folder.
 
 mod budget;
 mod destination;
@@ -32,9 +32,9 @@ use crate::text::grouped;
 ///
 /// # Errors
 ///
-/// A request fails at once with [`Resources`](crate::ErrorKind::Resources) if the memory or the disk
-/// would not suffice. After [`Interrupted`](crate::ErrorKind::Interrupted), the same request goes on
-/// from whatever was saved.
+/// A request fails at once with [`Resources`](crate::ErrorKind::Resources) if the memory or the
+/// disk would not suffice. After [`Interrupted`](crate::ErrorKind::Interrupted), the same request
+/// goes on from whatever was saved.
 #[derive(Clone, Copy, Debug)]
 pub struct Generator<'a> {
     settings: Settings<'a>,
@@ -73,7 +73,8 @@ impl<'a> Generator<'a> {
         Ok(tables)
     }
 
-    /// Solves a board, for the game's measure. Past [`MOST_RAW_CELLS`], it is [`packed_grid`](Self::packed_grid).
+    /// Solves a board, and writes the table of whatever the game measures. A board of over
+    /// [`MOST_RAW_CELLS`] cells is packed, as by [`packed_grid`](Self::packed_grid).
     pub fn grid(&self, game: &Game) -> Result<Generated> {
         if game.shape().cells() > MOST_RAW_CELLS {
             return self.packed_grid(game);
@@ -81,12 +82,13 @@ impl<'a> Generator<'a> {
         Destination::new(self.settings).board(&grid::Name::of(game, false)?, &self.job)
     }
 
-    /// As [`grid`](Self::grid), but writes a [packed](grid::Table::is_packed) table. That solves only
-    /// one position of each symmetry class, in a quarter or an eighth of the memory.
+    /// As [`grid`](Self::grid), but writes a [packed](grid::Table::is_packed) table. That solves
+    /// only one position of each symmetry class, in a quarter or an eighth of the memory.
     ///
     /// A board that does not fit the job's [memory](Job::memory) is solved in parts, which are kept
-    /// in the folder until they are joined. If a [plan](Self::grid_plan) is there, it goes on from that
-    /// plan's finished parts, even under [`force`](Self::force). The table is the same either way.
+    /// in the folder until they are joined. If a [plan](Self::grid_plan) is there, it goes on from
+    /// that plan's finished parts, even under [`force`](Self::force). The table is the same either
+    /// way.
     pub fn packed_grid(&self, game: &Game) -> Result<Generated> {
         Request::new(&Destination::new(self.settings), game, &self.job)?.table()
     }
@@ -125,8 +127,8 @@ impl<'a> Generator<'a> {
         sequence::all(&Destination::new(self.settings), &names, &self.job)
     }
 
-    /// Computes the value of each heap of a function within `up_to`. It saves no checkpoint, so an interrupted run
-    /// starts again.
+    /// Computes the value of each heap of a function within `up_to`. It saves no checkpoint, so an
+    /// interrupted run starts again.
     pub fn function(
         &self,
         function: &function::Function,
@@ -145,14 +147,16 @@ impl<'a> Generator<'a> {
         })
     }
 
-    /// Makes what answers a game under the misère rule, for the heaps to `up_to` or until it proves a period. That
-    /// is its [quotient](heap::Quotient), or for a [subtraction game](Code::is_subtraction) its ordinary sequence. It
-    /// goes on from the longest table in the folder.
+    /// Makes what answers a game under the misère rule, for the heaps to `up_to` or until it proves
+    /// a period. That is its [quotient](heap::Quotient), or for a [subtraction
+    /// game](Code::is_subtraction) its ordinary sequence. It goes on from the longest table in the
+    /// folder.
     ///
     /// # Errors
     ///
-    /// [`GaveUp`](crate::Reason::GaveUp) if some heap takes more than the job's [effort](Job::effort). Then, as after
-    /// an interruption, the heaps that were finished are a table at the error's [path](Error::path).
+    /// [`GaveUp`](crate::Reason::GaveUp) if some heap takes more than the job's
+    /// [effort](Job::effort). Then, as after an interruption, the heaps that were finished are a
+    /// table at the error's [path](Error::path).
     pub fn misere(&self, code: &Code, up_to: u32) -> Result<Generated> {
         match code.is_subtraction() {
             true => Ok(self.heap(std::slice::from_ref(code), up_to)?.remove(0)),

@@ -1,4 +1,5 @@
-//! One run over the parts of a plan. It makes again any part that turns out to be damaged.
+//! Solves the parts of a plan one after another, and makes any part again that turns out to be
+//! damaged.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -6,7 +7,7 @@ use std::collections::BTreeSet;
 use super::destination::unless_unsound;
 use super::packed::Request;
 use crate::error::{Error, ErrorKind, Reason, Remedy, Result};
-use crate::games::grid::{BoardInParts, Cut, Shelf};
+use crate::games::grid::{BoardInParts, Cut, PartCache};
 use crate::system::job::{Event, Gauge, Job};
 
 pub(super) struct Run<'a> {
@@ -16,13 +17,14 @@ pub(super) struct Run<'a> {
     solves_all: bool,
     /// A part that fails a second time is given up on, since the disk must be at fault.
     mended: RefCell<BTreeSet<u64>>,
-    /// The job and the memory for solving. They are sized once, since the shelf then uses up what was free.
-    means: Cell<Option<(Job<'a>, Shelf)>>,
+    /// The job and the memory for solving. They are sized once, since the cache then uses up what
+    /// was free.
+    resources: Cell<Option<(Job<'a>, PartCache)>>,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(request: &'a Request<'a>, parts: &'a BoardInParts, solves_all: bool) -> Self {
-        Self { request, parts, solves_all, mended: RefCell::default(), means: Cell::default() }
+        Self { request, parts, solves_all, mended: RefCell::default(), resources: Cell::default() }
     }
 
     /// Solves the parts that are missing, joins all into the table, and removes them. It follows
@@ -67,7 +69,7 @@ impl<'a> Run<'a> {
     }
 
     fn join(&self) -> Result<()> {
-        self.means.take();
+        self.resources.take();
         self.mending(|| {
             // Each part is moved, and then read back.
             let gauge = self.gauge(2 * self.parts.cut.shape().positions());
@@ -99,20 +101,22 @@ impl<'a> Run<'a> {
             part: &self.parts.id(top).to_string(),
         })?;
         self.mending(|| {
-            let (job, mut shelf) = self.means.take().map_or_else(|| self.size_means(), Ok)?;
-            // After a failure the shelf is dropped, so that mending finds its memory free.
-            self.parts.solve(top, &mut shelf, &job, gauge)?;
-            self.means.set(Some((job, shelf)));
+            let (job, mut cache) =
+                self.resources.take().map_or_else(|| self.size_resources(), Ok)?;
+            // After a failure the cache is dropped, so that mending finds its memory free.
+            self.parts.solve(top, &mut cache, &job, gauge)?;
+            self.resources.set(Some((job, cache)));
             Ok(())
         })
     }
 
-    fn size_means(&self) -> Result<(Job<'a>, Shelf)> {
+    fn size_resources(&self) -> Result<(Job<'a>, PartCache)> {
         let (job, taken) = self.request.job_for(&self.parts.cut)?;
-        // Other runs share the machine with one that solves a single part, so that takes more only if it is told to.
+        // Other runs share the machine with one that solves a single part, so that takes more only
+        // if it is told to.
         let may_spare = self.solves_all || job.memory.is_some();
         let bound = if may_spare { self.request.bound(&self.parts.cut) } else { taken };
-        Ok((job, Shelf::new(bound.saturating_sub(taken))))
+        Ok((job, PartCache::new(bound.saturating_sub(taken))))
     }
 
     /// Runs `work` until it no longer fails through the fault of a part that can be made again.

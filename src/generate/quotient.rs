@@ -1,4 +1,5 @@
-//! The run for a misère quotient. However it ends, it leaves a sound table of the heaps that it finished.
+//! Generates a misère quotient. However the run ends, it leaves a sound table of the heaps that it
+//! finished.
 
 use super::destination::{Destination, Generated, unless_unsound};
 use crate::catalog::{Location, OpenTable};

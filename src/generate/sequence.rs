@@ -1,8 +1,8 @@
-//! The runs for sequences: several side by side, each from where an earlier one stopped.
+//! Generates sequences, several side by side. Each goes on from where an earlier run stopped.
 //!
 //! A run starts from an earlier table or from a checkpoint. A table's values are taken on trust. A
-//! checkpoint may hold such values from a table that was later found wrong and made again, so it counts
-//! only if a table still has the same values, or if they pass the proof.
+//! checkpoint may hold such values from a table that was later found wrong and made again, so it
+//! counts only if a table still has the same values, or if they pass the proof.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -24,7 +24,8 @@ use crate::table::file_len;
 /// Checkpoints come after a quarter of the time run so far, within these bounds.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(500);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(30);
-/// On a slow disk they come later still, so that a run computes this many times as long as it saves.
+/// On a slow disk they come later still, so that a run computes this many times as long as it
+/// saves.
 const WORK_PER_SAVE: u32 = 20;
 /// A run is sized up once it has this many values, and again when they widen. Most periods are
 /// proved before, and then neither memory nor disk depends on the length asked for. A shorter run
@@ -249,7 +250,8 @@ fn agree(one: &dyn Values, other: &dyn Values, count: usize) -> Result<bool> {
 /// Notes that a forced request has already made a table anew.
 ///
 /// A forced request keeps no table that it finds. If it is for several, it leaves a receipt beside
-/// each as that is finished, so that after an interruption the same request can go on with the others.
+/// each as that is finished, so that after an interruption the same request can go on with the
+/// others.
 struct Receipts {
     /// A checksum of the names of all its tables.
     request: u32,

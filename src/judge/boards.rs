@@ -1,4 +1,5 @@
-//! brom input: a count, then lines that each hold one row or whole boards.
+//! Reads a contest's file of boards. It has a count, and then lines that each hold one row or some
+//! whole boards.
 
 use super::case::{ALL_VOID, Sink};
 use super::count::{CaseCount, count_missing};
@@ -15,8 +16,9 @@ const BATCH: usize = 1024;
 
 /// Hands the boards' numbers to `answer`, each once its last line has ended soundly.
 ///
-/// If the count is missing, a first row like `11000` reads as one, and shifts every board. That shows only
-/// when the cases run out, so after such a count the answers are held back, for [`settled`].
+/// If the count is missing, a first row like `11000` reads as one, and shifts every board. That
+/// shows only when the cases run out, so after such a count the answers are held back, for
+/// [`settled`].
 pub(super) fn read(
     lexer: &mut Lexer<'_>,
     shape: Shape,
@@ -50,8 +52,8 @@ pub(super) fn read(
     }
 }
 
-/// How the reading `ended`, once all its boards have gone to `sink`. Their answers are dropped if the
-/// count may have been missing.
+/// How the reading `ended`, once all its boards have gone to `sink`. Their answers are dropped if
+/// the count may have been missing.
 pub(super) fn settled(ended: Result<()>, sink: &dyn Sink) -> Result<()> {
     ended.map_err(|error| match error.reason() {
         Some(Reason::MissingCount) => sink.retract(error, ALL_VOID),
@@ -198,8 +200,8 @@ impl<'a, 'b> BoardReader<'a, 'b> {
     }
 }
 
-/// Boards of one shape that wait to be looked up together, which in a packed table shares the unpacking of their
-/// blocks, and reads the file in order.
+/// Boards of one shape that wait to be looked up together, which in a packed table shares the
+/// unpacking of their blocks, and reads the file in order.
 pub(super) struct Held<'a> {
     sink: &'a dyn Sink,
     table: Option<(Table, Shape)>,

@@ -1,4 +1,5 @@
-//! Which of the contests' layouts of heaps some lines may have, when nobody has named one.
+//! Works out which contest layouts some lines of heaps could have, when the user has named none. If
+//! they could have one, the input is ambiguous.
 
 use super::format::Layout;
 use crate::error::{Error, Remedy};

@@ -32,11 +32,12 @@ pub(super) enum Case<'a> {
 /// What [`Sink::retract`] says if the input was misread from its start.
 pub(super) const ALL_VOID: &str = "the answers printed are void";
 
-/// Where the cases go: to be printed, or to be compared.
+/// Receives each case with its answer. One sink prints the answers, and another compares them with
+/// a solution's.
 pub(super) trait Sink {
     fn case(&self, case: Case<'_>) -> Result<()>;
 
-    /// Many boards at once, by their numbers. There may be fewer outcomes than boards.
+    /// Takes many boards at once, by their numbers. There may be fewer outcomes than boards.
     fn boards(&self, shape: Shape, numbers: &[u64], outcomes: &[Outcome]) -> Result<()> {
         let mut boards = numbers.iter().zip(outcomes);
         boards.try_for_each(|(&number, &outcome)| {
@@ -44,7 +45,7 @@ pub(super) trait Sink {
         })
     }
 
-    /// Stands in for the answer to a line that has this fault.
+    /// Takes the error of a bad line, in place of its answer.
     fn unanswered(&self, error: &Error) -> Result<()> {
         Err(error.clone())
     }
@@ -59,8 +60,8 @@ pub(super) trait Sink {
         Ok(())
     }
 
-    /// Drops the answers that were held back, since `error` shows that they may be wrong. If some could
-    /// not wait, the error gains `void`, which tells the user what to throw away.
+    /// Drops the answers that were held back, since `error` shows that they may be wrong. If some
+    /// could not wait, the error gains `void`, which tells the user what to throw away.
     fn retract(&self, error: Error, _void: &str) -> Error {
         error
     }
@@ -167,7 +168,8 @@ fn mary(row: &Row, best: Option<RowMove>, out: &mut impl Write) -> io::Result<()
     out.write_all(b"\n\n")
 }
 
-/// A row and a move. The move is made in the digits on their way out, which spares a copy of a long row.
+/// A row and a move. The move is made in the digits on their way out, which spares a copy of a long
+/// row.
 struct RowAfter<'a>(&'a Row, RowMove);
 
 impl RowAfter<'_> {

@@ -1,4 +1,4 @@
-//! Numbers in the input, and the count of cases against the cases that come.
+//! Reads the numbers in a contest's file, and checks that it has as many cases as its count says.
 
 use std::ops::RangeInclusive;
 

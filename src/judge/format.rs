@@ -1,4 +1,5 @@
-//! What an input holds, and how it is laid out.
+//! The [`Format`] of an input, which says what game it holds, how its cases are laid out, and how
+//! they are answered.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,7 +11,7 @@ use crate::games::{Family, Game};
 use crate::rules::Rule;
 use crate::text::printable;
 
-/// How the cases of an input follow each other. `docs/input.md` has an example of each.
+/// How the cases of an input follow each other. `docs/manual/input.md` has an example of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layout {
@@ -18,18 +19,19 @@ pub enum Layout {
     Lines,
     /// On a grid: a count, and that many boards of this shape.
     Boards(Shape),
-    /// For bowling: a count, and for each case `N K` and a row. So the game's own K does not matter. Each case is
-    /// answered by the winner and Mary's move.
+    /// For bowling: a count, and for each case `N K` and a row. So the game's own K does not
+    /// matter. Each case is answered by the winner and Mary's move.
     CodeChef,
-    /// For bowling with K = 2: a count, and for each case N and a row of `I` and `X`. Each is answered by `WIN` or
-    /// `LOSE`.
+    /// For bowling with K = 2: a count, and for each case N and a row of `I` and `X`. Each is
+    /// answered by `WIN` or `LOSE`.
     HackerRank,
     /// On heaps: a count, and then a position on each line.
     Counted,
-    /// On heaps: a count, and then for each case the number of its heaps and their sizes, over any lines. A row
-    /// has the number of its places before it.
+    /// On heaps: a count, and then for each case the number of its heaps and their sizes, over any
+    /// lines. A row has the number of its places before it.
     Sized,
-    /// As `Sized`, with no count. The cases end with the input, or at a case of 0 heaps.
+    /// On heaps: for each case the number of its heaps and their sizes, with no count of cases. The
+    /// cases end with the input, or at a case of 0 heaps.
     Uncounted,
 }
 
@@ -68,7 +70,8 @@ impl FromStr for Layout {
 
 /// The game of an input, its layout, and the words of its answers.
 ///
-/// A case is answered by `winning` or `losing`, or by its number if the game measures values or distances.
+/// A case is answered by `winning` or `losing`, or by its number if the game measures values or
+/// distances.
 ///
 /// ```
 /// use nimtab::{Catalog, Format, Judge, Layout};
@@ -91,9 +94,11 @@ pub struct Format {
 }
 
 impl Format {
-    /// Input of `game` in this layout. With `None`, a game on a grid has boards of its usual shape, and bowling has
-    /// CodeChef's layout. Graphs have one on each line. Heaps then have a position on each line, and are refused if they could also be a contest's
-    /// file.
+    /// The format for input of `game` in this layout.
+    ///
+    /// With `None`, the layout depends on the game. A game on a grid has boards of its usual shape,
+    /// bowling has CodeChef's layout, and graphs have one on each line. Heaps have a position on
+    /// each line too, but are refused if they could also be a contest's file.
     ///
     /// # Errors
     ///
@@ -139,8 +144,8 @@ impl Format {
         Self { rows, ..self }
     }
 
-    /// Answers positions on heaps or on lines with other words, which must differ and be printable. JSON keeps its
-    /// own.
+    /// Replaces `winning` and `losing` by other words, in the answers to heaps or to a position on
+    /// each line. The words must differ and be printable. JSON is not affected.
     pub fn answers(self, winning: &str, losing: &str) -> Result<Self> {
         let words = [winning, losing].map(|word| word.trim().to_owned());
         if words[0] == words[1]
@@ -159,7 +164,8 @@ impl Format {
         self.game.function().map_or(1, |function| function.parameters().len())
     }
 
-    /// Fails with the reason unless a judge can [keep going](super::Judge::keep_going) after a bad case.
+    /// Fails with the reason unless a judge can [keep going](super::Judge::keep_going) after a bad
+    /// case.
     pub fn expect_to_keep_going(&self) -> Result<()> {
         Err(Error::input(match self.layout {
             _ if self.words.iter().any(|word| word.eq_ignore_ascii_case(UNANSWERED)) => {

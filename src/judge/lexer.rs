@@ -1,4 +1,4 @@
-//! What both games' input is made of: lines, separators, numbers and cells.
+//! Cuts a contest's file of boards or of rows into lines, separators, numbers and cells.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -181,8 +181,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Takes the character that starts with `first`, and gives it unless it is a non-breaking space, a
-    /// quote or a final Ctrl-Z.
+    /// Takes the character that starts with `first`, and gives it unless it is a non-breaking
+    /// space, a quote or a final Ctrl-Z.
     #[cold]
     fn take_unusual(&mut self, first: u8) -> Result<Option<Unexpected>> {
         // The buffer holds whole characters, and the first byte of one tells its length.
@@ -268,8 +268,8 @@ impl<'a> Lexer<'a> {
         Ok(digits)
     }
 
-    /// As [`digits`](Self::digits). It also takes what a spreadsheet may put after them: the `.0` of `3.0`,
-    /// and a closing quote.
+    /// As [`digits`](Self::digits). It also takes what a spreadsheet may put after them: the `.0`
+    /// of `3.0`, and a closing quote.
     pub(super) fn whole_number(&mut self) -> Result<String> {
         let digits = self.digits()?;
         if !digits.is_empty() && self.take_if(b'.')? {

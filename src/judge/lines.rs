@@ -1,4 +1,4 @@
-//! Input that is taken a line at a time.
+//! Reads input one line at a time, with a bound on the length of a line.
 
 use super::Warning;
 use super::case::Sink;
@@ -68,7 +68,8 @@ fn content<'a>(line: &'a str, fillers: &[char]) -> &'a str {
     if in_fields { line } else { rest }.trim_end_matches(|it| is_padding(it, fillers))
 }
 
-/// How many empty fields of a spreadsheet open `line`. Tabs count only if they also separate what follows.
+/// How many empty fields of a spreadsheet open `line`. Tabs count only if they also separate what
+/// follows.
 fn empty_fields_before(line: &str) -> usize {
     let rest = line.trim_start_matches(|it| is_filler(it) || it == '"');
     let lead = &line[..line.len() - rest.len()];
@@ -83,7 +84,8 @@ pub(super) fn lone_number(text: &str) -> Option<u64> {
     digits.parse().ok().filter(|number: &u64| number.to_string() == digits)
 }
 
-/// Tells whether the first line of boards or rows, like `10`, may rather be the count of the cases after it.
+/// Tells whether the first line of boards or rows, like `10`, may rather be the count of the cases
+/// after it.
 pub(super) struct PossibleCount {
     /// The most lines that one case of a contest could have.
     lines_a_case: u64,
@@ -128,7 +130,8 @@ pub(super) struct Lines<'a> {
     pub(super) count: Option<CaseCount>,
     /// Set if a first line that looks like a count is to get a warning.
     pub(super) possible_count: Option<PossibleCount>,
-    /// Whether every line must start with as many empty fields as the first. One more may be a missing heap.
+    /// Whether every line must start with as many empty fields as the first. One more may be a
+    /// missing heap.
     pub(super) start_alike: bool,
 }
 
@@ -137,8 +140,8 @@ impl<'a> Lines<'a> {
         Self { sink, keeps_going, count: None, possible_count: None, start_alike: false }
     }
 
-    /// Hands each line to `answer`, with what gives an error that line as its place. A line has at most `limit`
-    /// bytes.
+    /// Hands each line to `answer`, with what gives an error that line as its place. A line has at
+    /// most `limit` bytes.
     pub(super) fn each(
         self,
         lexer: &mut Lexer<'_>,

@@ -1,4 +1,4 @@
-//! The input of contest judges in, and the answers that they expect out.
+//! Reads the input that a contest's judge sends, and writes the answers that it expects.
 
 mod boards;
 mod candidates;
@@ -54,9 +54,9 @@ enum Arrival<'a> {
 /// Input is streamed, and answers are flushed before each read, so another program can ask one
 /// case at a time. After an error, the answers to the lines before it have been written.
 ///
-/// Some input shows only at its end that it was misread, such as a contest's file that was taken for a
-/// position on each line. Its answers are held back until then, or until a read
-/// [would wait](Judge::input_is_ready). If some had to be written, the error says that they are void.
+/// Some input shows only at its end that it was misread, such as a contest's file that was taken
+/// for a position on each line. Its answers are held back until then, or until a read [would
+/// wait](Judge::input_is_ready). If some had to be written, the error says that they are void.
 ///
 /// # Errors
 ///
@@ -104,23 +104,25 @@ impl<'a> Judge<'a> {
         Self { json, ..self }
     }
 
-    /// Takes the input for a file, whose end comes without waiting for an answer. After a missing table it then
-    /// reads on, so that the error's remedy has every table that the input needs. It also looks up many boards at
-    /// once in a packed table.
+    /// Tells the judge that the input is a file, so that it can read to the end without anyone
+    /// waiting for an answer. After a missing table it then reads on, so that the error's remedy
+    /// names every table that the input needs. It also looks up many boards at once in a packed
+    /// table.
     #[must_use]
     pub fn input_is_file(self) -> Self {
         Self { arrival: Arrival::File, ..self }
     }
 
-    /// Takes the input for a stream, of which `is_ready` tells whether a read would return at once. By default any
-    /// read is taken to wait.
+    /// Tells the judge that the input is a stream, and that `is_ready` says whether a read would
+    /// return at once. By default, the judge assumes that any read may wait.
     #[must_use]
     pub fn input_is_ready(self, is_ready: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self { arrival: Arrival::Stream(is_ready), ..self }
     }
 
-    /// With `true`, a line of a format that has a position on each may be bad, or lack its table. In
-    /// place of its answer it gets `error`, or `{"error":"…","line":N}`, and the failure comes at the end.
+    /// With `true`, the judge goes on after a line that is bad or lacks its table. That line gets
+    /// `error`, or `{"error":"…","line":N}`, in place of its answer, and the failure comes at the
+    /// end. This needs a position on each line.
     #[must_use]
     pub fn keep_going(self, keeps_going: bool) -> Self {
         Self { keeps_going, ..self }
@@ -137,7 +139,7 @@ impl<'a> Judge<'a> {
         self.answer_and_warn(format, input, output, |_| ())
     }
 
-    /// As [`answer`](Self::answer), and tells `warn` what a person should hear of.
+    /// Answers the input as [`answer`](Self::answer) does, and passes each [`Warning`] to `warn`.
     pub fn answer_and_warn(
         &self,
         format: &Format,
@@ -231,7 +233,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Answers a count and that many boards. Where one table has them all, they are looked up in bulk.
+    /// Answers a count and that many boards. Where one table has them all, they are looked up in
+    /// bulk.
     fn boards(
         &self,
         game: &Game,
@@ -254,10 +257,12 @@ impl<'a> Judge<'a> {
         let Some(table) = table else {
             return boards::read(lexer, shape, sink, &mut |numbers| {
                 catalog.each_board(game, shape, numbers, *solving, |oracle, position| {
-                    let Position::Grid(field) = position else { return Err(game.mismatch()) };
+                    let Position::Grid(large_board) = position else { return Err(game.mismatch()) };
                     sink.case(match oracle.measure(position)? {
-                        Some((_, number)) => Case::Measured(field.board()?, game, number as u8),
-                        None => Case::Decided(field.board()?, oracle.outcome(position)?),
+                        Some((_, number)) => {
+                            Case::Measured(large_board.board()?, game, number as u8)
+                        }
+                        None => Case::Decided(large_board.board()?, oracle.outcome(position)?),
                     })
                 })
             });
@@ -281,7 +286,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// What a person should hear of, although it changes no answer.
+/// Something about the input that a person should be told, although it changes no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {

@@ -1,9 +1,9 @@
 //! The printing of answers, which are held back while the input may yet prove to be misread.
 //!
-//! For example, the lines `3` and `1 2 3` may be two positions, or one case of three heaps. Only the end
-//! of the input tells, so until then the reader is *in doubt*, and its answers wait here. They cannot wait
-//! for a program that wants each answer before it sends the next case. They are printed for that one,
-//! and if the input is then refused, the error says that they are void.
+//! For example, the lines `3` and `1 2 3` may be two positions, or one case of three heaps. Only
+//! the end of the input tells, so until then the reader is *in doubt*, and its answers wait here.
+//! They cannot wait for a program that wants each answer before it sends the next case. They are
+//! printed for that one, and if the input is then refused, the error says that they are void.
 
 use std::cell::RefCell;
 use std::io::{self, Seek, Write};
@@ -21,7 +21,8 @@ use crate::text::json::{unwritten, write_json};
 /// What stands in place of the answer to a bad line.
 pub(super) const UNANSWERED: &str = "error";
 const BUFFER: usize = 1 << 16;
-/// So many bytes of answers are held back in memory. More go to a temporary file, which a browser lacks.
+/// So many bytes of answers are held back in memory. More go to a temporary file, which a browser
+/// lacks.
 const MOST_IN_MEMORY: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 4 << 20 };
 
 enum Doubt {

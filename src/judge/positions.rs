@@ -1,4 +1,5 @@
-//! Input whose positions are typed as people type them: one on each line, or heaps in a contest's layout.
+//! Answers positions that are written as people type them. They stand one on each line, or are
+//! heaps in a contest's layout.
 
 use super::boards::Held;
 use super::candidates::{Candidates, Line};
@@ -57,7 +58,8 @@ impl Positions<'_, '_> {
         self.held.as_mut().map_or(Ok(()), Held::answer).and(ended)
     }
 
-    /// Reads a position of heaps on each line. With no layout named, it refuses what may be a contest's file.
+    /// Reads a position of heaps on each line. With no layout named, it refuses what may be a
+    /// contest's file.
     fn read_heaps(&mut self, lexer: &mut Lexer<'_>, mut lines: Lines<'_>) -> Result<()> {
         let (format, sink) = (self.format, self.sink);
         let mut candidates = (lines.count.is_none()).then(Candidates::default);
@@ -126,17 +128,18 @@ impl Positions<'_, '_> {
     }
 
     fn answer(&mut self, position: &Position) -> Result<()> {
-        let field = if let Position::Grid(field) = position { Some(field) } else { None };
-        let key = field.map_or((0, 0), |field| field.sides());
+        let large_board =
+            if let Position::Grid(large_board) = position { Some(large_board) } else { None };
+        let key = large_board.map_or((0, 0), |large_board| large_board.sides());
         let Some(oracle) = self.supply.oracle(key, position.into(), || self.format.game.clone())?
         else {
             return Ok(());
         };
         if let Some(held) = &mut self.held {
-            if let Some((table, field)) =
-                oracle.table().filter(|table| table.is_packed()).zip(field)
+            if let Some((table, large_board)) =
+                oracle.table().filter(|table| table.is_packed()).zip(large_board)
             {
-                let board = field.board()?;
+                let board = large_board.board()?;
                 return held.add(table, board.shape(), &[board.number()]);
             }
             held.answer()?;

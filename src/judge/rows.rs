@@ -1,4 +1,5 @@
-//! bowling input: a count, then for each case `N K` and a row of N places.
+//! Reads CodeChef's file for bowling. It has a count, and then for each case `N K` and a row of N
+//! places.
 //!
 //! Either `N K` has a line to itself and the row has the next, or a line holds whole cases.
 

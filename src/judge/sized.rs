@@ -1,11 +1,12 @@
 //! Cases that each give their number of heaps, N, and then the heaps.
 //!
-//! The heaps may run over several lines. So a line that lacks a heap takes the next case's N in its place,
-//! and shifts all that follows. The answer to a case that runs over is therefore held back until the next
-//! case has started as a case should.
+//! The heaps may run over several lines. So a line that lacks a heap takes the next case's N in its
+//! place, and shifts all that follows. The answer to a case that runs over is therefore held back
+//! until the next case has started as a case should.
 //!
-//! Where each line starts with its N, the shift may not show at all. The lines `3 1 2` and `2 1 7` read as
-//! the cases `1 2 2` and `7`. So input is also refused if it has a case on each line but for one short one.
+//! Where each line starts with its N, the shift may not show at all. The lines `3 1 2` and `2 1 7`
+//! read as the cases `1 2 2` and `7`. So input is also refused if it has a case on each line but
+//! for one short one.
 
 use std::mem::take;
 
@@ -22,8 +23,8 @@ use crate::text::counted;
 const FORM: &str = "write each case as its number of heaps, and then that many sizes";
 const ROW_FORM: &str = "write each case as its number of places, and then the row on one line";
 
-/// Hands each case to `answer` once its line has ended soundly. With no `count`, the cases end with the
-/// input or at an N of 0. In a format of rows, each case is N and then a row of N places.
+/// Hands each case to `answer` once its line has ended soundly. With no `count`, the cases end with
+/// the input or at an N of 0. In a format of rows, each case is N and then a row of N places.
 pub(super) fn read(
     lexer: &mut Lexer<'_>,
     count: Option<CaseCount>,

@@ -1,4 +1,5 @@
-//! The oracles that one input uses, and the tables that it lacks.
+//! Keeps the oracles that one input has needed so far, and collects the tables that it lacks, so
+//! that one error can name them all.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -8,7 +9,8 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::games::heap::MAX_UP_TO;
 use crate::games::{AnyOracle, Game, Reach};
 
-/// Tells apart the cases of one input that need different oracles: the sides of a board, or K and 0.
+/// Tells apart the cases of one input that need different oracles: the sides of a board, or K
+/// and 0.
 pub(super) type Key = (u32, u32);
 
 /// Finds an oracle for each key, and keeps it while it reaches far enough.
@@ -37,8 +39,8 @@ impl<'a> Supply<'a> {
         Self { catalog, solving, kept: BTreeMap::new(), reads_on, is_reading_on, missing: None }
     }
 
-    /// The oracle for a case of the game that `game` gives, or `None` once the input is read only to learn what
-    /// it needs.
+    /// The oracle for a case of the game that `game` gives, or `None` once the input is read only
+    /// to learn what it needs.
     pub(super) fn oracle(
         &mut self,
         key: Key,
@@ -58,7 +60,8 @@ impl<'a> Supply<'a> {
         }
         let Some((.., largest)) = &mut self.missing else { return Ok(self.kept.get(&key)) };
         match (largest.get_mut(&key), &reach) {
-            // The table of a function must hold the largest value of each parameter, whichever case has it.
+            // The table of a function must hold the largest value of each parameter, whichever case
+            // has it.
             (Some((game, Reach::Numbers(so_far))), Reach::Numbers(numbers)) => {
                 so_far.extend(numbers);
                 *so_far =
@@ -74,13 +77,14 @@ impl<'a> Supply<'a> {
         self.missing = None;
     }
 
-    /// How the reading `ended`, unless a table was missing before that. Then the error wants every table that the
-    /// input needs.
+    /// How the reading `ended`, unless a table was missing before that. Then the error wants every
+    /// table that the input needs.
     pub(super) fn close(self, ended: Result<()>) -> Result<()> {
         let Some((mut error, first_key, largest)) = self.missing else { return ended };
         let (mut all, mut all_solve) = (Vec::new(), true);
         for (key, (game, reach)) in largest {
-            // What is small needs no table. The first key's error names the case that the remedy is sized for.
+            // What is small needs no table. The first key's error names the case that the remedy is
+            // sized for.
             let Err(failure) = self.catalog.oracle(&game, &reach, self.solving.only_small()) else {
                 continue;
             };

@@ -1,4 +1,4 @@
-//! The bounds on a search, and the count of what it has used.
+//! Counts the steps and the memory that a search has used, and stops the search at its bounds.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,8 +15,8 @@ const USUAL_BYTES: u64 = 400 << 20;
 /// The system is first asked whether more memory is free when the work holds this much.
 const FIRST_ASKED: u64 = 64 << 20;
 
-/// How much work one question may take. A *step* is about a nanosecond of work, but is counted and not timed, so the
-/// same question passes or fails on every machine.
+/// How much work one question may take. A *step* is about a nanosecond of work, but is counted and
+/// not timed, so the same question passes or fails on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub(crate) steps: u64,
@@ -27,7 +27,8 @@ impl Bounds {
     /// The steps of a small question, which takes about a second.
     pub(crate) const SMALL_STEPS: u64 = 1 << 30;
 
-    /// 2^33 steps and 400 MiB for each unit of the job's effort, unless the job has its own bound on memory.
+    /// 2^33 steps and 400 MiB for each unit of the job's effort, unless the job has its own bound
+    /// on memory.
     pub(crate) fn of(job: &Job<'_>) -> Self {
         let effort = u64::from(job.effort);
         Self {
@@ -36,8 +37,8 @@ impl Bounds {
         }
     }
 
-    /// The bounds of a small question, which do not grow with the job's effort. One that `is_large` may take any time,
-    /// and the memory that is free.
+    /// The bounds of a small question, which do not grow with the job's effort. One that `is_large`
+    /// may take any time, and the memory that is free.
     pub(crate) fn for_question(is_large: bool, job: &Job<'_>) -> Self {
         match is_large {
             true => Self { steps: u64::MAX, bytes: job.memory_bound(0) },
@@ -51,7 +52,8 @@ impl Bounds {
     }
 }
 
-/// Counts steps and memory. Past a bound, it fails with the reason [`GaveUp`](crate::Reason::GaveUp).
+/// Counts steps and memory. Past a bound, it fails with the reason
+/// [`GaveUp`](crate::Reason::GaveUp).
 pub(crate) struct Meter<'a> {
     bounds: Bounds,
     job: Job<'a>,
@@ -63,15 +65,16 @@ pub(crate) struct Meter<'a> {
     quiet_bytes: u64,
     /// What the caller of a search holds besides.
     pub(crate) held_elsewhere: u64,
-    /// Whether threads may share the work. They make its count of steps differ from run to run, so they may not where
-    /// passing the bound means a refusal.
+    /// Whether threads may share the work. They make its count of steps differ from run to run, so
+    /// they may not where passing the bound means a refusal.
     pub(crate) has_threads: bool,
     /// If the work makes a table: its name, and how many of its heaps are done and are wanted.
     pub(crate) table: Option<(&'a str, u64, u64)>,
 }
 
 impl<'a> Meter<'a> {
-    /// The work ends with [`Interrupted`](ErrorKind::Interrupted) once `stop` is set, or the job's observer says so.
+    /// The work ends with [`Interrupted`](ErrorKind::Interrupted) once `stop` is set, or the job's
+    /// observer says so.
     pub(crate) fn new(bounds: Bounds, job: &Job<'a>, stop: Option<&'a AtomicBool>) -> Self {
         let quiet_bytes = bounds.bytes.min(FIRST_ASKED);
         Self {

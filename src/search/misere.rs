@@ -1,27 +1,28 @@
 //! Decides sums under the misère rule, by a depth-first walk that stops at the first winning move.
 
 use super::values::Values;
-use super::{Graph, Meter, Numbering, Options, Part};
+use super::{Component, Graph, Meter, Numbering, Options};
 use crate::error::Result;
 use crate::oracle::Outcome;
 
-/// The steps for each part of each sum that the walk looks up.
-const STEPS_A_PART: u64 = 2;
+/// The steps for each component of each sum that the walk looks up.
+const STEPS_A_COMPONENT: u64 = 2;
 
-/// The transposition table. A sum is kept as those of its parts that have a move, in rising order.
+/// The transposition table. A sum is kept as those of its components that have a move, in rising
+/// order.
 #[derive(Debug, Default)]
 pub(super) struct Sums {
-    numbering: Numbering<Part>,
+    numbering: Numbering<Component>,
     /// By the number of a sum.
     outcomes: Vec<Outcome>,
-    /// By part, once it has been asked.
+    /// By component, once it has been asked.
     has_move: Vec<Option<bool>>,
 }
 
 /// A sum whose moves are being tried.
 struct Frame {
-    sum: Vec<Part>,
-    /// The options of all its parts.
+    sum: Vec<Component>,
+    /// The options of all its components.
     options: Options,
     /// The moves that are still to be tried, with the most promising last.
     moves: Vec<Move>,
@@ -29,8 +30,8 @@ struct Frame {
 
 #[derive(Clone, Copy)]
 struct Move {
-    /// The index of the part in its sum.
-    part: usize,
+    /// The index of the component in its sum.
+    component: usize,
     /// The index of the option that takes its place.
     option: usize,
     /// The value that it leaves under the normal rule, or 2 if that is larger.
@@ -54,16 +55,17 @@ impl Sums {
         &mut self,
         graph: &mut dyn Graph,
         values: &mut Values,
-        sum: &[Part],
+        sum: &[Component],
         meter: &mut Meter<'_>,
     ) -> Result<Outcome> {
         let mut walk = Walk { known: self, graph, values, meter };
-        sum.iter().try_for_each(|&part| walk.meet(part))?;
+        sum.iter().try_for_each(|&component| walk.meet(component))?;
         let mut left = Vec::from_iter(sum.iter().copied().filter(|&it| walk.known.has_move(it)));
         left.sort_unstable();
         let (mut stack, mut stack_bytes) = (Vec::<Frame>::new(), 0);
         loop {
-            // Either `left` is decided at once, or it goes on the stack, where no move has won so far.
+            // Either `left` is decided at once, or it goes on the stack, where no move has won so
+            // far.
             let mut outcome = walk.at_once(&left);
             if outcome.is_none() {
                 let (frame, has_won) = walk.open(&left)?;
@@ -92,16 +94,16 @@ impl Sums {
         }
     }
 
-    fn has_move(&self, part: Part) -> bool {
-        self.has_move[part as usize] == Some(true)
+    fn has_move(&self, component: Component) -> bool {
+        self.has_move[component as usize] == Some(true)
     }
 
     /// Sets `left` to the sum that a move leaves.
-    fn after(&self, Frame { sum, options, .. }: &Frame, taken: Move, left: &mut Vec<Part>) {
+    fn after(&self, Frame { sum, options, .. }: &Frame, taken: Move, left: &mut Vec<Component>) {
         left.clear();
-        left.extend(sum[..taken.part].iter().chain(&sum[taken.part + 1..]));
-        let parts = options.parts[options.span(taken.option)].iter().copied();
-        left.extend(parts.filter(|&part| self.has_move(part)));
+        left.extend(sum[..taken.component].iter().chain(&sum[taken.component + 1..]));
+        let components = options.components[options.span(taken.option)].iter().copied();
+        left.extend(components.filter(|&component| self.has_move(component)));
         left.sort_unstable();
     }
 }
@@ -114,48 +116,55 @@ struct Walk<'a, 'b> {
 }
 
 impl Walk<'_, '_> {
-    /// Learns whether `part` has a move, unless that is known.
+    /// Learns whether `component` has a move, unless that is known.
     #[inline]
-    fn meet(&mut self, part: Part) -> Result<()> {
-        let (has_move, index) = (&mut self.known.has_move, part as usize);
+    fn meet(&mut self, component: Component) -> Result<()> {
+        let (has_move, index) = (&mut self.known.has_move, component as usize);
         if index >= has_move.len() {
             has_move.resize(index + 1, None);
         }
         if has_move[index].is_none() {
             let mut options = Options::default();
-            self.graph.options(part, true, &mut options, self.meter)?;
+            self.graph.options(component, true, &mut options, self.meter)?;
             has_move[index] = Some(options.len() > 0);
         }
         Ok(())
     }
 
     /// The outcome of `sum`, if it takes no search. Whoever has no move has won.
-    fn at_once(&self, sum: &[Part]) -> Option<Outcome> {
+    fn at_once(&self, sum: &[Component]) -> Option<Outcome> {
         let remembered = || Some(self.known.outcomes[self.known.numbering.find(sum)? as usize]);
         let at_the_end = sum.is_empty().then_some(Outcome::Winning);
         at_the_end.or_else(|| self.graph.known_outcome(sum)).or_else(remembered)
     }
 
     /// The frame of `sum`, and whether one of its moves is already known to win.
-    fn open(&mut self, sum: &[Part]) -> Result<(Frame, bool)> {
+    fn open(&mut self, sum: &[Component]) -> Result<(Frame, bool)> {
         let mut frame = Frame { sum: sum.into(), options: Options::default(), moves: Vec::new() };
         let xor = self.xor(sum)?;
-        for part in (0..sum.len()).filter(|&at| sum.get(at + 1) != Some(&sum[at])).rev() {
-            let (first, others) = (frame.options.len(), xor ^ self.xor(&sum[part..=part])?);
-            self.graph.options(sum[part], false, &mut frame.options, self.meter)?;
+        for component in (0..sum.len()).filter(|&at| sum.get(at + 1) != Some(&sum[at])).rev() {
+            let (first, others) =
+                (frame.options.len(), xor ^ self.xor(&sum[component..=component])?);
+            self.graph.options(sum[component], false, &mut frame.options, self.meter)?;
             for option in first..frame.options.len() {
-                let parts = &frame.options.parts[frame.options.span(option)];
-                frame.moves.push(Move { part, option, rank: (others ^ self.xor(parts)?).min(2) });
+                let components = &frame.options.components[frame.options.span(option)];
+                frame.moves.push(Move {
+                    component,
+                    option,
+                    rank: (others ^ self.xor(components)?).min(2),
+                });
             }
             self.meter.hold(frame.bytes())?;
         }
-        // Most large positions play as under the normal rule, so the moves that win there come first.
+        // Most large positions play as under the normal rule, so the moves that win there come
+        // first.
         frame.moves.sort_by_key(|taken| taken.rank);
-        // Every move is looked up before any is searched, since one that is known to win saves all that work.
+        // Every move is looked up before any is searched, since one that is known to win saves all
+        // that work.
         let (mut left, mut open) = (Vec::new(), Vec::new());
         for &taken in &frame.moves {
             self.known.after(&frame, taken, &mut left);
-            self.meter.spend(STEPS_A_PART * left.len() as u64)?;
+            self.meter.spend(STEPS_A_COMPONENT * left.len() as u64)?;
             match self.at_once(&left) {
                 Some(Outcome::Losing) => return Ok((frame, true)),
                 Some(Outcome::Winning) => {}
@@ -166,12 +175,12 @@ impl Walk<'_, '_> {
         Ok((Frame { moves: open, ..frame }, false))
     }
 
-    /// The xor of the parts' values. It also [meets](Self::meet) them.
+    /// The xor of the components' values. It also [meets](Self::meet) them.
     #[inline]
-    fn xor(&mut self, parts: &[Part]) -> Result<u32> {
-        parts.iter().try_fold(0, |xor, &part| {
-            self.meet(part)?;
-            Ok(xor ^ self.values.of(self.graph, part, self.meter)?)
+    fn xor(&mut self, components: &[Component]) -> Result<u32> {
+        components.iter().try_fold(0, |xor, &component| {
+            self.meet(component)?;
+            Ok(xor ^ self.values.of(self.graph, component, self.meter)?)
         })
     }
 }

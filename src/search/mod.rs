@@ -1,17 +1,20 @@
 //! A search of the game tree, for any rules. It answers one position where no table reaches.
 //!
-//! A position is a *sum* of independent parts, such as heaps. The search knows a part only by a number, and asks a
-//! [`Graph`] for its options, each of which is a sum again.
+//! A position is a *sum* of independent components, such as heaps. The search knows a component
+//! only by a number, and asks a [`Graph`] for its options, each of which is a sum again.
 //!
-//! - Under the normal rule, it finds the nim-value of each part, and a sum is losing when their xor is 0.
+//! - Under the normal rule, it finds the Grundy value of each component, and a sum is losing when
+//!   their xor is 0.
 //! - Under the misère rule values do not add, so it searches whole sums.
 //!
-//! Both walks keep their own stack, so no game is too deep for them. They keep what they find in a [`Memo`], and count
-//! their steps and memory on a [`Meter`]. [`Search`] is the graph and the oracle of any [`Rules`](crate::Rules).
+//! Both walks keep their own stack, so no game is too deep for them. They keep what they find in a
+//! [`Memo`], and count their steps and memory on a [`Meter`]. [`Search`] is the graph and the
+//! oracle of any [`Rules`](crate::Rules).
 //!
-//! Where a move only takes pieces away, the search in [`groups`] does far less work, in a bounded table and on all cores.
+//! Where a move only takes pieces away, the search in [`components`] does far less work, in a
+//! bounded table and on all cores.
 
-pub(crate) mod groups;
+pub(crate) mod components;
 mod meter;
 mod misere;
 mod numbering;
@@ -28,70 +31,72 @@ use crate::error::Result;
 use crate::oracle::Outcome;
 use crate::rules::Rule;
 
-/// The number of a part. The memo has arrays by part, so the numbers should leave no large gaps.
-pub(crate) type Part = u32;
+/// The number of a component. The memo has arrays by component, so the numbers should leave no
+/// large gaps.
+pub(crate) type Component = u32;
 
 /// A game, as the search sees it.
 pub(crate) trait Graph {
-    /// Adds each option of `part` to `options`. With `is_for_values`, an option may leave out pairs of a part
-    /// that it has more than twice, since their values cancel.
+    /// Adds each option of `component` to `options`. With `is_for_values`, an option may leave out
+    /// pairs of a component that it has more than twice, since their values cancel.
     fn options(
         &mut self,
-        part: Part,
+        component: Component,
         is_for_values: bool,
         options: &mut Options,
         meter: &mut Meter<'_>,
     ) -> Result<()>;
 
-    /// The part as an error shows it.
-    fn describe(&self, part: Part) -> String;
+    /// The component as an error shows it.
+    fn describe(&self, component: Component) -> String;
 
-    /// The nim-value of `part`, if a table has it.
-    fn known_value(&self, _part: Part) -> Result<Option<u32>> {
+    /// The Grundy value of `component`, if a table has it.
+    fn known_value(&self, _component: Component) -> Result<Option<u32>> {
         Ok(None)
     }
 
-    /// The outcome under the misère rule of these parts, which are in rising order, if a table has it.
-    fn known_outcome(&self, _sum: &[Part]) -> Option<Outcome> {
+    /// The outcome under the misère rule of these components, which are in rising order, if a table
+    /// has it.
+    fn known_outcome(&self, _sum: &[Component]) -> Option<Outcome> {
         None
     }
 
-    /// The memory that it takes to remember which part has which number.
+    /// The memory that it takes to remember which component has which number.
     fn bytes(&self) -> u64 {
         0
     }
 }
 
-/// A list of options, each of which is the parts that one move leaves.
+/// A list of options, each of which is the components that one move leaves.
 #[derive(Debug, Default)]
 pub(crate) struct Options {
-    /// The parts of all options, end to end.
-    parts: Vec<Part>,
-    /// Where each option ends in `parts`.
+    /// The components of all options, end to end.
+    components: Vec<Component>,
+    /// Where each option ends in `components`.
     ends: Vec<usize>,
 }
 
 impl Options {
-    /// Adds a part to the option that the next [`end`](Self::end) completes.
+    /// Adds a component to the option that the next [`end`](Self::end) completes.
     #[inline]
-    pub(crate) fn push(&mut self, part: Part) {
-        self.parts.push(part);
+    pub(crate) fn push(&mut self, component: Component) {
+        self.components.push(component);
     }
 
     #[inline]
     pub(crate) fn end(&mut self) {
-        self.ends.push(self.parts.len());
+        self.ends.push(self.components.len());
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        (size_of_val(&self.parts[..]) + size_of_val(&self.ends[..])) as u64
+        (size_of_val(&self.components[..]) + size_of_val(&self.ends[..])) as u64
     }
 
     fn len(&self) -> usize {
         self.ends.len()
     }
 
-    /// Where the option with this index starts in `parts`.
+    /// Where the option with this index starts in `components`.
     #[inline]
     fn start(&self, option: usize) -> usize {
         option.checked_sub(1).map_or(0, |before| self.ends[before])
@@ -104,7 +109,7 @@ impl Options {
 
     /// Keeps only so many options.
     fn truncate(&mut self, len: usize) {
-        self.parts.truncate(self.start(len));
+        self.components.truncate(self.start(len));
         self.ends.truncate(len);
     }
 }
@@ -117,25 +122,26 @@ pub(crate) struct Memo {
 }
 
 impl Memo {
-    /// The xor of the parts' nim-values.
+    /// The xor of the components' Grundy values.
     pub(crate) fn value(
         &mut self,
         graph: &mut dyn Graph,
-        sum: &[Part],
+        sum: &[Component],
         meter: &mut Meter<'_>,
     ) -> Result<u32> {
-        sum.iter().try_fold(0, |xor, &part| Ok(xor ^ self.values.of(graph, part, meter)?))
+        sum.iter().try_fold(0, |xor, &component| Ok(xor ^ self.values.of(graph, component, meter)?))
     }
 
-    /// Who wins the sum of these parts.
+    /// Who wins the sum of these components.
     pub(crate) fn outcome(
         &mut self,
         graph: &mut dyn Graph,
-        sum: &[Part],
+        sum: &[Component],
         rule: Rule,
         meter: &mut Meter<'_>,
     ) -> Result<Outcome> {
-        // Under either rule, this meets every part that play can reach, and so finds any cycle.
+        // Under either rule, this meets every component that play can reach, and so finds any
+        // cycle.
         let value = self.value(graph, sum, meter)?;
         match rule {
             Rule::Normal => Ok(Outcome::losing_if(value == 0)),
@@ -148,8 +154,8 @@ impl Memo {
     }
 }
 
-/// Runs `ask` on what earlier questions have found. If another thread is using that, it starts from nothing: the child
-/// of a fork must not wait for a lock that was held when it was made.
+/// Runs `ask` on what earlier questions have found. If another thread is using that, it starts from
+/// nothing: the child of a fork must not wait for a lock that was held when it was made.
 pub(crate) fn with_shared<S: Default, T>(shared: &Mutex<S>, ask: impl FnOnce(&mut S) -> T) -> T {
     match shared.try_lock() {
         Ok(mut found) => ask(&mut found),

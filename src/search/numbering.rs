@@ -1,4 +1,5 @@
-//! Gives each distinct list of items a number.
+//! Gives each distinct list of items a small number, so that a search can keep a heap or a sum as
+//! one integer.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -8,7 +9,8 @@ use crate::error::{Error, ErrorKind, Result};
 
 const FIRST_CAPACITY: usize = 16;
 
-/// Numbers lists in the order in which they are first seen, from 0. It keeps them whole, so two are never confused.
+/// Numbers lists in the order in which they are first seen, from 0. It keeps them whole, so two are
+/// never confused.
 #[derive(Debug)]
 pub(crate) struct Numbering<T> {
     /// All lists, end to end.
@@ -59,7 +61,8 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
         items.extend_from_slice(list);
         starts.push(end);
         let rehash = |&it: &u32| hasher.hash_one(list_of(items, starts, it));
-        // The index would grow by itself, but read the lists in a random order, and exist twice meanwhile.
+        // The index would grow by itself, but read the lists in a random order, and exist twice
+        // meanwhile.
         let first = if index.len() < index.capacity() { number } else { 0 };
         if first == 0 {
             *index = HashTable::new();
@@ -75,7 +78,8 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
         self.index.len()
     }
 
-    /// The most memory that it takes. An index that is nearly full counts as the one of twice its size that will follow.
+    /// The most memory that it takes. An index that is nearly full counts as the one of twice its
+    /// size that will follow.
     #[inline]
     pub(crate) fn bytes(&self) -> u64 {
         let is_nearly_full = self.index.len() > self.index.capacity() / 8 * 7;

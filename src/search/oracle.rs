@@ -5,20 +5,22 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::{fmt, slice};
 
-use super::{Bounds, Graph, Memo, Meter, Numbering, Options, Part, with_shared};
+use super::{Bounds, Component, Graph, Memo, Meter, Numbering, Options, with_shared};
 use crate::error::Result;
-use crate::oracle::{Listed, Measure, Method, Oracle, Outcome, try_each_move};
+use crate::oracle::{Measure, Method, MoveList, Oracle, Outcome, try_each_move};
 use crate::rules::{Rule, Rules};
 use crate::system::job::Job;
 
-/// The steps for making one move, and for looking up each part that it leaves.
+/// The steps for making one move, and for looking up each component that it leaves.
 const STEPS_A_MOVE: u64 = 32;
 /// A guess at the memory that a position holds outside itself, as a `Vec` does.
 const BYTES_A_POSITION: u64 = 48;
 
-/// The [`Oracle`] of any [`Rules`], by a search of the game tree. It needs no table, and remembers what it finds.
+/// The [`Oracle`] of any [`Rules`], by a search of the game tree. It needs no table, and remembers
+/// what it finds.
 ///
-/// It splits a position into its [parts](Rules::parts), and under the normal rule also gives its nim-value:
+/// It splits a position into its [components](Rules::components), and under the normal rule also
+/// gives its Grundy value:
 ///
 /// ```
 /// use nimtab::{Oracle, Outcome, Rule, Search, heap};
@@ -31,8 +33,8 @@ const BYTES_A_POSITION: u64 = 48;
 ///
 /// # Errors
 ///
-/// [`Input`](crate::ErrorKind::Input) shows a cycle, if play can return to a position. A question that passes the
-/// [bounds](Self::within) fails with the reason [`GaveUp`](crate::Reason::GaveUp).
+/// [`Input`](crate::ErrorKind::Input) shows a cycle, if play can return to a position. A question
+/// that passes the [bounds](Self::within) fails with the reason [`GaveUp`](crate::Reason::GaveUp).
 pub struct Search<R: Rules> {
     rules: R,
     rule: Rule,
@@ -54,7 +56,8 @@ impl<R: Rules<Position: Eq + Hash>> Search<R> {
         Self { rules, rule, bounds, stop: None, found: Mutex::default() }
     }
 
-    /// Multiplies both bounds by the job's [effort](Job::effort), or takes its bound on [memory](Job::memory).
+    /// Multiplies the bounds on moves and on memory by the job's [effort](Job::effort). If the job
+    /// has a bound on [memory](Job::memory), that is used instead.
     #[must_use]
     pub fn within(self, job: &Job<'_>) -> Self {
         Self { bounds: Bounds::of(job), ..self }
@@ -110,7 +113,7 @@ impl<R: Rules<Position: Eq + Hash>> Oracle for Search<R> {
         if self.rule == Rule::Normal { Method::Xor } else { Method::Search }
     }
 
-    fn winning_moves(&self, position: &R::Position, limit: usize) -> Result<Listed<R::Move>> {
+    fn winning_moves(&self, position: &R::Position, limit: usize) -> Result<MoveList<R::Move>> {
         self.ask(|graph, memo, meter| {
             try_each_move(&self.rules, position, limit, |left| {
                 let sum = graph.sum(left)?;
@@ -121,17 +124,17 @@ impl<R: Rules<Position: Eq + Hash>> Oracle for Search<R> {
     }
 }
 
-/// Some rules, with a number for each part that has been met.
+/// Some rules, with a number for each component that has been met.
 struct Positions<'a, R: Rules> {
     rules: &'a R,
     numbering: &'a mut Numbering<R::Position>,
 }
 
 impl<R: Rules<Position: Eq + Hash>> Positions<'_, R> {
-    fn sum(&mut self, position: &R::Position) -> Result<Vec<Part>> {
+    fn sum(&mut self, position: &R::Position) -> Result<Vec<Component>> {
         self.rules
-            .parts(position)
-            .map(|part| self.numbering.number(slice::from_ref(&part)))
+            .components(position)
+            .map(|component| self.numbering.number(slice::from_ref(&component)))
             .collect()
     }
 }
@@ -139,15 +142,15 @@ impl<R: Rules<Position: Eq + Hash>> Positions<'_, R> {
 impl<R: Rules<Position: Eq + Hash>> Graph for Positions<'_, R> {
     fn options(
         &mut self,
-        part: Part,
+        component: Component,
         _: bool,
         options: &mut Options,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        let (rules, position) = (self.rules, self.numbering.get(part)[0].clone());
+        let (rules, position) = (self.rules, self.numbering.get(component)[0].clone());
         for taken in rules.moves(&position) {
             let sum = self.sum(&rules.after(&position, &taken)?)?;
-            sum.iter().for_each(|&part| options.push(part));
+            sum.iter().for_each(|&component| options.push(component));
             options.end();
             meter.spend(STEPS_A_MOVE * (1 + sum.len() as u64))?;
             meter.hold(self.bytes() + options.bytes())?;
@@ -155,8 +158,8 @@ impl<R: Rules<Position: Eq + Hash>> Graph for Positions<'_, R> {
         Ok(())
     }
 
-    fn describe(&self, part: Part) -> String {
-        self.rules.write_position(&self.numbering.get(part)[0])
+    fn describe(&self, component: Component) -> String {
+        self.rules.write_position(&self.numbering.get(component)[0])
     }
 
     fn bytes(&self) -> u64 {

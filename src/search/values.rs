@@ -1,27 +1,27 @@
-//! Finds nim-values by a depth-first walk. The value of a part is the *mex* of its options' values: the least number
-//! that is not among them.
+//! Finds Grundy values by a depth-first walk. The value of a component is the *mex* of its options'
+//! values: the least number that is not among them.
 
-use super::{Graph, Meter, Options, Part};
+use super::{Component, Graph, Meter, Options};
 use crate::error::{Error, Result};
 
 const UNKNOWN: u32 = u32::MAX;
-/// The part is on the stack, so meeting it again closes a cycle.
+/// The component is on the stack, so meeting it again closes a cycle.
 const OPEN: u32 = u32::MAX - 1;
-/// The steps for each part that the walk opens, besides those of its options.
-const STEPS_A_PART: u64 = 128;
-/// An error shows so many parts of a cycle.
+/// The steps for each component that the walk opens, besides those of its options.
+const STEPS_A_COMPONENT: u64 = 128;
+/// An error shows so many components of a cycle.
 const MOST_SHOWN: usize = 12;
 
-/// The values that are known, by part.
+/// The values that are known, by component.
 #[derive(Debug, Default)]
 pub(super) struct Values(Vec<u32>);
 
-/// A part whose value waits for those of its options.
+/// A component whose value waits for those of its options.
 struct Frame {
-    part: Part,
+    component: Component,
     /// The index of its first option. The rest of the options are its own.
     first: usize,
-    /// How far its options' parts have values.
+    /// How far its options' components have values.
     done: usize,
 }
 
@@ -30,32 +30,32 @@ impl Values {
         size_of_val(&self.0[..]) as u64
     }
 
-    /// The value of `part`, which is searched for unless it is known.
+    /// The value of `component`, which is searched for unless it is known.
     #[inline]
     pub(super) fn of(
         &mut self,
         graph: &mut dyn Graph,
-        part: Part,
+        component: Component,
         meter: &mut Meter<'_>,
     ) -> Result<u32> {
-        if self.look_up(graph, part)? == UNKNOWN {
+        if self.look_up(graph, component)? == UNKNOWN {
             let mut stack = Vec::new();
-            let walked = self.walk(graph, part, &mut stack, meter);
+            let walked = self.walk(graph, component, &mut stack, meter);
             // After a failure, a later search must not take these for a cycle.
-            stack.iter().for_each(|frame| self.0[frame.part as usize] = UNKNOWN);
+            stack.iter().for_each(|frame| self.0[frame.component as usize] = UNKNOWN);
             walked?;
         }
-        Ok(self.0[part as usize])
+        Ok(self.0[component as usize])
     }
 
     #[inline]
-    fn look_up(&mut self, graph: &dyn Graph, part: Part) -> Result<u32> {
-        let index = part as usize;
+    fn look_up(&mut self, graph: &dyn Graph, component: Component) -> Result<u32> {
+        let index = component as usize;
         if index >= self.0.len() {
             self.0.resize(index + 1, UNKNOWN);
         }
         if self.0[index] == UNKNOWN {
-            self.0[index] = graph.known_value(part)?.unwrap_or(UNKNOWN);
+            self.0[index] = graph.known_value(component)?.unwrap_or(UNKNOWN);
         }
         Ok(self.0[index])
     }
@@ -64,30 +64,34 @@ impl Values {
     fn walk(
         &mut self,
         graph: &mut dyn Graph,
-        start: Part,
+        start: Component,
         stack: &mut Vec<Frame>,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
         let (mut options, mut seen, mut next) = (Options::default(), Vec::new(), Some(start));
         loop {
-            if let Some(part) = next.take() {
-                self.0[part as usize] = OPEN;
-                stack.push(Frame { part, first: options.len(), done: options.parts.len() });
-                graph.options(part, true, &mut options, meter)?;
-                meter.spend(STEPS_A_PART)?;
+            if let Some(component) = next.take() {
+                self.0[component as usize] = OPEN;
+                stack.push(Frame {
+                    component,
+                    first: options.len(),
+                    done: options.components.len(),
+                });
+                graph.options(component, true, &mut options, meter)?;
+                meter.spend(STEPS_A_COMPONENT)?;
                 let frames = size_of_val(&stack[..]) as u64;
                 meter.hold(graph.bytes() + self.bytes() + options.bytes() + frames)?;
             }
             let Some(frame) = stack.last_mut() else { return Ok(()) };
-            while let (None, Some(&part)) = (next, options.parts.get(frame.done)) {
-                match self.look_up(graph, part)? {
-                    OPEN => return Err(cycle(graph, stack, part)),
-                    UNKNOWN => next = Some(part),
+            while let (None, Some(&component)) = (next, options.components.get(frame.done)) {
+                match self.look_up(graph, component)? {
+                    OPEN => return Err(cycle(graph, stack, component)),
+                    UNKNOWN => next = Some(component),
                     _ => frame.done += 1,
                 }
             }
             if next.is_none() {
-                self.0[frame.part as usize] = self.mex(&options, frame.first, &mut seen);
+                self.0[frame.component as usize] = self.mex(&options, frame.first, &mut seen);
                 options.truncate(frame.first);
                 stack.pop();
             }
@@ -100,8 +104,8 @@ impl Values {
         seen.clear();
         seen.resize(options.len() - first, false);
         for option in first..options.len() {
-            let parts = options.parts[options.span(option)].iter();
-            let value = parts.fold(0, |xor, &part| xor ^ self.0[part as usize]);
+            let components = options.components[options.span(option)].iter();
+            let value = components.fold(0, |xor, &component| xor ^ self.0[component as usize]);
             if let Some(is_seen) = seen.get_mut(value as usize) {
                 *is_seen = true;
             }
@@ -110,13 +114,13 @@ impl Values {
     }
 }
 
-/// The error for a `stack` whose last part has an option with `part`, which is on it too.
-fn cycle(graph: &dyn Graph, stack: &[Frame], part: Part) -> Error {
-    let around = &stack[stack.iter().position(|frame| frame.part == part).unwrap_or(0)..];
+/// The error for a `stack` whose last component has an option with `component`, which is on it too.
+fn cycle(graph: &dyn Graph, stack: &[Frame], component: Component) -> Error {
+    let around = &stack[stack.iter().position(|frame| frame.component == component).unwrap_or(0)..];
     let mut shown =
-        Vec::from_iter(around.iter().take(MOST_SHOWN).map(|it| graph.describe(it.part)));
+        Vec::from_iter(around.iter().take(MOST_SHOWN).map(|it| graph.describe(it.component)));
     shown.extend((around.len() > MOST_SHOWN).then(|| format!("… ({} moves)", around.len())));
-    shown.push(graph.describe(part));
+    shown.push(graph.describe(component));
     Error::input(format!("play can go round in a cycle: {}", shown.join(" → ")))
         .advise("every game must come to an end, so take one of these moves out")
 }

@@ -58,8 +58,8 @@ impl Arena {
     #[expect(unsafe_code)]
     pub(crate) fn shared_words(&mut self) -> &[AtomicU64] {
         let words: &mut [u64] = bytemuck::cast_slice_mut(self.bytes());
-        // SAFETY: the two types have the same size and valid values, an arena starts on a cache line, and the words stay
-        // borrowed exclusively for as long as the atomic ones exist.
+        // SAFETY: the two types have the same size and valid values, an arena starts on a cache
+        // line, and the words stay borrowed exclusively for as long as the atomic ones exist.
         unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
     }
 }

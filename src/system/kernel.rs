@@ -80,8 +80,9 @@ pub(crate) enum Cache {
 }
 
 impl Cache {
-    /// Whether stores that miss the cache wait for it one after another. Intel's do. AMD's cores, which alone have
-    /// SSE4a, overlap them, and there a prefetch before each store only takes time.
+    /// Whether stores that miss the cache wait for it one after another. Intel's do. AMD's cores,
+    /// which alone have SSE4a, overlap them, and there a prefetch before each store only takes
+    /// time.
     pub(crate) fn stores_wait_in_turn() -> bool {
         #[cfg(target_arch = "x86_64")]
         return !std::arch::is_x86_feature_detected!("sse4a");

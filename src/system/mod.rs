@@ -1,5 +1,5 @@
-//! The machine: its threads, its vector instructions, and the memory, disk and open files that the operating
-//! system leaves this process.
+//! The machine: its threads, its vector instructions, and the memory, disk and open files that the
+//! operating system leaves this process.
 
 pub(crate) mod arena;
 pub(crate) mod bits;

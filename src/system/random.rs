@@ -1,5 +1,5 @@
-//! Seeded choices. A seed must give the same lines in every release and on every machine, which no crate
-//! promises of its ranges and shuffles, so the few steps are fixed here.
+//! Seeded choices. A seed must give the same lines in every release and on every machine, which no
+//! crate promises of its ranges and shuffles, so the few steps are fixed here.
 
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
@@ -39,8 +39,8 @@ impl Random {
         (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
     }
 
-    /// Each number below `count` once, in a random order that takes no memory. It is a Feistel network on
-    /// the next power of two, without what lies past the count.
+    /// Each number below `count` once, in a random order that takes no memory. It is a Feistel
+    /// network on the next power of two, without what lies past the count.
     pub(crate) fn shuffled(&mut self, count: u64) -> impl Iterator<Item = u64> + use<> {
         // On halves of a bit or two, a few rounds would favour some orders.
         let bits = count.next_power_of_two().ilog2().max(10);

@@ -1,7 +1,8 @@
 //! Sorting for lists whose speed does not matter.
 //!
-//! The standard library's sort compiles to about 8 KB for each type and key that it is used with, which adds up in the time
-//! of a build and in the page's download. These functions share one copy of it, which sorts indices.
+//! The standard library's sort compiles to about 8 KB for each type and key that it is used with,
+//! which adds up in the time of a build and in the page's download. These functions share one copy
+//! of it, which sorts indices.
 
 use std::cmp::Ordering;
 use std::mem::replace;

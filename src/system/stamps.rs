@@ -1,5 +1,5 @@
-//! Finding the bytes that have one value, the *stamp*, which x86 does in a few instructions that the compiler does not find by
-//! itself.
+//! Finds which bytes of an array have a given value, the *stamp*, and gives them as bits. On x86
+//! that takes a few instructions, which the compiler does not find by itself.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]

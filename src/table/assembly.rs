@@ -1,7 +1,8 @@
 //! A table that is put together in place, over any number of runs.
 //!
-//! Unlike a [`Writer`](super::Writer)'s file it outlives a run that fails, and its checksums take no
-//! memory. Until it is sealed it has none, so whoever fills it must vouch for what it reads back.
+//! Unlike a [`Writer`](super::Writer)'s file it outlives a run that fails, and its checksums take
+//! no memory. Until it is sealed it has none, so whoever fills it must vouch for what it reads
+//! back.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -10,11 +10,12 @@ use super::format::PAGE;
 use crate::system::arena::Arena;
 use crate::system::free_memory;
 
-/// The slots are made a block at a time, when the first of them is needed. A large table then opens as
-/// quickly as a small one. The pages of a block fill one huge page of memory.
+/// The slots are made a block at a time, when the first of them is needed. A large table then opens
+/// as quickly as a small one. The pages of a block fill one huge page of memory.
 const SLOTS_A_BLOCK: usize = 512;
-/// Fresh memory costs far less in huge pages, so copying a whole block costs about as much as copying this
-/// many of its pages one by one. A block that has had so many look-ups is likely to have more.
+/// Fresh memory costs far less in huge pages, so copying a whole block costs about as much as
+/// copying this many of its pages one by one. A block that has had so many look-ups is likely to
+/// have more.
 const PAGES_BEFORE_BLOCK: u64 = 32;
 /// Pages past the first 512 GiB of a table are not kept, which bounds the list of blocks.
 const MOST_BLOCKS: usize = 1 << 18;
@@ -35,8 +36,8 @@ struct Block {
 
 /// Keeps each page that it is offered, until it has taken about half of the memory that was free.
 ///
-/// No page ever leaves, so threads read without a lock. Nobody waits for a slot that is being filled
-/// either, since after a fork the thread that was filling it is gone.
+/// No page ever leaves, so threads read without a lock. Nobody waits for a slot that is being
+/// filled either, since after a fork the thread that was filling it is gone.
 pub(super) struct PageCache {
     blocks: Box<[OnceBox<Block>]>,
     /// How many pages the table has.
@@ -63,8 +64,9 @@ impl PageCache {
         }
     }
 
-    /// Keeps the page if there is room for it. If its block is in demand, `copy` is asked for checked copies of
-    /// all the block's pages. It gives `false` if it cannot make them, as when one is damaged.
+    /// Keeps the page if there is room for it. If its block is in demand, `copy` is asked for
+    /// checked copies of all the block's pages. It gives `false` if it cannot make them, as when
+    /// one is damaged.
     pub(super) fn offer(
         &self,
         page: usize,
@@ -95,7 +97,8 @@ impl PageCache {
         let after = before + bytes as u64;
         if (before..after).contains(&self.allowed.load(Relaxed)) {
             let free = (self.free_memory)().unwrap_or(MOST_UNASKED);
-            // While much is free, the steps double, since asking takes as long as copying many pages.
+            // While much is free, the steps double, since asking takes as long as copying many
+            // pages.
             let step = after.min(free.saturating_sub(after) / 4) / STEP * STEP;
             self.allowed.fetch_add(step, Relaxed);
         }

@@ -1,5 +1,5 @@
-//! A table's file on disk: its bytes at any offset, by a plain read or through a map, and whether it has
-//! changed since it was opened.
+//! A table's file on disk: its bytes at any offset, by a plain read or through a map, and whether
+//! it has changed since it was opened.
 
 use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
@@ -14,11 +14,11 @@ use crate::system;
 
 /// Above this size, reading ahead of a look-up in a map costs more than it can save.
 const READ_AHEAD_LIMIT: u64 = 16 << 20;
-/// A page that is fetched by itself costs about as much as this many in a row. Once look-ups have cost as
-/// much as reading the whole file would, the system may read ahead after all.
+/// A page that is fetched by itself costs about as much as this many in a row. Once look-ups have
+/// cost as much as reading the whole file would, the system may read ahead after all.
 const PAGES_A_SEEK: u64 = 64;
-/// A page fault maps many pages, and costs several times as much as reading one. So the first pages,
-/// which are all that a short query needs, come by plain reads even if there is a map.
+/// A page fault maps many pages, and costs several times as much as reading one. So the first
+/// pages, which are all that a short query needs, come by plain reads even if there is a map.
 const PAGES_BEFORE_MAP: u64 = 128;
 
 /// How many files all tables together hold open.
@@ -103,8 +103,8 @@ pub(super) struct TableFile {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
     None,
-    /// It was renamed over, which is harmless, or a write hid behind the old modification time. Only
-    /// the checksums tell which.
+    /// It was renamed over, which is harmless, or a write hid behind the old modification time.
+    /// Only the checksums tell which.
     Unclear,
     Overwritten,
 }
@@ -128,7 +128,15 @@ impl TableFile {
     /// The map, if that is the better way to fetch one more page for a look-up.
     pub(super) fn map_for_look_up(&self) -> Option<&Map> {
         let map = self.map.as_ref()?;
-        let mapped = self.fetched.fetch_add(1, Relaxed).checked_sub(PAGES_BEFORE_MAP);
+        let fetched = self.fetched.fetch_add(1, Relaxed);
+        // The first pages come by plain reads, which the map's own hint does not reach.
+        #[cfg(target_os = "linux")]
+        if let (0 | PAGES_BEFORE_MAP, Some(file)) = (fetched, &self.held) {
+            use rustix::fs::Advice::{Normal, Random};
+            let is_random = fetched == 0 && self.opened.len > READ_AHEAD_LIMIT;
+            let _ = rustix::fs::fadvise(file, 0, None, if is_random { Random } else { Normal });
+        }
+        let mapped = fetched.checked_sub(PAGES_BEFORE_MAP);
         if mapped == Some(self.opened.len / PAGE as u64 / PAGES_A_SEEK) {
             map.expect_random_access(false);
         }

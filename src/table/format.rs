@@ -33,7 +33,7 @@ const COMPRESSORS: [(&[u8], &str); 5] = [
 
 /// The part of a header that says what the table is about.
 pub(crate) trait Subject: Serialize + DeserializeOwned {
-    /// Tells this subject from all others.
+    /// The number in the header that tells this kind of table from all others.
     const KIND: u32;
     /// How the payload is laid out; 0 is raw.
     const ENCODING: u32 = 0;

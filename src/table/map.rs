@@ -22,8 +22,8 @@ impl Access {
     ///
     /// # Safety
     ///
-    /// Touching a map whose file has been truncated, or cannot be read, raises SIGBUS. The caller must
-    /// rule that out, or end the process on that signal.
+    /// Touching a map whose file has been truncated, or cannot be read, raises SIGBUS. The caller
+    /// must rule that out, or end the process on that signal.
     pub(crate) unsafe fn mapped() -> Self {
         Self { mapped: true }
     }
@@ -43,21 +43,22 @@ impl Map {
     /// Fills `buffer` from `offset` on, with whatever the file holds at this moment.
     pub(super) fn read_at(&self, offset: u64, buffer: &mut [u8]) {
         assert!(offset + buffer.len() as u64 <= self.0.len() as u64, "a read lies within the map");
-        // SAFETY: the bytes lie within the map, which no Rust reference points into, and any bytes are
-        // valid as `u8`. The caller of `Access::mapped` has taken care of SIGBUS.
+        // SAFETY: the bytes lie within the map, which no Rust reference points into, and any bytes
+        // are valid as `u8`. The caller of `Access::mapped` has taken care of SIGBUS.
         unsafe {
             let from = self.0.as_ptr().add(offset as usize);
             ptr::copy_nonoverlapping(from, buffer.as_mut_ptr(), buffer.len());
         }
-        // The compiler must not serve later reads of the copy from the map, as if that could not change.
+        // The compiler must not serve later reads of the copy from the map, as if that could not
+        // change.
         compiler_fence(Ordering::SeqCst);
     }
 
-    /// The bytes where they lie, for the proof of a table that is too large to copy. What is concluded
-    /// from them counts only if the file then proves to be unchanged.
+    /// The bytes where they lie, for the proof of a table that is too large to copy. What is
+    /// concluded from them counts only if the file then proves to be unchanged.
     pub(super) fn in_place(&self, range: Range<usize>) -> &[u8] {
-        // SAFETY: the map lives as long as the slice, and SIGBUS is taken care of as above. A proof is
-        // safe code that checks every index, so a change to the file can spoil only its result.
+        // SAFETY: the map lives as long as the slice, and SIGBUS is taken care of as above. A proof
+        // is safe code that checks every index, so a change to the file can spoil only its result.
         &(unsafe { slice::from_raw_parts(self.0.as_ptr(), self.0.len()) })[range]
     }
 

@@ -1,4 +1,5 @@
-//! Which table this is, and the errors that name it.
+//! Where a table came from, such as a file or the built-in set, and the errors that name it by
+//! that.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -41,7 +42,8 @@ impl Origin {
         }
     }
 
-    /// The table that would replace the file. With `force`, `generate` would otherwise keep the file.
+    /// The table that would replace the file. With `force`, `generate` would otherwise keep the
+    /// file.
     fn replacement(&self, force: bool) -> Option<Wanted> {
         let Self::File(path, Some(table)) = self else { return None };
         Some(Wanted { force, ..Wanted::new(GameWords::clone(table), path.parent()?) })

@@ -1,8 +1,8 @@
 //! Reading a table, so that no byte is used before its page's checksum has held.
 //!
-//! A table that lies in the program's own memory is checked where it lies, and a bit for each page records
-//! that. A page of a file is first copied, by a plain read or from a map. The copy is checked and kept in a
-//! cache, so nothing that happens to the file afterwards can reach an answer.
+//! A table that lies in the program's own memory is checked where it lies, and a bit for each page
+//! records that. A page of a file is first copied, by a plain read or from a map. The copy is
+//! checked and kept in a cache, so nothing that happens to the file afterwards can reach an answer.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -26,7 +26,8 @@ use crate::system::{expect_room, fits_in_memory};
 
 /// A file this small is read whole, which is quicker than mapping it and keeps no file open.
 const SMALL_FILE: u64 = 32 << 10;
-/// More look-ups than a core keeps in flight, and few enough that their addresses stay in the cache.
+/// More look-ups than a core keeps in flight, and few enough that their addresses stay in the
+/// cache.
 const BITS_A_BATCH: usize = 256;
 /// Long stretches are read this many pages at a time, which stay in the second-level cache.
 const STRIDE: usize = 64;
@@ -160,8 +161,9 @@ impl Reader {
 
     /// Appends what `meaning` makes of each of these bits, which must lie within the payload.
     ///
-    /// It first finds and prefetches the bytes of a batch, and only then reads them, so that many cache
-    /// misses overlap. After an error, `out` has gained all that came before the bit at fault.
+    /// It first finds and prefetches the bytes of a batch, and only then reads them, so that many
+    /// cache misses overlap. After an error, `out` has gained all that came before the bit at
+    /// fault.
     pub(crate) fn push_bits<T>(
         &self,
         bits: &[u64],
@@ -284,8 +286,8 @@ impl Reader {
         Ok(bytes)
     }
 
-    /// Copies `pages` into `bytes`, which has their length, and checks the copy. They come from `map`, or
-    /// else by plain reads, for which a bad sector is an error and not a signal.
+    /// Copies `pages` into `bytes`, which has their length, and checks the copy. They come from
+    /// `map`, or else by plain reads, for which a bad sector is an error and not a signal.
     fn copy(&self, map: Option<&Map>, pages: Range<usize>, bytes: &mut [u8]) -> Result<()> {
         let file = self.file.as_ref().expect("only the pages of a file are copied");
         let mut sums = vec![[0; SUM]; pages.len()];
@@ -337,10 +339,12 @@ impl Reader {
         })
     }
 
-    /// Runs `work` on the whole payload, once every page is checked. That of a file is copied into memory.
+    /// Runs `work` on the whole payload, once every page is checked. That of a file is copied into
+    /// memory.
     ///
-    /// If a mapped file is too large for that, `work` gets the map itself. Its result then counts only if
-    /// the checksums hold before and after, and the file shows no sign of a write in between.
+    /// If a mapped file is too large for that, `work` gets the map itself. Its result then counts
+    /// only if the checksums hold before and after, and the file shows no sign of a write in
+    /// between.
     pub(crate) fn with_payload<T>(
         &self,
         job: &Job<'_>,
@@ -405,8 +409,8 @@ impl Reader {
         job.advance(&self.origin.name(), done as u64, self.payload_len(), "bytes")
     }
 
-    /// Fails if the file has been written to since it was opened, so that a verdict on the bytes that were
-    /// read would not be one on the file as it is now.
+    /// Fails if the file has been written to since it was opened, so that a verdict on the bytes
+    /// that were read would not be one on the file as it is now.
     pub(crate) fn check_unchanged(&self, job: &Job<'_>) -> Result<()> {
         match self.file.as_ref().map_or(Change::None, TableFile::change) {
             Change::None => Ok(()),

@@ -1,8 +1,8 @@
 //! Temporary files beside a table, and telling when nobody will finish one.
 //!
-//! A writer holds a lock on its own, which the system drops when the process dies. But on some shared
-//! file systems each machine sees only its own locks. So the name also tells the machine and the
-//! process, and a file from another machine counts as abandoned only once it is a day old.
+//! A writer holds a lock on its own, which the system drops when the process dies. But on some
+//! shared file systems each machine sees only its own locks. So the name also tells the machine and
+//! the process, and a file from another machine counts as abandoned only once it is a day old.
 
 use std::fs::File;
 use std::path::Path;

@@ -80,7 +80,8 @@ impl Writer {
         self.publish(subject, |file, path| file.persist(path).map(drop).map_err(|it| it.error))
     }
 
-    /// As [`finish`](Self::finish), but a file that is in that place stays, and this one is dropped.
+    /// As [`finish`](Self::finish), but a file that is in that place stays, and this one is
+    /// dropped.
     pub(crate) fn finish_if_first(self, subject: &impl Subject) -> Result<()> {
         self.publish(subject, |file, path| match file.persist_noclobber(path) {
             // Some file systems can only rename without looking.

@@ -8,15 +8,16 @@ use std::path::Path;
 
 use encoding_rs::{DecoderResult, UTF_8};
 
-/// Old editors end a file with this.
+/// The byte of Ctrl-Z, with which old editors end a file.
 pub const CTRL_Z: u8 = 0x1a;
 /// The non-breaking space as Windows-1252 writes it.
 const OLD_SPACE: u8 = 0xa0;
 /// The most bytes of one read, which stay in the cache until they are decoded.
 const BUFFER: usize = 1 << 17;
 
-/// Gives whole characters of UTF-8, with U+FFFD for bytes that are no text. A read needs room for
-/// eight bytes. It never waits for more than the character at hand, so a co-process is not stalled.
+/// A reader that decodes its input into whole characters of UTF-8, with U+FFFD for bytes that are
+/// no text. A read needs room for eight bytes. It never waits for more than the character at hand,
+/// so a program that sends one case at a time is not stalled.
 #[cfg(not(target_family = "wasm"))]
 pub struct Text<R> {
     input: R,
@@ -78,13 +79,14 @@ impl<R: Read> Read for Text<R> {
 #[cfg(target_family = "wasm")]
 pub use page::Text;
 
-/// A browser has decoded its text already, and the decoder above brings the tables of every encoding, which
-/// would be a quarter of the page's download. So here the input is UTF-8, and is read whole.
+/// A browser has decoded its text already, and the decoder above brings the tables of every
+/// encoding, which would be a quarter of the page's download. So here the input is UTF-8, and is
+/// read whole.
 #[cfg(target_family = "wasm")]
 mod page {
     use super::*;
 
-    /// Gives whole characters of UTF-8.
+    /// A reader that decodes its input into whole characters of UTF-8.
     pub struct Text<R> {
         input: Option<R>,
         text: String,
@@ -118,8 +120,8 @@ mod page {
 /// The most bytes of a text that gives the rules of a game, with its comments.
 pub(crate) const LONGEST_TEXT: usize = 1 << 20;
 
-/// The text of a file that holds the rules of a game, with `\n` or `\r` at the end of each line. `what` completes
-/// "a file of".
+/// The text of a file that holds the rules of a game, with `\n` or `\r` at the end of each line.
+/// `what` completes "a file of".
 pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, Error> {
     let (name, mut bytes) = (path.display(), Vec::new());
     // No byte of UTF-8 is 0xff, so this reads all.

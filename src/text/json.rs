@@ -1,4 +1,5 @@
-//! The pieces that answers in JSON are made of.
+//! Helpers for writing JSON, such as a number that becomes a string where JavaScript would round
+//! it.
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -1,4 +1,5 @@
-//! Text as people type and read it: numbers, sizes, sets and positions, and bytes in any usual encoding.
+//! Text as people type and read it: numbers, sizes, sets and positions, and bytes in any usual
+//! encoding.
 
 pub(crate) mod decode;
 pub(crate) mod json;
@@ -11,7 +12,8 @@ pub use self::decode::{CTRL_Z, Text};
 pub use self::set::parse_set;
 use crate::error::{Error, Result};
 
-/// Floating-point numbers, which spreadsheets and JavaScript use, hold every whole number up to this.
+/// Floating-point numbers, which spreadsheets and JavaScript use, hold every whole number up to
+/// this.
 pub(crate) const MOST_EXACT: u64 = 1 << 53;
 /// What people and word processors put between the ends of a range.
 pub const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
@@ -34,7 +36,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// `1234567` as `1,234,567`.
+/// Writes a number with commas between its thousands, so that `1234567` becomes `1,234,567`.
 pub fn grouped(number: impl Into<u64>) -> String {
     let mut digits = number.into().to_string();
     for comma in (1..digits.len()).rev().skip(2).step_by(3) {
@@ -43,13 +45,13 @@ pub fn grouped(number: impl Into<u64>) -> String {
     digits
 }
 
-/// `1 pin`, `2 pins`.
+/// Writes a number with its noun in the singular or the plural, like `1 pin` or `2 pins`.
 pub fn counted(number: impl Into<u64>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// A number of bytes in binary units, as `4.0 MiB`.
+/// Writes a number of bytes in binary units, like `4.0 MiB`.
 pub fn size(bytes: u64) -> String {
     ByteSize(bytes).display().iec().to_string()
 }
@@ -67,7 +69,8 @@ pub fn parse_size(text: &str) -> Result<u64> {
     }
 }
 
-/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6` or `3.0`. A huge count saturates.
+/// Reads a whole number that is written like `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6` or
+/// `3.0`. One that is too large gives `u64::MAX`.
 pub fn count(text: &str) -> Option<u64> {
     /// No count needs more, and what follows makes copies.
     const LONGEST: usize = 1000;

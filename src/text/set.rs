@@ -9,13 +9,13 @@ pub(crate) const OPEN: u64 = u64::MAX;
 /// The bytes of `1,000,000,000`, the largest take.
 const LONGEST_GROUPED: usize = 13;
 
-/// Reads a set of numbers like `1,3-4,9-`, and gives the first and the last number of each item. The last
-/// of an open range is `u64::MAX`. No number may be written larger than `most`.
+/// Reads a set of numbers like `1,3-4,9-`, and gives the first and the last number of each item.
+/// The last of an open range is `u64::MAX`. No number may be written larger than `most`.
 ///
 /// # Errors
 ///
-/// `1-2,500` is refused, since it may be one range. Within brackets or before a blank, a comma always
-/// separates, so `{1-2, 500}` has two items.
+/// `1-2,500` is refused, since it may be one range. Within brackets or before a blank, a comma
+/// always separates, so `{1-2, 500}` has two items.
 pub fn parse_set(list: &str, most: u64) -> Result<Vec<(u64, u64)>> {
     let (items, is_bracketed) = bracketed(list).map_or((list.trim(), false), |it| (it, true));
     if let Some(one_number) = with_thousands(items, most).filter(|_| !is_bracketed) {
@@ -45,8 +45,9 @@ pub(crate) fn unambiguous(list: &str, most: u64) -> String {
 
 /// `list` without those commas that may stand between the thousands of one take, if it has any.
 ///
-/// Such a take may open the list, if it is the whole first item, like `1,500` or `1,500-2000`. Or it may end
-/// any range, like `1-2,500`. In `2,5,300` the first comma shows that commas separate, so that has none.
+/// Such a take may open the list, if it is the whole first item, like `1,500` or `1,500-2000`. Or
+/// it may end any range, like `1-2,500`. In `2,5,300` the first comma shows that commas separate,
+/// so that has none.
 fn with_thousands(list: &str, most: u64) -> Option<String> {
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     // The number with thousands that `text` starts with, and how many bytes it has.

@@ -1,4 +1,4 @@
-//! Positions as people type or paste them. `docs/input.md` lists the spellings.
+//! Positions as people type or paste them. `docs/manual/input.md` lists the spellings.
 //!
 //! A text that a person could mean in two ways is refused, never guessed at.
 
@@ -16,7 +16,8 @@ const X_IS_UNCLEAR: &str = "`X` may be a piece or a gap";
 const NOT_ONE_ROW: &str = "a row of pins must be one row, on one line";
 /// A refusal spells out both readings of a position with up to this many cells.
 const LONGEST_QUOTED: usize = 64;
-/// More cells than any board has, so that the error for one which is a little too large has its shape.
+/// More cells than any board has, so that the error for one which is a little too large has its
+/// shape.
 const MOST_CELLS: usize = 10_000;
 /// What ends a field of a spreadsheet. A tab does so too, where neither of these stands beside it.
 pub(crate) const SEPARATORS: [char; 2] = [',', ';'];
@@ -38,8 +39,8 @@ pub(crate) fn pins(text: &str, most_places: usize) -> Result<Bits> {
 
 /// `text` without the quotes that a spreadsheet puts around fields, so `"3","4"` gives `3,4`.
 ///
-/// Where that would change what the fields are, as in `"1,1","1,0"`, the quotes stay, and the reader then
-/// refuses them. But a number like `"1,500"` among other fields becomes `1_500`.
+/// Where that would change what the fields are, as in `"1,1","1,0"`, the quotes stay, and the
+/// reader then refuses them. But a number like `"1,500"` among other fields becomes `1_500`.
 pub(crate) fn unquoted(text: &str) -> Cow<'_, str> {
     let without_quotes = || {
         let is_only_field = text.trim_matches(is_filler).strip_prefix('"').is_some_and(|rest| {
@@ -173,7 +174,8 @@ struct Typed<'a> {
     piece: bool,
     /// What stands between it and the cell before it, or the start of its row.
     before: &'a str,
-    /// For the first cell of a row: the lines without a cell above it, and those of them that have fields.
+    /// For the first cell of a row: the lines without a cell above it, and those of them that have
+    /// fields.
     starts_row: Option<(usize, usize)>,
 }
 
@@ -441,7 +443,8 @@ impl<'a> Reader<'a> {
         self.blanks.between.is_none_or(|spacing| spacing.separators > 0)
     }
 
-    /// The position in digits, `with_gaps` where some may have been left blank. `None` if that is long.
+    /// The position in digits, `with_gaps` where some may have been left blank. `None` if that is
+    /// long.
     fn spelled(&self, with_gaps: bool) -> Option<String> {
         let least = |starts_row: bool| {
             let cells = self.typed.iter().filter(|cell| cell.starts_row.is_some() == starts_row);

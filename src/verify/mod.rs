@@ -1,5 +1,5 @@
-//! Checking tables: their checksums for damage, a proof from the rules for logic, and a folder's list
-//! of SHA-256 sums for what a shipment lacks.
+//! Checking tables: their checksums for damage, a proof from the rules for logic, and a folder's
+//! list of SHA-256 sums for what a shipment lacks.
 
 mod sums;
 
@@ -18,19 +18,19 @@ use crate::system::job::{Event, Job};
 /// The most bytes of `SHA256SUMS`: room for some 80,000 files.
 const LONGEST_LIST: u64 = 8 << 20;
 
-/// How far [`verify()`] goes.
+/// How thoroughly [`verify()`] checks a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
-    /// Every checksum.
+    /// Checks every checksum, which finds damage.
     Checksums,
-    /// Every checksum, and then every value against the rules.
+    /// Checks every checksum, and then every value against the rules.
     Proof,
 }
 
 /// Checks one table.
 ///
-/// The proof of a raw board copies the whole table into memory. If there is too little for that, the
-/// location must be [mapped](Location::mapped). The proof of a packed board keeps to the job's
+/// The proof of a raw board copies the whole table into memory. If there is too little for that,
+/// the location must be [mapped](Location::mapped). The proof of a packed board keeps to the job's
 /// [memory](Job::memory).
 ///
 /// # Errors

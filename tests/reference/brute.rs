@@ -68,7 +68,7 @@ pub fn losing(cells: u32, masks: &[u64], misere: bool) -> Vec<bool> {
     losing
 }
 
-/// The nim-value of each position of a game with these moves, or its misère Grundy value.
+/// The Grundy value of each position of a game with these moves, or its misère Grundy value.
 pub fn nim_values(cells: u32, masks: &[u64], misere: bool) -> Vec<u8> {
     let mut values = Vec::<u8>::new();
     for position in 0..1 << cells {

@@ -1,4 +1,5 @@
-//! `docs/input.md` as plain code that holds the whole input in memory. It leaves out the 4 MiB limit.
+//! `docs/manual/input.md` as plain code that holds the whole input in memory. It leaves out the 4
+//! MiB limit.
 
 /// The cases before the first fault, and whether there is none.
 pub type Reading<T> = (Vec<T>, bool);

@@ -50,8 +50,8 @@ fn lefts(digit: u8, rest: usize) -> std::ops::RangeInclusive<usize> {
     }
 }
 
-/// The games that have no octal code: each named one, and some seeded sets of every sort, with takes of
-/// up to about `most`.
+/// The games that have no octal code: each named one, and some seeded sets of every sort, with
+/// takes of up to about `most`.
 pub fn uncoded_games(most: usize, sets: usize, rng: &mut fastrand::Rng) -> Vec<String> {
     let named = "nim laskers-nim grundys-game subtract:squares subtract:primes subtract:fibonacci";
     let seeded = (0..sets).map(|index| {

@@ -84,8 +84,9 @@ pub fn rows(text: &[u8]) {
     });
 }
 
-/// Any text is refused in printable words, or is a function. Its plain form then reads back as itself, and a table of it
-/// is refused likewise, or passes the proof, which runs it in another way.
+/// Any text is refused in printable words, or is a function. Its plain form then reads back as
+/// itself, and a table of it is refused likewise, or passes the proof, which runs it in another
+/// way.
 pub fn function(text: &[u8]) {
     let expect_clear = |error: nimtab::Error| {
         assert!(

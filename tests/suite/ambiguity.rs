@@ -1,4 +1,5 @@
-//! Text that people mean in another way than it might be read, and output that other programs misread.
+//! Text that people mean in another way than it might be read, and output that other programs
+//! misread.
 
 use serde_json::json;
 

@@ -1,4 +1,5 @@
-//! Games that are functions, through the program: its input, its tables, and what it says when something is wrong.
+//! Games that are functions, through the program: its input, its tables, and what it says when
+//! something is wrong.
 #![cfg(unix)]
 
 use serde_json::json;
@@ -197,7 +198,8 @@ fn a_person_can_play_and_is_told_what_is_not_a_move() {
     assert!(said.ends_with("you win\n"), "{said}");
 }
 
-/// A table is found by the digest of its function's text, so a changed text would lose the tables that users have.
+/// A table is found by the digest of its function's text, so a changed text would lose the tables
+/// that users have.
 #[test]
 fn the_tables_of_the_named_functions_keep_their_names() {
     for (game, digest) in [

@@ -1,4 +1,5 @@
-//! Games that are functions, through the library: the known answers, and a brute force that knows no values.
+//! Games that are functions, through the library: the known answers, and a brute force that knows
+//! no values.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -67,7 +68,8 @@ fn the_published_values_come_out() {
     assert_eq!((fibonacci[1002], fibonacci[1008]), (2, 5));
     let losing = Vec::from_iter((2..=100).filter(|n| fibonacci[100 * n + n - 1] == 0));
     assert_eq!(losing, [2, 3, 5, 8, 13, 21, 34, 55, 89]);
-    // By Cole and Davie, Euclid's game is won when the numbers are equal, or their ratio passes the golden one.
+    // By Cole and Davie, Euclid's game is won when the numbers are equal, or their ratio passes the
+    // golden one.
     let euclid = values("euclid", "60");
     for (small, large) in (1..=60).flat_map(|small| (small..=60).map(move |large| (small, large))) {
         let is_winning = small == large || large * large > small * large + small * small;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
-use nimtab::grid::{Board, Field, Game, Ruleset, Sample, Shape, Solution, Table};
+use nimtab::grid::{Board, Game, LargeBoard, Ruleset, Sample, Shape, Solution, Table};
 use nimtab::{
     Catalog, Depth, Generator, Job, Kernel, Location, Measure, Method, Move, Opponent, Oracle,
     Outcome, Position, Reach, Rule, Rules, Solving, verify,
@@ -328,8 +328,9 @@ fn sums_agree_with_solving_the_whole_position() {
                     .unwrap();
             let whole = Table::solve_from(&game, board, &job).unwrap();
             // With these empty rows it is too large for any table, and so must be split.
-            let field: Field = format!("{board}{}", "/00000000".repeat(3)).parse().unwrap();
-            let position = Position::Grid(field);
+            let large_board: LargeBoard =
+                format!("{board}{}", "/00000000".repeat(3)).parse().unwrap();
+            let position = Position::Grid(large_board);
             let sum = Catalog::builtin()
                 .oracle(&(&game).into(), &(&position).into(), Solving::small(job))
                 .unwrap();
@@ -354,7 +355,7 @@ fn sums_agree_with_solving_the_whole_position() {
 }
 
 #[test]
-fn a_board_is_split_only_if_its_groups_can_be_answered() {
+fn a_board_is_split_only_if_its_components_can_be_answered() {
     let (sandbox, twins) = (Sandbox::new(), ["1110111"; 5].join("/"));
     let query = "query brom --lines --rule normal";
     let stored = &format!("{query} --tables tables");
@@ -368,34 +369,35 @@ fn a_board_is_split_only_if_its_groups_can_be_answered() {
 #[test]
 fn a_large_position_is_split_under_the_normal_rule_alone() {
     // Thirteen rows of 26 pieces, each of which is a heap of Dawson's Kayles.
-    let field = vec![format!("{}/{}", "1".repeat(26), "0".repeat(26)); 13]
+    let large_board = vec![format!("{}/{}", "1".repeat(26), "0".repeat(26)); 13]
         .join("/")
         .replacen("1111111", "1111110", 1);
-    let field = field.replace(&"1".repeat(26), &format!("{0}0{0}0", "1".repeat(12)));
+    let large_board = large_board.replace(&"1".repeat(26), &format!("{0}0{0}0", "1".repeat(12)));
     let (sandbox, values) = (Sandbox::new(), crate::reference::octal::values("0.07", 19));
-    let found = sandbox.run(&format!("explain grid cram --measure value --json {field}")).json();
+    let found =
+        sandbox.run(&format!("explain grid cram --measure value --json {large_board}")).json();
     assert_eq!(
         (&found["value"], found["groups"].as_array().unwrap().len()),
         (&json!(values[6] ^ values[19]), 26)
     );
-    assert!(sandbox.run(&format!("explain grid cram {field}")).out().contains("xor"));
+    assert!(sandbox.run(&format!("explain grid cram {large_board}")).out().contains("xor"));
     assert!(
         sandbox
-            .feed(&format!("play grid cram --second {field}"), "")
+            .feed(&format!("play grid cram --second {large_board}"), "")
             .out()
             .contains("nimtab plays")
     );
     for (flags, cause) in
         [("--rule misere", "at most 256"), ("--measure distance", "no table and no distance")]
     {
-        sandbox.run(&format!("explain grid cram {flags} {field}")).ends(1, &[cause]);
+        sandbox.run(&format!("explain grid cram {flags} {large_board}")).ends(1, &[cause]);
     }
     let query = "query grid cram --lines --measure value --tables tables";
-    sandbox.feed(query, &field).ends(3, &["--measure value`", "--solve"]);
-    let solved = sandbox.feed(&format!("{query} --solve"), &field).out();
+    sandbox.feed(query, &large_board).ends(3, &["--measure value`", "--solve"]);
+    let solved = sandbox.feed(&format!("{query} --solve"), &large_board).out();
     sandbox.run("generate grid cram --board 19x1 --measure value").out();
     assert_eq!(
-        [solved, sandbox.feed(query, &field).out()],
+        [solved, sandbox.feed(query, &large_board).out()],
         [(); 2].map(|()| format!("{}\n", found["value"]))
     );
     sandbox
@@ -415,7 +417,7 @@ fn with_distances_the_winner_hurries_and_the_loser_delays() {
         (Opponent::default().seed(1), Opponent::default().seed(1).mistakes(30));
     let (mut differed, mut blunders, mut chances) = (0, 0, 0);
     for number in 1..1 << 12 {
-        let board = Field::from(Board::new(shape, number).unwrap());
+        let board = LargeBoard::from(Board::new(shape, number).unwrap());
         let left = |taken: Option<_>| {
             let left = oracle.rules().after(&board, &taken.unwrap()).unwrap();
             truth[left.board().unwrap().number() as usize]

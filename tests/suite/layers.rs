@@ -116,7 +116,8 @@ fn every_module_is_on_the_page_and_imports_only_from_rows_below_it() {
 
 #[test]
 fn in_the_library_only_the_wording_of_remedies_names_a_command_or_a_flag() {
-    // A sentence may speak of nimtab itself, so only a subcommand or a placeholder makes that a command.
+    // A sentence may speak of nimtab itself, so only a subcommand or a placeholder makes that a
+    // command.
     let verbs = "generate query check explain play stats export sample verify info completions man";
     let mut commands = Vec::from(["nimtab {", "ulimit", "sha256sum"].map(String::from));
     commands.extend(verbs.split(' ').flat_map(|it| [format!("nimtab {it}"), format!("`{it}")]));

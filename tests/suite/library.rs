@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::num::NonZeroU8;
 
 use nimtab::brom::{self, Board, Rule, Shape};
-use nimtab::grid::{self, Field, Ruleset};
+use nimtab::grid::{self, LargeBoard, Ruleset};
 use nimtab::heap::{self, Pins, Row, RowMove};
 use nimtab::{
     Catalog, Depth, ErrorKind, Family, Format, Game, Job, Judge, Layout, Location, Measure,
@@ -162,14 +162,14 @@ fn a_position_lists_its_legal_moves_and_each_reads_back() {
         let board = Board::new(Shape::new(rows, columns).unwrap(), number).unwrap();
         let mut legal = brute::brom_moves(rows, columns);
         legal.retain(|(_, mask)| number & mask == *mask);
-        let (rules, field) = (Ruleset::TACTIX, Field::from(board));
-        assert!(rules.moves(&field).eq(rules.moves_on(board)));
-        assert_eq!(rules.moves(&field).count(), legal.len());
-        for (taken, (name, mask)) in rules.moves(&field).zip(legal) {
+        let (rules, large_board) = (Ruleset::TACTIX, LargeBoard::from(board));
+        assert!(rules.moves(&large_board).eq(rules.moves_on(board)));
+        assert_eq!(rules.moves(&large_board).count(), legal.len());
+        for (taken, (name, mask)) in rules.moves(&large_board).zip(legal) {
             let backwards = name.to_lowercase().rsplit('-').collect::<Vec<_>>().join(" - ");
             assert_eq!([name.parse().ok(), backwards.parse().ok()], [Some(taken); 2]);
             assert_eq!(
-                rules.after(&field, &taken).unwrap().board().unwrap().number(),
+                rules.after(&large_board, &taken).unwrap().board().unwrap().number(),
                 number - mask
             );
         }

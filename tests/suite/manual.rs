@@ -1,26 +1,46 @@
-//! The manual is true: its commands run, and its reader of the format works.
+//! The manual is true: its commands run, its links lead somewhere, and its reader of the format
+//! works.
+
+use std::fs;
 
 #[cfg(unix)]
 use crate::reference::{brute, octal};
-use crate::sandbox::Sandbox;
 #[cfg(unix)]
-use crate::sandbox::{Finished, listing, repository};
+use crate::sandbox::Finished;
+use crate::sandbox::{Sandbox, listing, repository};
 
-/// Runs each `$ ` line of a page's `console` blocks beside a copy of `examples/`, and compares its
-/// standard output with the lines beneath. A line that starts with `> ` continues the command. Gives how many ran.
+/// The path of every page, from the root of the repository.
+fn pages() -> Vec<String> {
+    let names = |folder| {
+        listing(&repository(folder)).into_iter().map(move |name| format!("{folder}/{name}"))
+    };
+    [".", "docs", "docs/manual"]
+        .into_iter()
+        .flat_map(names)
+        .filter(|it| it.ends_with(".md"))
+        .collect()
+}
+
+fn text_of(page: &str) -> String {
+    fs::read_to_string(repository(page)).unwrap()
+}
+
+/// Runs each `$ ` line of those `console` blocks of a page that are `chosen`, beside a copy of
+/// `examples/`, and compares its standard output with the lines beneath. A line that starts with
+/// `>` continues the command. Gives how many ran.
 #[cfg(unix)]
-fn run_page(page: &str) -> usize {
-    let sandbox = Sandbox::new();
+fn run_page(page: &str, chosen: fn(&&str) -> bool) -> usize {
+    let (sandbox, text) = (Sandbox::new(), text_of(page).replace("\n>\n", "\n> \n"));
     sandbox.shell(&format!("cp -R '{}' .", repository("examples").display())).out();
-    let text = std::fs::read_to_string(repository(page)).unwrap();
     let blocks = text.split("```console").skip(1).map(|block| block.split("\n```").next().unwrap());
-    let commands: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    let commands: Vec<_> =
+        blocks.filter(chosen).flat_map(|block| block.split("\n$ ").skip(1)).collect();
     for command in &commands {
         let mut ends = command.match_indices('\n').map(|(at, _)| at);
         let end = ends.find(|&at| !command[at..].starts_with("\n> ")).unwrap_or(command.len());
         let (command, expected) =
             (command[..end].replace("\n> ", "\n"), command.get(end + 1..).unwrap_or(""));
-        let output = sandbox.shell(&command.replace("cargo run -q --release --", "nimtab")).out();
+        let output = sandbox.shell(&command.replace("cargo run --release --", "nimtab")).out();
         assert_eq!(output.trim_end(), expected.trim_end(), "{page}: {command}");
     }
     commands.len()
@@ -28,16 +48,71 @@ fn run_page(page: &str) -> usize {
 
 #[test]
 #[cfg(unix)]
-fn the_commands_in_the_readme_print_what_it_shows() {
-    assert!(run_page("README.md") > 0, "the README shows no command");
+fn the_commands_in_the_manual_print_what_it_shows() {
+    for page in pages() {
+        let ran = run_page(&page, |block| !block.contains("| jq"));
+        assert_eq!(ran > 0, text_of(&page).contains("```console"), "{page}");
+    }
 }
 
 #[test]
 #[cfg(unix)]
-fn the_commands_in_the_docs_print_what_they_show() {
-    let mut pages = listing(&repository("docs"));
-    pages.retain(|name| name.ends_with(".md"));
-    assert!(pages.iter().map(|page| run_page(&format!("docs/{page}"))).sum::<usize>() > 0);
+#[ignore = "needs jq and make, which .ci/run installs"]
+fn make_solves_the_parts_of_a_plan_as_the_manual_shows() {
+    assert_eq!(run_page("docs/manual/cluster.md", |block| block.contains("| jq")), 1);
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let prose = |page: &str| String::from_iter(text_of(page).split("```").step_by(2));
+    let anchor = |line: &str| {
+        let heading = line.strip_prefix('#')?.trim_start_matches(['#', ' ']).to_lowercase();
+        Some(heading.replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && it != '-', ""))
+    };
+    let mut followed = 0;
+    for page in pages() {
+        let (folder, text) = (page.rsplit_once('/').unwrap().0, prose(&page));
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { format!("{folder}/{file}") };
+            assert!(repository(&target).exists(), "{page}: {link}");
+            let has_heading = || prose(&target).lines().filter_map(anchor).any(|it| it == heading);
+            assert!(heading.is_empty() || has_heading(), "{page}: {link}");
+            followed += 1;
+        }
+        let is_listed =
+            text_of("README.md").contains(&format!("]({})", page.trim_start_matches("./")));
+        assert!(is_listed || page == "./README.md", "the README does not list {page}");
+    }
+    assert!(followed > 100);
+}
+
+#[test]
+fn the_reference_has_every_flag() {
+    let (man, page) =
+        (Sandbox::new().run("man").out().replace("\\-", "-"), text_of("docs/manual/commands.md"));
+    let words = man.split(|it: char| !it.is_ascii_lowercase() && it != '-');
+    let flags = Vec::from_iter(words.filter(|it| it.starts_with("--") && *it != "--version"));
+    assert!(flags.contains(&"--checksums-only"));
+    for flag in flags {
+        assert!(page.contains(&format!("`{flag}")), "{flag}");
+    }
+}
+
+#[test]
+fn the_help_of_each_command_starts_with_its_line_in_the_list_of_commands() {
+    let (sandbox, squeezed) =
+        (Sandbox::new(), |text: &str| String::from_iter(text.split_whitespace()));
+    let all = squeezed(&sandbox.run("--help").out());
+    for command in [
+        "generate", "query", "check", "verify", "info", "explain", "play", "export", "stats",
+        "sample",
+    ] {
+        let help = sandbox.run(&format!("{command} --help")).out();
+        let summary = squeezed(help.split("\n\n").next().unwrap());
+        assert!(all.contains(&format!("{command}{summary}")), "{help}");
+    }
 }
 
 /// Looks `indices` up in a table of the sandbox with `examples/read_table.py`.

@@ -92,7 +92,8 @@ fn a_quotient_and_the_search_past_a_short_one_agree_with_the_game_tree() {
         if code.is_subtraction() {
             continue;
         }
-        // A few of these quotients are huge or infinite within so few heaps, and are cut short before that.
+        // A few of these quotients are huge or infinite within so few heaps, and are cut short
+        // before that.
         let observer = |event: Event<'_>| match event {
             Event::Grew { order: 25.., .. } => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
@@ -163,7 +164,8 @@ fn a_forged_quotient_under_good_checksums_fails_verify() {
             .map_err(|error| (error.kind(), error.to_string()))
     };
     assert_eq!(verdict(sound.clone()), Ok(()));
-    // Each heap's element, each losing flag, and then some products, alone or on both sides of the diagonal.
+    // Each heap's element, each losing flag, and then some products, alone or on both sides of the
+    // diagonal.
     let stored = forge::payload(&sound).unwrap().len() / 2 - 41 * 40;
     for case in 0..stored + 40 + 400 {
         let (mut bytes, one, other) = (sound.clone(), rng.usize(..40), rng.usize(..40));
@@ -182,7 +184,8 @@ fn a_forged_quotient_under_good_checksums_fails_verify() {
     (false_period[36], false_period[40]) = (sound[36] - 1, sound[40] + 1);
     assert!(verdict(false_period).unwrap_err().1.contains("heap of"));
 
-    // The Grundy values of the heaps up to 4, which xor multiplies; and the right quotient of fewer heaps, twice over.
+    // The Grundy values of the heaps up to 4, which xor multiplies; and the right quotient of fewer
+    // heaps, twice over.
     let with = |up_to: u8, order: u8, numbers: Vec<u8>| {
         let mut bytes = sound[..PAYLOAD].to_vec();
         bytes[20..44].fill(0);

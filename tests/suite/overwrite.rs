@@ -31,12 +31,13 @@ fn invert(file: File, sound: &[u8]) {
     file.set_modified(time).unwrap();
 }
 
-/// Runs a long query many times, and lets `meddle` at its table at a random point of each. Every line that is
-/// printed must be right. Gives the errors.
+/// Runs a long query many times, and lets `meddle` at its table at a random point of each. Every
+/// line that is printed must be right. Gives the errors.
 fn query_while(meddle: impl Fn(File)) -> Vec<String> {
     const BOARDS: u64 = 100_000;
     let (sandbox, mut rng) = (Sandbox::new(), Rng::with_seed(28));
-    // The boards reach ever further into the table, so pages are used both again and for the first time.
+    // The boards reach ever further into the table, so pages are used both again and for the first
+    // time.
     let numbers = Vec::from_iter((1..=BOARDS).map(|done| rng.u64(..(done << 25) / BOARDS)));
     let table = Table::solve(&Game::tactix(Shape::STANDARD, Rule::Misere), &Job::default());
     let outcomes = table.unwrap().outcomes(Shape::STANDARD, &numbers).unwrap();
@@ -93,8 +94,8 @@ fn a_bus_error_ends_a_query_as_a_damaged_table_does() {
     assert_eq!(child.finish().ends(3, &["or its disk failed"]).stdout, "");
 }
 
-/// Runs `verify` on the sandbox's one table, and meddles at a random moment, many times. `limit` is a
-/// command of the shell that comes before it.
+/// Runs `verify` on the sandbox's one table, and meddles at a random moment, many times. `limit` is
+/// a command of the shell that comes before it.
 fn verify_while(sandbox: &Sandbox, limit: &str, rounds: usize) {
     let (path, mut rng) = (format!("tables/{}", sandbox.tables()[0]), Rng::with_seed(29));
     let sound = sandbox.read(&path);
@@ -138,8 +139,8 @@ fn nor_does_it_for_a_table_that_is_too_large_to_copy() {
     verify_while(&Sandbox::generated("brom --board 2x15"), "ulimit -d 60000", 4);
 }
 
-/// Asks `question`, lets `meddle` at the tables, and asks again. Gives what follows the first answer, which
-/// must be `answer`.
+/// Asks `question`, lets `meddle` at the tables, and asks again. Gives what follows the first
+/// answer, which must be `answer`.
 fn ask_around(
     sandbox: &Sandbox,
     command: &str,

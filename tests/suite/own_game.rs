@@ -43,7 +43,8 @@ impl Rules for Wythoff {
     }
 }
 
-/// Wythoff's theorem: the piles are losing when the smaller is their difference times the golden ratio, rounded down.
+/// Wythoff's theorem: the piles are losing when the smaller is their difference times the golden
+/// ratio, rounded down.
 struct GoldenRatio;
 
 impl Oracle for GoldenRatio {

@@ -149,7 +149,8 @@ fn the_size_that_is_foretold_for_a_packed_table_is_at_most_twice_the_real_one() 
     assert!((real..=2 * real).contains(&foretold), "{foretold} bytes for {real}");
 }
 
-/// The first part of a board past 36 cells is cheap, and holds positions that brute force can reach.
+/// The first part of a board past 36 cells is cheap, and holds positions that brute force can
+/// reach.
 #[test]
 fn parts_of_a_large_board_can_be_solved_alone() {
     let sandbox = Sandbox::new();
@@ -175,7 +176,8 @@ fn a_bound_is_kept_by_solving_and_proving_in_parts() {
     sandbox.run(&format!("{generate} --memory 11MiB --threads 64")).ends(0, &["in 76 parts"]);
     assert_only_table(&sandbox, &in_memory(generate));
     sandbox.run("verify tables --memory 4M").ends(1, &["raise --memory"]);
-    // Without a bound, both keep to the process's limit, which the whole board's 33 MiB would break.
+    // Without a bound, both keep to the process's limit, which the whole board's 33 MiB would
+    // break.
     #[cfg(target_os = "linux")]
     sandbox
         .shell(&format!("ulimit -d 30000; nimtab {generate} --force && nimtab verify tables"))
@@ -382,7 +384,8 @@ fn joining_takes_little_memory_unless_a_part_must_be_made_again() {
     let (sandbox, join) = (with_parts(7), format!("{SMALL} --memory 8MiB"));
     flip(&sandbox.path(&part("p4-7")), |len| len / 2);
     sandbox.run(&join).ends(1, &["solve part p4-7 again"]);
-    // A job that was killed long ago left the first of these, and one that is at work has the second.
+    // A job that was killed long ago left the first of these, and one that is at work has the
+    // second.
     let [old, new] = ["old", "new"].map(|name| format!("{FOLDER}/.nimtab-{name}.tmp"));
     [&old, &new].iter().for_each(|path| sandbox.write(path, "frames"));
     let file = fs::File::options().write(true).open(sandbox.path(&old)).unwrap();

@@ -1,5 +1,5 @@
-//! One list of positions, over every family, rule and measure. The tests of Python and of the npm package read the
-//! same list, so all three give the same analysis and choose the same move.
+//! One list of positions, over every family, rule and measure. The tests of Python and of the npm
+//! package read the same list, so all three give the same analysis and choose the same move.
 
 use crate::sandbox::{Sandbox, data};
 

@@ -11,7 +11,8 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// Lines of words, saved in one of the many accepted ways. If they `may_join`, that may be as one line.
+/// Lines of words, saved in one of the many accepted ways. If they `may_join`, that may be as one
+/// line.
 pub fn saved(lines: &[Vec<String>], may_join: bool, rng: &mut Rng) -> Vec<u8> {
     let gap = rng.choice([" ", "\t", ",", ";", "\u{a0}", " , "]).unwrap();
     let end = rng.choice(["\n", "\r\n", "\r", "\n\n", ",,\r\n", " \n "]).unwrap();

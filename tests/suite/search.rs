@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicBool;
 
 use nimtab::{Error, ErrorKind, Job, Oracle, Outcome, Reason, Result, Rule, Rules, Search};
 
-/// Tokens on the vertices of a graph. The function gives the options of a vertex, each as the tokens that it leaves.
+/// Tokens on the vertices of a graph. The function gives the options of a vertex, each as the
+/// tokens that it leaves.
 struct Tokens<F>(F);
 
 impl<F: Fn(usize) -> Vec<Vec<usize>>> Rules for Tokens<F> {
@@ -34,12 +35,13 @@ impl<F: Fn(usize) -> Vec<Vec<usize>>> Rules for Tokens<F> {
         Ok([&tokens[..index], &self.0(tokens[index])[taken % 100], &tokens[index + 1..]].concat())
     }
 
-    fn parts<'a>(&'a self, tokens: &'a Vec<usize>) -> impl Iterator<Item = Vec<usize>> + 'a {
+    fn components<'a>(&'a self, tokens: &'a Vec<usize>) -> impl Iterator<Item = Vec<usize>> + 'a {
         tokens.iter().map(|&vertex| vec![vertex])
     }
 }
 
-/// The nim-value of a whole position by its definition. Under the misère rule the end of the game has the value 1.
+/// The Grundy value of a whole position by its definition. Under the misère rule the end of the
+/// game has the value 1.
 fn brute(
     rules: &impl Rules<Position = Vec<usize>>,
     rule: Rule,

@@ -1,10 +1,11 @@
-//! Boards and graphs that are searched: the known answers, and a brute force that knows no groups.
+//! Boards and graphs that are searched: the known answers, and a brute force that knows no
+//! components.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use nimtab::grid::{Field, Ruleset};
+use nimtab::grid::{LargeBoard, Ruleset};
 use nimtab::{Catalog, Family, Game, Job, Measure, Oracle, Position, Reach, Rule, Rules, Solving};
 
 use crate::reference::octal;
@@ -22,7 +23,10 @@ fn value(game: &str, position: &str) -> u64 {
 }
 
 fn full(game: &str, rows: u32, columns: u32) -> u64 {
-    value(&format!("grid {game}"), &Field::full(&format!("{rows}x{columns}")).unwrap().to_string())
+    value(
+        &format!("grid {game}"),
+        &LargeBoard::full(&format!("{rows}x{columns}")).unwrap().to_string(),
+    )
 }
 
 fn edges(pairs: impl IntoIterator<Item = (u32, u32)>) -> String {
@@ -99,7 +103,8 @@ fn brute(moves: &[(u32, u32)], rule: Rule, set: u32, known: &mut HashMap<u32, u6
     known[&set]
 }
 
-/// Compares the value and the winning moves with brute force, under both rules, with any threads and little memory.
+/// Compares the value and the winning moves with brute force, under both rules, with any threads
+/// and little memory.
 fn compare(family: &Family, text: &str, moves: &[(String, (u32, u32))], set: u32, rng: &mut Rng) {
     let masks = Vec::from_iter(moves.iter().map(|it| it.1));
     for rule in [Rule::Normal, Rule::Misere] {
@@ -239,7 +244,7 @@ fn a_game_that_clears_cells_has_no_table_and_needs_none() {
 
 #[test]
 fn a_search_that_is_not_small_needs_solve_and_slows_down_in_little_memory() {
-    let (sandbox, board) = (Sandbox::new(), |size| Field::full(size).unwrap().to_string());
+    let (sandbox, board) = (Sandbox::new(), |size| LargeBoard::full(size).unwrap().to_string());
     let query = "query grid cram --lines --measure value";
     sandbox.feed(query, board("7x9")).ends(3, &["--solve"]);
     for flags in ["--memory 256KiB", "--memory 256KiB --threads 1", "--second-opinion"] {

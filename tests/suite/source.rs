@@ -1,10 +1,12 @@
-//! The source code that `export` writes compiles without a warning, and gives the right values or fails.
+//! The source code that `export` writes compiles without a warning, and gives the right values or
+//! fails.
 
 use crate::reference::{brute, octal};
 use crate::sandbox::Sandbox;
 
 const HUGE: i64 = 1_000_000_000_000_000_000;
-/// A file's name with all that could end a comment, join the next line to it, or choose an encoding.
+/// A file's name with all that could end a comment, join the next line to it, or choose an
+/// encoding.
 const ODD_NAME: &str = "a*/*\nb\r\u{202e}coding:rot13??/\\";
 
 struct Case {
@@ -16,7 +18,8 @@ struct Case {
     refused: Vec<Vec<i64>>,
 }
 
-/// A game of one number, with its first values, some later ones, and perhaps a first heap past its table.
+/// A game of one number, with its first values, some later ones, and perhaps a first heap past its
+/// table.
 fn sequence(
     game: &str,
     flags: &'static str,
@@ -88,8 +91,9 @@ fn cases() -> Vec<Case> {
     ]
 }
 
-/// Exports each case to the file that `path` names for its number, and then asks the program that `build` makes of them.
-/// That gets the number of a case as its argument, and prints the value of the heap on each line of its input.
+/// Exports each case to the file that `path` names for its number, and then asks the program that
+/// `build` makes of them. That gets the number of a case as its argument, and prints the value of
+/// the heap on each line of its input.
 fn passes_every_case(
     format: &str,
     path: fn(usize) -> String,
@@ -129,7 +133,8 @@ fn passes_every_case(
     }
 }
 
-/// For each case, the line that `each` makes of its number and of its arguments, which lie in the array `h`.
+/// For each case, the line that `each` makes of its number and of its arguments, which lie in the
+/// array `h`.
 fn calls(widths: &[usize], each: fn(usize, String) -> String) -> String {
     let arguments = |width| Vec::from_iter((0..width).map(|at| format!("h[{at}]"))).join(", ");
     widths

@@ -1,4 +1,5 @@
-//! The moves of a position and the library's analysis of it, as `Moves` and `Explanation` of `module/types.ts`.
+//! The moves of a position and the library's analysis of it, as `Moves` and `Explanation` of
+//! `module/types.ts`.
 
 use nimtab::{
     AnyOracle, Choice, Detail, Family, Game, Move, Oracle, Position, Result, Rules, analyse,
@@ -27,7 +28,8 @@ struct Verdict {
     number: Option<String>,
 }
 
-/// A legal move. The position that it leaves is as long as the whole, so JavaScript asks for that only when it is read.
+/// A legal move. The position that it leaves is as long as the whole, so JavaScript asks for that
+/// only when it is read.
 #[derive(Default, Serialize)]
 struct Described {
     name: String,
@@ -71,7 +73,8 @@ pub(crate) fn moves(game: &Game, position: &Position) -> Result<String> {
     let (mut moves, mut complete) = (Vec::new(), true);
     for (index, part) in parts.iter().enumerate() {
         let mut own = Vec::from_iter(game.moves(part).take(limit.saturating_add(1)));
-        // A function that fails gives a last move in place of the rest, for which `after` tells the failure.
+        // A function that fails gives a last move in place of the rest, for which `after` tells the
+        // failure.
         own.last().map(|last| game.after(part, last)).transpose()?;
         complete &= own.len() <= limit;
         own.truncate(limit);
@@ -90,7 +93,7 @@ pub(crate) fn moves(game: &Game, position: &Position) -> Result<String> {
 /// Who wins, and where each move leads.
 pub(crate) fn explain(oracle: &AnyOracle, position: &Position) -> Result<String> {
     let (options, winning_moves) = limits(position);
-    let analysis = analyse(oracle, position, Detail { options, winning_moves, parts: 0 })?;
+    let analysis = analyse(oracle, position, Detail { options, winning_moves, components: 0 })?;
     let (game, listed) = (oracle.rules(), &analysis.options.moves);
     let judged = |choice: &Choice<Move>, extra: bool| {
         let described = describe(game, position, &choice.taken);
@@ -128,9 +131,9 @@ pub(crate) fn played(game: &Game, position: &Position, typed: &str) -> Result<St
 
 fn describe(game: &Game, position: &Position, taken: &Move) -> Described {
     let (places, leaves) = match (taken, position, game.family()) {
-        (Move::Grid(taken), Position::Grid(field), Family::Grid(ruleset)) => {
-            let cells = ruleset.emptied(field, *taken).into_iter();
-            (cells.map(|cell| cell.row() * field.sides().1 + cell.column()).collect(), None)
+        (Move::Grid(taken), Position::Grid(large_board), Family::Grid(ruleset)) => {
+            let cells = ruleset.emptied(large_board, *taken).into_iter();
+            (cells.map(|cell| cell.row() * large_board.sides().1 + cell.column()).collect(), None)
         }
         (Move::Grid(_), ..) => unreachable!("a legal move is of its position's family"),
         (Move::Graph(taken), ..) => (taken.vertices().map(|it| it as u32).collect(), None),

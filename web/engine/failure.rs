@@ -6,7 +6,7 @@ use wasm_bindgen::JsValue;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// It is thrown as a string of JSON.
+/// An error for JavaScript, which gets it thrown as a string of JSON.
 pub struct Failure {
     cause: String,
     advice: Option<String>,

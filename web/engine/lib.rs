@@ -46,15 +46,17 @@ pub struct Engine {
     catalog: Catalog,
     /// Nothing is solved beside the caller's own table.
     solving: Solving<'static>,
-    /// Whether the caller has given a table or a list of moves, which no command of the program's could name.
+    /// Whether the caller has given a table or a list of moves, which no command of the program's
+    /// could name.
     is_own: bool,
     oracle: Option<AnyOracle>,
 }
 
 #[wasm_bindgen]
 impl Engine {
-    /// Reads the words for a game, and solves nothing yet. Only a game on a grid or a graph heeds the measure. `moves` is
-    /// the text of a file of moves, and `table` the bytes of a table's file.
+    /// Reads the words for a game, and solves nothing yet. Only a game on a grid or a graph heeds
+    /// the measure. `moves` is the text of a file of moves, and `table` the bytes of a table's
+    /// file.
     #[wasm_bindgen(constructor)]
     pub fn new(
         game: &str,
@@ -133,7 +135,8 @@ impl Engine {
         Ok(chosen.map(|taken| taken.to_string()))
     }
 
-    /// A board with a gap, which the player to move wins in so many of their own moves, by just one first move.
+    /// Draws a puzzle: a board that is not full, and that the player to move wins in `moves` of
+    /// their own moves, with just one first move that does so.
     pub fn puzzle(&mut self, board: &str, moves: u8, seed: u32) -> Result<Option<String>> {
         let shape: Shape = board.parse()?;
         // Under the misère rule the loser makes the last move.
@@ -152,7 +155,8 @@ impl Engine {
         Ok(sample.draw(table, shape, &job())?.first().map(Board::to_string))
     }
 
-    /// The Grundy values of the heaps 0 to `last`, and their pattern. If a heap has several numbers, each goes up to `last`.
+    /// The Grundy values of the heaps 0 to `last`, and their pattern. If a heap has several
+    /// numbers, each goes up to `last`.
     pub fn sequence(&self, last: u32) -> Result<String> {
         let sequence = self.values_to(last)?;
         let (pattern, mut values) = (sequence.pattern()?, vec![0; sequence.last() as usize + 1]);
@@ -166,7 +170,7 @@ impl Engine {
         .to_string())
     }
 
-    /// Those values as a function in C++, Python or Rust.
+    /// The Grundy values of the heaps 0 to `last`, as a function in C++, Python or Rust.
     pub fn source(&self, last: u32, language: &str) -> Result<String> {
         let language = match language {
             "cpp" => Language::Cpp,
@@ -181,7 +185,8 @@ impl Engine {
         Ok(self.values_to(last)?.source_code(language)?)
     }
 
-    /// The answers to a contest's input, and any warnings. `words` are those for winning and for losing, or none.
+    /// The answers to a contest's input, and any warnings. `words` are those for winning and for
+    /// losing, or none.
     pub fn answer(
         &self,
         input: &str,
@@ -255,14 +260,16 @@ impl Engine {
         answer.map_err(|error| {
             let (explain, plain) =
                 (self.command(&self.game.words(), "explain"), self.game.write_position(&position));
-            // Numbers and boards need no quotes, but brackets and the characters of graph6 do. None has a quote of its own.
+            // Numbers and boards need no quotes, but brackets and the characters of graph6 do. None
+            // has a quote of its own.
             let is_plain = plain.chars().all(|it| it.is_ascii_digit() || " /".contains(it));
             let quote = if is_plain { "" } else { "'" };
             Failure::of(error, explain.map(|explain| format!("{explain} {quote}{plain}{quote}")))
         })
     }
 
-    /// The last oracle if it reaches so far, or else a new one. The last is dropped first, to free its memory.
+    /// The last oracle if it reaches so far, or else a new one. The last is dropped first, to free
+    /// its memory.
     fn oracle(&mut self, reach: &Reach) -> nimtab::Result<&AnyOracle> {
         let is_kept =
             self.oracle.as_ref().map_or(Ok(false), |oracle| oracle.extend_to(reach, &job()))?;

@@ -191,7 +191,7 @@ export type { Game };
 export interface Nimtab {
   /**
    * A game in the program's words: `brom`, `grid cram`, `bowling 2`, `heap nim`,
-   * `heap lambda n: [n - 1, n // 3]`, `graph node-kayles` and so on.
+   * `heap lambda n: [n - 1, n - 3]`, `graph node-kayles` and so on.
    */
   game(game: string, options?: Options): Game;
 }

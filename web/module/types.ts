@@ -5,7 +5,7 @@ import type { Progress } from "./progress.js";
 /** Whoever moves last wins under the normal rule, and loses under the misère rule. */
 export type Rule = "normal" | "misere";
 
-/** What is solved of a board: who wins, the nim-value, or how many moves best play lasts. */
+/** What is asked of a position: who wins, its Grundy value, or how many moves best play lasts. */
 export type Measure = "outcome" | "value" | "distance";
 
 /**
@@ -18,7 +18,7 @@ export type Layout = "judge" | "lines" | "hackerrank" | "counted" | "sized" | "u
 export interface Options {
   /** By default TacTix is misère, and every other game is normal. */
   rule?: Rule | undefined;
-  /** For boards, and except for distances, for graphs. With distances, an opponent wins fastest and loses slowest. */
+  /** Boards have all three, and graphs have no distances. With distances, an opponent wins fastest and loses slowest. */
   measure?: Measure | undefined;
   /** The text of a file of moves. The game's words are then just `grid`. */
   moves?: string | undefined;
@@ -52,7 +52,7 @@ export interface Moves {
   position: string;
   /** There are none when the game is over. */
   moves: LegalMove[];
-  /** A large heap or row has more moves than are listed. */
+  /** Whether all moves are listed. A large heap or row has too many for that. */
   complete: boolean;
 }
 
@@ -68,7 +68,7 @@ export interface Move extends LegalMove {
 
 /** What is known of a position. */
 export interface Explanation extends Moves {
-  /** For the player to move. */
+  /** Whether the player who is about to move wins. */
   outcome: "winning" | "losing";
   /** Its distance or value in digits, or `null` if only outcomes are known. */
   number: string | null;
@@ -95,7 +95,7 @@ export interface Contest {
   rows?: boolean | undefined;
 }
 
-/** What a contest's judge expects, and what a person should hear of its input. */
+/** What a contest's judge expects, and any warnings about its input. */
 export interface Answers {
   answers: string;
   warnings: string[];

@@ -17,7 +17,7 @@ const packed = run("npm", "pack", "--silent", repository("target/npm")).trim();
 run("npm", "install", "--offline", "--silent", "--prefix", ".", `./${packed}`);
 
 const [opponent, withTable, withVite] = [
-  ...readFileSync(repository("docs/web.md"), "utf8").matchAll(/```js\n(.*?)```/gs),
+  ...readFileSync(repository("docs/manual/web.md"), "utf8").matchAll(/```js\n(.*?)```/gs),
 ].map((it) => it[1]);
 
 test("the manual's examples run in Node", () => {

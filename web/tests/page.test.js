@@ -51,7 +51,7 @@ test("the first page is 5×5, and is won by pointer in the nine moves that it pr
     );
   }));
 
-test("a board that is too large for a table is played as a sum of its groups", () =>
+test("a board that is too large for a table is played as a sum of its components", () =>
   site.visit(
     `#game=grid+cram&start=1110001111/1110000000/${"0000000000/".repeat(4)}1110000011/0000000011`,
     async (page) => {
@@ -155,7 +155,7 @@ test("the marks of seeded positions are the native program's", () =>
       await page.locator(`#table[data-position="${start}"]`).waitFor();
       await says(
         page,
-        { distance: / in \d+ move/, value: "nim-value", outcome: "best play" }[marks],
+        { distance: / in \d+ move/, value: "Grundy value", outcome: "best play" }[marks],
       );
       return page.$$eval("[data-move]", (chips) =>
         chips.map((chip) => [chip.dataset.move, chip.querySelector("small").textContent]),

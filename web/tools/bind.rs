@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).web(true)?.out_name("engine").typescript(true);
-    // After a trap, such as running out of memory, the module starts the engine again with this function.
+    // After a trap, such as running out of memory, the module starts the engine again with this
+    // function.
     bindgen.reset_state_function(true);
     Ok(bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)?)
 }

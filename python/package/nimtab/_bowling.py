@@ -21,7 +21,7 @@ _EXPLAINED_PLACE_BYTES = 400
 
 @dataclass(frozen=True, slots=True)
 class RowMove:
-    """The taking of adjacent pins. It prints as its places, counted from 1, like "5" or "5-6"."""
+    """A move that takes adjacent pins. It prints as its places, from 1, like "5" or "5-6"."""
 
     start: int
     """The index of the leftmost pin taken, from 0."""

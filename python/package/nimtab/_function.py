@@ -35,7 +35,7 @@ _BATCH = 1 << 20
 
 @dataclass(frozen=True, slots=True, order=True)
 class FunctionMove:
-    """Choosing an option of one heap. `heaps[move.heap : move.heap + 1] = move.leave` plays it."""
+    """A move in one heap. `heaps[move.heap : move.heap + 1] = move.leave` plays it."""
 
     heap: int
     """The index of the heap in the position, from 0."""

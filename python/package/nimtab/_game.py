@@ -143,7 +143,7 @@ def game(
 
     It is a function, or a mapping such as a dict or a directed networkx graph. A state is anything
     that is hashable. An option is a state, or a list of states if the move splits the game into
-    independent parts. Play must always end: a cycle is an `InputError` that shows it.
+    independent components. Play must always end: a cycle is an `InputError` that shows it.
 
     One question may look at about 2**27 moves times `effort`. The search keeps within `memory`, by
     default 400 MiB times `effort`, which does not count your states themselves.

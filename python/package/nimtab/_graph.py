@@ -49,7 +49,7 @@ class GraphGame:
         return np.array([self.is_winning(graph) for graph in graphs], np.bool_)
 
     def grundy(self, graph: Any) -> int:
-        """The nim-value. Under the misère rule it is 1 where no move is left, and does not add."""
+        """The Grundy value. Under the misère rule, it is 1 where no move is left."""
         position, _ = self._read(graph)
         value = _native.Catalog(None).position(self._of_values, position, self._job).value(position)
         assert value is not None

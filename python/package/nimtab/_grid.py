@@ -49,7 +49,7 @@ class _LargeShape:
     def __init__(self, game: _native.GridGame) -> None:
         self._game = game
 
-    def read(self, board: object, as_written: bool = True) -> _native.Field:
+    def read(self, board: object, as_written: bool = True) -> _native.LargeBoard:
         if isinstance(board, str):
             return self._game.read(board)
         cells, (rows, columns) = integers(board, "board", 1), self._game.sides
@@ -126,7 +126,7 @@ class GridTable:
 
     @property
     def measure(self) -> str:
-        """What it tells of a position besides who wins: "value", "distance", or only "outcome"."""
+        """What it tells of a position: "value", "distance", or only "outcome"."""
         return self._game.measure
 
     @cached_property
@@ -140,7 +140,7 @@ class GridTable:
         return ((type(pieces) is int and self._whole) or self._table_for(pieces)).is_winning(pieces)
 
     def grundy(self, board: Board) -> int:
-        """The nim-value of one board. It needs `measure="value"`."""
+        """The Grundy value of one board. It needs `measure="value"`."""
         self._expect_measure("value")
         pieces = self._shape.read(board)
         return cast(int, self._table_for(pieces).measure(pieces))
@@ -159,7 +159,7 @@ class GridTable:
         With distances it wins fastest and loses slowest. It is None only when no move is left.
 
         On `mistakes` percent of calls it throws a win away if it can. With a `seed` it varies among
-        equally good moves. The same seed draws the same lots, so pass a new one for each turn.
+        equally good moves. The same seed makes the same choices, so pass a new one for each turn.
         """
         pieces, options = self._shape.read(board), opponent(mistakes, seed)
         return self._table_for(pieces).choose(pieces, *options)
@@ -195,7 +195,7 @@ class GridTable:
         return cells.astype(board.dtype) if isinstance(board, np.ndarray) else cells
 
     def canonical(self, boards: ArrayLike) -> NDArray[np.uint64]:
-        """For each of what `are_winning` takes, the least number among its mirror images and turns.
+        """For each of many boards, the least number among its mirror images and rotations.
 
         Only those count that keep the game's moves. Boards with the same number play alike, so
         keep them on the same side when you split a data set.
@@ -212,11 +212,15 @@ class GridTable:
         return self._each(array, (8,), least).view(np.uint64).reshape(-1)
 
     def are_winning(self, boards: ArrayLike) -> NDArray[np.bool_]:
-        """`is_winning` for each of an (n, rows, columns) array, or of n position numbers."""
+        """`is_winning` for each of many boards.
+
+        Give them as an (n, rows, columns) array, or as n position numbers. All methods for many
+        boards take them in this way.
+        """
         return self._each(boards, (), lambda it: self._look_up("wins", it)).view(np.bool_)
 
     def values(self, boards: ArrayLike) -> NDArray[np.uint8]:
-        """The nim-value of each of what `are_winning` takes. It needs `measure="value"`."""
+        """The Grundy value of each of many boards. It needs `measure="value"`."""
         return self._measures(boards, "value")
 
     def distances(self, boards: ArrayLike) -> NDArray[np.uint8]:
@@ -224,13 +228,13 @@ class GridTable:
         return self._measures(boards, "distance")
 
     def legal_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
-        """For each of what `are_winning` takes, whether each of `moves` is legal."""
+        """For each of many boards, whether each of `moves` is legal."""
         array, masks = self._batch(boards), self._masks
         legal = self._each(array, masks.shape, lambda numbers: ~numbers[:, None] & masks == 0)
         return legal.view(np.bool_)
 
     def winning_mask(self, boards: ArrayLike) -> NDArray[np.bool_]:
-        """For each of what `are_winning` takes, whether each of `moves` is legal and wins."""
+        """For each of many boards, whether each of `moves` is legal and wins."""
         flags = self._each(boards, (len(self.moves),), lambda it: self._look_up("mask", it))
         return flags.view(np.bool_)
 
@@ -405,7 +409,7 @@ class GridTable:
             return self._whole.look_up(question, numbers)
         return _native.Catalog(None).look_up(question, self._game, numbers.tolist(), self._job)
 
-    def _table_for(self, pieces: int | _native.Field) -> _native.BoardTable:
+    def _table_for(self, pieces: int | _native.LargeBoard) -> _native.BoardTable:
         if self._whole and (type(pieces) is int or self._whole.covers(pieces)):
             return self._whole
         solved, process = self._solved

@@ -43,7 +43,7 @@ class Period:
 
 @dataclass(frozen=True, slots=True, order=True)
 class HeapMove:
-    """Taking some from one heap. `heaps[move.heap : move.heap + 1] = move.leave` plays it."""
+    """A move in one heap. `heaps[move.heap : move.heap + 1] = move.leave` plays it."""
 
     heap: int
     """The index of the heap in the position, from 0."""
@@ -88,7 +88,7 @@ class HeapGame:
 
     @property
     def order(self) -> int | None:
-        """How many elements its misère quotient has, if it goes by one."""
+        """The number of elements of its misère quotient, or None if it needs no quotient."""
         return self._table.order
 
     @property
@@ -133,7 +133,7 @@ class HeapGame:
         """The first winning move, or else one that takes the fewest. None if there is no move.
 
         On `mistakes` percent of calls it throws a win away if it can. With a `seed` it varies among
-        equally good moves. The same seed draws the same lots, so pass a new one for each turn.
+        equally good moves. The same seed makes the same choices, so pass a new one for each turn.
         """
         move = self._table.choose(self._heaps(position), *opponent(mistakes, seed))
         return None if move is None else _heap_move(*move)
@@ -255,7 +255,7 @@ def heap(
 ) -> HeapGame | FunctionGame:
     """Open a game like "nim", "grundys-game", "0.137", "take:2,3" or "subtract:primes".
 
-    The text of a function, like "lambda n: [n - 1, n // 3]", gives a `FunctionGame`. So do
+    The text of a function, like "lambda n: [n - 1, n - 3]", gives a `FunctionGame`. So do
     "moves:FILE" and the names of functions, like "wythoff".
 
     `up_to` is the last heap: by default that of the longest table, or else 10,000. A function may

@@ -22,12 +22,12 @@ __all__ = [
     "BromMove",
     "Catalog",
     "Code",
-    "Field",
     "Game",
     "Generator",
     "GridGame",
     "HeapTable",
     "Job",
+    "LargeBoard",
     "Location",
     "Oracle",
     "Position",
@@ -45,7 +45,7 @@ _Path: TypeAlias = str | PathLike[str]
 _Question: TypeAlias = Literal["wins", "mask", "measure"]
 _HeapMove: TypeAlias = tuple[int, int, list[int]]
 _RowMove: TypeAlias = tuple[int, int]
-_Pieces: TypeAlias = int | Field
+_Pieces: TypeAlias = int | LargeBoard
 _Plan: TypeAlias = tuple[list[str], NDArray[np.bool_], NDArray[np.uint32], NDArray[np.uint32]]
 
 VERSION: Final[str]
@@ -93,7 +93,7 @@ class Job:
     def given_threads(self) -> int | None: ...
 
 @final
-class Field: ...
+class LargeBoard: ...
 
 @final
 class Shape:
@@ -113,7 +113,7 @@ class GridGame:
     def shape(self) -> Shape | None: ...
     @property
     def has_tables(self) -> bool: ...
-    def read(self, text: str) -> Field: ...
+    def read(self, text: str) -> LargeBoard: ...
     @property
     def rule(self) -> str: ...
     @property

@@ -141,7 +141,8 @@ impl<'a> Report<'a> {
                     object["mask_parity"] = json!(stats.mask_parity);
                     object["rare"] = json!(stats.rare);
                     object["last_rare"] = json!(stats.last_rare);
-                    // Like the other figures, these two are of the ordinary values under either rule.
+                    // Like the other figures, these two are of the ordinary values under either
+                    // rule.
                     losing = (stats.counts[0], Some(stats.last_losing));
                 }
                 object
@@ -261,7 +262,8 @@ impl<'a> Report<'a> {
         facts
     }
 
-    /// The first values of a function of two parameters with these bounds, with a row for each first number.
+    /// The first values of a function of two parameters with these bounds, with a row for each
+    /// first number.
     fn corner(&self, last_row: u32, last_column: u32) -> Result<String> {
         let mut values = Vec::from_iter(0..CORNER.min(last_column + 1));
         let mut rows = vec![(self.sequence.parameters().join(" \\ "), values.clone())];

@@ -10,13 +10,14 @@ use crate::text::{count, counted};
 /// So many equal heaps are written with their count, like `4 heaps of 2`.
 const FEWEST_COUNTED: usize = 4;
 
-/// Putting some heaps in the place of one. Moves are ordered by heap, and then by what they leave.
+/// A move of a function's game, which replaces one heap by some others. Moves are ordered by their
+/// heap, and then by what they leave.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Move {
     /// The index of the heap in the position, from 0. Messages count heaps from 1.
     pub heap: usize,
-    /// The heaps that are left in its place, rising, each with its numbers.
+    /// The heaps that are left in its place, in rising order. Each is the list of its numbers.
     pub leave: Vec<Vec<u64>>,
 }
 
@@ -27,7 +28,8 @@ impl Move {
         Self { heap, leave }
     }
 
-    /// Reads what a move prints as, or just its numbers. Of a position with one heap, that heap need not be named.
+    /// Reads what a move prints as, or just its numbers. Of a position with one heap, that heap
+    /// need not be named.
     pub(super) fn read(text: &str, width: usize, is_only_heap: bool) -> Option<Self> {
         /// Far more than anyone types, and few enough to hold.
         const MOST_COPIES: u64 = 1 << 20;
@@ -83,7 +85,8 @@ pub(super) fn written(heap: &[u64]) -> String {
     if heap.len() == 1 { numbers } else { format!("({numbers})") }
 }
 
-/// Reads the numbers of a position whose heaps have these parameters, like `4 2 7 7` or `(4, 2) (7, 7)`.
+/// Reads the numbers of a position whose heaps have these parameters, like `4 2 7 7` or
+/// `(4, 2) (7, 7)`.
 pub(super) fn read_position(text: &str, parameters: &[String]) -> Result<Vec<u64>> {
     let width = parameters.len();
     let fault = |cause: String| {
@@ -123,7 +126,8 @@ pub(super) fn read_position(text: &str, parameters: &[String]) -> Result<Vec<u64
     }
 }
 
-/// The pieces in brackets of `(4, 2) (7, 7)` or `[[4, 2], [7, 7]]`, if nothing but separators stands between them.
+/// The pieces in brackets of `(4, 2) (7, 7)` or `[[4, 2], [7, 7]]`, if nothing but separators
+/// stands between them.
 fn groups(text: &str) -> Option<Vec<&str>> {
     let is_gap = |it: char| is_filler(it) || "+\"".contains(it);
     let mut rest = text.trim_matches(is_gap);

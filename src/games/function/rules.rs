@@ -7,7 +7,7 @@ use std::{fmt, iter};
 use super::evaluate::{Evaluator, MOST_ITEMS, Program};
 use super::language::Source;
 use super::moves::{self, Move, written};
-use super::names::COIN_GAMES;
+use super::spelling::COIN_GAMES;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rules::Rules;
 use crate::search::{Bounds, Meter};
@@ -16,23 +16,26 @@ use crate::text::{counted, grouped};
 
 /// A longer name would push the rest of a title off the page.
 const LONGEST_NAME: usize = 48;
-/// The moves of a heap are put in order so many at a time, and then four times as many, since it may have millions.
+/// The moves of a heap are put in order so many at a time, and then four times as many, since it
+/// may have millions.
 const FIRST_LISTED: usize = 4096;
 
-/// The [`Rules`] of a game on heaps, as a function that gives the options of one heap. Clones are cheap.
+/// The [`Rules`] of a game on heaps, as a function that gives the options of one heap. Clones are
+/// cheap.
 ///
 /// | it is read from | which is |
 /// | --- | --- |
-/// | `lambda n: [n - 1, n // 2]` | a Python lambda with one to six parameters |
+/// | `lambda n: [n - 1, n - 3]` | a Python lambda with one to six parameters |
 /// | `moves:FILE` | the lambda in that file |
 /// | `wythoff`, `euclid`, `fibonacci-nim`, `ruler` or `mock-turtles` | a well-known game |
 /// | a hexadecimal code like `0.3F` | an octal code, with 8 added to a digit for leaving three heaps |
 ///
-/// An *option* is a number, or a tuple if there are several parameters. A list in its place leaves all those heaps,
-/// and an option with a negative number is no move.
+/// An *option* is a number, or a tuple if there are several parameters. A list in its place leaves
+/// all those heaps, and an option with a negative number is no move.
 ///
-/// Two functions are equal if their texts differ only in blanks and comments. It prints in a *plain form* that is the
-/// same for both, on one line of letters, digits and operators. Under `{:#}` it prints as it was named or typed.
+/// Two functions are equal if their texts differ only in blanks and comments. It prints in a *plain
+/// form* that is the same for both, on one line of letters, digits and operators. Under `{:#}` it
+/// prints as it was named or typed.
 ///
 /// ```
 /// use nimtab::Rules;
@@ -73,8 +76,9 @@ impl Function {
         if name.chars().count() > LONGEST_NAME { format!("{name:.LONGEST_NAME$}…") } else { name }
     }
 
-    /// Whether it was named as `ruler` or `mock-turtles`. There a heap is a coin that shows heads, and two at one place
-    /// stand for tails. That is true only under the normal rule, where equal heaps cancel.
+    /// Whether it was named as `ruler` or `mock-turtles`. There a heap is a coin that shows heads,
+    /// and two at one place stand for tails. That is true only under the normal rule, where equal
+    /// heaps cancel.
     pub fn turns_coins(&self) -> bool {
         self.name.as_deref().is_some_and(|name| COIN_GAMES.contains(&name))
     }
@@ -99,8 +103,8 @@ impl Function {
         )))
     }
 
-    /// The first `limit` moves of the heap at `index`, among those whose option passes `is_wanted`. That is given the
-    /// numbers of the option's heaps, and how many copies of each it has.
+    /// The first `limit` moves of the heap at `index`, among those whose option passes `is_wanted`.
+    /// That is given the numbers of the option's heaps, and how many copies of each it has.
     pub(super) fn first_moves(
         &self,
         (index, heap): (usize, &[u64]),
@@ -199,12 +203,14 @@ impl Rules for Function {
     type Position = Vec<u64>;
     type Move = Move;
 
-    /// Reads numbers like `4 2 7 7`, and takes one for each parameter at a time. `(4, 2) (7, 7)` works too.
+    /// Reads numbers like `4 2 7 7`, and takes one for each parameter at a time. `(4, 2) (7, 7)`
+    /// works too.
     fn read_position(&self, text: &str) -> Result<Vec<u64>> {
         moves::read_position(text, self.parameters())
     }
 
-    /// With no heap left, it writes `[]`. A heap of 0 would not do, since a function may give it options.
+    /// With no heap left, it writes `[]`. A heap of 0 would not do, since a function may give it
+    /// options.
     fn write_position(&self, numbers: &Vec<u64>) -> String {
         let heaps = Vec::from_iter(numbers.chunks(self.width()).map(written));
         if heaps.is_empty() { "[]".into() } else { heaps.join(" ") }
@@ -245,13 +251,14 @@ impl Rules for Function {
         Err(Error::input(cause).advise(advice))
     }
 
-    /// Reads what a move prints as, or just its numbers. The only heap of a position need not be named.
+    /// Reads what a move prints as, or just its numbers. The only heap of a position need not be
+    /// named.
     fn read_move(&self, numbers: &Vec<u64>, text: &str) -> Result<Move> {
         let taken = Move::read(text, self.width(), numbers.len() == self.width());
         taken.ok_or_else(|| Error::input(format!("`{text}` is not a move")))
     }
 
-    fn parts<'a>(&'a self, numbers: &'a Vec<u64>) -> impl Iterator<Item = Vec<u64>> + 'a {
+    fn components<'a>(&'a self, numbers: &'a Vec<u64>) -> impl Iterator<Item = Vec<u64>> + 'a {
         numbers.chunks(self.width()).map(Vec::from)
     }
 }

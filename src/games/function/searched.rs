@@ -1,4 +1,5 @@
-//! The heaps of a function as a graph for the library's [search](crate::search).
+//! Presents the heaps of a function to the library's [search](crate::search), which knows a heap
+//! only by a number.
 
 use super::MOST_PARAMETERS;
 use super::evaluate::Evaluator;
@@ -7,7 +8,7 @@ use super::rules::Function;
 use crate::error::Result;
 use crate::oracle::Outcome;
 use crate::rules::Rule;
-use crate::search::{Graph, Memo, Meter, Numbering, Options, Part};
+use crate::search::{Component, Graph, Memo, Meter, Numbering, Options};
 
 /// The steps for finding the number of a heap.
 const STEPS_A_HEAP: u64 = 20;
@@ -42,8 +43,8 @@ impl Searched {
                 return Ok(xor ^ value);
             }
             meter.spend(STEPS_A_HEAP)?;
-            let part = graph.numbering.number(heap)?;
-            Ok(xor ^ memo.value(&mut graph, &[part], meter)?)
+            let component = graph.numbering.number(heap)?;
+            Ok(xor ^ memo.value(&mut graph, &[component], meter)?)
         })
     }
 
@@ -82,25 +83,29 @@ struct Heaps<'a> {
 impl Graph for Heaps<'_> {
     fn options(
         &mut self,
-        part: Part,
+        component: Component,
         is_for_values: bool,
         options: &mut Options,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
         let (width, mut heap) = (self.function.width(), [0; MOST_PARAMETERS]);
-        heap[..width].copy_from_slice(self.numbering.get(part));
+        heap[..width].copy_from_slice(self.numbering.get(component));
         let mut sink = |numbers: &[u64], copies: u64, meter: &mut Meter<'_>| {
             let copies = if is_for_values { 2 - copies % 2 } else { copies };
-            let parts = copies.saturating_mul((numbers.len() / width) as u64).min(u64::MAX >> 8);
+            let components =
+                copies.saturating_mul((numbers.len() / width) as u64).min(u64::MAX >> 8);
             meter.hold(
-                self.numbering.bytes() + options.bytes() + parts * size_of::<Part>() as u64,
+                self.numbering.bytes()
+                    + options.bytes()
+                    + components * size_of::<Component>() as u64,
             )?;
             for heap in numbers.chunks(width) {
-                let (next, part) = (self.numbering.len() as Part, self.numbering.number(heap)?);
+                let (next, component) =
+                    (self.numbering.len() as Component, self.numbering.number(heap)?);
                 meter.spend(
-                    STEPS_A_HEAP + copies + if part == next { STEPS_A_NEW_HEAP } else { 0 },
+                    STEPS_A_HEAP + copies + if component == next { STEPS_A_NEW_HEAP } else { 0 },
                 )?;
-                (0..copies).for_each(|_| options.push(part));
+                (0..copies).for_each(|_| options.push(component));
             }
             options.end();
             Ok(())
@@ -108,12 +113,12 @@ impl Graph for Heaps<'_> {
         self.evaluator.run(&self.function.program, &heap[..width], &mut sink, meter)
     }
 
-    fn describe(&self, part: Part) -> String {
-        written(self.numbering.get(part))
+    fn describe(&self, component: Component) -> String {
+        written(self.numbering.get(component))
     }
 
-    fn known_value(&self, part: Part) -> Result<Option<u32>> {
-        (self.known)(self.numbering.get(part))
+    fn known_value(&self, component: Component) -> Result<Option<u32>> {
+        (self.known)(self.numbering.get(component))
     }
 
     fn bytes(&self) -> u64 {

@@ -1,8 +1,9 @@
 //! The oracle of a function's game, and its choice between filling a table and searching.
 //!
-//! Neither suits every function. In "take a divisor" a heap of 10^12 reaches few others, and a search is quick. In "take
-//! at most half" a heap reaches all below it, and filling a table in order is far quicker. So it tries each in turn,
-//! with more steps every time, and each goes on from what both have found.
+//! Neither suits every function. In "take a divisor" a heap of 10^12 reaches few others, and a
+//! search is quick. In "take at most half" a heap reaches all below it, and filling a table in
+//! order is far quicker. So it tries each in turn, with more steps every time, and each goes on
+//! from what both have found.
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
@@ -15,7 +16,7 @@ use super::solve::{STEPS_A_HEAP, Solver};
 use super::table::Table;
 use super::up_to::UpTo;
 use crate::error::{Error, ErrorKind, Reason, Remedy, Result};
-use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome};
+use crate::oracle::{Choice, Measure, Method, MoveList, Oracle, Outcome};
 use crate::rules::Rule;
 use crate::search::{Bounds, Meter, with_shared};
 use crate::system::job::{Job, Means};
@@ -24,16 +25,18 @@ use crate::text::size;
 /// The steps of the first search, which take a millisecond or two.
 const FIRST_STEPS: u64 = 1 << 21;
 
-/// The [`Oracle`] of a [`Function`] under one rule. Clones are cheap, and share what has been found.
+/// The [`Oracle`] of a [`Function`] under one rule. Clones are cheap, and share what has been
+/// found.
 ///
-/// It looks heaps up in its [`Table`], if it has one, and solves the others when it is asked. Under the misère rule it
-/// searches the whole sum. From a losing position, its best move is the first.
+/// It looks heaps up in its [`Table`], if it has one, and solves the others when it is asked. Under
+/// the misère rule it searches the whole sum. From a losing position, its best move is the first.
 ///
 /// # Errors
 ///
-/// [`Input`](ErrorKind::Input) if the function fails at a heap that play can reach, or play can go round in a cycle.
-/// A question that takes more than its [`Solving`](crate::Solving) allows fails with
-/// [`MissingTable`](ErrorKind::MissingTable), or if that allows any time, with [`Resources`](ErrorKind::Resources).
+/// [`Input`](ErrorKind::Input) if the function fails at a heap that play can reach, or play can go
+/// round in a cycle. A question that takes more than its [`Solving`](crate::Solving) allows fails
+/// with [`MissingTable`](ErrorKind::MissingTable), or if that allows any time, with
+/// [`Resources`](ErrorKind::Resources).
 #[derive(Clone)]
 pub struct Solution {
     function: Function,
@@ -41,7 +44,8 @@ pub struct Solution {
     table: Option<Table>,
     /// For each attempt at a question.
     bounds: Bounds,
-    /// Whether it is the one to ask about heaps outside its table, because no larger table would answer them.
+    /// Whether it is the one to ask about heaps outside its table, because no larger table would
+    /// answer them.
     pub(crate) is_last_resort: bool,
     means: Means,
     stop: Option<Arc<AtomicBool>>,
@@ -53,7 +57,8 @@ struct Found {
     searched: Searched,
     /// The table that is being filled in memory.
     solver: Option<Solver>,
-    /// Whether the function has failed at some heap of that table. That is no error unless play can reach the heap.
+    /// Whether the function has failed at some heap of that table. That is no error unless play can
+    /// reach the heap.
     is_stuck: bool,
 }
 
@@ -63,7 +68,8 @@ impl fmt::Debug for Solution {
     }
 }
 
-/// The game of a table under the normal rule. Heaps outside it are solved if that is a small question.
+/// The game of a table under the normal rule. Heaps outside it are solved if that is a small
+/// question.
 impl From<Table> for Solution {
     fn from(table: Table) -> Self {
         Self::new(&table.function().clone(), Rule::Normal, Some(table), false, &Job::alone())
@@ -95,7 +101,7 @@ impl Solution {
         self.rule
     }
 
-    /// The table that it was given, if any.
+    /// The table in which heaps are looked up, if there is one.
     pub fn table(&self) -> Option<&Table> {
         self.table.as_ref()
     }
@@ -105,7 +111,7 @@ impl Solution {
         self.table.as_ref().is_some_and(|table| table.up_to().holds(numbers))
     }
 
-    /// The nim-value of a position under the normal rule: the xor over its heaps.
+    /// The Grundy value of a position under the normal rule: the xor over its heaps.
     pub fn value(&self, numbers: &[u64]) -> Result<u64> {
         match &self.table {
             Some(table) if self.covers(numbers) => table.value(numbers).map(u64::from),
@@ -188,7 +194,8 @@ impl Solution {
         else {
             return Ok(());
         };
-        // Raising any bound but the first starts the table again, so those are raised by more than is needed.
+        // Raising any bound but the first starts the table again, so those are raised by more than
+        // is needed.
         let raised = found.solver.as_ref().map(|solver| {
             let pairs = solver.up_to().last().into_iter().zip(least.last()).enumerate();
             Vec::from_iter(pairs.map(|(index, (old, new))| {
@@ -239,7 +246,8 @@ impl Solution {
         }
     }
 
-    /// The first winning moves under the normal rule. Each leaves its heap with the xor of the other heaps' values.
+    /// The first winning moves under the normal rule. Each leaves its heap with the xor of the
+    /// other heaps' values.
     fn moves_to_zero(&self, found: &mut Found, numbers: &[u64], limit: usize) -> Result<Vec<Move>> {
         let (function, job) = (&self.function, &self.means.job());
         let (xor, mut moves) = (self.solve(found, numbers, job)?, Vec::new());
@@ -325,17 +333,17 @@ impl Oracle for Solution {
         if self.rule == Rule::Normal { Method::Xor } else { Method::Search }
     }
 
-    fn winning_moves(&self, numbers: &Vec<u64>, limit: usize) -> Result<Listed<Move>> {
+    fn winning_moves(&self, numbers: &Vec<u64>, limit: usize) -> Result<MoveList<Move>> {
         // One more than was asked for shows whether the list is complete.
         let moves = with_shared(&self.found, |found| match self.rule {
             Rule::Normal => self.moves_to_zero(found, numbers, limit.saturating_add(1)),
             Rule::Misere => self.moves_to_losing(found, numbers, limit.saturating_add(1)),
         });
-        Ok(Listed::first(moves.map_err(|error| self.out_of_reach(error))?, limit))
+        Ok(MoveList::first(moves.map_err(|error| self.out_of_reach(error))?, limit))
     }
 
-    fn options(&self, numbers: &Vec<u64>, limit: usize) -> Result<Listed<Choice<Move>>> {
-        let mut options = Listed { moves: Vec::new(), complete: true };
+    fn options(&self, numbers: &Vec<u64>, limit: usize) -> Result<MoveList<Choice<Move>>> {
+        let mut options = MoveList { moves: Vec::new(), complete: true };
         for (index, heap) in self.function.heaps(numbers)?.enumerate() {
             let mut own = self.function.moves_of(index, heap);
             for taken in own.by_ref().take(limit) {

@@ -1,10 +1,12 @@
 //! Fills the table of a function, one heap after another.
 //!
-//! The value of a heap is the *mex* of its options' values: the least number that is not among them. Most options lie
-//! earlier in the table, and are looked up and marked a batch at a time. One that lies later, or outside, is searched.
+//! The value of a heap is the *mex* of its options' values: the least number that is not among
+//! them. Most options lie earlier in the table, and are looked up and marked a batch at a time. One
+//! that lies later, or outside, is searched.
 //!
-//! Options like `range(n // 2, n)`, which are all heaps from some start to just below the heap, are never listed. Their
-//! mex is the least value that last occurred before the start, and [`Latest`] finds that in one descent.
+//! Options like `range(n // 2, n)`, which are all heaps from some start to just below the heap, are
+//! never listed. Their mex is the least value that last occurred before the start, and [`Latest`]
+//! finds that in one descent.
 
 use std::ops::Range;
 
@@ -46,7 +48,8 @@ impl Solver {
         &self.up_to
     }
 
-    /// Takes other bounds. The values so far stay if only the first bound differs, since their order does then.
+    /// Takes other bounds. The values so far stay if only the first bound differs, since their
+    /// order does then.
     pub(super) fn aim_at(&mut self, up_to: UpTo) {
         if up_to.bounds()[1..] != self.up_to.bounds()[1..] {
             *self = Self::new(up_to.clone());
@@ -134,8 +137,8 @@ struct Marks<'a> {
 }
 
 impl Marks<'_> {
-    /// The place in the table of each lane's heap, whose numbers are in these columns. One that lies outside gets a place
-    /// past the end.
+    /// The place in the table of each lane's heap, whose numbers are in these columns. One that
+    /// lies outside gets a place past the end.
     #[inline(always)]
     fn places(&self, heap: &[Column], places: &mut [u32]) {
         let bounds = self.up_to.bounds();
@@ -154,8 +157,9 @@ impl Marks<'_> {
         }
     }
 
-    /// Marks the options in these lanes, each of which is the heap at its place beside heaps whose values have its xor.
-    /// It stops at the first that takes more than a look-up, and gives that lane.
+    /// Marks the options in these lanes, each of which is the heap at its place beside heaps whose
+    /// values have its xor. It stops at the first that takes more than a look-up, and gives that
+    /// lane.
     #[inline(always)]
     fn mark(&mut self, places: &[u32], xor: impl Fn(usize) -> u32, from: usize) -> Option<usize> {
         /// Several values are fetched before any is marked, so that their loads overlap.
@@ -212,7 +216,8 @@ impl Sink for Marks<'_> {
                 for heap in heaps {
                     self.places(heap, places);
                     for (xor, &place) in xors.iter_mut().zip(&*places) {
-                        // No value has the top bit, so one that is unknown makes the whole too large to mark.
+                        // No value has the top bit, so one that is unknown makes the whole too
+                        // large to mark.
                         *xor =
                             self.values.get(place as usize).map_or(OUTSIDE, |value| *xor ^ value);
                     }
@@ -246,9 +251,9 @@ impl Sink for Marks<'_> {
 
 /// Knows the last heap that had each value.
 ///
-/// It is a binary tree in an array: node 1 is the root, and the children of node i are 2i and 2i + 1. The second half
-/// are the leaves, one for each value, which hold 1 more than that heap, or 0 if there is none. Every other node holds
-/// the least of its children.
+/// It is a binary tree in an array: node 1 is the root, and the children of node i are 2i and
+/// 2i + 1. The second half are the leaves, one for each value, which hold 1 more than that heap, or
+/// 0 if there is none. Every other node holds the least of its children.
 #[derive(Default)]
 struct Latest {
     nodes: Vec<u32>,

@@ -40,7 +40,8 @@ impl Subject for Header {
     const KIND: u32 = 14;
 }
 
-/// The nim-values of all heaps of a [`Function`] within some bounds. Clones are cheap, and threads can share it.
+/// The Grundy values of all heaps of a [`Function`] within some bounds. Clones are cheap, and
+/// threads can share it.
 #[derive(Clone, Debug)]
 pub struct Table {
     function: Function,
@@ -54,9 +55,9 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// [`Input`](ErrorKind::Input) if the function fails at one of those heaps, or play can go round in a cycle. If the
-    /// search for heaps outside the table takes more memory than the job's [effort](Job::effort) allows, the reason is
-    /// [`GaveUp`](crate::Reason::GaveUp).
+    /// [`Input`](ErrorKind::Input) if the function fails at one of those heaps, or play can go
+    /// round in a cycle. If the search for heaps outside the table takes more memory than the job's
+    /// [effort](Job::effort) allows, the reason is [`GaveUp`](crate::Reason::GaveUp).
     pub fn solve(function: &Function, up_to: &UpTo, job: &Job<'_>) -> Result<Self> {
         Self::solve_within(function, up_to, u64::MAX, job)
     }
@@ -92,7 +93,8 @@ impl Table {
         Self::open(&reader)?.ok_or_else(|| reader.origin.wrong("it is no table of a function"))
     }
 
-    /// The table in `reader`, or `None` if that holds another kind. This reads the function, but does not run it.
+    /// The table in `reader`, or `None` if that holds another kind. This reads the function, but
+    /// does not run it.
     pub(crate) fn open(reader: &Arc<Reader>) -> Result<Option<Self>> {
         let Some(header) = reader.subject::<Header>() else { return Ok(None) };
         let read = || {
@@ -112,7 +114,8 @@ impl Table {
         reader.origin.expect_name(&table.name().to_string()).map(|()| Some(table))
     }
 
-    /// The same table with `function`, which is equal to its own, so that errors show the text that the user wrote.
+    /// The same table with `function`, which is equal to its own, so that errors show the text that
+    /// the user wrote.
     pub(crate) fn asked_as(self, function: &Function) -> Result<Self> {
         if self.function != *function {
             return Err(self.reader.origin.wrong("it is the table of another function"));
@@ -125,12 +128,12 @@ impl Table {
         self.reader.to_bytes()
     }
 
-    /// The rules of its game.
+    /// The function whose values the table holds.
     pub fn function(&self) -> &Function {
         &self.function
     }
 
-    /// Its bounds, with one for each parameter.
+    /// The largest value of each parameter that the table holds.
     pub fn up_to(&self) -> &UpTo {
         &self.up_to
     }
@@ -140,14 +143,15 @@ impl Table {
         self.reader.origin.path()
     }
 
-    /// The nim-value of a position: the xor over its heaps, which must all lie within the table.
+    /// The Grundy value of a position: the xor over its heaps, which must all lie within the table.
     pub fn value(&self, numbers: &[u64]) -> Result<u32> {
         self.function
             .heaps(numbers)?
             .try_fold(0, |xor, heap| Ok(xor ^ self.get(heap)?.ok_or_else(|| self.lacks(heap))?))
     }
 
-    /// Fills `out` with the values of the heap `first` and of those that follow it [in order](UpTo).
+    /// Fills `out` with the values of the heap `first` and of those that follow it [in
+    /// order](UpTo).
     pub fn values(&self, first: &[u64], out: &mut [u32]) -> Result<()> {
         let start = self.up_to.index(first).filter(|_| first.len() == self.function.width());
         match start.filter(|&start| (start + out.len()) as u64 <= self.up_to.count()) {
@@ -183,8 +187,8 @@ impl Table {
         Error::new(ErrorKind::MissingTable, cause).advise("ask the catalog for a larger table")
     }
 
-    /// Checks every checksum, and then every value against the function, by code that shares only the parser with the
-    /// solver.
+    /// Checks every checksum, and then every value against the function, by code that shares only
+    /// the parser with the solver.
     ///
     /// # Errors
     ///
@@ -245,8 +249,9 @@ fn solved(
     Width::least_for(&values, values.count()).map(|width| (values, width))
 }
 
-/// The file name of a function's table, like `function-<digest>-300x20.ntb`. The function's text is in it only as a
-/// digest, so that no character of it can mean anything to a file system or a shell.
+/// The file name of a function's table, like `function-<digest>-300x20.ntb`. The function's text is
+/// in it only as a digest, so that no character of it can mean anything to a file system or a
+/// shell.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
     /// The name up to its last hyphen.

@@ -9,9 +9,11 @@ use crate::error::{Error, Result};
 use crate::games::heap::MAX_UP_TO;
 use crate::text::{count, counted, grouped};
 
-/// The largest value of each number of a heap, like `300x20`. A single bound, like `300`, serves for every number.
+/// The bounds of a function's table: the largest value of each number of a heap, like `300x20`. A
+/// single bound, like `300`, serves for every number.
 ///
-/// The heaps within the bounds are in the order in which one counts: the last number changes fastest.
+/// The heaps within the bounds are in the order in which one counts: the last number changes
+/// fastest.
 ///
 /// ```
 /// let up_to: nimtab::function::UpTo = "2x1".parse()?;
@@ -28,7 +30,7 @@ impl From<u32> for UpTo {
 }
 
 impl UpTo {
-    /// These bounds, of which there must be one to six.
+    /// Makes bounds from one to six numbers.
     pub fn new(bounds: &[u32]) -> Result<Self> {
         if !(1..=MOST_PARAMETERS).contains(&bounds.len()) {
             return Err(Error::input(format!(
@@ -52,11 +54,12 @@ impl UpTo {
         Self(bounds.collect::<Option<_>>()?).of(function).ok()
     }
 
-    /// The same bounds, with one for each parameter of `function`.
+    /// These bounds with one number for each parameter of `function`. A single bound is repeated.
     ///
     /// # Errors
     ///
-    /// They are neither one nor that many, or they hold more heaps than a table can.
+    /// There is neither a single bound nor one for each parameter, or the bounds hold more heaps
+    /// than a table can.
     pub fn of(&self, function: &Function) -> Result<Self> {
         let width = function.parameters().len();
         let own = match self.0[..] {
@@ -80,7 +83,7 @@ impl UpTo {
         Ok(own)
     }
 
-    /// The bound of each number, or the one for all.
+    /// The bound of each number of a heap, or the single bound that serves for all.
     pub fn bounds(&self) -> &[u32] {
         &self.0
     }
@@ -106,7 +109,8 @@ impl UpTo {
         heap
     }
 
-    /// The place of `heap` in the order, unless it lies outside.
+    /// The place of `heap` in the order of [`heaps`](Self::heaps), or `None` if it lies outside the
+    /// bounds.
     #[inline(always)]
     pub fn index(&self, heap: &[u64]) -> Option<usize> {
         heap.iter().zip(&self.0).try_fold(0, |index: usize, (&number, &bound)| {

@@ -1,7 +1,7 @@
 //! Games on a graph, in which a move deletes some of its vertices.
 //!
-//! They have no tables, and are searched. Node-Kayles on a path of three vertices has the value 2, since a move leaves
-//! one vertex or none:
+//! They have no tables, and are searched. Node-Kayles on a path of three vertices has the value 2,
+//! since a move leaves one vertex or none:
 //!
 //! ```
 //! use nimtab::{Catalog, Game, Job, Measure, Oracle, Rules, Solving};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::search::groups::{MOST_PIECES, Set, Widest};
+use crate::search::components::{MOST_PIECES, Set, Widest};
 use crate::text::typed::{is_filler, unquoted};
 use crate::text::{DASHES, counted};
 
@@ -20,8 +20,9 @@ const FORMS: &str = "write its edges, like a-b b-c d, or write it in graph6, lik
 
 /// A graph with no loops, whose vertices have names. Clones are cheap.
 ///
-/// It is read from its edges, like `a-b b-c d`, where `d` stands alone; or from graph6, as nauty, Sage and networkx
-/// write it, whose vertices are numbered from 0. It prints as its edges, or in graph6 if it has none.
+/// It is read from its edges, like `a-b b-c d`, where `d` stands alone; or from graph6, as nauty,
+/// Sage and networkx write it, whose vertices are numbered from 0. It prints as its edges, or in
+/// graph6 if it has none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graph {
     whole: Arc<Whole>,
@@ -37,7 +38,8 @@ struct Whole {
 }
 
 impl Graph {
-    /// The graph whose vertices have these names, with an edge between each of these pairs of their indexes.
+    /// The graph whose vertices have these names, with an edge between each of these pairs of their
+    /// indexes.
     ///
     /// # Errors
     ///

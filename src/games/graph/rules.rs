@@ -8,7 +8,7 @@ use super::position::Graph;
 use crate::error::{Error, Result};
 use crate::games::heap::is_name;
 use crate::rules::{Rule, Rules};
-use crate::search::groups::{
+use crate::search::components::{
     Moves, OfPieces, Plan, Planner, Set, Shortcuts, Widest, listed_searcher,
 };
 use crate::system::kernel::Kernel;
@@ -24,7 +24,8 @@ pub enum Ruleset {
     ArcKayles,
 }
 
-/// The choice of a vertex, or of an edge. It prints as their names, like `a` or `a-b`.
+/// A move on a graph, which chooses a vertex or an edge. It prints as the names of the vertices,
+/// like `a` or `a-b`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
     /// The index and the name of each, rising.
@@ -150,8 +151,8 @@ impl Rules for Ruleset {
         Ok(Move::of(graph, vertices))
     }
 
-    /// The parts are the connected components.
-    fn parts<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Graph> + 'a {
+    /// These are the connected components of the graph.
+    fn components<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Graph> + 'a {
         let mut left = graph.left;
         std::iter::from_fn(move || {
             let (mut part, mut done) = (Set::of(left.first()?), Set::EMPTY);

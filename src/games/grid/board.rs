@@ -1,4 +1,4 @@
-//! Positions and moves.
+//! The cells, moves and positions of a board that is small enough for a table.
 
 use std::fmt;
 use std::num::NonZeroU32;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::shape::{MAX_COLUMNS, Shape};
 use crate::error::{Error, Result};
-use crate::search::groups::{MOST_PIECES, Set, Widest};
+use crate::search::components::{MOST_PIECES, Set, Widest};
 use crate::system::sort::sort;
 use crate::text::typed;
 
@@ -51,8 +51,8 @@ impl Cell {
         (column < MAX_COLUMNS).then_some(Self { row, column })
     }
 
-    /// Reads a list like `A1 A2 B2` or `A1+A2`. It must keep to one separator, since `A1+A2, B1+B2` is
-    /// more likely two moves than one.
+    /// Reads a list like `A1 A2 B2` or `A1+A2`. It must keep to one separator, since `A1+A2, B1+B2`
+    /// is more likely two moves than one.
     pub(super) fn read_all(text: &str) -> Result<Vec<Self>> {
         let is_separator = |it: char| typed::is_filler(it) || "+\"".contains(it);
         let text = text.trim_matches(is_separator);
@@ -87,13 +87,15 @@ impl fmt::Display for Cell {
     }
 }
 
-/// The emptying of some cells. Neighbours along a line are printed by their ends, like `C3`, `A1-A2` or
-/// `A1-C3`, and any other cells like `A1+A2+B2`. Moves sort by their first cell, then their last.
+/// A move on a grid, which empties some cells. Neighbours along a line are printed by their ends,
+/// like `C3`, `A1-A2` or `A1-C3`, and any other cells like `A1+A2+B2`. Moves sort by their first
+/// cell, and then by their last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Move {
     first: Cell,
     last: Cell,
-    /// Unless its cells are a line: the columns of the smallest board that holds them, and their numbers there.
+    /// Unless its cells are a line: the columns of the smallest board that holds them, and their
+    /// numbers there.
     scattered: Option<(NonZeroU32, Widest)>,
 }
 
@@ -114,8 +116,9 @@ impl Move {
         })
     }
 
-    /// Reads any move as it prints, in either case and with its cells in any order. `parse` does the same,
-    /// but for the ends of a diagonal, which are no move of brom.
+    /// Reads a move as it prints, in upper or lower case, and with its cells in any order. `parse`
+    /// does the same, except that it refuses the ends of a diagonal, since those are no move of
+    /// brom.
     pub fn read(text: &str) -> Result<Self> {
         let (read, complaint) = match typed::ends(text, Cell::read) {
             Some((first, last)) => (Self::between(first, last), "lies in no one row or column"),
@@ -158,7 +161,8 @@ impl Move {
         })
     }
 
-    /// The move that empties the cells of the position `mask`, if it has some and lies on the board.
+    /// The move that empties the cells of the position `mask`, if it has some and lies on the
+    /// board.
     pub(super) fn of_mask(mask: u64, shape: Shape) -> Option<Self> {
         let cells = (0..shape.cells()).filter(|index| mask >> index & 1 == 1);
         Self::of_cells(cells.map(|index| Cell::numbered(index, shape)).collect())
@@ -221,8 +225,9 @@ impl FromStr for Move {
     }
 }
 
-/// A position. It is printed as rows of `0` and `1` joined by `/`, like `110/100`. It is read from
-/// that, or from `oo./o..`, `[[1, 1, 0], [1, 0, 0]]` or rows on lines of their own.
+/// A position on a board of up to 49 cells. It is printed as rows of `0` and `1` joined by `/`,
+/// like `110/100`. It is read from that, or from `oo./o..`, `[[1, 1, 0], [1, 0, 0]]` or rows on
+/// lines of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
@@ -255,7 +260,7 @@ impl Board {
         self.number
     }
 
-    /// Whether a piece stands here, counting both from 0.
+    /// Whether a piece stands in this row and column, which count from 0.
     pub fn has_piece(self, row: u32, column: u32) -> bool {
         row < self.shape.rows()
             && column < self.shape.columns()

@@ -1,5 +1,5 @@
-//! A solved board as a file: its name, its header and its raw payload. The outcomes of brom have kinds of
-//! their own, whose headers need no rules.
+//! A solved board as a file: its name, its header and its raw payload. The outcomes of brom have
+//! kinds of their own, whose headers need no rules.
 
 use std::fmt;
 
@@ -54,7 +54,8 @@ impl Name {
         game.measure() == Measure::Outcome && game.ruleset().own_shape().is_none()
     }
 
-    /// The names that the tables of a list of moves may have, which [`parse`](Self::parse) cannot read.
+    /// The names that the tables of a list of moves may have, which [`parse`](Self::parse) cannot
+    /// read.
     pub(crate) fn of_list(game: &Game) -> impl Iterator<Item = Self> {
         let measures = Measure::ALL.into_iter().filter(|_| game.ruleset().own_shape().is_some());
         measures.map(|measure| Self { game: game.measuring(measure), packed: false })
@@ -166,7 +167,8 @@ impl Rules {
         Self { measure: game.measure() as u32, lengths, diagonals, moves }
     }
 
-    /// The fields `H` of a header, with the rules after them or those of brom. `None` for another kind.
+    /// The fields `H` of a header, with the rules after them or those of brom. `None` for another
+    /// kind.
     pub(super) fn read<H: Subject>(reader: &Reader) -> Option<(H, Self)> {
         let brom = Self::of(&Game::tactix(Shape::STANDARD, Rule::Misere));
         match reader.subject() {

@@ -46,7 +46,7 @@ impl Game {
         Self { ruleset: Ruleset::TACTIX, shape, rule, measure: Measure::Outcome }
     }
 
-    /// The same game, for another measure.
+    /// The same game, but measuring something else of each position.
     #[must_use]
     pub fn measuring(&self, measure: Measure) -> Self {
         Self { measure, ..self.clone() }
@@ -56,7 +56,7 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// As [`new`](Self::new).
+    /// The ruleset lists the moves of another board.
     pub fn on(&self, shape: Shape) -> Result<Self> {
         Ok(Self { measure: self.measure, ..Self::new(self.ruleset.clone(), shape, self.rule)? })
     }

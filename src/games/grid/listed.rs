@@ -1,7 +1,8 @@
-//! A file of moves. Each line has the cells that one move needs and empties, like `A1 A2 B2`, and `#` starts a comment.
+//! A file of moves. Each line has the cells that one move needs and empties, like `A1 A2 B2`, and
+//! `#` starts a comment.
 //!
-//! After the word `clears` come further cells, which the move empties if they have a piece. A line like `board 3x4` states
-//! the board, which is otherwise the smallest that holds all cells.
+//! After the word `clears` come further cells, which the move empties if they have a piece. A line
+//! like `board 3x4` states the board, which is otherwise the smallest that holds all cells.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -23,8 +24,8 @@ pub(super) fn read_file(path: &Path) -> Result<Ruleset> {
         .map_err(|error| error.at_path(path))
 }
 
-/// The ruleset of a file's text, which errors call `name`. It has tables unless some move clears cells, or the board or the
-/// list is too large for one.
+/// The ruleset of a file's text, which errors call `name`. It has tables unless some move clears
+/// cells, or the board or the list is too large for one.
 pub(super) fn read_list(text: &str, name: &str) -> Result<Ruleset> {
     let mut list = List::default();
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {

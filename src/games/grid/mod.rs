@@ -17,9 +17,9 @@
 //! ```
 
 mod board;
-mod field;
 mod file;
 mod game;
+mod large_board;
 mod listed;
 mod options;
 mod packed;
@@ -36,10 +36,10 @@ mod sum;
 mod table;
 
 pub use board::{Board, Cell, Move};
-pub use field::Field;
 pub(crate) use file::{Name, payload_len, solving_bytes, write};
 pub use game::Game;
-pub(crate) use packed::{Cut, Shelf, WITH_ZSTD, ZSTD_ADVICE, write_packed};
+pub use large_board::LargeBoard;
+pub(crate) use packed::{Cut, PartCache, WITH_ZSTD, ZSTD_ADVICE, write_packed};
 pub(crate) use parts::{BoardInParts, PartFolder, PartId};
 pub use ruleset::Ruleset;
 pub use sample::Sample;
@@ -47,9 +47,9 @@ pub(crate) use search::planner;
 pub(crate) use shape::MAX_SIDE;
 pub use shape::{MOST_MEASURED_CELLS, MOST_RAW_CELLS, Shape};
 pub use solution::Solution;
-pub(crate) use sum::{Sum, group_board};
+pub(crate) use sum::{Sum, component_board};
 pub use table::Table;
 
-/// The most pieces whose values or distances are solved in memory by default. That takes 512 MiB and about a
-/// second.
+/// The most pieces whose values or distances are solved in memory by default. That takes 512 MiB
+/// and about a second.
 pub(crate) const SMALL_POSITION: u32 = 28;

@@ -20,8 +20,8 @@ pub(super) struct AllMoves {
     moves: Vec<Move>,
     /// The cells of each, as a position's number.
     masks: Vec<u64>,
-    /// For each 64 moves, each hexadecimal digit of a position's number, and each value of that digit: a bit for
-    /// the moves that need no cell which it lacks.
+    /// For each 64 moves, each hexadecimal digit of a position's number, and each value of that
+    /// digit: a bit for the moves that need no cell which it lacks.
     allowed: Vec<Vec<[u64; 16]>>,
 }
 
@@ -47,8 +47,9 @@ impl AllMoves {
         Self { allowed: masks.chunks(64).map(by_digit).collect(), moves, masks }
     }
 
-    /// For each 64 moves, the place of the first, and a bit for each that is legal in this position. A branch on
-    /// each move would be mispredicted so often that it would cost more than the look-ups.
+    /// For each 64 moves, the place of the first, and a bit for each that is legal in this
+    /// position. A branch on each move would be mispredicted so often that it would cost more than
+    /// the look-ups.
     #[inline(always)]
     fn legal(&self, number: u64) -> impl Iterator<Item = (usize, u64)> {
         (0..).step_by(64).zip(self.allowed.iter().map(move |digits| {
@@ -60,8 +61,9 @@ impl AllMoves {
 }
 
 impl Table {
-    /// Every legal move, with the value or the distance of the position that it leaves. Distances come best
-    /// first, from the quickest win to the quickest loss. It fails as [`measure`](Self::measure) does.
+    /// Every legal move, with the value or the distance of the position that it leaves. Distances
+    /// come best first, from the quickest win to the quickest loss. It fails as
+    /// [`measure`](Self::measure) does.
     pub fn options(&self, board: Board) -> Result<Vec<(Move, u8)>> {
         let (shape, game) = (board.shape(), self.game());
         let moves = game.ruleset().moves_on(board);
@@ -78,9 +80,9 @@ impl Table {
         Ok(options)
     }
 
-    /// For each of many positions, as [`outcomes`](Self::outcomes) takes them, whether each of the
-    /// [moves](super::Ruleset::moves_on) of the full board is a winning one there. The flags of one position
-    /// follow each other.
+    /// Tells for many positions, which are given by their [numbers](Board::number), which moves
+    /// win. The result has one row for each position, and the rows follow each other. A row has a
+    /// flag for each of the [moves](super::Ruleset::moves_on) of the full board.
     pub fn winning_mask(&self, shape: Shape, numbers: &[u64]) -> Result<Vec<bool>> {
         let count = self.game().ruleset().moves_on(Board::full(shape)).len();
         let mut flags = vec![false; numbers.len() * count];
@@ -90,8 +92,8 @@ impl Table {
         Ok(flags)
     }
 
-    /// Tells `visit` of each winning move, in order: the place of its position among `numbers`, its own among
-    /// the moves of the full board, and the move.
+    /// Tells `visit` of each winning move, in order: the place of its position among `numbers`, its
+    /// own among the moves of the full board, and the move.
     #[inline]
     pub(super) fn each_winning(
         &self,
@@ -120,7 +122,8 @@ impl Table {
             let mut outcomes = self.outcomes(shape, &left)?.into_iter();
             for (position, &number) in (start..).zip(numbers) {
                 for (first, legal) in all.legal(number) {
-                    // Which moves win cannot be foreseen either, so they too are gathered without a branch.
+                    // Which moves win cannot be foreseen either, so they too are gathered without a
+                    // branch.
                     let wins = set_bits(legal)
                         .zip(&mut outcomes)
                         .map(|(at, outcome)| u64::from(outcome == Outcome::Losing) << at);

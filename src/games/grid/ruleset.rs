@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::board::{Board, Cell, Move};
-use super::field::Field;
+use super::large_board::LargeBoard;
 use super::listed::{read_file, read_list};
 use super::searched::Searched;
 use super::shape::{MAX_SIDE, MOST_RAW_CELLS, Shape};
@@ -26,7 +26,7 @@ const HAS_FILES: bool = !cfg!(target_family = "wasm");
 /// A bit for each length that a line can have.
 const ALL_LENGTHS: u32 = (2 << MAX_SIDE) - 2;
 
-/// The sets of cells that a move may empty.
+/// The [`Rules`] of a game on a grid, which say what sets of cells a move may empty.
 ///
 /// | it is read from | a move empties | usual rule |
 /// | --- | --- | --- |
@@ -39,8 +39,8 @@ const ALL_LENGTHS: u32 = (2 << MAX_SIDE) - 2;
 /// | `non-attacking-queens` | a cell, and all in its row, its column and its diagonals | normal |
 /// | `moves:FILE` | the cells on one line of that file, like `A1 A2 B2` or `B2 clears A2 B1` | normal |
 ///
-/// Rulesets that have the same moves are equal, like `tactix` and `lines:1-`. It prints in its *plain form*,
-/// and under `{:#}` as it was named.
+/// Rulesets that have the same moves are equal, like `tactix` and `lines:1-`. It prints in its
+/// *plain form*, and under `{:#}` as it was named.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ruleset(Named<Definition>);
 
@@ -61,7 +61,8 @@ impl Ruleset {
     /// Cram, in which a move takes two neighbours, as a domino would cover them.
     pub const CRAM: Self = Self::lines(1 << 2, false);
 
-    /// Bits of `lengths` that no line can have mean nothing. A single cell lies on no diagonal of its own.
+    /// Bits of `lengths` that no line can have mean nothing. A single cell lies on no diagonal of
+    /// its own.
     pub(super) const fn lines(lengths: u32, diagonals: bool) -> Self {
         let lengths = lengths & ALL_LENGTHS;
         Self::of(Definition::Lines { lengths, diagonals: diagonals && lengths > 2 })
@@ -90,17 +91,21 @@ impl Ruleset {
         }
     }
 
-    /// The cells of `field` that a legal move empties: those that it needs, and then those that it clears.
-    pub fn emptied(&self, field: &Field, taken: Move) -> Vec<Cell> {
+    /// The cells of `position` that a legal move empties: those that it needs, and then those that
+    /// it clears.
+    pub fn emptied(&self, position: &LargeBoard, taken: Move) -> Vec<Cell> {
         let Definition::Searched(rules) = &self.0.definition else {
             return taken.cells().collect();
         };
-        taken.cells().chain(rules.cleared(field, taken)).collect()
+        taken.cells().chain(rules.cleared(position, taken)).collect()
     }
 
-    /// What enough of the legal moves empty to join the groups of `field`. A longer line joins nothing that the shorter
-    /// ones within it do not.
-    pub(super) fn joining<'a>(&'a self, field: &'a Field) -> impl Iterator<Item = Vec<Cell>> + 'a {
+    /// What enough of the legal moves empty to join the components of `position`. A longer line
+    /// joins nothing that the shorter ones within it do not.
+    pub(super) fn joining<'a>(
+        &'a self,
+        position: &'a LargeBoard,
+    ) -> impl Iterator<Item = Vec<Cell>> + 'a {
         let shortest = match self.0.definition {
             Definition::Lines { lengths, diagonals } => {
                 let longer = lengths & !2;
@@ -112,13 +117,13 @@ impl Ruleset {
             _ => self.clone(),
         };
         shortest
-            .moves_among(field.sides(), |cell| field.has(cell))
+            .moves_among(position.sides(), |cell| position.has(cell))
             .into_iter()
-            .map(|taken| self.emptied(field, taken))
+            .map(|taken| self.emptied(position, taken))
     }
 
-    /// Tells which lengths a line may have. Tables end at 26, where `lines:2-26` and `lines:2-` are the same game, so only
-    /// the name tells whether a longer line is a move.
+    /// Tells which lengths a line may have. Tables end at 26, where `lines:2-26` and `lines:2-` are
+    /// the same game, so only the name tells whether a longer line is a move.
     pub(super) fn line_lengths(&self) -> impl Fn(u32) -> bool + use<> {
         let lengths =
             if let Definition::Lines { lengths, .. } = self.0.definition { lengths } else { 0 };
@@ -145,7 +150,8 @@ impl Ruleset {
     ///
     /// # Errors
     ///
-    /// A move has a cell off the board, the board has over [`MOST_RAW_CELLS`], or there are over 500 moves.
+    /// A move has a cell off the board, the board has over [`MOST_RAW_CELLS`], or there are over
+    /// 500 moves.
     pub fn from_moves(shape: Shape, moves: impl IntoIterator<Item = Move>) -> Result<Self> {
         let mut moves = Vec::from_iter(moves);
         moves.iter().try_for_each(|taken| taken.expect_pieces(shape.sides(), |_| true))?;
@@ -179,8 +185,8 @@ impl Ruleset {
         Some(format!("board {rows}x{columns}\n") + &String::from_iter(self.moves(&full).map(line)))
     }
 
-    /// The rule that it is played under unless another is asked for. That goes by the name: `lines:1-` has
-    /// the moves of TacTix, but the normal rule.
+    /// The rule that it is played under unless another is asked for. That goes by the name:
+    /// `lines:1-` has the moves of TacTix, but the normal rule.
     pub fn usual_rule(&self) -> Rule {
         if self.is_brom() { Rule::Misere } else { Rule::Normal }
     }
@@ -192,12 +198,13 @@ impl Ruleset {
             .unwrap_or(Shape::STANDARD)
     }
 
-    /// The position that it starts from unless another is asked for: its own board, or else 5×5, with every piece.
-    pub fn usual_start(&self) -> Field {
-        Field::filled(self.own_sides().unwrap_or(Shape::STANDARD.sides()))
+    /// The position that it starts from unless another is asked for: its own board, or else 5×5,
+    /// with every piece.
+    pub fn usual_start(&self) -> LargeBoard {
+        LargeBoard::filled(self.own_sides().unwrap_or(Shape::STANDARD.sides()))
     }
 
-    /// The rows and columns of the one board that a file of moves is for.
+    /// If the ruleset is a file of moves, the rows and columns of the one board that it is for.
     pub fn own_sides(&self) -> Option<(u32, u32)> {
         match self.0.definition {
             Definition::Searched(Searched::Listed(sides, _)) => Some(sides),
@@ -205,7 +212,7 @@ impl Ruleset {
         }
     }
 
-    /// Fails if its moves are for a board of other sides.
+    /// Fails if the ruleset is a file of moves for a board of another size.
     pub fn expect_sides(&self, (rows, columns): (u32, u32)) -> Result<()> {
         let Some((own_rows, own_columns)) = self.own_sides().filter(|&own| own != (rows, columns))
         else {
@@ -216,21 +223,23 @@ impl Ruleset {
             .advise(format!("give a board of exactly {own}, or state another in the file, like board {rows}x{columns}")))
     }
 
-    /// Whether it is TacTix, and was not named in another way.
+    /// Whether it is TacTix by name. `lines:1-` has the same moves, but is not.
     pub fn is_brom(&self) -> bool {
         *self == Self::TACTIX && self.0.name.is_none()
     }
 
-    /// Whether a position can be answered from the tables of its groups of pieces. Misère outcomes and
-    /// distances do not add, and a list of moves has only its own board.
+    /// Whether a position can be answered from the tables of its components of pieces. Misère
+    /// outcomes and distances do not add, and a list of moves has only its own board.
     pub fn has_sums(&self, rule: Rule, measure: Measure) -> bool {
         rule == Rule::Normal
             && measure != Measure::Distance
             && matches!(self.0.definition, Definition::Lines { .. })
     }
 
-    /// The one board that a list of moves has tables for. With `None` and [tables](Self::has_tables), the moves are the same wherever a board is
-    /// laid, upright or on its side, and a table answers every board that fits inside its own.
+    /// If the ruleset is a list of moves that has tables, the one board that it is for.
+    ///
+    /// Any other ruleset that [has tables](Self::has_tables) has the same moves everywhere. So its
+    /// table answers every board that fits inside it, upright or on its side.
     pub fn own_shape(&self) -> Option<Shape> {
         match self.0.definition {
             Definition::Lines { .. } | Definition::Searched(_) => None,
@@ -307,54 +316,55 @@ impl Ruleset {
 }
 
 impl Rules for Ruleset {
-    type Position = Field;
+    type Position = LargeBoard;
     type Move = Move;
 
-    /// Reads a position as [`Field`] reads it, except in Cram.
+    /// Reads a position as [`LargeBoard`] reads it, except in Cram.
     ///
-    /// Books and other programs draw Cram with `.` for a free cell, which we call a piece, `#` for a covered
-    /// one, and `|` between rows. Such text is read in their way. Dots alone are refused, since they may be a
-    /// full board or an empty one.
-    fn read_position(&self, text: &str) -> Result<Field> {
+    /// Books and other programs draw Cram with `.` for a free cell, which we call a piece, `#` for
+    /// a covered one, and `|` between rows. Such text is read in their way. Dots alone are refused,
+    /// since they may be a full board or an empty one.
+    fn read_position(&self, text: &str) -> Result<LargeBoard> {
         let is_drawn = text.contains(['.', '#'])
             && text.chars().all(|it| ".#|/\"[]".contains(it) || typed::is_filler(it));
         if !is_drawn || !self.is_cram() {
             return text.parse();
         }
-        let field: Field = text.replace('.', "1").replace('#', "0").replace('|', "/").parse()?;
+        let position: LargeBoard =
+            text.replace('.', "1").replace('#', "0").replace('|', "/").parse()?;
         if text.contains(['#', '|']) {
-            return Ok(field);
+            return Ok(position);
         }
-        let covered = field.to_string().replace('1', "0");
+        let covered = position.to_string().replace('1', "0");
         Err(Error::input("in Cram, dots alone may be free cells or covered ones")
-            .advise(format!("write {field} if they are free, or {covered} if they are covered")))
+            .advise(format!("write {position} if they are free, or {covered} if they are covered")))
     }
 
-    fn write_position(&self, field: &Field) -> String {
-        field.to_string()
+    fn write_position(&self, position: &LargeBoard) -> String {
+        position.to_string()
     }
 
-    fn moves<'a>(&'a self, field: &'a Field) -> impl Iterator<Item = Move> + 'a {
-        self.moves_among(field.sides(), |cell| field.has(cell)).into_iter()
+    fn moves<'a>(&'a self, position: &'a LargeBoard) -> impl Iterator<Item = Move> + 'a {
+        self.moves_among(position.sides(), |cell| position.has(cell)).into_iter()
     }
 
-    fn after(&self, field: &Field, taken: &Move) -> Result<Field> {
-        taken.expect_pieces(field.sides(), |cell| field.has(cell))?;
+    fn after(&self, position: &LargeBoard, taken: &Move) -> Result<LargeBoard> {
+        taken.expect_pieces(position.sides(), |cell| position.has(cell))?;
         let cells = Vec::from_iter(taken.cells());
         let is_it = |legal| {
             if legal == *taken { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         match self
-            .each_move(field.sides(), |cell| cells.binary_search(&cell).is_ok(), is_it)
+            .each_move(position.sides(), |cell| cells.binary_search(&cell).is_ok(), is_it)
             .is_break()
         {
-            true => Ok(field.without(self.emptied(field, *taken).into_iter())),
+            true => Ok(position.without(self.emptied(position, *taken).into_iter())),
             false => Err(Error::input(format!("no move of {self:#} takes {taken}"))),
         }
     }
 
     /// Beside a list, `A1 A3` is two cells, as in its file.
-    fn read_move(&self, _: &Field, text: &str) -> Result<Move> {
+    fn read_move(&self, _: &LargeBoard, text: &str) -> Result<Move> {
         match self.0.definition {
             Definition::Lines { diagonals: false, .. } => text.parse(),
             Definition::Lines { .. } => Move::read(text),
@@ -365,14 +375,14 @@ impl Rules for Ruleset {
         }
     }
 
-    fn is_over(&self, field: &Field) -> bool {
-        self.each_move(field.sides(), |cell| field.has(cell), |_| ControlFlow::Break(()))
+    fn is_over(&self, position: &LargeBoard) -> bool {
+        self.each_move(position.sides(), |cell| position.has(cell), |_| ControlFlow::Break(()))
             .is_continue()
     }
 
-    /// The parts are the *groups*: the pieces that legal moves connect. A piece that no move takes is in none.
-    fn parts<'a>(&'a self, field: &'a Field) -> impl Iterator<Item = Field> + 'a {
-        field.groups(self).into_iter().map(|group| field.only(&group))
+    /// A component is the pieces that legal moves connect. A piece that no move takes is in none.
+    fn components<'a>(&'a self, position: &'a LargeBoard) -> impl Iterator<Item = LargeBoard> + 'a {
+        position.components(self).into_iter().map(|component| position.only(&component))
     }
 }
 

@@ -15,13 +15,14 @@ use crate::system::job::Job;
 use crate::system::random::Random;
 use crate::text::counted;
 
-/// The search gives up after this many positions, and so many more for each that is wanted. That is all the
-/// positions of 26 cells.
+/// The search gives up after this many positions, and so many more for each that is wanted. That is
+/// all the positions of 26 cells.
 const MOST_TRIED: u64 = 1 << 26;
 const TRIES_A_FIND: u64 = 256;
 const LONGEST_BATCH: usize = 1 << 18;
 
-/// Which positions to draw. By default all fit.
+/// A request for random positions on a board. By default every position fits, and the methods
+/// narrow that down. This one asks for 100 losing positions of 3×3, and gets all 89 that there are:
 ///
 /// ```
 /// use nimtab::grid::{Game, Sample, Table};
@@ -45,7 +46,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// So many distinct positions.
+    /// Asks for `count` distinct positions.
     pub fn new(count: usize) -> Self {
         Self {
             count,
@@ -63,7 +64,7 @@ impl Sample {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Only positions of this outcome.
+    /// Draws only positions of this outcome.
     #[must_use]
     pub fn outcome(self, outcome: Outcome) -> Self {
         Self {
@@ -73,25 +74,26 @@ impl Sample {
         }
     }
 
-    /// Half of them losing, and the others winning.
+    /// Draws half of the positions from the losing ones, and the rest from the winning ones.
     #[must_use]
     pub fn balanced(self) -> Self {
         Self { most: [self.count.div_ceil(2), self.count / 2], ..self }
     }
 
-    /// Only positions of so many pieces.
+    /// Draws only positions whose number of pieces is in this range.
     #[must_use]
     pub fn pieces(self, pieces: RangeInclusive<u32>) -> Self {
         Self { pieces, ..self }
     }
 
-    /// Only positions of this [distance](Measure::Distance), for which the table must measure distances.
+    /// Draws only positions of this [distance](Measure::Distance). The table must measure
+    /// distances.
     #[must_use]
     pub fn distance(self, distance: u8) -> Self {
         Self { distance: Some(distance), ..self }
     }
 
-    /// Only positions that have exactly so many winning moves.
+    /// Draws only positions that have exactly `count` winning moves.
     #[must_use]
     pub fn winning_moves(self, count: usize) -> Self {
         Self { winning_moves: Some(count), ..self }
@@ -135,8 +137,8 @@ impl Sample {
         Err(Error::input(format!("no position fits: {cause}")).advise("let more fit"))
     }
 
-    /// Draws evenly from the positions of a board of `shape` that fit. It gives fewer than were asked for if
-    /// there are no more, or on a board of over 26 cells if they are very scarce.
+    /// Draws evenly from the positions of a board of `shape` that fit. It gives fewer than were
+    /// asked for if there are no more, or on a board of over 26 cells if they are very scarce.
     pub fn draw(&self, table: &Table, shape: Shape, job: &Job<'_>) -> Result<Vec<Board>> {
         if self.distance.is_some() && table.game().measure() != Measure::Distance {
             return Err(Error::input("this table has no distances to draw by")
@@ -195,7 +197,8 @@ impl Sample {
     }
 }
 
-/// The positions that have a number of pieces within some range, each with a *rank* below their count.
+/// The positions that have a number of pieces within some range, each with a *rank* below their
+/// count.
 struct Candidates {
     /// `ways[n][k]` is the number of ways to put k pieces on n cells.
     ways: Vec<Vec<u64>>,

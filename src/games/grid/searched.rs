@@ -1,16 +1,18 @@
-//! The rules that have no tables, and are only searched. In most of them a move *clears* cells that it does not need.
+//! The rules that have no tables, and are only searched. In most of them a move *clears* cells that
+//! it does not need.
 
 use std::sync::Arc;
 
 use super::board::{Cell, Move};
-use super::field::Field;
+use super::large_board::LargeBoard;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Searched {
     Chomp,
     NodeKayles,
     Queens,
-    /// On a board of these rows and columns, these moves, sorted, each with the cells that it clears.
+    /// On a board of these rows and columns, these moves, sorted, each with the cells that it
+    /// clears.
     Listed((u32, u32), Arc<[(Move, Vec<Cell>)]>),
 }
 
@@ -46,10 +48,10 @@ impl Searched {
         Box::new(cells.filter(may_take).map(|cell| Move::line(cell, cell)))
     }
 
-    /// The pieces of `field` that a move takes besides those that it needs.
-    pub(super) fn cleared(&self, field: &Field, taken: Move) -> Vec<Cell> {
+    /// The pieces of `position` that a move takes besides those that it needs.
+    pub(super) fn cleared(&self, position: &LargeBoard, taken: Move) -> Vec<Cell> {
         let Some(at) = taken.cells().next() else { return Vec::new() };
-        let (rows, columns) = field.sides();
+        let (rows, columns) = position.sides();
         let rays = |directions: &[(i32, i32)], length: u32| {
             let ray = |&(down, across): &(i32, i32)| {
                 (1..=length as i32).map_while(move |steps| {
@@ -74,7 +76,7 @@ impl Searched {
                 .binary_search_by_key(&taken, |(taken, _)| *taken)
                 .map_or(Vec::new(), |index| moves[index].1.clone()),
         };
-        cells.retain(|&cell| field.has(cell));
+        cells.retain(|&cell| position.has(cell));
         cells
     }
 }

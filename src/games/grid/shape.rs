@@ -26,10 +26,10 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The judges' board, 5×5.
+    /// The board of the contests, 5×5.
     pub const STANDARD: Self = Self { rows: 5, columns: 5 };
 
-    /// A shape within the limits.
+    /// The shape with these rows and columns. It fails if they are past the limits.
     pub fn new(rows: u32, columns: u32) -> Result<Self> {
         let cells = u64::from(rows) * u64::from(columns);
         let cause = if cells == 0 {

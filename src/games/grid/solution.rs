@@ -4,20 +4,21 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::board::Move;
-use super::field::Field;
+use super::large_board::LargeBoard;
 use super::ruleset::Ruleset;
 use super::sum::Sum;
 use super::table::Table;
 use crate::error::Result;
-use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome};
+use crate::oracle::{Choice, Measure, Method, MoveList, Oracle, Outcome};
 use crate::rules::{Rule, Rules};
-use crate::search::groups::Searched;
+use crate::search::components::Searched;
 
-/// The [`Oracle`] of a game on a grid. It looks a position up in one [`Table`], under the normal rule adds the
-/// values of its groups, or searches it.
+/// The [`Oracle`] of a game on a grid. It looks a position up in one [`Table`], under the normal
+/// rule adds the values of its components, or searches it.
 ///
-/// From a losing position, its best moves by a table are those that leave the fewest winning replies. With
-/// distances it wins fastest and loses slowest instead. Otherwise the best is the first that takes the fewest.
+/// From a losing position, its best moves by a table are those that leave the fewest winning
+/// replies. With distances it wins fastest and loses slowest instead. Otherwise the best is the
+/// first that takes the fewest.
 #[derive(Clone, Debug)]
 pub struct Solution {
     ruleset: Ruleset,
@@ -30,7 +31,7 @@ pub struct Solution {
 enum By {
     Table(Table),
     /// With the position that it was made for.
-    Sum(Arc<Sum>, Field),
+    Sum(Arc<Sum>, LargeBoard),
     Search(Box<Searched<Ruleset>>),
 }
 
@@ -44,7 +45,12 @@ impl From<Table> for Solution {
 
 impl Solution {
     /// `measure` is the outcome or the value.
-    pub(crate) fn of_sum(sum: Sum, ruleset: &Ruleset, measure: Measure, start: &Field) -> Self {
+    pub(crate) fn of_sum(
+        sum: Sum,
+        ruleset: &Ruleset,
+        measure: Measure,
+        start: &LargeBoard,
+    ) -> Self {
         let by = By::Sum(Arc::new(sum), start.clone());
         Self { ruleset: ruleset.clone(), rule: Rule::Normal, measure, by }
     }
@@ -53,24 +59,26 @@ impl Solution {
         Self { ruleset: search.rules().clone(), rule, measure, by: By::Search(Box::new(search)) }
     }
 
-    /// The same oracle, but once `stop` is set a search fails with [`Interrupted`](crate::ErrorKind::Interrupted).
+    /// The same oracle, but once `stop` is set a search fails with
+    /// [`Interrupted`](crate::ErrorKind::Interrupted).
     pub(crate) fn stopped_by(&self, stop: &Arc<AtomicBool>) -> Self {
         let By::Search(search) = &self.by else { return self.clone() };
         Self::of_search(search.stopped_by(stop), self.rule, self.measure)
     }
 
-    /// Its table, unless it adds groups or searches.
+    /// The table in which positions are looked up. It is `None` if the oracle adds components or
+    /// searches.
     pub fn table(&self) -> Option<&Table> {
         if let By::Table(table) = &self.by { Some(table) } else { None }
     }
 
-    /// Whether it is the one to ask about `field`. A sum or a search is so only for its own position, since
-    /// another may have a table as a whole.
-    pub(crate) fn covers(&self, field: &Field) -> bool {
+    /// Whether it is the one to ask about `position`. A sum or a search is so only for its own
+    /// position, since another may have a table as a whole.
+    pub(crate) fn covers(&self, position: &LargeBoard) -> bool {
         match &self.by {
-            By::Table(table) => field.board().is_ok_and(|board| table.covers(board)),
-            By::Sum(_, start) => start == field,
-            By::Search(search) => search.start() == field,
+            By::Table(table) => position.board().is_ok_and(|board| table.covers(board)),
+            By::Sum(_, start) => start == position,
+            By::Search(search) => search.start() == position,
         }
     }
 }
@@ -82,75 +90,84 @@ impl Oracle for Solution {
         &self.ruleset
     }
 
-    fn outcome(&self, field: &Field) -> Result<Outcome> {
+    fn outcome(&self, position: &LargeBoard) -> Result<Outcome> {
         match &self.by {
-            By::Table(table) => table.outcome(field.board()?),
-            By::Sum(sum, _) => Ok(Outcome::losing_if(sum.value(field)? == 0)),
-            By::Search(search) => search.outcome(field),
+            By::Table(table) => table.outcome(position.board()?),
+            By::Sum(sum, _) => Ok(Outcome::losing_if(sum.value(position)? == 0)),
+            By::Search(search) => search.outcome(position),
         }
     }
 
-    fn measure(&self, field: &Field) -> Result<Option<(Measure, u64)>> {
+    fn measure(&self, position: &LargeBoard) -> Result<Option<(Measure, u64)>> {
         let number = match &self.by {
             _ if self.measure == Measure::Outcome => return Ok(None),
-            By::Table(table) => table.measure(field.board()?)?,
-            By::Sum(sum, _) => sum.value(field)?,
-            By::Search(search) => return search.measure(field),
+            By::Table(table) => table.measure(position.board()?)?,
+            By::Sum(sum, _) => sum.value(position)?,
+            By::Search(search) => return search.measure(position),
         };
         Ok(Some((self.measure, number.into())))
     }
 
-    fn method(&self, _: &Field) -> Method {
+    fn method(&self, _: &LargeBoard) -> Method {
         if let By::Sum(..) = self.by { Method::Xor } else { Method::Whole }
     }
 
-    fn worth(&self, field: &Field) -> Result<Option<u64>> {
+    fn worth(&self, position: &LargeBoard) -> Result<Option<u64>> {
         let By::Sum(sum, _) = &self.by else { return Ok(None) };
-        Ok(Some(sum.value(field)?.into()))
+        Ok(Some(sum.value(position)?.into()))
     }
 
-    fn winning_moves(&self, field: &Field, limit: usize) -> Result<Listed<Move>> {
+    fn winning_moves(&self, position: &LargeBoard, limit: usize) -> Result<MoveList<Move>> {
         let moves = match &self.by {
-            By::Table(table) => table.winning_moves(field.board()?)?,
-            By::Search(search) => return search.winning_moves(field, limit),
+            By::Table(table) => table.winning_moves(position.board()?)?,
+            By::Search(search) => return search.winning_moves(position, limit),
             By::Sum(sum, _) => {
-                let winning = sum.options(field)?.into_iter().filter(|(_, value)| *value == 0);
+                let winning = sum.options(position)?.into_iter().filter(|(_, value)| *value == 0);
                 winning.map(|(taken, _)| taken).collect()
             }
         };
-        Ok(Listed::first(moves, limit))
+        Ok(MoveList::first(moves, limit))
     }
 
-    fn count_winning_moves(&self, field: &Field) -> Result<Option<u64>> {
-        Ok(Some(self.winning_moves(field, usize::MAX)?.moves.len() as u64))
+    fn count_winning_moves(&self, position: &LargeBoard) -> Result<Option<u64>> {
+        Ok(Some(self.winning_moves(position, usize::MAX)?.moves.len() as u64))
     }
 
     /// With distances, the best come first.
-    fn options(&self, field: &Field, limit: usize) -> Result<Listed<Choice<Move>>> {
+    fn options(&self, position: &LargeBoard, limit: usize) -> Result<MoveList<Choice<Move>>> {
         let numbered = match &self.by {
-            By::Search(search) => return search.options(field, limit),
+            By::Search(search) => return search.options(position, limit),
             _ if self.measure == Measure::Outcome => {
-                let winning = self.winning_moves(field, usize::MAX)?.moves;
+                let winning = self.winning_moves(position, usize::MAX)?.moves;
                 let choice = |taken| Choice { taken, wins: winning.contains(&taken), number: None };
-                return Ok(Listed::first(self.ruleset.moves(field).map(choice).collect(), limit));
+                return Ok(MoveList::first(
+                    self.ruleset.moves(position).map(choice).collect(),
+                    limit,
+                ));
             }
-            By::Table(table) => table.options(field.board()?)?,
-            By::Sum(sum, _) => sum.options(field)?,
+            By::Table(table) => table.options(position.board()?)?,
+            By::Sum(sum, _) => sum.options(position)?,
         };
-        Ok(Listed::first(numbered, limit).map(|(taken, number)| Choice {
+        Ok(MoveList::first(numbered, limit).map(|(taken, number)| Choice {
             taken,
             wins: self.measure.outcome(number, self.rule) == Outcome::Losing,
             number: Some(number.into()),
         }))
     }
 
-    fn best_moves(&self, field: &Field, limit: usize) -> Result<Vec<Move>> {
+    fn best_moves(&self, position: &LargeBoard, limit: usize) -> Result<Vec<Move>> {
         let smallest = || {
-            self.ruleset.moves(field).min_by_key(|&taken| self.ruleset.emptied(field, taken).len())
+            self.ruleset
+                .moves(position)
+                .min_by_key(|&taken| self.ruleset.emptied(position, taken).len())
         };
         match &self.by {
-            By::Table(table) => Ok(Listed::first(table.best_moves(field.board()?)?, limit).moves),
-            By::Sum(..) | By::Search(_) => Ok(self.winning_moves(field, limit)?.or_else(smallest)),
+            By::Table(table) => {
+                Ok(MoveList::first(table.best_moves(position.board()?)?, limit).moves)
+            }
+            By::Sum(..) | By::Search(_) => {
+                Ok(self.winning_moves(position, limit)?.or_else(smallest))
+            }
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Positions that are too large for a table, as sums of independent groups.
+//! Positions that are too large for a table, as sums of independent components.
 //!
-//! Under the normal rule, the nim-value of a position is the xor of its groups' values.
+//! Under the normal rule, the Grundy value of a position is the xor of its components' values.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::board::{Board, Cell, Move};
-use super::field::{Field, Frame};
+use super::large_board::{Frame, LargeBoard};
 use super::options::Options;
 use super::ruleset::Ruleset;
 use super::shape::Shape;
@@ -19,7 +19,7 @@ use crate::system::expect_room;
 use crate::system::job::{Job, Means, locked};
 use crate::system::sort::sort;
 
-/// A group's cells, moved into the top left corner.
+/// A component's cells, moved into the top left corner.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Placed(Vec<Cell>);
 
@@ -48,8 +48,8 @@ impl Placed {
     }
 }
 
-/// A group on the smallest board that holds it, unless that would be too large for a table.
-pub(crate) fn group_board(cells: &[Cell]) -> Option<Board> {
+/// A component on the smallest board that holds it, unless that would be too large for a table.
+pub(crate) fn component_board(cells: &[Cell]) -> Option<Board> {
     Placed::new(cells).board()
 }
 
@@ -59,16 +59,16 @@ fn moves_in(ruleset: &Ruleset, cells: &[Cell]) -> Vec<Move> {
     ruleset.moves_among((top + rows, left + columns), |cell| cells.binary_search(&cell).is_ok())
 }
 
-/// Finds the values of [`Field`]s under the normal rule, by the values of their groups.
+/// Finds the values of [`LargeBoard`]s under the normal rule, by the values of their components.
 #[derive(Debug)]
 pub(crate) struct Sum {
     ruleset: Ruleset,
     /// Tables of the values of this ruleset.
     tables: Vec<Table>,
-    /// A group that fits none of them is solved in memory, if it has at most so many pieces.
+    /// A component that fits none of them is solved in memory, if it has at most so many pieces.
     most_solved: u32,
     means: Means,
-    /// For each group so far, its value and then those of its options.
+    /// For each component so far, its value and then those of its options.
     known: Mutex<BTreeMap<Placed, Vec<u8>>>,
 }
 
@@ -82,16 +82,16 @@ impl Sum {
         Self { ruleset, tables, most_solved, means: job.means(), known: Mutex::default() }
     }
 
-    /// The nim-value of `field`.
-    pub(super) fn value(&self, field: &Field) -> Result<u8> {
-        let groups = field.groups(&self.ruleset);
-        groups.iter().try_fold(0, |xor, cells| Ok(xor ^ self.values(cells)?[0]))
+    /// The Grundy value of `position`.
+    pub(super) fn value(&self, position: &LargeBoard) -> Result<u8> {
+        let components = position.components(&self.ruleset);
+        components.iter().try_fold(0, |xor, cells| Ok(xor ^ self.values(cells)?[0]))
     }
 
     /// Every legal move, sorted, with the value of the position that it leaves.
-    pub(super) fn options(&self, field: &Field) -> Result<Options> {
+    pub(super) fn options(&self, position: &LargeBoard) -> Result<Options> {
         let (mut xor, mut changes) = (0, Vec::new());
-        for cells in field.groups(&self.ruleset) {
+        for cells in position.components(&self.ruleset) {
             let values = self.values(&cells)?;
             xor ^= values[0];
             changes.extend(
@@ -104,7 +104,7 @@ impl Sum {
         Ok(changes.into_iter().map(|(taken, change)| (taken, xor ^ change)).collect())
     }
 
-    /// The value of a group, and then that of each of its options.
+    /// The value of a component, and then that of each of its options.
     fn values(&self, cells: &[Cell]) -> Result<Vec<u8>> {
         let placed = Placed::new(cells);
         if let Some(values) = locked(&self.known).get(&placed) {
@@ -122,7 +122,7 @@ impl Sum {
             None => {
                 let (first, (rows, columns)) = (cells[0], placed.sides());
                 let cause = format!(
-                    "no table of values answers the group at {first}, of {} pieces within {rows}×{columns}",
+                    "no table of values answers the component at {first}, of {} pieces within {rows}×{columns}",
                     cells.len()
                 );
                 return Err(Error::new(ErrorKind::MissingTable, cause)
@@ -139,8 +139,8 @@ impl Sum {
             moves_in(&self.ruleset, cells).into_iter().map(|it| it.cells().map(bit).sum::<u64>()),
         );
         let (moves, full) = (Moves::new(cells.len() as u32, masks.clone()), (1 << cells.len()) - 1);
-        expect_room(Layers::memory(moves.cells), "solving a group")?;
-        let layers = Layers::solve(&moves, Rule::Normal, Measure::Value, "a group", job)?;
+        expect_room(Layers::memory(moves.cells), "solving a component")?;
+        let layers = Layers::solve(&moves, Rule::Normal, Measure::Value, "a component", job)?;
         Ok([0].into_iter().chain(masks).map(|mask| layers.get(full - mask)).collect())
     }
 }

@@ -22,9 +22,9 @@ use crate::table::{Origin, Reader};
 /// Positions that are looked up at once, and bytes that are counted between reports of progress.
 const BATCH: usize = 1 << 20;
 
-/// The outcomes of all positions of one [`Game`], and if that has another [`Measure`], their values or
-/// distances. Unless its ruleset is a list of moves, it also answers any board that fits inside its own,
-/// upright or on its side. Clones are cheap, and threads can share it.
+/// The outcomes of all positions of one [`Game`], and if that has another [`Measure`], their values
+/// or distances. Unless its ruleset is a list of moves, it also answers any board that fits inside
+/// its own, upright or on its side. Clones are cheap, and threads can share it.
 #[derive(Clone, Debug)]
 pub struct Table {
     reader: Arc<Reader>,
@@ -68,20 +68,21 @@ impl Table {
         }
     }
 
-    /// Solves a game into memory, and writes nothing. Its outcomes take 2^cells / 8 bytes, and its values
-    /// or distances 2^cells, and as much again while they are found.
+    /// Solves a game into memory, and writes nothing. Its outcomes take 2^cells / 8 bytes, and its
+    /// values or distances 2^cells, and as much again while they are found.
     ///
     /// # Errors
     ///
     /// [`Resources`](ErrorKind::Resources) past [`MOST_RAW_CELLS`], or if the memory cannot be had.
-    /// A packed table needs far less. [`Input`](ErrorKind::Input) for another measure than outcomes past
-    /// [`MOST_MEASURED_CELLS`](super::MOST_MEASURED_CELLS).
+    /// A packed table needs far less. [`Input`](ErrorKind::Input) for another measure than outcomes
+    /// past [`MOST_MEASURED_CELLS`](super::MOST_MEASURED_CELLS).
     pub fn solve(game: &Game, job: &Job<'_>) -> Result<Self> {
         Self::solve_from(game, Board::full(game.shape()), job)
     }
 
-    /// Solves only the positions that play from `board` can reach. The memory goes by its pieces, however
-    /// large the board, which must be the game's. The table knows no other position.
+    /// Solves only the positions that play from `board` can reach, so the table knows no others.
+    /// The memory depends on the number of its pieces, and not on the size of the board, which must
+    /// be that of `game`.
     pub fn solve_from(game: &Game, board: Board, job: &Job<'_>) -> Result<Self> {
         if board.shape() != game.shape() {
             return Err(Error::input(format!("{board} is not a {} board", game.shape())));
@@ -130,7 +131,8 @@ impl Table {
         Self { reader, game, losing, payload, pieces: None, moves }
     }
 
-    /// The same table for the measure of `game`, which it [answers](Game::answers), and by its name.
+    /// The same table for the measure of `game`, which it [answers](Game::answers), and by its
+    /// name.
     pub(crate) fn asked_as(self, game: &Game) -> Result<Self> {
         Ok(Self { game: game.on(self.game.shape())?, ..self })
     }
@@ -224,7 +226,8 @@ impl Table {
         self.byte(self.placement(board.shape())?.place(board.number()))
     }
 
-    /// As [`measure`](Self::measure), for many positions as [`outcomes`](Self::outcomes) takes them.
+    /// The value or the distance of each of many positions of one shape, which are given by their
+    /// [numbers](Board::number). It fails as [`measure`](Self::measure) does.
     pub fn measures(&self, shape: Shape, numbers: &[u64]) -> Result<Vec<u8>> {
         self.expect_measure()?;
         let placement = self.placement(shape)?;
@@ -242,8 +245,8 @@ impl Table {
             .advise("ask for a game that measures values or distances"))
     }
 
-    /// For each value or distance from 0 to the largest, how many positions of a board of `shape` have it. It
-    /// fails as [`measure`](Self::measure) does.
+    /// For each value or distance from 0 to the largest, how many positions of a board of `shape`
+    /// have it. It fails as [`measure`](Self::measure) does.
     pub fn counts(&self, shape: Shape, job: &Job<'_>) -> Result<Vec<u64>> {
         let mut counts = vec![0; 256];
         self.each_batch(shape, job, |numbers| {
@@ -254,8 +257,8 @@ impl Table {
         Ok(counts)
     }
 
-    /// For each number of pieces from 0 to all, how many positions of a board of `shape` are losing.
-    /// This reads them all, which is quickest from a table of just that size.
+    /// For each number of pieces from 0 to all, how many positions of a board of `shape` are
+    /// losing. This reads them all, which is quickest from a table of just that size.
     pub fn losing_by_pieces(&self, shape: Shape, job: &Job<'_>) -> Result<Vec<u64>> {
         let cells = self.placement(shape)?.place(shape.positions() - 1);
         let mut counts = vec![0; shape.cells() as usize + 1];
@@ -303,8 +306,8 @@ impl Table {
         })
     }
 
-    /// Checks every checksum, and then every outcome, value or distance against the rules, by code that shares neither
-    /// moves nor loops with the solver.
+    /// Checks every checksum, and then every outcome, value or distance against the rules, by code
+    /// that shares neither moves nor loops with the solver.
     ///
     /// # Errors
     ///

@@ -14,16 +14,17 @@ use crate::rules::{Rule, Rules};
 use crate::text::set::{OPEN, unambiguous};
 use crate::text::{count, counted, grouped};
 
-/// The most digits after the point of an octal code, so that the number that a move takes fits a byte.
+/// The most digits after the point of an octal code, so that the number that a move takes fits a
+/// byte.
 pub(crate) const MOST_DIGITS: usize = u8::MAX as usize;
 /// A longer name would push the rest of a title off the page.
 const LONGEST_NAME: usize = 24;
 
 /// The rules of a game on heaps: an octal code, or one of a few that no such code can spell.
 ///
-/// In an octal code, the t-th digit after the point says what may be left of a heap when t are taken from it: add 1
-/// for nothing, 2 for one heap, and 4 for two heaps, which are never empty. A 4 before the point
-/// allows splitting a heap in two without taking any.
+/// In an octal code, the t-th digit after the point says what may be left of a heap when t are
+/// taken from it: add 1 for nothing, 2 for one heap, and 4 for two heaps, which are never empty. A
+/// 4 before the point allows splitting a heap in two without taking any.
 ///
 /// | it is read from | a move |
 /// | --- | --- |
@@ -36,8 +37,9 @@ const LONGEST_NAME: usize = 24;
 /// | `laskers-nim` | does that, or splits a heap in two |
 /// | `grundys-game` | splits a heap into two of different sizes |
 ///
-/// It prints in its *plain form*, which is the octal code if there is one. Under `{:#}` it prints as it
-/// was named. Either can be read again: a set like `{1, 500}`, which could pass for one number, keeps its braces.
+/// It prints in its *plain form*, which is the octal code if there is one. Under `{:#}` it prints
+/// as it was named. Either can be read again: a set like `{1, 500}`, which could pass for one
+/// number, keeps its braces.
 ///
 /// ```
 /// let code: nimtab::heap::Code = "subtract:1,3-4".parse()?;
@@ -47,12 +49,12 @@ const LONGEST_NAME: usize = 24;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code(Named<Definition>);
 
-/// The sorts of games on heaps. Whatever depends on the sort matches on all of them, so the compiler points to
-/// each place that a new one must decide.
+/// The sorts of games on heaps. Whatever depends on the sort matches on all of them, so the
+/// compiler points to each place that a new one must decide.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Definition {
-    /// A digit of an octal code for each number taken, from 0. The last is not 0, unless it is the only one.
-    /// Only a `take:` game has more than 255 after the point.
+    /// A digit of an octal code for each number taken, from 0. The last is not 0, unless it is the
+    /// only one. Only a `take:` game has more than 255 after the point.
     Digits(Arc<[u8]>),
     /// A subtraction set that no octal code holds.
     Subtraction(Takes),
@@ -117,7 +119,8 @@ impl Code {
         self.subtraction_set().is_some() && !self.allows(0, 2)
     }
 
-    /// Whether its Grundy values fail to decide it under `rule`, so that it takes a [quotient](super::Quotient).
+    /// Whether its Grundy values fail to decide it under `rule`, so that it takes a
+    /// [quotient](super::Quotient).
     pub(crate) fn needs_quotient(&self, rule: Rule) -> bool {
         rule == Rule::Misere && !self.is_subtraction()
     }
@@ -151,8 +154,8 @@ impl Code {
         Takes::union(places.map(|(take, _)| (take, take)))
     }
 
-    /// What titles and messages call the game: the name that it was read from, like `dawsons-chess`,
-    /// or else its plain form. A long one is cut short.
+    /// What titles and messages call the game: the name that it was read from, like
+    /// `dawsons-chess`, or else its plain form. A long one is cut short.
     pub fn name(&self) -> String {
         let name = format!("{self:#}");
         if name.len() > LONGEST_NAME { format!("{name:.LONGEST_NAME$}…") } else { name }
@@ -167,7 +170,7 @@ impl Code {
         Self(Named { name: Some(name.into()), ..self.0 })
     }
 
-    /// The K of bowling, if this code is sevens alone.
+    /// If this code is sevens alone, and so is bowling, the most pins that a move takes.
     pub fn as_bowling(&self) -> Option<NonZeroU8> {
         let sevens = self.digits()[0] == 0 && self.digits()[1..].iter().all(|&digit| digit == 7);
         NonZeroU8::new(self.most_taken().try_into().ok()?).filter(|_| sevens)
@@ -206,7 +209,8 @@ impl Code {
         Ok(Self::with(digits[..=last].into()))
     }
 
-    /// K, the place of the last digit. It is the most that a move takes, unless a set has larger takes.
+    /// K, the place of the last digit. It is the most that a move takes, unless a set has larger
+    /// takes.
     pub(crate) fn most_taken(&self) -> usize {
         self.digits().len() - 1
     }
@@ -274,9 +278,9 @@ impl Code {
         Ok([&heaps[..heap], &leave, &heaps[heap + 1..]].concat())
     }
 
-    /// Each number that a digit lets a move take from a heap of `size`, with a range of the smaller parts that
-    /// it may leave, in the order of moves. Leaving one heap, or nothing, is the split whose smaller
-    /// part is empty.
+    /// Each number that a digit lets a move take from a heap of `size`, with a range of the smaller
+    /// parts that it may leave, in the order of moves. Leaving one heap, or nothing, is the split
+    /// whose smaller part is empty.
     pub(super) fn splits(&self, size: u64) -> impl Iterator<Item = (u64, Range<u64>)> {
         (0..=size.min(self.most_taken() as u64)).flat_map(move |take| {
             let rest = size - take;
@@ -287,8 +291,8 @@ impl Code {
         })
     }
 
-    /// The ranges of what the subtraction set lets a move take from a heap of `size`. Its moves come
-    /// after those of the digits.
+    /// The ranges of what the subtraction set lets a move take from a heap of `size`. Its moves
+    /// come after those of the digits.
     pub(super) fn subtractions(&self, size: u64) -> impl Iterator<Item = RangeInclusive<u64>> {
         self.takes_beyond_digits().into_iter().flat_map(move |takes| takes.within(1, size))
     }
@@ -361,19 +365,19 @@ impl Rules for Code {
         self.play(heaps, taken)
     }
 
-    /// Reads what a move prints as, or just its numbers. With nothing to leave named, the rest stays
-    /// one heap, and the only heap of a position need not be named.
+    /// Reads what a move prints as, or just its numbers. With nothing to leave named, the rest
+    /// stays one heap, and the only heap of a position need not be named.
     fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Result<Move> {
         Move::from_words(heaps, text).ok_or_else(|| Error::input(format!("`{text}` is not a move")))
     }
 
-    fn parts<'a>(&'a self, heaps: &'a Vec<u64>) -> impl Iterator<Item = Vec<u64>> + 'a {
+    fn components<'a>(&'a self, heaps: &'a Vec<u64>) -> impl Iterator<Item = Vec<u64>> + 'a {
         heaps.iter().map(|&heap| vec![heap])
     }
 }
 
-/// Taking some from one heap. Moves are ordered by heap, take and leave, so that leaving `[1, 4]`
-/// comes before leaving `[5]`.
+/// A move that takes from one heap, and may split the rest. Moves are ordered by `heap`, `take` and
+/// `leave`, so that leaving `[1, 4]` comes before leaving `[5]`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Move {

@@ -1,5 +1,5 @@
-//! A sequence as a file: a finished table, or the checkpoint of an unfinished run. bowling has a kind
-//! of its own, whose header needs no digits.
+//! A sequence as a file: a finished table, or the checkpoint of an unfinished run. bowling has a
+//! kind of its own, whose header needs no digits.
 
 use std::num::NonZeroU8;
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
-use super::name::Name;
+use super::file_name::Name;
 use super::period::Period;
 use super::solve::MAX_UP_TO;
 use super::table::Table;
@@ -71,7 +71,8 @@ impl<H: Subject> Subject for Unfinished<H> {
 
 /// The header of one kind of sequence.
 trait Header: Subject {
-    /// Its fields, and its game if it describes one.
+    /// The game that the header describes, if it is a valid one, and the fields that all sequences
+    /// have.
     fn read(self) -> (Option<Code>, Fields);
 }
 

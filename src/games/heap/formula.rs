@@ -13,8 +13,8 @@ pub(super) type Parts = (u64, [u64; 2]);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Formula {
-    /// A move takes from `least` to `cycle` − `least`, and g(n) = (n mod `cycle`) div `least`. If the
-    /// range has no end, no heap reaches the cycle. Nim is that with a least of 1.
+    /// A move takes from `least` to `cycle` − `least`, and g(n) = (n mod `cycle`) div `least`. If
+    /// the range has no end, no heap reaches the cycle. Nim is that with a least of 1.
     Range { least: u64, cycle: u64 },
     /// Lasker's Nim: g(n) = n, except that 4k + 3 and 4k + 4 change places.
     Lasker,
@@ -44,7 +44,8 @@ impl Formula {
         }
     }
 
-    /// A heap from 1 to `largest` that has this value, drawn at random. It gives none if the draw hits the heap 0.
+    /// A heap from 1 to `largest` that has this value, drawn at random. It gives none if the draw
+    /// hits the heap 0.
     pub(crate) fn any_heap(self, value: u64, largest: u64, random: &mut Random) -> Option<u64> {
         let heap = match self {
             Self::Range { least, cycle } => {
@@ -58,8 +59,8 @@ impl Formula {
         (1..=largest).contains(&heap).then_some(heap)
     }
 
-    /// The moves from a heap of `size` to the value `wanted`, in their order. The time for each does
-    /// not grow with the heap.
+    /// The moves from a heap of `size` to the value `wanted`, in their order. The time for each
+    /// does not grow with the heap.
     pub(super) fn moves_to(self, size: u64, wanted: u64) -> Box<dyn Iterator<Item = Parts>> {
         let leaving = move |rest: u64| (size - rest, [0, rest]);
         let Self::Range { least, cycle } = self else {
@@ -105,9 +106,9 @@ fn swapped(number: u64) -> u64 {
 
 /// The smaller parts of the splits of `size` that are worth `wanted` in Lasker's Nim, rising.
 ///
-/// Let the parts have the values x and y. Their remainders by 4 tell how far each lies from its heap, and
-/// so what x + y is. Since x + y = (x xor y) + 2 (x and y), that fixes the bits which both have, and x
-/// may have any of the bits of `wanted` besides.
+/// Let the parts have the values x and y. Their remainders by 4 tell how far each lies from its
+/// heap, and so what x + y is. Since x + y = (x xor y) + 2 (x and y), that fixes the bits which
+/// both have, and x may have any of the bits of `wanted` besides.
 fn lasker_splits(size: u64, wanted: u64) -> impl Iterator<Item = u64> {
     let free = wanted & !3;
     let mut streams = [0, 1, 2, 3].map(|low: u64| {

@@ -1,8 +1,8 @@
 //! Games on heaps: a position is some heaps, and a move takes from one and may split what is left.
 //!
-//! A ruleset is a [`Code`], and a [`Table`] holds its Grundy values. Those decide it under the normal rule, where
-//! whoever moves last wins. A [`Solution`] is the oracle under either rule. A [`Row`] of [`Pins`] is another way to
-//! write heaps.
+//! A ruleset is a [`Code`], and a [`Table`] holds its Grundy values. Those decide it under the
+//! normal rule, where whoever moves last wins. A [`Solution`] is the oracle under either rule. A
+//! [`Row`] of [`Pins`] is another way to write heaps.
 //!
 //! ```
 //! use nimtab::heap::{Move, Solution, Table};
@@ -17,10 +17,10 @@
 
 mod code;
 mod file;
+mod file_name;
 mod formula;
 mod mask;
 mod misere;
-mod name;
 mod period;
 mod pins;
 mod position;
@@ -39,10 +39,10 @@ mod width;
 pub(crate) use self::code::MOST_DIGITS;
 pub use self::code::{Code, Move};
 pub(crate) use self::file::{Checkpoint, Contents};
+pub(crate) use self::file_name::{LONGEST_BOWLING, Name};
 pub(crate) use self::formula::Formula;
 pub use self::misere::Quotient;
 pub(crate) use self::misere::{Bounds, MOST_SEARCHED, QuotientName, Solver as QuotientSolver};
-pub(crate) use self::name::{LONGEST_BOWLING, Name};
 pub use self::period::Period;
 pub(crate) use self::pins::Survey;
 pub use self::pins::{Pins, RowSolution};

@@ -9,14 +9,14 @@ use super::code::{Code, Definition};
 /// hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Period {
-    /// The period.
+    /// The number of heaps after which the values repeat.
     pub length: u32,
     /// The first n from which it holds.
     pub from: u32,
 }
 
-/// Why a period p that has held from v on for a while holds for ever. Each has K, the most that a move
-/// takes.
+/// Why a period p that has held from v on for a while holds for ever. Each has K, the most that a
+/// move takes.
 #[derive(Clone, Copy)]
 pub(super) enum Theorem {
     /// By Guy and Smith's theorem, it is enough that g(n + p) = g(n) for all n from v to
@@ -36,8 +36,8 @@ pub(super) enum Theorem {
 }
 
 impl Theorem {
-    /// There is none for a set without an end, nor for Grundy's game. A subtraction game that has an octal
-    /// code goes by Guy and Smith, as its stored tables do.
+    /// There is none for a set without an end, nor for Grundy's game. A subtraction game that has
+    /// an octal code goes by Guy and Smith, as its stored tables do.
     pub(super) fn of(code: &Code) -> Option<Self> {
         match code.definition() {
             Definition::Digits(_) => Some(Self::GuySmith(code.most_taken())),
@@ -48,8 +48,8 @@ impl Theorem {
 }
 
 impl Code {
-    /// Whether a theorem could prove a period of its values, so that a long enough table might answer
-    /// any heap.
+    /// Whether a theorem could prove a period of its values, so that a long enough table might
+    /// answer any heap.
     pub fn may_have_period(&self) -> bool {
         Theorem::of(self).is_some()
     }
@@ -66,7 +66,8 @@ impl Period {
         self.from + self.length
     }
 
-    /// The last n whose value the proof reads, or `None` if no theorem proves a period of this game.
+    /// The last n whose value the proof reads, or `None` if no theorem proves a period of this
+    /// game.
     pub(crate) fn proof_end(self, code: &Code) -> Option<u64> {
         let (from, length) = (u64::from(self.from), u64::from(self.length));
         Some(match Theorem::of(code)? {
@@ -78,9 +79,9 @@ impl Period {
     /// The period whose proof fits within `values`, which are g(0), g(1) and so on.
     ///
     /// With N the last index and h = (N − K) / 2, Guy and Smith's proof fits exactly when
-    /// max(v, 1) + p ≤ h. So g(h..=N) must also occur p places earlier, at index 1 or later, and its last
-    /// such occurrence gives the smallest p. A substring search finds that in linear time. For a stretch it
-    /// is the last K values that must occur earlier.
+    /// max(v, 1) + p ≤ h. So g(h..=N) must also occur p places earlier, at index 1 or later, and
+    /// its last such occurrence gives the smallest p. A substring search finds that in linear time.
+    /// For a stretch it is the last K values that must occur earlier.
     pub(crate) fn proved_by<T: Pod + Eq>(values: &[T], code: &Code) -> Option<Self> {
         let last = values.len().checked_sub(1)?;
         let (earliest, tail) = match Theorem::of(code)? {

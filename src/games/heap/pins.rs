@@ -1,10 +1,11 @@
 //! bowling, the octal game 0.77…7, as it is played on a row: a move takes 1 to K adjacent pins.
 //!
-//! Each run of pins is a heap, so the heaps' oracle decides who wins. This module adds the places in a row,
-//! and the order in which the contest's judge wants its moves: the most pins first, then from the left.
+//! Each run of pins is a heap, so the heaps' oracle decides who wins. This module adds the places
+//! in a row, and the order in which the contest's judge wants its moves: the most pins first, then
+//! from the left.
 //!
-//! Under the normal rule a move wins when it splits a run into two whose values bring the xor of all runs
-//! to 0. It may raise the run's value, so every run is a candidate.
+//! Under the normal rule a move wins when it splits a run into two whose values bring the xor of
+//! all runs to 0. It may raise the run's value, so every run is a candidate.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
@@ -15,7 +16,7 @@ use super::solution::Solution;
 use super::table::Table;
 use super::values::{Flaw, Values};
 use crate::error::{Error, Result};
-use crate::oracle::{Listed, Measure, Method, Oracle, Outcome};
+use crate::oracle::{Measure, Method, MoveList, Oracle, Outcome};
 use crate::rules::{Rule, Rules};
 use crate::text::counted;
 
@@ -24,7 +25,7 @@ use crate::text::counted;
 pub struct Pins(NonZeroU8);
 
 impl Pins {
-    /// The rules for this K.
+    /// The rules in which a move takes 1 to `k` pins.
     pub const fn new(k: NonZeroU8) -> Self {
         Self(k)
     }
@@ -84,13 +85,13 @@ impl Rules for Pins {
     }
 
     /// Each part is the row with just one of its runs.
-    fn parts<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = Row> + 'a {
+    fn components<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = Row> + 'a {
         row.runs().map(|run| row.without(0..run.start).without(run.start + run.pins..row.places()))
     }
 }
 
-/// The [`Oracle`] of a row of [`Pins`], under either rule. From a losing position its best move takes the
-/// first pin.
+/// The [`Oracle`] of a row of [`Pins`], under either rule. From a losing position its best move
+/// takes the first pin.
 #[derive(Clone, Debug)]
 pub struct RowSolution {
     pins: Pins,
@@ -125,7 +126,8 @@ impl RowSolution {
         }
     }
 
-    /// Offers the winning moves to `visit` in their order, until it breaks with a move, which is then the result.
+    /// Offers the winning moves to `visit` in their order, until it breaks with a move, which is
+    /// then the result.
     pub(crate) fn each_winning(
         &self,
         row: &Row,
@@ -152,8 +154,8 @@ impl RowSolution {
         Ok(None)
     }
 
-    /// As `each_winning`, by the values of `table`, whose xor over the row is `xor`. `starts` says how
-    /// many starts to try in a run, from the number of pins that the move leaves of it.
+    /// As `each_winning`, by the values of `table`, whose xor over the row is `xor`. `starts` says
+    /// how many starts to try in a run, from the number of pins that the move leaves of it.
     fn search(
         &self,
         table: &Table,
@@ -216,7 +218,7 @@ impl Oracle for RowSolution {
         }
     }
 
-    fn winning_moves(&self, row: &Row, limit: usize) -> Result<Listed<RowMove>> {
+    fn winning_moves(&self, row: &Row, limit: usize) -> Result<MoveList<RowMove>> {
         let mut moves = Vec::new();
         let beyond = self.each_winning(row, |found| {
             if moves.len() == limit {
@@ -225,7 +227,7 @@ impl Oracle for RowSolution {
             moves.push(found);
             ControlFlow::Continue(())
         })?;
-        Ok(Listed { moves, complete: beyond.is_none() })
+        Ok(MoveList { moves, complete: beyond.is_none() })
     }
 
     fn count_winning_moves(&self, row: &Row) -> Result<Option<u64>> {
@@ -239,7 +241,7 @@ impl Oracle for RowSolution {
 
     fn best_moves(&self, row: &Row, limit: usize) -> Result<Vec<RowMove>> {
         let winning = match limit {
-            1 => Listed::first(Vec::from_iter(self.first_winning(row, &Survey::of(row))?), 1),
+            1 => MoveList::first(Vec::from_iter(self.first_winning(row, &Survey::of(row))?), 1),
             _ => self.winning_moves(row, limit)?,
         };
         Ok(winning.or_else(|| row.runs().next().map(|run| RowMove { start: run.start, pins: 1 })))

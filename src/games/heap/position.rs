@@ -13,9 +13,9 @@ const LONGEST_QUOTED: usize = 40;
 /// The largest heap has this many groups of three digits.
 const MOST_GROUPS: usize = 7;
 
-/// Reads the heaps of a position, like `3 7`, `3,7`, `3+7`, `(3, 7)` or `[3, 7]`. A heap may also be
-/// written `1_000_000`, `1,000,000` or `1e6`. `100,200` may be one heap or two, and is refused, except
-/// within brackets, where a comma always separates.
+/// Reads the heaps of a position, like `3 7`, `3,7`, `3+7`, `(3, 7)` or `[3, 7]`. A heap may also
+/// be written `1_000_000`, `1,000,000` or `1e6`. `100,200` may be one heap or two, and is refused,
+/// except within brackets, where a comma always separates.
 pub(crate) fn parse_heaps(text: &str) -> Result<Vec<u64>> {
     let mut heaps = Vec::new();
     let mut push = |word: &str| {

@@ -1,4 +1,4 @@
-//! Rows, their runs, and moves.
+//! A row of pins, the runs of adjacent pins in it, and the moves that take some of them.
 
 use std::fmt;
 use std::ops::Range;
@@ -12,13 +12,13 @@ use crate::text::typed;
 /// The most places in a row, and the most pins in a table of bowling's own kind.
 pub const MAX_PINS: u32 = LONGEST_BOWLING;
 
-/// The taking of adjacent pins. It is read and printed as its places, counted from 1, like `5` or
-/// `5-6`.
+/// A move that takes adjacent pins from a row. It is read and printed as its places, counted from
+/// 1, like `5` or `5-6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RowMove {
     /// The place of the leftmost pin taken, from 0.
     pub start: u32,
-    /// How many are taken.
+    /// How many pins are taken.
     pub pins: u32,
 }
 
@@ -55,12 +55,13 @@ impl FromStr for RowMove {
 pub struct Run {
     /// The place of its leftmost pin, from 0.
     pub start: u32,
-    /// Its length.
+    /// How many pins it has.
     pub pins: u32,
 }
 
-/// A position. It is printed as digits, `1` for a pin, like `10110111`. It is read from that, or
-/// from `o.oo.ooo`, `IXIIXIII` or `[1, 0, 1]`, with blanks or commas between the places.
+/// A row of pins, some of whose places may be empty. It is printed as digits, with `1` for a pin,
+/// like `10110111`. It is read from that, or from `o.oo.ooo`, `IXIIXIII` or `[1, 0, 1]`, with
+/// blanks or commas between the places.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row(pub(crate) Bits);
 
@@ -90,8 +91,8 @@ impl Row {
         })
     }
 
-    /// The lengths of the runs, which are the heaps of the same position. It fails if they do not fit in
-    /// memory.
+    /// The lengths of the runs, which are the heaps of the same position. It fails if they do not
+    /// fit in memory.
     pub fn heaps(&self) -> Result<Vec<u64>> {
         let (mut heaps, count) = (Vec::new(), self.run_count());
         heaps

@@ -1,4 +1,5 @@
-//! A game on heaps under either rule, with what decides it.
+//! The oracle of a game on heaps. It answers by Grundy values, by a formula or by a misère
+//! quotient.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -16,13 +17,14 @@ use super::table::Table;
 use super::values::{Flaw, Values};
 use super::{MAX_UP_TO, STANDARD_UP_TO};
 use crate::error::{Error, Result};
-use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome, try_each_move};
+use crate::oracle::{Choice, Measure, Method, MoveList, Oracle, Outcome, try_each_move};
 use crate::rules::{Rule, Rules};
 use crate::system::job::Job;
 use crate::table::Reader;
 use crate::text::grouped;
 
-/// The winning moves are counted only if that looks at no more moves than this, which takes some tens of milliseconds.
+/// The winning moves are counted only if that looks at no more moves than this, which takes some
+/// tens of milliseconds.
 const MOST_COUNTED: u64 = 1 << 24;
 
 /// The [`Oracle`] of a game on heaps under one rule. Clones are cheap, and threads can share it.
@@ -33,8 +35,9 @@ const MOST_COUNTED: u64 = 1 << 24;
 /// | misère | a [subtraction game](Code::is_subtraction) | the same, by Ferguson's rule |
 /// | misère | any other | its [`Quotient`], and past that perhaps a search |
 ///
-/// By Ferguson's rule a position is losing when its xor is 0 and some heap has a value above 1, or when its xor is 1
-/// and none has. From a losing position, the best move is the first of those that take the fewest.
+/// By Ferguson's rule a position is losing when its xor is 0 and some heap has a value above 1, or
+/// when its xor is 1 and none has. From a losing position, the best move is the first of those that
+/// take the fewest.
 ///
 /// ```
 /// use nimtab::heap::Solution;
@@ -78,11 +81,12 @@ impl From<Quotient> for Solution {
 }
 
 impl Solution {
-    /// The game of `table` under `rule`.
+    /// The oracle that answers from `table` under `rule`.
     ///
     /// # Errors
     ///
-    /// The rule is misère, and it is no subtraction game.
+    /// The rule is misère, and the game is no subtraction game, so that its Grundy values do not
+    /// decide it.
     pub fn new(table: Table, rule: Rule) -> Result<Self> {
         let code = table.code().clone();
         if code.needs_quotient(rule) {
@@ -93,8 +97,9 @@ impl Solution {
         Ok(Self { code, rule, by: By::Table(table, None), stop: None })
     }
 
-    /// The game by a formula, which needs no solving and answers any heap up to [`MAX_HEAP`]. Nim and a
-    /// subtraction game with one range of takes have one under either rule, and Lasker's Nim under the normal rule.
+    /// The oracle that answers by a formula, if the game has one. It needs no solving, and answers
+    /// any heap up to [`MAX_HEAP`]. Nim and a subtraction game with one range of takes have a
+    /// formula under either rule, and Lasker's Nim has one under the normal rule.
     pub fn by_formula(code: &Code, rule: Rule) -> Option<Self> {
         let formula = Formula::of(code).filter(|_| !code.needs_quotient(rule))?;
         Some(Self { code: code.clone(), rule, by: By::Formula(formula), stop: None })
@@ -109,7 +114,8 @@ impl Solution {
     }
 
     /// Lets it search the game tree from a position that its quotient does not reach, within the
-    /// [effort](Job::effort) of `job`. Past that a question fails with [`Resources`](crate::ErrorKind::Resources).
+    /// [effort](Job::effort) of `job`. Past that a question fails with
+    /// [`Resources`](crate::ErrorKind::Resources).
     #[must_use]
     pub fn searching(mut self, job: &Job<'_>) -> Self {
         if let By::Quotient(_, search) = &mut self.by {
@@ -128,12 +134,12 @@ impl Solution {
         Self { code: self.code.clone(), rule: self.rule, by, stop: Some(Arc::clone(stop)) }
     }
 
-    /// The table of Grundy values, if it goes by one.
+    /// The table of Grundy values, if the oracle answers from one.
     pub fn table(&self) -> Option<&Table> {
         if let By::Table(table, _) = &self.by { Some(table) } else { None }
     }
 
-    /// The quotient, if it goes by one.
+    /// The misère quotient, if the oracle answers from one.
     pub fn quotient(&self) -> Option<&Quotient> {
         if let By::Quotient(quotient, _) = &self.by { Some(quotient) } else { None }
     }
@@ -175,7 +181,8 @@ impl Solution {
         self.reaches(heap) || matches!(self.by, By::Quotient(_, Some(_)))
     }
 
-    /// Its table's file, or `None` if it has a formula, or a table that is built in or held in memory.
+    /// Its table's file, or `None` if it has a formula, or a table that is built in or held in
+    /// memory.
     pub fn path(&self) -> Option<&Path> {
         self.reader()?.origin.path()
     }
@@ -193,7 +200,8 @@ impl Solution {
         }
     }
 
-    /// The Grundy value of a position under the normal rule: the xor over its heaps. A quotient has none.
+    /// The Grundy value of a position under the normal rule: the xor over its heaps. A quotient has
+    /// none.
     #[inline]
     pub fn value(&self, heaps: &[u64]) -> Result<u64> {
         let formula = match &self.by {
@@ -227,7 +235,8 @@ impl Solution {
         Ok(())
     }
 
-    /// Figures about the Grundy values of the heaps 0 to `up_to`, which may be at most [`MAX_UP_TO`].
+    /// Statistics of the Grundy values of the heaps 0 to `up_to`, which may be at most
+    /// [`MAX_UP_TO`].
     pub fn stats(&self, up_to: u32) -> Result<Stats> {
         if up_to > MAX_UP_TO {
             return Err(Error::input(format!("figures reach at most {}", grouped(MAX_UP_TO))));
@@ -259,7 +268,8 @@ impl Solution {
                 Ok(Target::Value(xor ^ own ^ u64::from(is_last_large)))
             }));
         };
-        // A monoid has no division. But heaps of one element have the same others, and it has few elements.
+        // A monoid has no division. But heaps of one element have the same others, and it has few
+        // elements.
         let mut counts = BTreeMap::<u16, u64>::new();
         for &heap in heaps {
             *counts.entry(quotient.element(&[heap])?).or_default() += 1;
@@ -293,7 +303,8 @@ impl Solution {
         }
     }
 
-    /// How many moves `each_move` would offer, unless counting them takes more than is left of `budget`.
+    /// How many moves `each_move` would offer, unless counting them takes more than is left of
+    /// `budget`.
     fn count_moves(&self, size: u64, target: Target, budget: &mut u64) -> Result<Option<u64>> {
         let mut spend = |steps| budget.checked_sub(steps).map(|left| *budget = left).is_some();
         if let (Target::Value(xor), Some(formula)) = (target, Formula::of(&self.code)) {
@@ -386,11 +397,11 @@ impl Oracle for Solution {
     }
 
     /// With a period or a formula, the time does not grow with the heaps.
-    fn winning_moves(&self, heaps: &Vec<u64>, limit: usize) -> Result<Listed<Move>> {
+    fn winning_moves(&self, heaps: &Vec<u64>, limit: usize) -> Result<MoveList<Move>> {
         if self.outcome(heaps)? == Outcome::Losing
             || self.rule == Rule::Misere && self.code.is_over(heaps)
         {
-            return Ok(Listed::first(Vec::new(), limit));
+            return Ok(MoveList::first(Vec::new(), limit));
         }
         if let Some((quotient, search)) = self.search_for(heaps) {
             return search.run(quotient, heaps, self.stop.as_deref(), |outcome| {
@@ -424,8 +435,8 @@ impl Oracle for Solution {
         Ok(total)
     }
 
-    fn options(&self, heaps: &Vec<u64>, limit: usize) -> Result<Listed<Choice<Move>>> {
-        let mut options = Listed { moves: Vec::new(), complete: true };
+    fn options(&self, heaps: &Vec<u64>, limit: usize) -> Result<MoveList<Choice<Move>>> {
+        let mut options = MoveList { moves: Vec::new(), complete: true };
         for (heap, &size) in heaps.iter().enumerate() {
             let mut own = self.code.moves_of_heap(heap, size);
             for taken in own.by_ref().take(limit) {

@@ -57,8 +57,8 @@ impl FromStr for Code {
 }
 
 impl Code {
-    /// The plain form as a table's header and its file's name have it. There a comma always separates, so a
-    /// set needs no braces and no blanks.
+    /// The plain form as a table's header and its file's name have it. There a comma always
+    /// separates, so a set needs no braces and no blanks.
     pub(super) fn stored(&self) -> String {
         self.to_string().replace(['{', '}', ' '], "")
     }
@@ -78,8 +78,9 @@ pub(super) fn most_of(kind: &str) -> u64 {
     if kind == "subtract" { MOST_SUBTRACTED } else { MOST_TAKEN }
 }
 
-/// CGSuite puts digits that repeat for ever in brackets, so its `0.[3]` is Nim. A `!` asks for unequal
-/// parts, so its `4!.0` is Grundy's game. This gives `None` for such a code that is no game of ours.
+/// CGSuite puts digits that repeat for ever in brackets, so its `0.[3]` is Nim. A `!` asks for
+/// unequal parts, so its `4!.0` is Grundy's game. This gives `None` for such a code that is no game
+/// of ours.
 fn as_in_cgsuite(text: &str) -> Option<Code> {
     if text.strip_prefix("4!.").is_some_and(|after| after.bytes().all(|digit| digit == b'0')) {
         return Some(Code::grundys_game());

@@ -1,4 +1,4 @@
-//! Figures that describe a sequence.
+//! Statistics of a sequence of Grundy values, such as its largest value and its best mask.
 
 use super::code::Code;
 use super::mask::{Census, Mask};
@@ -9,7 +9,7 @@ use crate::system::expect_room;
 /// The census, and beside it a record and a count. In Nim every heap has a value of its own.
 const BYTES_A_VALUE: u64 = Census::BYTES_A_VALUE as u64 + 12;
 
-/// Figures about the values of the heaps 0 to `up_to`.
+/// Statistics of the Grundy values of the heaps 0 to `up_to`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -17,7 +17,7 @@ pub struct Stats {
     pub up_to: u32,
     /// The largest value.
     pub largest: u32,
-    /// The first heap that has it.
+    /// The first heap that has the largest value.
     pub largest_at: u32,
     /// Each heap whose value exceeds all earlier ones, with that value. The first is (0, 0).
     pub records: Vec<(u32, u32)>,
@@ -38,8 +38,8 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// Reads the heaps 0 to `up_to` twice. `values` must be able to fill that far. A function has no `code`, and
-    /// gets the mask 0.
+    /// Reads the heaps 0 to `up_to` twice. `values` must be able to fill that far. A function has
+    /// no `code`, and gets the mask 0.
     pub(crate) fn of(code: Option<&Code>, values: &dyn Values, up_to: u32) -> Result<Self> {
         let count = up_to as usize + 1;
         let (mut census, mut records) = (Census::default(), vec![(0, 0)]);

@@ -1,4 +1,4 @@
-//! Who wins a position, and with which moves.
+//! Decides a position on heaps from the Grundy values of its heaps, and finds its winning moves.
 //!
 //! A position's Grundy value is the xor of its heaps' values. A move wins when what it leaves
 //! brings that xor to 0. It may raise the heap's value, so every heap is a candidate.
@@ -11,7 +11,7 @@ use super::formula::Parts;
 use super::period::Period;
 use super::values::Values;
 use crate::error::{Error, Result};
-use crate::oracle::Listed;
+use crate::oracle::MoveList;
 use crate::text::grouped;
 
 /// The largest heap that a proved period or a formula answers for.
@@ -86,7 +86,8 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         self.each_subtraction(code, size, wins, visit)
     }
 
-    /// How many moves [`each_move`](Self::each_move) would offer. With a period, the time does not grow with the heap.
+    /// How many moves [`each_move`](Self::each_move) would offer. With a period, the time does not
+    /// grow with the heap.
     pub(super) fn count_moves(
         &self,
         code: &Code,
@@ -137,8 +138,8 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Offers `visit` each a in `lefts` for which g(a) and g(`total` − a) are a pair that `wins`, rising, until it
-    /// breaks. No a may exceed `total`, which must be within reach.
+    /// Offers `visit` each a in `lefts` for which g(a) and g(`total` − a) are a pair that `wins`,
+    /// rising, until it breaks. No a may exceed `total`, which must be within reach.
     ///
     /// While both parts lie where a period holds, moving a period from one to the other changes
     /// neither value. So only the first round of that stretch is searched, and its finds repeat.
@@ -173,8 +174,8 @@ impl<'a, V: Values + ?Sized> Strategy<'a, V> {
         self.scan(total, wins, repeating.end..lefts.end, visit)
     }
 
-    /// The `lefts` for which both parts of `total` lie where the period holds, and that period, if they are more
-    /// than one round of it.
+    /// The `lefts` for which both parts of `total` lie where the period holds, and that period, if
+    /// they are more than one round of it.
     #[inline]
     fn repeating(&self, total: u64, lefts: &Range<u64>) -> Option<(Range<u64>, u64)> {
         let (from, length) = self.period.map(|it| (u64::from(it.from), u64::from(it.length)))?;
@@ -217,7 +218,7 @@ pub(super) fn first_moves(
     heaps: &[u64],
     limit: usize,
     offer: impl Fn(u64, Visitor<'_>) -> Result<ControlFlow<()>>,
-) -> Result<Listed<Move>> {
+) -> Result<MoveList<Move>> {
     let mut moves = Vec::new();
     // Ruling moves out is the costly case, so it is done once for each size.
     let mut fruitless = BTreeSet::new();
@@ -234,13 +235,13 @@ pub(super) fn first_moves(
             ControlFlow::Continue(())
         })?;
         if flow.is_break() {
-            return Ok(Listed { moves, complete: false });
+            return Ok(MoveList { moves, complete: false });
         }
         if moves.len() == before && fruitless.len() < MOST_REMEMBERED {
             fruitless.insert(size);
         }
     }
-    Ok(Listed { moves, complete: true })
+    Ok(MoveList { moves, complete: true })
 }
 
 #[cold]
@@ -258,10 +259,15 @@ mod tests {
     use crate::rules::Rules;
 
     impl<V: Values> Strategy<'_, V> {
-        fn winning_moves(&self, code: &Code, heaps: &[u64], limit: usize) -> Result<Listed<Move>> {
+        fn winning_moves(
+            &self,
+            code: &Code,
+            heaps: &[u64],
+            limit: usize,
+        ) -> Result<MoveList<Move>> {
             let xor = self.grundy(heaps)?;
             if xor == 0 {
-                return Ok(Listed::first(Vec::new(), limit));
+                return Ok(MoveList::first(Vec::new(), limit));
             }
             first_moves(heaps, limit, |size, visit| {
                 let wanted = xor ^ self.grundy(&[size])?;

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::code::Code;
 use super::file::Contents;
-use super::name::Name;
+use super::file_name::Name;
 use super::period::Period;
 use super::prove::prove as prove_values;
 use super::solve::{MAX_UP_TO, Solver};
@@ -45,8 +45,8 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// [`Input`](ErrorKind::Input) past [`MAX_UP_TO`], and [`Resources`](ErrorKind::Resources) if the
-    /// memory cannot be had.
+    /// [`Input`](ErrorKind::Input) past [`MAX_UP_TO`], and [`Resources`](ErrorKind::Resources) if
+    /// the memory cannot be had.
     pub fn solve(code: &Code, up_to: u32, job: &Job<'_>) -> Result<Self> {
         if up_to > MAX_UP_TO {
             return Err(Error::input(format!("a sequence reaches at most {}", grouped(MAX_UP_TO))));
@@ -72,7 +72,8 @@ impl Table {
     }
 
     /// The same table, but once `stop` is set its look-ups fail with
-    /// [`Interrupted`](ErrorKind::Interrupted). That lets another thread end a long search for moves.
+    /// [`Interrupted`](ErrorKind::Interrupted). That lets another thread end a long search for
+    /// moves.
     #[must_use]
     pub(super) fn stopped_by(&self, stop: Arc<AtomicBool>) -> Self {
         Self { stored: Stored { stop: Some(stop), ..self.stored.clone() } }
@@ -91,7 +92,7 @@ impl Table {
         Ok(Some(Self::new(Arc::clone(reader), contents)))
     }
 
-    /// The rules of its game.
+    /// The rules of the game whose values it holds.
     pub fn code(&self) -> &Code {
         &self.name().code
     }
@@ -101,7 +102,8 @@ impl Table {
         self.name().up_to
     }
 
-    /// The proved period, with which the table reaches any heap up to [`MAX_HEAP`](super::MAX_HEAP).
+    /// The proved period, with which the table reaches any heap up to
+    /// [`MAX_HEAP`](super::MAX_HEAP).
     pub fn period(&self) -> Option<Period> {
         self.contents().period
     }

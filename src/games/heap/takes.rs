@@ -10,7 +10,8 @@ use crate::text::set::{self, OPEN};
 
 /// The numbers that are sieved for primes at once, which fit the first cache.
 const SEGMENT: u64 = 1 << 15;
-/// Past this, a sieve would have too many factors to go through, so each number that it leaves is tested.
+/// Past this, a sieve would have too many factors to go through, so each number that it leaves is
+/// tested.
 const MOST_SIEVED: u64 = 1 << 40;
 
 /// A set of numbers from 1 on.

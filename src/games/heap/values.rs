@@ -1,4 +1,5 @@
-//! Sources of Grundy values, whether a file or a solver holds them, and what can be wrong with them.
+//! Sources of Grundy values, whether a file or a solver holds them, and what can be wrong with
+//! them.
 
 use std::fmt;
 
@@ -13,7 +14,7 @@ pub(crate) type PieceVisitor<'a> = dyn FnMut(usize, &[u32]) -> Result<()> + 'a;
 
 /// The first values of a sequence, wherever they are held.
 pub(crate) trait Values {
-    /// How many there are.
+    /// How many values there are.
     fn count(&self) -> usize;
 
     /// Fills `out` with g(start), g(start + 1) and so on.
@@ -24,7 +25,7 @@ pub(crate) trait Values {
         Error::input(format_args!("the sequence is wrong: {flaw}"))
     }
 
-    /// Passes the first `count` to `visit`, a piece at a time.
+    /// Passes the first `count` values to `visit`, in pieces of a bounded size.
     fn each_piece(&self, count: usize, visit: &mut PieceVisitor<'_>) -> Result<()> {
         let mut buffer = vec![0; PIECE.min(count)];
         (0..count).step_by(PIECE).try_for_each(|start| {

@@ -1,4 +1,5 @@
-//! A case and its two answers, cut to the place that matters.
+//! Shortens a long case and its two answers to the stretch where they differ, so that they fit a
+//! terminal.
 
 use std::ops::Range;
 
@@ -37,7 +38,7 @@ pub(super) fn excerpts(
         Some(Case::HackerRank(oracle, row)) => row_at(*oracle.rules(), row, ['X', 'I'], place),
         Some(Case::Typed(oracle, position, _)) => match (oracle.rules().family(), position) {
             (Family::Row(pins), Position::Row(row)) => row_at(*pins, row, ['0', '1'], place),
-            (_, Position::Grid(field)) => by_rows(field.to_string()),
+            (_, Position::Grid(large_board)) => by_rows(large_board.to_string()),
             (_, Position::Heaps(heaps)) => {
                 vec![cut(
                     &Vec::from_iter(heaps.iter().take(WIDTH).map(u64::to_string)).join(" "),

@@ -1,4 +1,5 @@
-//! Why an answer is wrong, in the game's terms.
+//! Explains why a solution's answer is wrong, in the terms of the game, such as that its move
+//! loses.
 
 use serde_json::Value;
 

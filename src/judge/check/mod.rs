@@ -109,7 +109,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// `value` with its large numbers as strings, as we write them. A solution may write them either way.
+/// `value` with its large numbers as strings, as we write them. A solution may write them either
+/// way.
 fn exact(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(exact).collect(),
@@ -148,15 +149,15 @@ impl Sink for Checker<'_> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The cases in the input.
+    /// The number of cases in the input.
     pub cases: u64,
-    /// Those whose answer is wrong or missing.
+    /// The number of cases whose answer is wrong or missing.
     pub wrong: u64,
-    /// The answers past the last case.
+    /// The number of answers that follow the last case.
     pub surplus: u64,
     /// The first difference, or `None` if the output is right.
     pub first: Option<Difference>,
-    /// What a person should hear of besides.
+    /// Warnings about the input, which change no answer.
     pub warnings: Vec<Warning>,
 }
 
@@ -167,11 +168,11 @@ pub struct Report {
 pub struct Difference {
     /// The number of the case, from 1.
     pub case: u64,
-    /// The position; nothing for an answer past the last case.
+    /// The lines of the position. There are none for an answer past the last case.
     pub input: Vec<String>,
     /// The right answer.
     pub expected: Vec<String>,
-    /// The solution's answer; nothing if its output has ended.
+    /// The lines of the solution's answer. There are none if its output has ended.
     pub found: Vec<String>,
     /// What is wrong, in the game's terms.
     pub why: String,

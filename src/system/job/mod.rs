@@ -77,7 +77,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// One thread with the fastest kernel. Unlike the default, it does not ask the system for its cores.
+    /// One thread with the fastest kernel. Unlike the default, it does not ask the system for its
+    /// cores.
     pub(crate) fn alone() -> Self {
         Self::with(1, Kernel::fastest())
     }
@@ -94,25 +95,25 @@ impl<'a> Job<'a> {
         Self { kernel, ..self }
     }
 
-    /// Solves or proves a [packed](crate::games::grid::Table::is_packed) board within this many bytes of
-    /// memory, a part at a time if need be. That allows for a small program around the library. The
-    /// default is three quarters of what is free. It also binds what a [`Catalog`](crate::Catalog)
-    /// solves in memory, but not the generating of other tables.
+    /// Solves or proves a [packed](crate::games::grid::Table::is_packed) board within this many
+    /// bytes of memory, a part at a time if need be. That allows for a small program around the
+    /// library. The default is three quarters of what is free. It also binds what a
+    /// [`Catalog`](crate::Catalog) solves in memory, but not the generating of other tables.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Allows this many times the usual work for one heap of a [misère quotient](crate::games::heap::Quotient), and the
-    /// usual work and memory for one question past it. By default the first is some 20 seconds and a guess of 8,192
-    /// elements, and the second some 30 seconds and 400 MiB.
+    /// Multiplies the bounds at which work gives up. Those are the bounds for one heap of a [misère
+    /// quotient](crate::games::heap::Quotient), for one search past it, and for the memory of a
+    /// function's table. The default is 1.
     #[must_use]
     pub fn effort(self, times: NonZeroU32) -> Self {
         Self { effort: times.get(), ..self }
     }
 
-    /// Searches a board or a graph in another order of moves, with no use of symmetry, and never by a table. That takes
-    /// several times as long, and checks a value that nobody has found before.
+    /// Searches a board or a graph in another order of moves, with no use of symmetry, and never by
+    /// a table. That takes several times as long, and checks a value that nobody has found before.
     #[must_use]
     pub fn second_opinion(self) -> Self {
         Self { is_second_opinion: true, ..self }

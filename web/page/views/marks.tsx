@@ -42,7 +42,7 @@ export function legend(marks: Marks): string {
   const numbers = {
     outcome: "",
     distance: " The number is how many moves the game then lasts, this one included.",
-    value: " The number is the nim-value that it leaves.",
+    value: " The number is the Grundy value that it leaves.",
   };
   return marks ? `✓ marks a winning move, ✗ a losing one.${numbers[marks]}` : "";
 }

@@ -42,7 +42,7 @@ function prospect({ state, scene: { verdict, marks, seats, line } }: Shown): str
   const length = marks === "distance" ? ` in ${counted(Number(verdict.number), "move")}` : "";
   const value =
     marks === "value" && verdict.number !== null
-      ? ` The nim-value is\u00a0${grouped(verdict.number)}.`
+      ? ` The Grundy value is\u00a0${grouped(verdict.number)}.`
       : "";
   return `${wins(winner)}${length} with best play.${value}`;
 }
@@ -151,7 +151,7 @@ function Controls({ state, scene: { line, seats }, act }: Shown): VNode {
 }
 
 function Match({ state, game, scene, act }: Shown): VNode {
-  const titles = { none: "None", outcome: "Who wins", distance: "Distance", value: "Nim-value" };
+  const titles = { none: "None", outcome: "Who wins", distance: "Distance", value: "Grundy value" };
   return (
     <section class="card" aria-labelledby="match-title">
       <h2 id="match-title">Play</h2>

@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::games::function::language::syntax::{Binary, Builtin, Expr, Kind};
 use crate::games::primes::{self, STEPS_OF_GCD};
 
-/// What a call loops over. A generator is run as the call goes, so that `any` and `all` can stop it.
+/// What a call loops over. A generator is run as the call goes, so that `any` and `all` can stop
+/// it.
 #[derive(Clone, Copy)]
 enum Looped<'a> {
     Written(&'a Expr),

@@ -1,8 +1,8 @@
 //! Runs a [`Plan`] for 256 values of its counter at once, one operation at a time.
 //!
-//! Each value of the counter has a *lane*, and each operation fills a *column* with a number for every lane. The loop
-//! of an operation has no branch, so the compiler turns it into the kernel's vector instructions. Then the lanes that
-//! are moves are packed together:
+//! Each value of the counter has a *lane*, and each operation fills a *column* with a number for
+//! every lane. The loop of an operation has no branch, so the compiler turns it into the kernel's
+//! vector instructions. Then the lanes that are moves are packed together:
 //!
 //! ```text
 //! k            1  2  3  4  5  6
@@ -18,11 +18,12 @@ use crate::games::primes;
 use crate::system::kernel::Kernel;
 
 pub(in crate::games::function) const LANES: usize = 256;
-/// Lanes are computed and packed in groups of this many. The spare lanes of the last group hold nonsense, so no
-/// operation may panic on any input.
+/// Lanes are computed and packed in groups of this many. The spare lanes of the last group hold
+/// nonsense, so no operation may panic on any input.
 const GROUP: usize = 32;
 
-/// One of the numbers of each option in a batch. Options with larger numbers are in no table, and come one at a time.
+/// One of the numbers of each option in a batch. Options with larger numbers are in no table, and
+/// come one at a time.
 pub(in crate::games::function) type Column = [u32; LANES];
 
 /// The room for the columns.
@@ -70,8 +71,8 @@ impl Lane for i32 {
         number as i32
     }
 
-    /// Vectors can divide only floating-point numbers, which hold 32 bits exactly. The nearest whole quotient is right
-    /// or one too large, and the sign of its remainder tells which.
+    /// Vectors can divide only floating-point numbers, which hold 32 bits exactly. The nearest
+    /// whole quotient is right or one too large, and the sign of its remainder tells which.
     #[inline(always)]
     fn divided(dividend: i64, divisor: i64) -> (i64, i64) {
         /// Adding this rounds to a whole number, and leaves that in the low bits.
@@ -85,8 +86,8 @@ impl Lane for i32 {
 }
 
 impl Registers {
-    /// Runs `plan` for at most [`LANES`] values of the counter, and gives how many lanes are moves. It gives `None` if
-    /// some lane would divide by zero.
+    /// Runs `plan` for at most [`LANES`] values of the counter, and gives how many lanes are moves.
+    /// It gives `None` if some lane would divide by zero.
     pub(super) fn run(
         &mut self,
         plan: &Plan,
@@ -141,7 +142,8 @@ impl Batch<'_> {
         earlier: &[Lanes<T>],
         out: &mut [T],
     ) -> Option<()> {
-        /// Fills `out` with the result of an expression, in which each name stands for a lane of that column.
+        /// Fills `out` with the result of an expression, in which each name stands for a lane of
+        /// that column.
         macro_rules! each_lane {
             ($($column:ident),* => $result:expr) => {{
                 $(let $column = &earlier[$column].0[..out.len()];)*
@@ -208,7 +210,8 @@ impl Batch<'_> {
             .fold(false, |any, &it| any | (it == T::default()))
     }
 
-    /// Copies the numbers of the lanes that are moves to the start of `moves`, and gives how many there are.
+    /// Copies the numbers of the lanes that are moves to the start of `moves`, and gives how many
+    /// there are.
     #[inline(always)]
     fn pack<T: Lane>(self, columns: &[Lanes<T>], moves: &mut [Column]) -> usize {
         let (len, numbers, mut count) = (self.counter.len as usize, &self.plan.numbers, 0);

@@ -1,12 +1,15 @@
 //! Runs a function, and hands each option that it gives to a [`Sink`].
 //!
-//! Take `lambda n: [n - k for k in range(1, n + 1) if n % k]`. In Python that builds a list. Here no list is built:
+//! Take `lambda n: [n - k for k in range(1, n + 1) if n % k]`. In Python that builds a list. Here
+//! no list is built:
 //!
-//! - This file follows the expression that gives the options, through its loops, `+` and `if … else`.
-//! - `columns.rs` runs the innermost loop for 256 values of `k` at a time, on vector instructions, by the plan that
-//!   `plan.rs` has made for it.
-//! - `values.rs` and `builtins.rs` run all the rest one value at a time. They also take over any 256 values of `k` for
-//!   which the columns cannot rule an error out, so only they ever report one.
+//! - This file follows the expression that gives the options, through its loops, `+` and
+//!   `if … else`.
+//! - `columns.rs` runs the innermost loop for 256 values of `k` at a time, on vector instructions,
+//!   by the plan that `plan.rs` has made for it.
+//! - `values.rs` and `builtins.rs` run all the rest one value at a time. They also take over any
+//!   256 values of `k` for which the columns cannot rule an error out, so only they ever report
+//!   one.
 
 mod builtins;
 mod columns;
@@ -38,10 +41,12 @@ const SHORTEST_IN_COLUMNS: u64 = 8;
 
 /// Takes the options of one heap. They come in no particular order, and may be repeated.
 pub(super) trait Sink {
-    /// Takes one option: the numbers of the heaps that it leaves, end to end. It leaves so many `copies` of each.
+    /// Takes one option. `numbers` has the numbers of all heaps that it leaves, one heap after
+    /// another, and it leaves `copies` of each.
     fn option(&mut self, numbers: &[u64], copies: u64, meter: &mut Meter<'_>) -> Result<()>;
 
-    /// Takes the first `lanes` options of a batch. The i-th option has the i-th number of each column.
+    /// Takes the first `lanes` options of a batch. The i-th option has the i-th number of each
+    /// column.
     fn batch(&mut self, columns: &[Column], lanes: usize, meter: &mut Meter<'_>) -> Result<()> {
         let mut numbers = vec![0; columns.len()];
         (0..lanes).try_for_each(|lane| {
@@ -53,7 +58,8 @@ pub(super) trait Sink {
         })
     }
 
-    /// Tells whether it takes each of these heaps as an option, with no need to have them listed.
+    /// Offers a whole range of heaps, each of which is an option. If the sink returns `true`, it
+    /// has taken them all, and they need not be listed.
     fn takes_whole(&mut self, _heaps: Range<u64>) -> bool {
         false
     }
@@ -91,7 +97,8 @@ impl Program {
     }
 }
 
-/// The room in which functions run. It is kept from one heap to the next, so that a heap needs no allocation.
+/// The room in which functions run. It is kept from one heap to the next, so that a heap needs no
+/// allocation.
 #[derive(Default)]
 pub(super) struct Evaluator {
     memory: Memory,
@@ -211,8 +218,8 @@ impl Machine<'_, '_> {
         ended.map(drop)
     }
 
-    /// Runs the loop that gives options: in columns if it has a plan and counts through a range, and otherwise by
-    /// calling `one` for each item.
+    /// Runs the loop that gives options: in columns if it has a plan and counts through a range,
+    /// and otherwise by calling `one` for each item.
     fn innermost(
         &mut self,
         items: Value,
@@ -253,8 +260,9 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    /// Computes what stays the same during the loop of `plan`, and tells whether all that is numbers. A failure here
-    /// is no error yet, since the loop's conditions may keep it from ever happening.
+    /// Computes what stays the same during the loop of `plan`, and tells whether all that is
+    /// numbers. A failure here is no error yet, since the loop's conditions may keep it from ever
+    /// happening.
     fn fix(&mut self, plan: &Plan) -> Result<bool> {
         self.room.registers.fixed.clear();
         for expr in &plan.fixed {
@@ -296,7 +304,8 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    /// Checks that `option` is a heap or a list of heaps, and hands it to `sink` unless it holds a negative number.
+    /// Checks that `option` is a heap or a list of heaps, and hands it to `sink` unless it holds a
+    /// negative number.
     fn hand_over(
         &mut self,
         option: Value,

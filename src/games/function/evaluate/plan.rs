@@ -7,8 +7,9 @@
 //! keep the lanes where column 2 is not 0; the option is column 4
 //! ```
 //!
-//! The columns check for no error. Instead, the least and the largest value of each column are worked out beforehand,
-//! from those of the counter. If they show that no lane can overflow, the plan *fits*.
+//! The columns check for no error. Instead, the least and the largest value of each column are
+//! worked out beforehand, from those of the counter. If they show that no lane can overflow, the
+//! plan *fits*.
 
 use std::ops::Range;
 
@@ -90,8 +91,8 @@ impl Plan {
         }
     }
 
-    /// The plan for a comprehension that gives options, with `width` numbers in a heap. It has none unless the
-    /// conditions of its last loop and the numbers of its element are plain arithmetic.
+    /// The plan for a comprehension that gives options, with `width` numbers in a heap. It has none
+    /// unless the conditions of its last loop and the numbers of its element are plain arithmetic.
     pub(super) fn of(comprehension: &Comprehension, width: usize) -> Option<Self> {
         let last = comprehension.loops.last()?;
         let Kind::Variable(counter) = last.target.kind else { return None };
@@ -145,8 +146,8 @@ impl Plan {
         8 * self.operations.len() as u64 + self.cost * lanes / 16
     }
 
-    /// How it fits these values of the counter, or `None` if some lane may fail or give too large an option. Only a division by zero is left for
-    /// the columns to find.
+    /// How it fits these values of the counter, or `None` if some lane may fail or give too large
+    /// an option. Only a division by zero is left for the columns to find.
     pub(super) fn fit(
         &self,
         Registers { fixed, bounds, .. }: &mut Registers,

@@ -1,8 +1,8 @@
 //! Runs any expression one value at a time, exactly as Python does.
 //!
-//! The items of all lists and tuples lie in one array, the [`Memory`], and a value only says where. Nothing in a
-//! function can change a list, so values are freely copied. Whenever an expression has given a number, or a turn of a
-//! loop has kept nothing, the array is cut back to where it was.
+//! The items of all lists and tuples lie in one array, the [`Memory`], and a value only says where.
+//! Nothing in a function can change a list, so values are freely copied. Whenever an expression has
+//! given a number, or a turn of a loop has kept nothing, the array is cut back to where it was.
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -29,7 +29,8 @@ pub(super) enum Sort {
     Range,
 }
 
-/// Where some items lie in the [`Memory`]: the index of the first in its high half, and their number in its low half.
+/// Where some items lie in the [`Memory`]: the index of the first in its high half, and their
+/// number in its low half.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span(u64);
 
@@ -87,7 +88,8 @@ pub(super) struct Memory {
     items: Vec<Value>,
     /// The items of lists that are still being built, and the arguments of calls.
     pub(super) stack: Vec<Value>,
-    /// So many of the `items` must outlive the turn of a loop, since something has kept one of them.
+    /// So many of the `items` must outlive the turn of a loop, since something has kept one of
+    /// them.
     kept: usize,
 }
 
@@ -345,7 +347,8 @@ impl Machine<'_, '_> {
         })
     }
 
-    /// Passes `visit` each item of `items` until it breaks. A generator makes no more items than are asked for.
+    /// Passes `visit` each item of `items` until it breaks. A generator makes no more items than
+    /// are asked for.
     pub(super) fn each(
         &mut self,
         items: &Expr,
@@ -628,7 +631,8 @@ impl Machine<'_, '_> {
     }
 }
 
-/// The quotient and the remainder as Python gives them: the quotient is rounded down. The divisor must not be 0.
+/// The quotient and the remainder as Python gives them: the quotient is rounded down. The divisor
+/// must not be 0.
 #[inline(always)]
 pub(super) fn divided(dividend: i64, divisor: i64) -> (i64, i64) {
     let (quotient, rest) = (dividend.wrapping_div(divisor), dividend.wrapping_rem(divisor));

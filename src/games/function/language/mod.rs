@@ -1,7 +1,8 @@
-//! Reads the text of a function: a small part of Python, with nothing that could reach a file or the system.
+//! Reads the text of a function: a small part of Python, with nothing that could reach a file or
+//! the system.
 //!
-//! `tokens.rs` cuts the text into words, `parse.rs` builds the tree of `syntax.rs` from them, and `scope.rs` tells which
-//! variable each name means. Running the tree is left to others.
+//! `tokens.rs` cuts the text into words, `parse.rs` builds the tree of `syntax.rs` from them, and
+//! `scope.rs` tells which variable each name means. Running the tree is left to others.
 
 mod parse;
 mod scope;
@@ -26,8 +27,8 @@ pub(super) struct Source {
     text: String,
     /// The file that it came from, if any.
     file: Option<String>,
-    /// The text on one line, with no comments and with blanks in fixed places. It is the same however the text was
-    /// spaced, and has only letters, digits, blanks and Python's operators.
+    /// The text on one line, with no comments and with blanks in fixed places. It is the same
+    /// however the text was spaced, and has only letters, digits, blanks and Python's operators.
     pub(super) plain: String,
     /// The text on one line and with no comments, but with blanks where they were typed.
     pub(super) typed: String,
@@ -46,7 +47,8 @@ impl Fault {
     }
 }
 
-/// Whether `text` is meant as a function. After any comments, it then starts with the word `lambda`.
+/// Whether `text` is meant as a function. After any comments, it then starts with the word
+/// `lambda`.
 pub(super) fn is_function(text: &str) -> bool {
     let mut lines = text.split(['\n', '\r']).map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));

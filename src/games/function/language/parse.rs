@@ -68,7 +68,8 @@ const RESERVED: &str = "False None True as assert async await break class contin
 
 const EXAMPLE: &str = "write a function like lambda n: [n - 1, n - 2]";
 
-/// The places of the parameters, and the body. Its variables and comprehensions have no numbers yet.
+/// The places of the parameters, and the body. Its variables and comprehensions have no numbers
+/// yet.
 pub(super) fn lambda(tokens: &[Token<'_>]) -> Parsed<(Vec<Range<usize>>, Expr)> {
     let mut parser = Parser { tokens, depth: 0 };
     parser.expect("lambda", EXAMPLE)?;
@@ -130,7 +131,8 @@ impl<'a> Parser<'a> {
         Fault::new(self.peek().place(), cause, advice)
     }
 
-    /// Runs `parse` one level deeper. The depth comes back to where it was, however much `parse` has added.
+    /// Runs `parse` one level deeper. The depth comes back to where it was, however much `parse`
+    /// has added.
     fn deeper(&mut self, parse: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         let depth = self.depth;
         let parsed = self.descend().and_then(|()| parse(self));
@@ -292,8 +294,8 @@ impl<'a> Parser<'a> {
         Ok(Expr { kind, place })
     }
 
-    /// What stands between the bracket at `opening` and `closing`, and whether it has a comma. A comprehension is one
-    /// item, whose place is that bracket.
+    /// What stands between the bracket at `opening` and `closing`, and whether it has a comma. A
+    /// comprehension is one item, whose place is that bracket.
     fn items(&mut self, closing: &str, opening: &Range<usize>) -> Parsed<(Vec<Expr>, bool)> {
         let (mut items, mut has_comma) = (Vec::new(), false);
         while self.peek().text != closing {

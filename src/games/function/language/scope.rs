@@ -1,8 +1,8 @@
 //! Tells which variable each name means, and checks what `syntax.rs` guarantees of a tree.
 //!
-//! As in Python, a name after `for` belongs to its whole comprehension, except for the source of the first loop.
-//! Python lets a generator be kept and read later, and a variable be read before its loop has set it again. Both give
-//! surprising results, so both are refused.
+//! As in Python, a name after `for` belongs to its whole comprehension, except for the source of
+//! the first loop. Python lets a generator be kept and read later, and a variable be read before
+//! its loop has set it again. Both give surprising results, so both are refused.
 
 use std::ops::Range;
 
@@ -53,7 +53,8 @@ enum State {
     Set,
     /// Its loop comes later.
     Unset,
-    /// Two loops of one comprehension set it. That is harmless for a name like `_`, which is never read.
+    /// Two loops of one comprehension set it. That is harmless for a name like `_`, which is never
+    /// read.
     Repeated,
 }
 
@@ -131,7 +132,8 @@ impl<'a> Scope<'a> {
     fn comprehension(&mut self, inner: &mut Comprehension, depth: usize) -> Result<(), Fault> {
         inner.number = self.comprehensions;
         self.comprehensions += 1;
-        // A generator's loops are still running while those of its user run, so all their depths add up.
+        // A generator's loops are still running while those of its user run, so all their depths
+        // add up.
         let depth = depth + inner.loops.len();
         self.visit(&mut inner.loops[0].source, true, depth)?;
         let first = self.names.len();

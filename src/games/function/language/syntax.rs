@@ -1,11 +1,14 @@
-//! The syntax tree of a function. It is all that the solver's evaluator and the proof's have in common.
+//! The syntax tree of a function. It is all that the solver's evaluator and the proof's have in
+//! common.
 //!
 //! The parser guarantees three things, so that no evaluator needs to check them:
 //!
-//! - The tree is at most [`MOST_DEPTH`] levels deep, counting each clause of a comprehension as a level.
+//! - The tree is at most [`MOST_DEPTH`] levels deep, counting each clause of a comprehension as a
+//!   level.
 //! - A variable is read only after it has been set.
-//! - A generator stands only where it is used up at once: as the function's result, the first argument of a built-in
-//!   that loops, the source of a `for`, after `*` or `in`, or in a branch of an `if … else` that stands so.
+//! - A generator stands only where it is used up at once: as the function's result, the first
+//!   argument of a built-in that loops, the source of a `for`, after `*` or `in`, or in a branch of
+//!   an `if … else` that stands so.
 
 use std::ops::Range;
 
@@ -28,7 +31,8 @@ pub(crate) struct Lambda {
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub(crate) kind: Kind,
-    /// The bytes of the text that an error points to: its operator, its name or its opening bracket.
+    /// The bytes of the text that an error points to: its operator, its name or its opening
+    /// bracket.
     pub(crate) place: Range<usize>,
 }
 

@@ -110,7 +110,8 @@ fn unknown(character: char, start: usize) -> Fault {
     Fault::new(place, format!("`{character}` is not offered"), advice)
 }
 
-/// The tokens with a blank only after `:`, beside a keyword, and where two would otherwise run together.
+/// The tokens with a blank only after `:`, beside a keyword, and where two would otherwise run
+/// together.
 pub(super) fn plain(tokens: &[Token<'_>]) -> String {
     joined(tokens, |before, after| {
         let is_keyword = |token: Token<'_>| KEYWORDS.contains(&token.text);

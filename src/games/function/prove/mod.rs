@@ -1,8 +1,9 @@
 //! Proves the table of a function, by code that shares only the parser with the solver.
 //!
-//! Each stored value must be the least that none of its heap's options has. Only the values of *earlier* heaps are taken
-//! from the table, so by induction only the true table passes. A later heap, or one outside the table, is worked out by a
-//! walk of the proof's own. So a cycle cannot pass either: from its first heap, the walk must come back there.
+//! Each stored value must be the least that none of its heap's options has. Only the values of
+//! *earlier* heaps are taken from the table, so by induction only the true table passes. A later
+//! heap, or one outside the table, is worked out by a walk of the proof's own. So a cycle cannot
+//! pass either: from its first heap, the walk must come back there.
 
 mod plain;
 #[cfg(test)]
@@ -19,7 +20,8 @@ use crate::table::Origin;
 
 /// Threads take so many heaps in turn.
 const STRETCH: usize = 64;
-/// The walks may hold so many bytes for each unit of effort, and so many more for each heap of the table.
+/// The walks may hold so many bytes for each unit of effort, and so many more for each heap of the
+/// table.
 const WALKS_BYTES: usize = 400 << 20;
 const BYTES_A_HEAP: usize = 256;
 
@@ -226,8 +228,8 @@ fn spelled(heap: &[i64]) -> String {
     Vec::from_iter(heap.iter().map(i64::to_string)).join(", ")
 }
 
-/// A stretch of the table, with how often it has each value. A range of options mostly lies near the last, so sliding
-/// this along costs far less than listing them.
+/// A stretch of the table, with how often it has each value. A range of options mostly lies near
+/// the last, so sliding this along costs far less than listing them.
 #[derive(Default)]
 struct Window {
     heaps: Range<usize>,

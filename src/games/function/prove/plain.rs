@@ -1,5 +1,6 @@
-//! Runs a function in the plainest way: it walks the syntax tree, builds every list, and computes in 128 bits to see
-//! whether a number overflows 64. It shares nothing but the tree with the solver's evaluator.
+//! Runs a function in the plainest way: it walks the syntax tree, builds every list, and computes
+//! in 128 bits to see whether a number overflows 64. It shares nothing but the tree with the
+//! solver's evaluator.
 
 use std::cell::Cell;
 use std::cmp::Ordering;
@@ -142,8 +143,8 @@ impl<'a> Plain<'a> {
         Items { values: Vec::new(), depth: 0, count: Rc::clone(&self.count) }
     }
 
-    /// Visits the items of an expression, and tells whether it came to their end. `whole` is first offered their value,
-    /// unless they come from a generator, and may take that in their place.
+    /// Visits the items of an expression, and tells whether it came to their end. `whole` is first
+    /// offered their value, unless they come from a generator, and may take that in their place.
     pub(super) fn each(
         &mut self,
         expr: &Expr,

@@ -1,15 +1,15 @@
 //! A board cut into parts, which can be solved one at a time.
 //!
 //! The highest cells of the key, in whole orbits, are the *top cells*, and a key's pieces on them
-//! are its *top*. A *part* is all least keys that have one top:
+//! are its *top*. A *part* is all canonical keys that have one top:
 //!
 //! ```text
 //!   packed number:   | top | rest of the key | place in the block |
 //! ```
 //!
-//! A symmetry keeps the top cells among themselves, so the top of a least key is least too. A part
-//! is one range of keys, and so one stretch of the finished file. It *needs* the parts that its
-//! moves reach by taking top cells, and those have lower tops.
+//! A symmetry keeps the top cells among themselves, so the top of a canonical key is canonical too.
+//! A part is one range of keys, and so one stretch of the finished file. It *needs* the parts that
+//! its moves reach by taking top cells, and those have lower tops.
 
 use std::ops::Range;
 
@@ -116,13 +116,13 @@ impl Cut {
         key >> self.low_cells
     }
 
-    /// The keys that have this top, least or not.
+    /// The keys that have this top, canonical or not.
     pub(in crate::games::grid) fn keys(&self, top: u64) -> Range<u64> {
         top << self.low_cells..(top + 1) << self.low_cells
     }
 
     /// The keys of a part, ascending.
-    pub(super) fn least_keys(&self, top: u64) -> impl Iterator<Item = u64> {
+    pub(super) fn canonical_keys(&self, top: u64) -> impl Iterator<Item = u64> {
         self.keys(top).filter(|&key| self.layout.class_size(key).is_some())
     }
 
@@ -134,7 +134,7 @@ impl Cut {
             end += u64::from(len);
             Extent { key, start, len }
         };
-        self.least_keys(top).map(extent).collect()
+        self.canonical_keys(top).map(extent).collect()
     }
 
     /// The cells of every move, as packed numbers.
@@ -153,7 +153,7 @@ impl Cut {
         self.positions(top) * (OWN_WORK + self.needs(top).len() as u64)
     }
 
-    /// The most least keys that a part has.
+    /// The most canonical keys that a part has.
     pub(super) fn most_blocks(&self) -> u64 {
         self.layout.class_count().min(1 << self.low_cells)
     }

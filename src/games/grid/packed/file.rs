@@ -1,4 +1,4 @@
-//! A packed payload in its table file.
+//! The file of a packed table: its header, and the reading, writing and proving of its payload.
 
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +77,8 @@ pub(in crate::games::grid) struct PackedFile {
 }
 
 impl PackedFile {
-    /// The table's name and its count of losing positions, or `None` if `reader` holds another kind.
+    /// The table's name and its count of losing positions, or `None` if `reader` holds another
+    /// kind.
     pub(in crate::games::grid) fn open(reader: &Reader) -> Result<Option<(Name, u64, Self)>> {
         let Some((PackedHeader { board, fields }, rules)) = Rules::read(reader) else {
             return Ok(None);

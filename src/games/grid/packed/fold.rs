@@ -118,7 +118,8 @@ impl BlockFolding {
     /// `square` has the place in `rows` for each value of the high and the middle digit.
     #[inline(always)]
     fn fold_rows(&mut self, square: &[[u8; SIDE]; SIDE], rows: &[[Entry; SIDE]]) {
-        // The first use of a row or of an entry is in the kept slices, so the rows give the list in its order.
+        // The first use of a row or of an entry is in the kept slices, so the rows give the list in
+        // its order.
         let Self { places, list, listed, folded, .. } = self;
         let (places, mut count) = (&mut places[..1 << u16::BITS], 0);
 
@@ -243,7 +244,8 @@ impl Unfolding {
     }
 }
 
-/// Makes `count` whole rows of entries from the `side` places in the list that each has kept. A lane is a row.
+/// Makes `count` whole rows of entries from the `side` places in the list that each has kept. A
+/// lane is a row.
 struct Rows<'a> {
     list: &'a [Entry],
     listed: &'a [u8],
@@ -257,8 +259,9 @@ impl Work for Rows<'_> {
     #[inline(always)]
     fn run<V: Vector, const STRIPE: usize, const BLOCK: usize>(self) {
         let Self { list, listed, low, side, count, rows } = self;
-        // A look-up has 16 entries, so the list goes in sixteens. Each has a table for its entries' first bytes,
-        // one for their second, and one that tells whether the high digit of a place means this sixteen.
+        // A look-up has 16 entries, so the list goes in sixteens. Each has a table for its entries'
+        // first bytes, one for their second, and one that tells whether the high digit of a place
+        // means this sixteen.
         let mut tables = [[[0; SIDE]; 3]; MOST_LISTED / SIDE];
         for (place, &[first, second]) in list.iter().enumerate() {
             let tables = &mut tables[place / SIDE];

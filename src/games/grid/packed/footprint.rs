@@ -14,7 +14,7 @@ pub(in crate::games::grid) const MOST_TOP_CELLS: u32 = 20;
 const PROGRAM: u64 = 6 << 20;
 /// A thread's stack, and its slab, or its zstd context and the frames that it has read or made.
 const THREAD: u64 = 3 << 19;
-/// What the lists of a part hold for each of its keys, and for each least one besides.
+/// What the lists of a part hold for each of its keys, and for each canonical one besides.
 const LISTED_KEY: u64 = 12;
 const LISTED_BLOCK: u64 = 64;
 
@@ -23,8 +23,8 @@ const LISTED_BLOCK: u64 = 64;
 pub(crate) struct Footprint(u64);
 
 impl Footprint {
-    /// For a board that has `classes` least keys in all. A part's marks lie beside one finished part, however
-    /// little slimming saves of that. A whole board needs no marks.
+    /// For a board that has `classes` canonical keys in all. A part's marks lie beside one finished
+    /// part, however little slimming saves of that. A whole board needs no marks.
     pub(in crate::games::grid) fn new(shape: Shape, top_cells: u32, classes: u64) -> Self {
         let keys = key_count(shape) >> top_cells;
         let (blocks, arenas) = (keys.min(classes), if top_cells == 0 { 1 } else { 2 });

@@ -39,7 +39,8 @@ fn codec(compressing: bool) -> Result<Codec> {
             }));
         }
         let mut context = CCtx::try_create()?;
-        // After folding, level 5 would make 6×6 only a fiftieth smaller, and take over twice as long.
+        // After folding, level 5 would make 6×6 only a fiftieth smaller, and take over twice as
+        // long.
         context.set_parameter(CParameter::CompressionLevel(1)).ok()?;
         // A folded byte holds so little that shorter repeats cost more to refer to than to spell
         // out. This is the most that zstd allows.
@@ -158,7 +159,8 @@ pub(super) const BLOCKS_A_TASK: usize = 256;
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::games::grid) enum Frames {
     AsRead,
-    /// Each must be the one folded form of its block. Any other might hold bytes that nothing reads.
+    /// Each must be the one folded form of its block. Any other might hold bytes that nothing
+    /// reads.
     FullyFolded,
 }
 
@@ -168,7 +170,8 @@ pub(crate) struct Unpacked {
     /// It has room for the worst case, and the system backs only as much as is used.
     arena: Option<Arena>,
     first_key: u64,
-    /// By key, from the first: where its block lies in the arena, counted in rows. It is empty if there is none.
+    /// By key, from the first: where its block lies in the arena, counted in rows. It is empty if
+    /// there is none.
     spans: Vec<Range<u32>>,
 }
 
@@ -188,7 +191,8 @@ impl Unpacked {
         let len = extents.len() * PACKED_BYTES;
         let roomy = self.arena.take().filter(|arena| arena.as_ref().len() >= len);
         let arena = self.arena.insert(roomy.map_or_else(|| Arena::new(len as u64), Ok)?);
-        // What no block has taken of the arena, the rows that blocks have taken, and where each lies.
+        // What no block has taken of the arena, the rows that blocks have taken, and where each
+        // lies.
         let shared = Mutex::new((arena.bytes(), 0, &mut self.spans));
         let tasks: Vec<_> = extents.chunks(BLOCKS_A_TASK).collect();
         job.for_each(tasks.len(), |task| {

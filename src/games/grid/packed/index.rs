@@ -6,8 +6,8 @@
 //!   | where their first frame starts, 8 bytes | the length of each key's frame, 64 × 2 bytes |
 //! ```
 //!
-//! A key that is not least has no frame, and the length 0. Listing it anyway adds about a
-//! fiftieth to the file, and spares a reader from counting the least keys below its own.
+//! A key that is not canonical has no frame, and the length 0. Listing it anyway adds about a
+//! fiftieth to the file, and spares a reader from counting the canonical keys below its own.
 
 use super::{Payload, key_count};
 use crate::error::Result;

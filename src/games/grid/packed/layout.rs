@@ -1,8 +1,8 @@
 //! Which cells make the block and which the key, and where the symmetries put a position.
 //!
-//! The *symmetries* are the mirrorings and rotations that lay a board onto itself. In a game that is
-//! packed they map moves to moves, so a position and its *images* under them have the same outcome.
-//! To *turn* a position is to take one of its images.
+//! The *symmetries* are the mirrorings and rotations that lay a board onto itself. In a game that
+//! is packed they map moves to moves, so a position and its *images* under them have the same
+//! outcome. To *turn* a position is to take one of its images.
 
 use std::cmp::Reverse;
 
@@ -70,7 +70,7 @@ impl Layout {
         })
     }
 
-    /// The least packed number among the images of a position. Its key is a least key.
+    /// The least packed number among the images of a position. Its key is a canonical key.
     pub(super) fn locate(&self, position: u64) -> u64 {
         self.from_board.of(position).into_iter().fold(u64::MAX, u64::min)
     }
@@ -82,8 +82,8 @@ impl Layout {
         images.iter().all(|&image| image >= key).then(|| (SYMMETRIES / unmoved) as u64)
     }
 
-    /// How many least keys there are. By Burnside's lemma, that is the mean over the symmetries of
-    /// the number of keys that each leaves as they are, which is 2 to the number of its cycles.
+    /// How many canonical keys there are. By Burnside's lemma, that is the mean over the symmetries
+    /// of the number of keys that each leaves as they are, which is 2 to the number of its cycles.
     pub(super) fn class_count(&self) -> u64 {
         let key_cells = key_count(self.shape).ilog2();
         let unmoved_keys = |symmetry: usize| {
@@ -120,7 +120,8 @@ pub(super) fn images_of_cell(shape: Shape, cell: u32) -> [u32; SYMMETRIES] {
     })
 }
 
-/// Turns sets of cells by all the symmetries at once. It has the images of each value of each hexadecimal digit.
+/// Turns sets of cells by all the symmetries at once. It has the images of each value of each
+/// hexadecimal digit.
 #[derive(Debug)]
 pub(super) struct Images(Vec<[[u64; SYMMETRIES]; 16]>);
 

@@ -13,10 +13,11 @@
 //! ```
 //!
 //! The images of a key under the symmetries are its *class*. Their blocks hold the same outcomes in
-//! another order, so only the block of the *least* key of each class is solved and stored. The
-//! payload is those blocks by ascending key, each folded and compressed into a *frame*, and then
-//! an index. `docs/format.md` specifies the bytes.
+//! another order, so only the block of the *canonical* key, which is the least of its class, is
+//! solved and stored. The payload is those blocks by ascending key, each folded and compressed into
+//! a *frame*, and then an index. `docs/format.md` specifies the bytes.
 
+pub(super) mod cache;
 mod cut;
 pub(super) mod file;
 mod fold;
@@ -25,18 +26,17 @@ pub(super) mod frame;
 pub(super) mod index;
 mod layout;
 mod read;
-pub(super) mod shelf;
 mod slim;
 pub(super) mod solve;
 mod sources;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::cache::PartCache;
 pub(crate) use self::cut::Cut;
 pub(crate) use self::file::write_packed;
 pub(crate) use self::frame::{WITH_ZSTD, ZSTD_ADVICE};
 pub(crate) use self::read::Packed;
-pub(crate) use self::shelf::Shelf;
 use super::shape::Shape;
 use crate::error::{Error, Result};
 
@@ -78,7 +78,7 @@ impl Fields {
     }
 }
 
-/// How many keys a board has, least or not.
+/// How many keys a board has, canonical or not.
 pub(in crate::games::grid) fn key_count(shape: Shape) -> u64 {
     1 << shape.cells().saturating_sub(PACKED_CELLS)
 }

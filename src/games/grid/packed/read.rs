@@ -1,4 +1,5 @@
-//! Look-ups in a packed table.
+//! Looks positions up in a packed table. It finds a position's canonical key, unpacks that key's
+//! block, and reads one bit.
 
 use std::fmt;
 use std::sync::{Mutex, PoisonError};

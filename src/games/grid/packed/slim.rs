@@ -1,8 +1,8 @@
 //! Blocks as the solver keeps them once they are finished.
 //!
-//! The solver reads each block some twenty times, and would mostly be waiting for memory. But a block is 256
-//! *rows* of 32 bytes, of which only about 100 are distinct. A *slim* block lists those, and gives each of its rows
-//! as a place in that list. The kernels read it as it is.
+//! The solver reads each block some twenty times, and would mostly be waiting for memory. But a
+//! block is 256 *rows* of 32 bytes, of which only about 100 are distinct. A *slim* block lists
+//! those, and gives each of its rows as a place in that list. The kernels read it as it is.
 
 use bytemuck::{cast, cast_slice, from_bytes, from_bytes_mut};
 
@@ -33,8 +33,8 @@ static EACH_ROW: Offsets = {
     offsets
 };
 
-/// A whole row lies at each of its offsets. It is stored as those and then its list. If that would save nothing, the
-/// whole block is stored, so that none takes more than [`PACKED_BYTES`].
+/// A whole row lies at each of its offsets. It is stored as those and then its list. If that would
+/// save nothing, the whole block is stored, so that none takes more than [`PACKED_BYTES`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Slim<'a> {
     offsets: &'a Offsets,
@@ -86,7 +86,8 @@ impl<'a> Slim<'a> {
     #[allow(unsafe_code)]
     fn row(self, index: usize) -> &'a Row {
         let offset = usize::from(u16::from_ne_bytes(self.offsets[index]));
-        // SAFETY: `new` found a row at each offset. Only `NONE` is made without it, and that lists every row.
+        // SAFETY: `new` found a row at each offset. Only `NONE` is made without it, and that lists
+        // every row.
         from_bytes(unsafe { self.list.get_unchecked(offset..offset + ROW_BYTES) })
     }
 
@@ -99,8 +100,8 @@ impl<'a> Slim<'a> {
     }
 }
 
-/// A block that the kernels read now, and the bytes of one that they will read later. Those are fetched meanwhile,
-/// since the processor cannot foresee which they are.
+/// A block that the kernels read now, and the bytes of one that they will read later. Those are
+/// fetched meanwhile, since the processor cannot foresee which they are.
 #[derive(Clone, Copy)]
 pub(super) struct Reading<'a> {
     pub(super) now: Slim<'a>,
@@ -169,11 +170,13 @@ impl Draft {
         kernel.run(
             #[inline(always)]
             || {
-                // A slot holds, by a row's hash, its place in the list, or else more than any place.
+                // A slot holds, by a row's hash, its place in the list, or else more than any
+                // place.
                 let (mut slots, mut places, mut count) = ([u8::MAX; SLOTS], [0; ROWS], 0);
                 let list = self.list();
                 for (row, place) in from_bytes::<[Row; ROWS]>(block).iter().zip(&mut places) {
-                    // Whether a row is new cannot be foreseen. So each is listed, and a new one then finds itself.
+                    // Whether a row is new cannot be foreseen. So each is listed, and a new one
+                    // then finds itself.
                     let next = count as u8;
                     list[usize::from(next)] = *row;
                     let mut slot = (hash(row) >> (u64::BITS - SLOTS.ilog2())) as usize;
@@ -190,7 +193,8 @@ impl Draft {
     }
 }
 
-/// The halves of a wide product mix all bits of its factors. The constants, which are arbitrary, keep those from 0.
+/// The halves of a wide product mix all bits of its factors. The constants, which are arbitrary,
+/// keep those from 0.
 #[inline(always)]
 fn hash(row: &Row) -> u64 {
     let mix = |a: u64, b: u64| {

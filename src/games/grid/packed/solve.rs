@@ -1,11 +1,12 @@
 //! Solves the blocks of one part, which may be the whole board, and packs them.
 //!
-//! First the moves that leave the part are made, to as many of the parts that it needs as fit in memory at a
-//! time. That gives its *marks*: the positions that are known to be winning. A move that stays in the part but
-//! leaves its block leads to a key with fewer pieces, so then the keys are solved by their number of pieces. One
-//! task takes a slab's worth of keys that have equally many. It pulls each block from the finished ones, makes the
-//! moves within the blocks for all of them side by side, and keeps them [slim](super::slim). Last, the blocks are
-//! packed in the order of their keys.
+//! First the moves that leave the part are made, to as many of the parts that it needs as fit in
+//! memory at a time. That gives its *marks*: the positions that are known to be winning. A move
+//! that stays in the part but leaves its block leads to a key with fewer pieces, so then the keys
+//! are solved by their number of pieces. One task takes a slab's worth of keys that have equally
+//! many. It pulls each block from the finished ones, makes the moves within the blocks for all of
+//! them side by side, and keeps them [slim](super::slim). Last, the blocks are packed in the order
+//! of their keys.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,11 +14,11 @@ use std::sync::{Mutex, OnceLock};
 
 use hashbrown::HashMap;
 
+use super::cache::{Filling, Part, PartCache};
 use super::cut::{Cut, PACKING_WORK, SOLVING_WORK};
 use super::fold::BlockFolding;
 use super::frame::Packer;
 use super::index::Indexer;
-use super::shelf::{Filling, Part, Shelf};
 use super::slim::Draft;
 use super::sources::Sources;
 use super::{PACKED_BYTES, PACKED_CELLS, PackedBlock};
@@ -40,7 +41,7 @@ pub(in crate::games::grid) type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + Send
 pub(in crate::games::grid) struct Solved {
     /// How many of the positions that it decides are losing.
     pub(in crate::games::grid) losing: u64,
-    /// By key, from its first: the length of the frame, or 0 if the key is not least.
+    /// By key, from its first: the length of the frame, or 0 if the key is not canonical.
     pub(in crate::games::grid) lens: Vec<u16>,
 }
 
@@ -54,7 +55,8 @@ pub(in crate::games::grid) fn solve(
 ) -> Result<u64> {
     let (cut, shape) = (Cut::whole(game), game.shape());
     let gauge = Gauge::new(job, label, shape.positions(), cut.work(0));
-    let solved = Solver::new(&cut, 0, job, &gauge).solve(&mut Shelf::new(0), &|_| Ok(()), sink)?;
+    let solved =
+        Solver::new(&cut, 0, job, &gauge).solve(&mut PartCache::new(0), &|_| Ok(()), sink)?;
     let mut indexer = Indexer::new(sink);
     indexer.push(0, &solved.lens)?;
     indexer.finish(shape).map(|()| solved.losing)
@@ -67,7 +69,7 @@ pub(in crate::games::grid) struct Solver<'a> {
     job: &'a Job<'a>,
     gauge: &'a Gauge<'a>,
     sources: Sources<'a>,
-    /// The least keys by their number of pieces, which is the order of solving.
+    /// The canonical keys by their number of pieces, which is the order of solving.
     keys: Vec<u64>,
 }
 
@@ -79,15 +81,15 @@ impl<'a> Solver<'a> {
         gauge: &'a Gauge<'a>,
     ) -> Self {
         let sources = Sources::new(&cut.layout, &Moves::new(cut.shape().cells(), cut.moves()));
-        let mut keys: Vec<u64> = cut.least_keys(top).collect();
+        let mut keys: Vec<u64> = cut.canonical_keys(top).collect();
         sort_by_key(&mut keys, |key| key.count_ones());
         Self { cut, top, job, gauge, sources, keys }
     }
 
-    /// `load` unpacks a needed part that is not on the `shelf`. `sink` gets the frames.
+    /// `load` unpacks a needed part that is not in the cache. `sink` gets the frames.
     pub(in crate::games::grid) fn solve(
         &self,
-        shelf: &mut Shelf,
+        cache: &mut PartCache,
         load: &dyn Fn(&mut Part) -> Result<()>,
         sink: &mut Sink<'_>,
     ) -> Result<Solved> {
@@ -98,17 +100,17 @@ impl<'a> Solver<'a> {
         } else {
             self.cut.most_blocks() * PACKED_BYTES as u64
         };
-        let mut arena = shelf.marks.take().map_or_else(|| Arena::new(size), Ok)?;
+        let mut arena = cache.marks.take().map_or_else(|| Arena::new(size), Ok)?;
         let (marks, mut is_first) = (&mut arena.bytes().as_chunks_mut().0[..len], true);
         while !needs.is_empty() {
-            self.pull_from(shelf.fetch(self.cut, self.top, &mut needs, load)?, marks, is_first)?;
+            self.pull_from(cache.fetch(self.cut, self.top, &mut needs, load)?, marks, is_first)?;
             is_first = false;
         }
-        let (mut part, losing) = (shelf.begin(self.cut, self.top)?, AtomicU64::new(0));
+        let (mut part, losing) = (cache.begin(self.cut, self.top)?, AtomicU64::new(0));
         part.fill(self.cut, |filling| self.finish(marks, filling, &losing))?;
         let lens = self.pack(&part, sink)?;
-        shelf.marks = Some(arena);
-        shelf.keep(part);
+        cache.marks = Some(arena);
+        cache.keep(part);
         Ok(Solved { losing: losing.into_inner(), lens })
     }
 
@@ -124,11 +126,15 @@ impl<'a> Solver<'a> {
         images * self.cut.shape().positions().min(1 << PACKED_CELLS)
     }
 
-    /// Marks the positions that win by a move to one of the `needed` parts. The first pass clears the `marks`.
+    /// Marks the positions that win by a move to one of the `needed` parts. The first pass clears
+    /// the `marks`.
     fn pull_from(&self, needed: &[Part], marks: &mut [PackedBlock], is_first: bool) -> Result<()> {
         let moves = self.moves_to(|top| needed.iter().any(|part| part.top() == top));
         let finished = |key| {
-            needed.iter().find_map(|part| part.block(key)).expect("a part has all its least keys")
+            needed
+                .iter()
+                .find_map(|part| part.block(key))
+                .expect("a part has all its canonical keys")
         };
         self.job.for_each_chunk(marks, TASK_KEYS, |first, blocks| {
             let keys = &self.keys[first..][..blocks.len()];
@@ -140,8 +146,8 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// Makes the moves within the part, and adds to the count of `losing` positions. `marks` is empty if no move
-    /// leaves the part.
+    /// Makes the moves within the part, and adds to the count of `losing` positions. `marks` is
+    /// empty if no move leaves the part.
     fn finish(
         &self,
         mut marks: &mut [PackedBlock],
@@ -159,7 +165,8 @@ impl<'a> Solver<'a> {
             }
             self.sources.pull(kernel, keys, slab, &moves, |key| part.block(key));
             staying.finish(kernel, slab.as_flattened_mut(), &[]);
-            // A small board is solved as if it had sixteen cells, the others of which no move takes.
+            // A small board is solved as if it had sixteen cells, the others of which no move
+            // takes.
             for spare in self.cut.shape().positions()..1 << PACKED_CELLS {
                 slab[0][spare as usize / 8] &= !(1 << (spare % 8));
             }
@@ -169,7 +176,8 @@ impl<'a> Solver<'a> {
             }
             losing.fetch_add(found, Relaxed);
         };
-        // Without marks, a task borrows a slab. Later tasks wait for its blocks, so it must not fail to get one.
+        // Without marks, a task borrows a slab. Later tasks wait for its blocks, so it must not
+        // fail to get one.
         let slab_keys = TASK_KEYS.min(self.keys.len());
         let threads = if marks.is_empty() { self.job.threads.min(self.keys.len()) } else { 0 };
         let mut arena = Arena::new((threads * slab_keys * PACKED_BYTES) as u64)?;
@@ -195,11 +203,13 @@ impl<'a> Solver<'a> {
 
     /// Gives the length of each key's frame.
     fn pack(&self, part: &Part, sink: &mut Sink<'_>) -> Result<Vec<u16>> {
-        let (all, keys) = (self.cut.keys(self.top), Vec::from_iter(self.cut.least_keys(self.top)));
+        let (all, keys) =
+            (self.cut.keys(self.top), Vec::from_iter(self.cut.canonical_keys(self.top)));
         let tasks: Vec<&[u64]> = keys.chunks(TASK_KEYS).collect();
         let mut lens = vec![0; (all.end - all.start) as usize];
         let idle = Mutex::new(Vec::new());
-        // A block that several keys share is packed once. Its frame takes less room than its copies would have.
+        // A block that several keys share is packed once. Its frame takes less room than its copies
+        // would have.
         let shared: HashMap<usize, OnceLock<Box<[u8]>>> =
             part.shared().into_iter().map(|at| (at, OnceLock::new())).collect();
         let pack = |task: usize| {

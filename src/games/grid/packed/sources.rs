@@ -1,10 +1,10 @@
 //! The moves that take pieces from the key, and so lead to another block.
 //!
-//! The key that such a move leaves is often not least, so its block is stored turned. Rather than
-//! turn each source, the solver turns the *question*: under the symmetry that makes the remaining
-//! key least, the move becomes another move, from an image of this key straight to a stored block.
-//! All the moves that need the same symmetry are made in that image, and their sum is turned back
-//! once.
+//! The key that such a move leaves is often not canonical, so its block is stored turned. Rather
+//! than turn each source, the solver turns the *question*: under the symmetry that makes the
+//! remaining key canonical, the move becomes another move, from an image of this key straight to a
+//! stored block. All the moves that need the same symmetry are made in that image, and their sum is
+//! turned back once.
 
 use std::array::from_fn;
 
@@ -30,14 +30,16 @@ pub(super) struct Sources<'a> {
 struct Reached<'a> {
     /// The number of the key, among those that are pulled together.
     key: u16,
-    /// The symmetry that makes the remaining key least, and the place of the set's image under it.
+    /// The symmetry that makes the remaining key canonical, and the place of the set's image under
+    /// it.
     symmetry: u8,
     place: u32,
     /// The slim block of that least key.
     source: &'a [u8],
 }
 
-/// A source is fetched from memory while the one this far before it is read. A block of 6×6 has about 20.
+/// A source is fetched from memory while the one this far before it is read. A block of 6×6 has
+/// about 20.
 const AHEAD: usize = 24;
 
 impl<'a> Sources<'a> {
@@ -64,7 +66,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Marks the positions of the `blocks` of some `keys` that win by one of the `selected` moves.
-    /// `finished` gives the bytes of the slim block of each least key that those lead to.
+    /// `finished` gives the bytes of the slim block of each canonical key that those lead to.
     pub(super) fn pull<'b>(
         &self,
         kernel: Kernel,
@@ -116,12 +118,13 @@ impl<'a> Sources<'a> {
         selected: &[usize],
         finished: impl Fn(u64) -> &'b [u8],
     ) -> Vec<Reached<'b>> {
-        let (mut reached, mut least_keys) = (Vec::new(), Vec::new());
+        let (mut reached, mut canonical_keys) = (Vec::new(), Vec::new());
         for (number, &key) in (0..).zip(keys) {
             let images = self.layout.keys.of(key);
             for (taken, places) in selected.iter().map(|&set| &self.taken[set]) {
                 if key & taken[0] == taken[0] {
-                    // The symmetry goes in the lowest digit, so a tie goes to the identity wherever it can.
+                    // The symmetry goes in the lowest digit, so a tie goes to the identity wherever
+                    // it can.
                     let left = |symmetry: usize| {
                         (images[symmetry] - taken[symmetry]) * SYMMETRIES as u64 + symmetry as u64
                     };
@@ -133,14 +136,14 @@ impl<'a> Sources<'a> {
                         place: places[symmetry] as u32,
                         source: &[],
                     });
-                    least_keys.push(least / SYMMETRIES as u64);
+                    canonical_keys.push(least / SYMMETRIES as u64);
                 }
             }
         }
         // In a loop of their own, the look-ups wait for memory side by side.
         reached
             .iter_mut()
-            .zip(least_keys)
+            .zip(canonical_keys)
             .for_each(|(reached, key)| reached.source = finished(key));
         reached
     }

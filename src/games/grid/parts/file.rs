@@ -1,8 +1,8 @@
 //! The files of a plan and of its parts.
 //!
-//! A part's payload is its frames, and then the length of each key's frame. Joining moves the frames
-//! to the joined file, and leaves the rest. The part stays readable, so at any moment a damaged one
-//! can be made again from those that it needs.
+//! A part's payload is its frames, and then the length of each key's frame. Joining moves the
+//! frames to the joined file, and leaves the rest. The part stays readable, so at any moment a
+//! damaged one can be made again from those that it needs.
 
 use std::path::Path;
 

@@ -138,15 +138,16 @@ impl PartFolder {
         })
     }
 
-    /// Frees the room of parts whose jobs were killed, at a cost that does not grow with the folder.
+    /// Frees the room of parts whose jobs were killed, at a cost that does not grow with the
+    /// folder.
     pub(crate) fn sweep(&self) {
         for entry in self.entries().take(MOST_SWEPT) {
             clear_if_abandoned(&self.path, &entry.file_name().to_string_lossy());
         }
     }
 
-    /// Removes the plan, the parts and then the folder. A file that is none of these stays, and what
-    /// cannot be removed does no harm. Gives whether it removed a part.
+    /// Removes the plan, the parts and then the folder. A file that is none of these stays, and
+    /// what cannot be removed does no harm. Gives whether it removed a part.
     pub(crate) fn clear(&self) -> bool {
         let mut removed = false;
         for entry in self.entries() {

@@ -26,9 +26,9 @@ use self::file::{JOINED, PartFile, PartHeader, PlanHeader};
 pub(crate) use self::folder::{PartFolder, PartId};
 use super::file::with_header;
 use super::packed::Cut;
+use super::packed::cache::{Part, PartCache};
 use super::packed::file::PackedHeader;
 use super::packed::index::{Indexer, index_len};
-use super::packed::shelf::{Part, Shelf};
 use super::packed::solve::Solver;
 use crate::error::{Error, ErrorKind, Reason, Remedy, Result};
 use crate::system::job::{Gauge, Job};
@@ -92,7 +92,7 @@ impl BoardInParts {
     pub(crate) fn solve(
         &self,
         top: u64,
-        shelf: &mut Shelf,
+        cache: &mut PartCache,
         job: &Job<'_>,
         gauge: &Gauge<'_>,
     ) -> Result<()> {
@@ -108,7 +108,7 @@ impl BoardInParts {
         let mut writer = Writer::create(&self.path(top))?;
         let (mut frames_len, mut crc) = (0, crc32fast::Hasher::new());
         let solved =
-            Solver::new(&self.cut, top, job, gauge).solve(shelf, &load, &mut |frames| {
+            Solver::new(&self.cut, top, job, gauge).solve(cache, &load, &mut |frames| {
                 frames_len += frames.len() as u64;
                 crc.update(frames);
                 writer.append(frames)

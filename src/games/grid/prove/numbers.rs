@@ -1,15 +1,16 @@
 //! The proof of a table of values or distances, which has a byte for each position.
 //!
-//! It takes one number after another, and checks of each position that is stored with no lower one whether
-//! it has this one, by its options:
+//! It takes one number after another, and checks of each position that is stored with no lower one
+//! whether it has this one, by its options:
 //!
-//! - It has the value v if no option has, since it has an option of each lower value. Under the misère rule a
-//!   position with no move is not of value 0.
+//! - It has the value v if no option has, since it has an option of each lower value. Under the
+//!   misère rule a position with no move is not of value 0.
 //! - It has the distance d, as a win, if an option is a loss at d − 1.
-//! - It has the distance d, as a loss or with no move at 0, if all its options have lower distances.
+//! - It has the distance d, as a loss or with no move at 0, if all its options have lower
+//!   distances.
 //!
-//! If all lower numbers are right, so is this one by induction over the positions. So the first that fails holds
-//! a wrong byte.
+//! If all lower numbers are right, so is this one by induction over the positions. So the first
+//! that fails holds a wrong byte.
 
 use super::rules::{
     Finding, Removal, SPAN_WORDS, Word, check_spans, compare, mark_ends, mark_span, moves,
@@ -26,8 +27,8 @@ use crate::system::stamps::find_stamped;
 /// The words of a task that picks bits out of the bytes.
 const WORDS_A_TASK: usize = 1 << 14;
 
-/// Checks `payload`, which has the positions whose pieces lie within `cells`, and reports its progress under
-/// `label`. A finding numbers them as it does.
+/// Checks `payload`, which has the positions whose pieces lie within `cells`, and reports its
+/// progress under `label`. A finding numbers them as it does.
 pub(in crate::games::grid) fn prove_numbers(
     payload: &[u8],
     game: &Game,
@@ -39,7 +40,8 @@ pub(in crate::games::grid) fn prove_numbers(
     let removals: Vec<_> = moves(game, cells).into_iter().map(Removal::new).collect();
     let (count, span_words) =
         (payload.len().div_ceil(64), SPAN_WORDS.min(payload.len().div_ceil(64)));
-    // The positions that are stored with this number, with the one before, and with this or a higher one.
+    // The positions that are stored with this number, with the one before, and with this or a
+    // higher one.
     let mut arenas = Arena::new(3 * 8 * count as u64)?;
     let (mut this, rest) = arenas.bytes().as_chunks_mut::<8>().0.split_at_mut(count);
     let (mut before, from_here) = rest.split_at_mut(count);
@@ -105,7 +107,8 @@ pub(in crate::games::grid) fn prove_numbers(
     Ok(Finding::Sound { losing })
 }
 
-/// Sets the bits of the first `bytes` that equal `number` in `this`, and takes those of the number `before` out of `from_here`.
+/// Sets the bits of the first `bytes` that equal `number` in `this`, and takes those of the number
+/// `before` out of `from_here`.
 fn pick(
     kernel: Kernel,
     bytes: &[u8],

@@ -72,19 +72,19 @@ impl<'a, P: Payload> PackedProof<'a, P> {
             .filter(move |top_cells| self.views.class_size((1 << (key_cells - top_cells)) - 1) == 1)
     }
 
-    /// Reads the whole index. It must list the least keys and no others, and their frames must fill
-    /// the payload up to the index with no gap and no overlap. Gives how many they are.
+    /// Reads the whole index. It must list the canonical keys and no others, and their frames must
+    /// fill the payload up to the index with no gap and no overlap. Gives how many they are.
     fn check_index(&self, gauge: &Gauge<'_>) -> Result<u64> {
         let (mut classes, mut end) = (0, 0);
         for record in 0..self.index.records {
             for Extent { key, start, len } in self.index.record(self.payload, record)? {
-                let is_least = key < key_count(self.shape) && self.views.is_least(key);
-                let cause = match (is_least, len) {
+                let is_canonical = key < key_count(self.shape) && self.views.is_canonical(key);
+                let cause = match (is_canonical, len) {
                     _ if start != end => "leaves a gap or an overlap before",
                     (true, 0) => "has no block for",
                     (false, 1..) => "has a needless block for",
                     _ => {
-                        (classes, end) = (classes + u64::from(is_least), end + u64::from(len));
+                        (classes, end) = (classes + u64::from(is_canonical), end + u64::from(len));
                         continue;
                     }
                 };
@@ -109,9 +109,9 @@ impl<'a, P: Payload> PackedProof<'a, P> {
         job: &Job<'_>,
     ) -> Result<Finding> {
         let len = key_count(self.shape) >> top_cells;
-        // The first key of a part is least exactly when any of its keys is.
+        // The first key of a part is canonical exactly when any of its keys is.
         let firsts =
-            || (0..1 << top_cells).map(|top| top * len).filter(|&it| self.views.is_least(it));
+            || (0..1 << top_cells).map(|top| top * len).filter(|&it| self.views.is_canonical(it));
         let positions =
             |first| self.views.class_size(first) * (self.shape.positions() >> top_cells);
         let steps = |first| OWN_WORK + self.moves_by_part(first, len).len() as u64 - 1;

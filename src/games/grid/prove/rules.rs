@@ -1,4 +1,5 @@
-//! The rules of the game, applied to the 64 positions of a word at once.
+//! The proof's own list of a game's moves, and the loops that make a move for the 64 positions of a
+//! word at once.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -52,8 +53,8 @@ pub(super) fn moves(game: &Game, cells: u64) -> Vec<u64> {
     all.into_iter().filter(|mask| mask & !cells == 0).map(numbered).collect()
 }
 
-/// The cells of every line whose length has a bit in `lengths`. Each two cells that lie in line are the ends
-/// of one, and a cell is a line by itself.
+/// The cells of every line whose length has a bit in `lengths`. Each two cells that lie in line are
+/// the ends of one, and a cell is a line by itself.
 fn lines(shape: Shape, lengths: u32, diagonals: bool) -> Vec<u64> {
     let (columns, mut masks) = (shape.columns(), Vec::new());
     for last in 0..shape.cells() {
@@ -103,14 +104,15 @@ impl Removal {
         }
     }
 
-    /// Whether the group from the word `first` on has those of the move's cells that choose a group within a span.
+    /// Whether the group from the word `first` on has those of the move's cells that choose a group
+    /// within a span.
     #[inline(always)]
     fn is_legal_in(&self, first: usize) -> bool {
         (self.word_cells - self.word_cells % GROUP_WORDS) & !first == 0
     }
 
-    /// Marks the positions of a group from which the move leads to a losing one. `after` starts as many words before the
-    /// group as the move takes away.
+    /// Marks the positions of a group from which the move leads to a losing one. `after` starts as
+    /// many words before the group as the move takes away.
     #[inline(always)]
     fn mark(&self, after: &[Word; GROUP_WORDS], marks: &mut [u64; GROUP_WORDS]) {
         for at in 0..GROUP_WORDS {
@@ -125,7 +127,8 @@ pub(super) type Made<'a> = (&'a Removal, &'a [Word]);
 /// Marks the positions of a span from which one of the moves leads to a losing one.
 #[inline(always)]
 pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
-    // The words before a span, or after a short one, are read as zeros from here. No position that has the move uses them.
+    // The words before a span, or after a short one, are read as zeros from here. No position that
+    // has the move uses them.
     let mut padded = [[0; 8]; 2 * GROUP_WORDS];
     let mut lone_group = [[0; GROUP_WORDS]];
     let (groups, short) = winning.as_chunks_mut::<GROUP_WORDS>();
@@ -158,7 +161,8 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
     short.iter_mut().zip(lone_group[0]).for_each(|(word, marks)| *word |= marks);
 }
 
-/// A whole span, after one group of zeros. A move may read those, but no position that has the move uses them.
+/// A whole span, after one group of zeros. A move may read those, but no position that has the move
+/// uses them.
 #[repr(align(64))]
 pub(super) struct Padded([Word; GROUP_WORDS + SPAN_WORDS]);
 
@@ -171,8 +175,8 @@ impl Padded {
         self.0.as_flattened_mut().last_chunk_mut().expect("it holds a span")
     }
 
-    /// Marks the positions of a span from which one of `removals` leads to a losing position of this one. Meanwhile the
-    /// 4 KiB from `later` on are fetched from memory.
+    /// Marks the positions of a span from which one of `removals` leads to a losing position of
+    /// this one. Meanwhile the 4 KiB from `later` on are fetched from memory.
     #[inline(always)]
     pub(super) fn mark(&self, removals: &[Removal], later: &[u8], winning: &mut [u64]) {
         for (first, group) in (0..).step_by(GROUP_WORDS).zip(winning.as_chunks_mut().0) {
@@ -189,7 +193,8 @@ impl Padded {
     }
 }
 
-/// Marks the positions of the `span` from which a move leads to one of the `targets`, which are all spans.
+/// Marks the positions of the `span` from which a move leads to one of the `targets`, which are all
+/// spans.
 #[inline(always)]
 pub(super) fn mark_span(removals: &[Removal], span: usize, targets: &[Word], winning: &mut [u64]) {
     let legal = removals.iter().filter(|removal| removal.span_cells & !(span as u64) == 0);

@@ -1,5 +1,5 @@
-//! The proof's own symmetries, and the moves as each of them shows them. It shares none of this with
-//! the solver, so that one mistake cannot both make a wrong table and pass it.
+//! The proof's own symmetries, and the moves as each of them shows them. It shares none of this
+//! with the solver, so that one mistake cannot both make a wrong table and pass it.
 
 use std::ops::Range;
 
@@ -73,8 +73,9 @@ pub(super) fn symmetries(shape: Shape) -> Vec<Permutation> {
     all
 }
 
-/// Swaps the cells `low < high` in every position of a span, of which `low` chooses a bit within a word. That trades the bit
-/// of each position that has `low` but not `high` with the bit of the one that has `high` but not `low`.
+/// Swaps the cells `low < high` in every position of a span, of which `low` chooses a bit within a
+/// word. That trades the bit of each position that has `low` but not `high` with the bit of the one
+/// that has `high` but not `low`.
 #[inline(always)]
 fn swap_cells(span: &mut [u64], low: usize, high: usize) {
     // The bits of a word whose positions have `cell`: 0b1010…, 0b1100…, and so on.
@@ -99,7 +100,8 @@ fn swap_cells(span: &mut [u64], low: usize, high: usize) {
     }
 }
 
-/// In each two stretches of `half` words, trades the `lower` bits of the first with those `distance` below them in the second.
+/// In each two stretches of `half` words, trades the `lower` bits of the first with those
+/// `distance` below them in the second.
 #[inline(always)]
 fn trade(span: &mut [u64], half: usize, lower: u64, distance: u32) {
     for words in span.chunks_exact_mut(2 * half) {
@@ -112,7 +114,8 @@ fn trade(span: &mut [u64], half: usize, lower: u64, distance: u32) {
     }
 }
 
-/// For each word of a span, the word that these `swaps` of cells bring there. None of the cells chooses a bit within a word.
+/// For each word of a span, the word that these `swaps` of cells bring there. None of the cells
+/// chooses a bit within a word.
 fn origins(swaps: &[(usize, usize)]) -> Vec<u16> {
     let swapped = |word: usize, &(low, high): &(usize, usize)| {
         let (low, high) = (low - WORD_CELLS, high - WORD_CELLS);
@@ -125,10 +128,11 @@ fn origins(swaps: &[(usize, usize)]) -> Vec<u16> {
 /// The game as one symmetry shows it, in packed numbers.
 struct View {
     symmetry: Permutation,
-    /// The image of each move. All views list the moves in the same order, in which those that take the same cells of the
-    /// key stand together.
+    /// The image of each move. All views list the moves in the same order, in which those that take
+    /// the same cells of the key stand together.
     removals: Vec<Removal>,
-    /// The way back to the plain view: swaps that put the cells within a word right, and then where each word comes from.
+    /// The way back to the plain view: swaps that put the cells within a word right, and then where
+    /// each word comes from.
     swaps: Vec<(usize, usize)>,
     origins: Vec<u16>,
 }
@@ -167,7 +171,7 @@ impl Views {
         self.0.iter().map(move |view| view.symmetry.apply(key << PACKED_CELLS) >> PACKED_CELLS)
     }
 
-    pub(super) fn is_least(&self, key: u64) -> bool {
+    pub(super) fn is_canonical(&self, key: u64) -> bool {
         self.keys(key).all(|image| image >= key)
     }
 
@@ -181,9 +185,10 @@ impl Views {
         &self.0[0].removals
     }
 
-    /// Marks the positions of the block of `key` from which one of some moves leads to a losing one. Each of `numbers` is
-    /// moves that take the same cells of the key. They are made in the first view in which `stored` has the key that they
-    /// leave. Gives whether every legal one was made.
+    /// Marks the positions of the block of `key` from which one of some moves leads to a losing
+    /// one. Each of `numbers` is moves that take the same cells of the key. They are made in the
+    /// first view in which `stored` has the key that they leave. Gives whether every legal one was
+    /// made.
     #[inline(always)]
     #[must_use]
     pub(super) fn mark(

@@ -1,70 +1,72 @@
-//! Hands a position on a grid to the library's [search of groups](crate::search::groups).
+//! Hands a position on a grid to the library's [search of components](crate::search::components).
 //!
-//! A group of a game of lines or of Node-Kayles goes to a [`Lattice`] if it fits 64 cells. Any other gets its pieces
-//! numbered, and its moves listed.
+//! A component of a game of lines or of Node-Kayles goes to a [`Bitboard`] if it fits 64 cells. Any
+//! other gets its pieces numbered, and its moves listed.
 
-mod lattice;
+mod bitboard;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::lattice::{Lattice, Takes};
+use self::bitboard::{Bitboard, Takes};
 use super::board::Cell;
-use super::field::{Field, Frame};
+use super::large_board::{Frame, LargeBoard};
 use super::ruleset::{Definition, Ruleset};
 use super::searched::Searched as Unlisted;
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::rules::{Rule, Rules};
-use crate::search::groups::{
+use crate::search::components::{
     MOST_PIECES, Moves, OfPieces, Plan, Planner, Set, Shortcuts, listed_searcher, searcher,
 };
 use crate::system::kernel::Kernel;
 use crate::system::sort::sort;
 
-/// A move at the rim of its group is tried as if it left so much more work, where 1024 is twice as much.
+/// A move at the rim of its component is tried as if it left so much more work, where 1024 is twice
+/// as much.
 const DELAY_AT_THE_RIM: i32 = 256;
 
 impl OfPieces for Ruleset {
-    fn pieces(&self, field: &Field, start: &Field) -> Option<Vec<usize>> {
-        (field.sides() == start.sides())
-            .then(|| field.pieces().map(|cell| field.index(cell)).collect())
+    fn pieces(&self, position: &LargeBoard, start: &LargeBoard) -> Option<Vec<usize>> {
+        (position.sides() == start.sides())
+            .then(|| position.pieces().map(|cell| position.index(cell)).collect())
     }
 }
 
-/// What plans the search from `start`. That ends at the groups that `tables` hold, which must be of the same game.
+/// What plans the search from `start`. That ends at the components that `tables` hold, which must
+/// be of the same game.
 pub(crate) fn planner(
     ruleset: &Ruleset,
     rule: Rule,
-    start: &Field,
+    start: &LargeBoard,
     tables: Vec<Table>,
     shortcuts: Shortcuts,
     kernel: Kernel,
 ) -> Result<Planner> {
-    let (mut groups, shortcuts) = (start.groups(ruleset), shortcuts.under(rule));
+    let (mut components, shortcuts) = (start.components(ruleset), shortcuts.under(rule));
     if rule == Rule::Misere || !shortcuts.splits {
-        // Values do not add, so all groups are searched as one.
-        let mut all = groups.concat();
+        // Values do not add, so all components are searched as one.
+        let mut all = components.concat();
         sort(&mut all);
-        groups = vec![all];
+        components = vec![all];
     }
-    if let Some(large) = groups.iter().find(|group| group.len() > MOST_PIECES) {
+    if let Some(large) = components.iter().find(|component| component.len() > MOST_PIECES) {
         let what = if rule == Rule::Misere {
             "this position".into()
         } else {
-            format!("the group at {}", large[0])
+            format!("the component at {}", large[0])
         };
         return Err(Error::input(format!("{what} has {} pieces that moves can take", large.len()))
             .advise(format!(
-                "a search takes at most {MOST_PIECES} in a group, or under the misère rule in all"
+                "a search takes at most {MOST_PIECES} in a component, or under the misère rule in all"
             )));
     }
     let (ruleset, start, tables) = (ruleset.clone(), start.clone(), Arc::<[Table]>::from(tables));
     Ok(Arc::new(move || {
-        // The lattice of each width, once there is one.
-        let (mut plan, mut lattices) = (Plan::default(), [None; 9]);
-        for (set, cells) in groups.iter().enumerate() {
+        // The bitboard of each width, once there is one.
+        let (mut plan, mut bitboards) = (Plan::default(), [None; 9]);
+        for (set, cells) in components.iter().enumerate() {
             let frame = Frame::around(cells);
             let (width, is_on_side) =
                 (frame.rows.min(frame.columns).max(1), frame.columns > frame.rows);
@@ -85,10 +87,10 @@ pub(crate) fn planner(
                 plan.searchers.len() - 1
             };
             let index = match takes {
-                Some(takes) => *lattices[width as usize].get_or_insert_with(|| {
-                    let lattice =
-                        Lattice::new(takes, width, Arc::clone(&tables), shortcuts, kernel);
-                    add(searcher(lattice, rule, shortcuts))
+                Some(takes) => *bitboards[width as usize].get_or_insert_with(|| {
+                    let bitboard =
+                        Bitboard::new(takes, width, Arc::clone(&tables), shortcuts, kernel);
+                    add(searcher(bitboard, rule, shortcuts))
                 }),
                 None => {
                     add(listed_searcher(listed(&ruleset, &start, cells), rule, shortcuts, kernel))
@@ -101,7 +103,7 @@ pub(crate) fn planner(
     }))
 }
 
-/// What a move takes, if a lattice can play it.
+/// What a move takes, if a bitboard can play it.
 fn takes(ruleset: &Ruleset) -> Option<Takes> {
     match ruleset.definition() {
         Definition::Lines { diagonals: false, .. } => {
@@ -114,13 +116,13 @@ fn takes(ruleset: &Ruleset) -> Option<Takes> {
 }
 
 /// The moves among `cells`, which are numbered in their order.
-fn listed(ruleset: &Ruleset, start: &Field, cells: &[Cell]) -> Moves {
-    let (field, frame) = (start.only(cells), Frame::around(cells));
+fn listed(ruleset: &Ruleset, start: &LargeBoard, cells: &[Cell]) -> Moves {
+    let (position, frame) = (start.only(cells), Frame::around(cells));
     let number = |cell: Cell| cells.binary_search(&cell).ok();
-    let moves = ruleset.moves(&field).map(|taken| {
+    let moves = ruleset.moves(&position).map(|taken| {
         [
             Set::from_iter(taken.cells().filter_map(number)),
-            ruleset.emptied(&field, taken).into_iter().filter_map(number).collect(),
+            ruleset.emptied(&position, taken).into_iter().filter_map(number).collect(),
         ]
     });
     let image = |symmetry: u32| {

@@ -1,4 +1,5 @@
-//! The search against brute force and against the tables. A wrong shortcut gives plausible values, so each is tried alone.
+//! The search against brute force and against the tables. A wrong shortcut gives plausible values,
+//! so each is tried alone.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
@@ -6,7 +7,7 @@ use std::num::NonZeroUsize;
 use super::*;
 use crate::games::grid::{Board, Game};
 use crate::oracle::{Measure, Oracle, Outcome};
-use crate::search::groups::Searched;
+use crate::search::components::Searched;
 use crate::system::job::Job;
 
 const GAMES: [&str; 9] = [
@@ -81,7 +82,7 @@ impl Brute {
     }
 }
 
-fn field(set: u128, (rows, columns): (i32, i32)) -> Field {
+fn position(set: u128, (rows, columns): (i32, i32)) -> LargeBoard {
     let row = |row| {
         String::from_iter(
             (0..columns)
@@ -91,7 +92,8 @@ fn field(set: u128, (rows, columns): (i32, i32)) -> Field {
     Vec::from_iter((0..rows).map(row)).join("/").parse().unwrap()
 }
 
-/// About so many pieces that mostly hang together. Every third position is its own image under a half turn or a mirror.
+/// About so many pieces that mostly hang together. Every third position is its own image under a
+/// half turn or a mirror.
 fn drawn(random: &mut fastrand::Rng, (rows, columns): (i32, i32), pieces: u32) -> u128 {
     let (mut set, mut at, symmetry) =
         (0u128, (random.i32(0..rows), random.i32(0..columns)), random.u32(0..9));
@@ -115,7 +117,7 @@ fn drawn(random: &mut fastrand::Rng, (rows, columns): (i32, i32), pieces: u32) -
 fn search(
     game: &str,
     rule: Rule,
-    start: &Field,
+    start: &LargeBoard,
     tables: &[Table],
     shortcuts: Shortcuts,
     job: &Job<'_>,
@@ -149,7 +151,7 @@ fn compare(seed: u64, count: usize, pieces: u32, shortcuts: Shortcuts, job: &Job
             let mut brute = Brute::new(game, rule, sides);
             for _ in 0..count {
                 let set = drawn(&mut random, sides, pieces);
-                let (start, value) = (field(set, sides), brute.value(set));
+                let (start, value) = (position(set, sides), brute.value(set));
                 let (search, context) = (
                     search(game, rule, &start, &[], shortcuts, job),
                     format!("{game}, {rule}, {start}, {shortcuts:?}, {job:?}"),
@@ -174,7 +176,7 @@ fn each_reduction_and_shortcut_alone_agrees_with_brute_force() {
     let alone = [
         none,
         Shortcuts { splits: true, ..none },
-        // Groups are equal only once they are split off and shifted.
+        // Components are equal only once they are split off and shifted.
         Shortcuts { cancels: true, splits: true, shifts: true, ..none },
         Shortcuts { counts_stars: true, ..none },
         Shortcuts { drops_idle: true, ..none },
@@ -204,9 +206,9 @@ fn any_number_of_threads_agree_in_a_table_that_is_overwritten_all_the_time() {
     }
 }
 
-/// Only a group in a large square is laid on its side, so these are thin and reach across one.
+/// Only a component in a large square is laid on its side, so these are thin and reach across one.
 #[test]
-fn a_group_that_is_laid_on_its_side_keeps_its_value() {
+fn a_component_that_is_laid_on_its_side_keeps_its_value() {
     let (mut random, job) = (fastrand::Rng::with_seed(7), Job::alone());
     for (game, side) in
         ["cram", "node-kayles"].into_iter().flat_map(|game| [6, 7, 8].map(|side| (game, side)))
@@ -217,7 +219,7 @@ fn a_group_that_is_laid_on_its_side_keeps_its_value() {
             let cross: u128 = (0..side)
                 .fold(0, |set, at| set | 1 << (row * side + at) | 1 << (at * side + column));
             let set = (0..6).fold(cross, |set, _| set | 1 << random.i32(0..side * side));
-            let start = field(set, (side, side));
+            let start = position(set, (side, side));
             let search = search(
                 game,
                 Rule::Normal,

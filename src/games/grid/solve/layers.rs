@@ -1,4 +1,5 @@
-//! Values and distances, found in bits: a pass for each *layer*, which is the positions that have one number.
+//! Values and distances, found in bits: a pass for each *layer*, which is the positions that have
+//! one number.
 //!
 //! A position is *open* until its layer is found.
 //!
@@ -8,9 +9,9 @@
 //! | a distance at which the player to move loses, and distance 0 | have no move to an open one |
 //! | any other distance | have a move into the layer before |
 //!
-//! The numbers are kept as a plane of bits for each digit of their Gray code. From one number to the next
-//! only one digit changes, so a pass flips the open positions in one plane. A block with no open position
-//! is *settled*, and later passes skip it.
+//! The numbers are kept as a plane of bits for each digit of their Gray code. From one number to
+//! the next only one digit changes, so a pass flips the open positions in one plane. A block with
+//! no open position is *settled*, and later passes skip it.
 
 use std::cell::LazyCell;
 use std::sync::Mutex;
@@ -31,7 +32,8 @@ use crate::system::job::{Job, locked};
 const MOST_PLANES: u64 = 6;
 /// The blocks of a task that only streams through them.
 const BLOCKS_A_TASK: usize = 2048;
-/// The positions that are turned into bytes at once, which stay in the cache until they are written.
+/// The positions that are turned into bytes at once, which stay in the cache until they are
+/// written.
 const PIECE: usize = 1 << 18;
 
 /// For each byte, its bits as the lowest of eight bytes.
@@ -77,7 +79,8 @@ impl Layers {
         label: &str,
         job: &Job<'_>,
     ) -> Result<Self> {
-        // A game of under eleven cells gets more, which no move takes, and so is solved in many copies.
+        // A game of under eleven cells gets more, which no move takes, and so is solved in many
+        // copies.
         let (positions, moves) =
             (1u64 << moves.cells, &Moves { cells: moves.cells.max(BLOCK_CELLS), ..moves.clone() });
         let (all, len) = (1u64 << moves.cells, 1 << (moves.cells - BYTE_CELLS));
@@ -93,8 +96,8 @@ impl Layers {
         while done < all {
             let report = || job.advance(label, done / (all / positions), positions, "positions");
             let is_losing = measure.outcome(number, rule) == Outcome::Losing;
-            // Either way, `layer` ends with the layer's positions among the open ones, and in a losing
-            // layer with no others.
+            // Either way, `layer` ends with the layer's positions among the open ones, and in a
+            // losing layer with no others.
             if measure == Measure::Value {
                 let (ends, open) =
                     (moves.seed(if number == 0 { rule } else { Rule::Normal }), open.as_ref());
@@ -196,7 +199,8 @@ impl Layers {
     }
 }
 
-/// Closes the open positions of `layer`, flips those that stay open in `plane`, and gives how many it closed.
+/// Closes the open positions of `layer`, flips those that stay open in `plane`, and gives how many
+/// it closed.
 fn close(
     layer: &[u8],
     open: &mut [u8],
@@ -248,8 +252,8 @@ fn words_mut(blocks: &mut [u8]) -> &mut [[u64; WORDS]] {
 
 /// Finds the positions that have a move into a given set.
 ///
-/// That needs no recurrence. Let every move also take one more cell, above all others. Then it leaves its
-/// slab, for the half of the table that lacks that cell, and that half is the given set.
+/// That needs no recurrence. Let every move also take one more cell, above all others. Then it
+/// leaves its slab, for the half of the table that lacks that cell, and that half is the given set.
 struct Reach {
     leaving: Leaving,
     slab_bytes: usize,
@@ -268,8 +272,8 @@ impl Reach {
         }
     }
 
-    /// Makes `marks` the positions that have a move into `set`, but none in the blocks that are `settled`.
-    /// `finished` gets each slab with its offset.
+    /// Makes `marks` the positions that have a move into `set`, but none in the blocks that are
+    /// `settled`. `finished` gets each slab with its offset.
     fn mark(
         &self,
         marks: &mut [u8],

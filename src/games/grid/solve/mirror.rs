@@ -1,8 +1,9 @@
 //! Spares the solver the positions whose mirror images it has solved already.
 //!
-//! Where reversing every row takes moves to moves, a position and its image have the same outcome. The
-//! positions that differ only in their lowest sixteen cells are a *plate*. If the images of a plate lie in
-//! a finished slab, they are gathered and [turned](super::turn), which is several times cheaper than solving.
+//! Where reversing every row takes moves to moves, a position and its image have the same outcome.
+//! The positions that differ only in their lowest sixteen cells are a *plate*. If the images of a
+//! plate lie in a finished slab, they are gathered and [turned](super::turn), which is several
+//! times cheaper than solving.
 
 use std::array::from_fn;
 
@@ -32,8 +33,8 @@ fn image(cells: u64, width: u32) -> u64 {
 }
 
 impl Mirror {
-    /// The moves tell the width themselves, so whatever the ruleset, a mirror that is found is a true one.
-    /// There is none unless the images of a plate are whole lines of one slab.
+    /// The moves tell the width themselves, so whatever the ruleset, a mirror that is found is a
+    /// true one. There is none unless the images of a plate are whole lines of one slab.
     pub(super) fn of(moves: &Moves, slab_cells: u32) -> Option<Self> {
         let plate = (1 << TURNED_CELLS) - 1;
         let width = (2..=TURNED_CELLS).find(|&width| {
@@ -45,7 +46,8 @@ impl Mirror {
                     .iter()
                     .all(|&it| moves.masks.binary_search(&image(it, width)).is_ok())
         })?;
-        // The cells in which the images differ. The first are those of a line, since no row is wider than a plate.
+        // The cells in which the images differ. The first are those of a line, since no row is
+        // wider than a plate.
         let cells =
             Vec::from_iter((0..slab_cells).filter(|cell| image(plate, width) >> cell & 1 == 1));
         let starts = from_fn(|line| {
@@ -56,8 +58,9 @@ impl Mirror {
         Some(Self { width, slab_cells, starts, turn })
     }
 
-    /// Fills in the plates of `slab`, which has this index, whose images are in a slab that is `finished`.
-    /// Their blocks become `settled`. It waits for no slab, so it never holds a thread up.
+    /// Fills in the plates of `slab`, which has this index, whose images are in a slab that is
+    /// `finished`. Their blocks become `settled`. It waits for no slab, so it never holds a thread
+    /// up.
     pub(super) fn reflect<'a>(
         &self,
         kernel: Kernel,

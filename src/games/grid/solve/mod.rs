@@ -28,9 +28,11 @@
 //! A *block* is the positions that differ only in their lowest cells, and a *slab* is a run of
 //! blocks that one thread solves. The thread first gathers what the finished slabs say, in long
 //! streams that the prefetcher can follow. The rest of its work touches only its own slab, which
-//! stays in the cache. Up to half of a board needs neither step, since [`mirror`] copies it from the rest.
+//! stays in the cache. Up to half of a board needs neither step, since [`mirror`] copies it from
+//! the rest.
 //!
-//! [`layers`] finds values and distances by the same steps, with a pass over the bits for each number.
+//! [`layers`] finds values and distances by the same steps, with a pass over the bits for each
+//! number.
 
 pub(super) mod count;
 mod finish;
@@ -92,8 +94,8 @@ pub(super) struct Moves {
     masks: Vec<u64>,
 }
 
-/// Sets the bits of the seed's positions in some whole blocks, given the number of their first. It must
-/// have every symmetry that the moves have.
+/// Sets the bits of the seed's positions in some whole blocks, given the number of their first. It
+/// must have every symmetry that the moves have.
 pub(super) type Seed<'a> = dyn Fn(u64, &mut [u8]) + Sync + 'a;
 
 impl Moves {
@@ -107,8 +109,8 @@ impl Moves {
         Self { cells, masks }
     }
 
-    /// The moves on the occupied cells of `board` alone, numbered in reading order. They reach every
-    /// position that can follow `board`, under the number that [`Moves::renumber`] gives.
+    /// The moves on the occupied cells of `board` alone, numbered in reading order. They reach
+    /// every position that can follow `board`, under the number that [`Moves::renumber`] gives.
     pub(super) fn among(game: &Game, board: Board) -> Self {
         let pieces = board.number();
         Self::new(pieces.count_ones(), game.masks(board).map(|mask| Self::renumber(mask, pieces)))
@@ -116,8 +118,8 @@ impl Moves {
 
     /// The [`Seed`] for `rule`.
     pub(super) fn seed(&self, rule: Rule) -> impl Fn(u64, &mut [u8]) + Sync + use<> {
-        // A move with no cell within a block is legal in all of its positions, or in none. The other
-        // moves are gathered by their cells above the block.
+        // A move with no cell within a block is legal in all of its positions, or in none. The
+        // other moves are gathered by their cells above the block.
         let (mut above, mut movable) = (Vec::new(), BTreeMap::<u64, Block>::new());
         for &mask in self.masks.iter().filter(|_| rule == Rule::Misere) {
             match (mask >> BLOCK_CELLS, mask % (1 << BLOCK_CELLS)) {

@@ -1,8 +1,8 @@
 //! The two steps that solve a slab: the moves that leave it, and then the moves within it.
 //!
 //! A slab starts as the seed. Until one of its blocks is finished, that block holds the positions
-//! known to be winning; afterwards it holds the losing ones. Both steps pass over the blocks that they are
-//! told are `settled`, which is a flag for each of the slab's first blocks, or for none.
+//! known to be winning; afterwards it holds the losing ones. Both steps pass over the blocks that
+//! they are told are `settled`, which is a flag for each of the slab's first blocks, or for none.
 
 use super::finish::{BATCH_BLOCKS, Batch, Schedule};
 use super::pull::{HEADS, MOST_MIDDLE_CELLS, Sums, Sweep};
@@ -27,7 +27,7 @@ pub(in crate::games::grid) type Source<F> = (usize, F);
 
 /// A finished slab, in whichever form it is kept.
 pub(in crate::games::grid) trait Finished: Copy {
-    /// It stands in for a slab that no move reads.
+    /// A placeholder for a slab that no move reads.
     const NONE: Self;
 
     /// ORs the block with this index into `sum`.

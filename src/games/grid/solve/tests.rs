@@ -51,7 +51,8 @@ fn any_slab_size_kernel_and_thread_count_agrees_with_brute_force() {
     }
 }
 
-/// Random moves and their images give every width, and few positions that are alike for another reason.
+/// Random moves and their images give every width, and few positions that are alike for another
+/// reason.
 #[test]
 fn a_mirror_copies_the_true_outcomes_in_rows_of_any_width() {
     let mut rng = Rng::with_seed(4);

@@ -162,8 +162,9 @@ fn exchange_pair<V: Vector, const LOW: usize>(first: &mut Line, second: &mut Lin
     }
 }
 
-/// The vector at the byte `at` of one of a `pair` of lines after their exchange. `HIGH` tells which. The bits whose
-/// low bit is that too stay, and the others come from the other line, where their low bit is the opposite.
+/// The vector at the byte `at` of one of a `pair` of lines after their exchange. `HIGH` tells
+/// which. The bits whose low bit is that too stay, and the others come from the other line, where
+/// their low bit is the opposite.
 #[inline(always)]
 fn exchanged<V: Vector, const LOW: usize, const HIGH: usize>(pair: &[Line; 2], at: usize) -> V {
     if LOW >= IN_LANE {

@@ -98,8 +98,9 @@ impl Solver {
         }
     }
 
-    /// Makes `table`, which is whole blocks, the losing positions. A block that is `settled` stays as `seed`
-    /// leaves it. `finished` gets each slab with its offset, in any order and on any thread.
+    /// Makes `table`, which is whole blocks, the losing positions. A block that is `settled` stays
+    /// as `seed` leaves it. `finished` gets each slab with its offset, in any order and on any
+    /// thread.
     pub(super) fn run<'a>(
         &self,
         table: &'a mut [u8],
@@ -109,7 +110,8 @@ impl Solver {
         finished: impl Fn(usize, &'a [u8]) -> Result<()> + Sync,
     ) -> Result<()> {
         let Self { cells, slab_cells, ref leaving, ref staying, ref mirror } = *self;
-        // A task takes its slab out of `unsolved`, and shares it through `solved` when it is finished.
+        // A task takes its slab out of `unsolved`, and shares it through `solved` when it is
+        // finished.
         let slabs = table.chunks_mut(1 << (slab_cells - BYTE_CELLS));
         let unsolved: Vec<Mutex<&mut [u8]>> = slabs.map(Mutex::new).collect();
         let solved: Vec<OnceLock<&[u8]>> = unsolved.iter().map(|_| OnceLock::new()).collect();

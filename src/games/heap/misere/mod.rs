@@ -1,6 +1,7 @@
 //! Games on heaps under the misère rule, where whoever cannot move has won.
 //!
-//! Grundy values do not decide such a game, but its [`Quotient`] does. `docs/algorithms.md` works one through.
+//! Grundy values do not decide such a game, but its [`Quotient`] does. `docs/algorithms.md` works
+//! one through.
 
 mod monoid;
 mod quotient;

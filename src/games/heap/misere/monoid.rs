@@ -1,7 +1,8 @@
-//! A quotient, or a guess at one: a finite commutative monoid, its losing elements, and an element for each heap.
+//! A quotient, or a guess at one: a finite commutative monoid, its losing elements, and an element
+//! for each heap.
 //!
-//! Positions are ordered by their count of the largest heap, then of the next, and so on, so every move
-//! leads to an earlier one. Elements are numbered in the order of their *least* positions.
+//! Positions are ordered by their count of the largest heap, then of the next, and so on, so every
+//! move leads to an earlier one. Elements are numbered in the order of their *least* positions.
 
 use std::collections::BTreeMap;
 
@@ -60,7 +61,8 @@ impl Monoid {
     }
 }
 
-/// The elements that some heaps generate within a larger monoid, in the order of their least positions.
+/// The elements that some heaps generate within a larger monoid, in the order of their least
+/// positions.
 pub(super) struct Listing {
     /// Each as the larger monoid numbers it.
     pub(super) elements: Vec<u32>,
@@ -71,8 +73,8 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    /// `heaps` has their elements, which are below `size`. It stops once `goes_on`, which hears of each new
-    /// element, says no.
+    /// `heaps` has their elements, which are below `size`. It stops once `goes_on`, which hears of
+    /// each new element, says no.
     #[inline(always)]
     pub(super) fn new(
         size: usize,
@@ -103,8 +105,8 @@ impl Listing {
         listing
     }
 
-    /// Merges the elements that no third tells apart by the outcome of its products with them. `losing` is by
-    /// place. It gives `None` if more than `most` elements stay.
+    /// Merges the elements that no third tells apart by the outcome of its products with them.
+    /// `losing` is by place. It gives `None` if more than `most` elements stay.
     #[inline(always)]
     pub(super) fn reduced(
         &self,
@@ -119,7 +121,8 @@ impl Listing {
         generators.dedup();
         let mut classes = Vec::from_iter(losing.iter().map(|&it| u32::from(it)));
         let mut count = 1 + usize::from(losing.contains(&true));
-        // The heaps commute, so classes that one of them respects still do so once another has split them.
+        // The heaps commute, so classes that one of them respects still do so once another has
+        // split them.
         for &heap in &generators {
             let targets = Vec::from_iter(self.elements.iter().map(|&element| after(heap, element)));
             loop {
@@ -158,7 +161,8 @@ impl Listing {
     }
 }
 
-/// The position at `place` of a list in which each is a heap and the place of the rest, and the first is empty.
+/// The position at `place` of a list in which each is a heap and the place of the rest, and the
+/// first is empty.
 pub(super) fn position(list: &[(u32, u32)], mut place: usize) -> Counts {
     let mut counts = Counts::new();
     while place > 0 {
@@ -168,11 +172,12 @@ pub(super) fn position(list: &[(u32, u32)], mut place: usize) -> Counts {
     counts
 }
 
-/// Splits each of `count` classes by the classes of its members' `targets`. Gives the new classes, numbered
-/// as they first occur, and their count.
+/// Splits each of `count` classes by the classes of its members' `targets`. Gives the new classes,
+/// numbered as they first occur, and their count.
 fn split(classes: &[u32], targets: &[u32], count: usize) -> (Vec<u32>, usize) {
     const NONE: u32 = u32::MAX;
-    // The new classes of an old one form a chain. Each has its targets' class, and the next in the chain.
+    // The new classes of an old one form a chain. Each has its targets' class, and the next in the
+    // chain.
     let (mut chains, mut made) = (vec![NONE; count], Vec::<(u32, u32)>::new());
     let renamed = |(&class, &target): (&u32, &u32)| {
         let (target, chain) = (classes[target as usize], &mut chains[class as usize]);

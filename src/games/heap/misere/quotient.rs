@@ -10,7 +10,7 @@ use super::monoid::{Element, Monoid};
 use super::solve::{Bounds, Solver};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::heap::code::Code;
-use crate::games::heap::name::Name;
+use crate::games::heap::file_name::Name;
 use crate::games::heap::period::Period;
 use crate::games::heap::prove::{Claimed, prove_quotient};
 use crate::games::heap::solve::MAX_UP_TO;
@@ -21,7 +21,8 @@ use crate::system::job::Job;
 use crate::table::{Reader, Subject, Writer};
 use crate::text::grouped;
 
-/// The name of a quotient's file, which is that of the game's longest sequence with a word before it.
+/// The name of a quotient's file, which is that of the game's longest sequence with a word before
+/// it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct QuotientName(pub(crate) Name);
 
@@ -58,11 +59,12 @@ impl Subject for Header {
     const KIND: u32 = 13;
 }
 
-/// The misère quotient of a game's heaps up to some size: a finite commutative monoid, some of whose *elements*
-/// are losing, and an element for each heap. A position is losing when the product of its heaps' elements is.
+/// The misère quotient of a game's heaps up to some size: a finite commutative monoid, some of
+/// whose *elements* are losing, and an element for each heap. A position is losing when the product
+/// of its heaps' elements is.
 ///
-/// Elements are numbered from 0, which is the identity. Clones are cheap, and threads can share it. A
-/// [`Solution`](crate::games::heap::Solution) plays by it.
+/// Elements are numbered from 0, which is the identity. Clones are cheap, and threads can share it.
+/// A [`Solution`](crate::games::heap::Solution) plays by it.
 ///
 /// ```
 /// use nimtab::heap::Quotient;
@@ -82,12 +84,14 @@ pub struct Quotient {
 }
 
 impl Quotient {
-    /// Finds the quotient of the heaps 0 to `up_to`, or until a period is proved, and writes nothing.
+    /// Finds the quotient of the heaps 0 to `up_to`, or until a period is proved, and writes
+    /// nothing.
     ///
     /// # Errors
     ///
-    /// [`GaveUp`](crate::Reason::GaveUp) if some heap takes more than the job's [effort](Job::effort), as it does if the
-    /// quotient is infinite. [`Input`](ErrorKind::Input) for a [subtraction game](Code::is_subtraction).
+    /// [`GaveUp`](crate::Reason::GaveUp) if some heap takes more than the job's
+    /// [effort](Job::effort), as it does if the quotient is infinite. [`Input`](ErrorKind::Input)
+    /// for a [subtraction game](Code::is_subtraction).
     pub fn solve(code: &Code, up_to: u32, job: &Job<'_>) -> Result<Self> {
         let quotient = Self::solve_within(code, up_to, Bounds::of(job), job)?;
         if quotient.up_to() < up_to { Err(quotient.gave_up()) } else { Ok(quotient) }
@@ -233,7 +237,7 @@ impl Quotient {
         &self.reader
     }
 
-    /// The rules of its game.
+    /// The rules of the game that it decides.
     pub fn code(&self) -> &Code {
         &self.name.code
     }
@@ -253,12 +257,12 @@ impl Quotient {
         heap <= self.up_to().into() || self.period.is_some()
     }
 
-    /// How many elements it has.
+    /// The number of its elements.
     pub fn order(&self) -> usize {
         self.monoid.order()
     }
 
-    /// How many of them are losing.
+    /// The number of its elements that are losing.
     pub fn losing_elements(&self) -> usize {
         self.monoid.losing.iter().filter(|&&is_losing| is_losing).count()
     }
@@ -278,7 +282,8 @@ impl Quotient {
         })
     }
 
-    /// Whether the positions of this element are losing. A number that is no element is not.
+    /// Whether the positions that have this element are losing. It is `false` for a number that is
+    /// no element.
     pub fn is_losing(&self, element: u16) -> bool {
         self.monoid.losing.get(usize::from(element)) == Some(&true)
     }
@@ -303,7 +308,8 @@ impl Quotient {
         orders
             .iter_mut()
             .for_each(|(heap, order)| *order = self.monoid.restricted(*heap as usize).order());
-        // An element may be new in the whole quotient, and yet like an old one among the heaps so far.
+        // An element may be new in the whole quotient, and yet like an old one among the heaps so
+        // far.
         orders.dedup_by_key(|&mut (_, order)| order);
         Ok(orders.split_off(1))
     }
@@ -341,8 +347,9 @@ impl Quotient {
         Ok(Monoid { heaps, ..Monoid::clone(&self.monoid) })
     }
 
-    /// Checks every checksum, and then by code that shares no walk with the solver: that it is a commutative
-    /// monoid, that it is reduced, that it decides every sum of its heaps rightly, and its period.
+    /// Checks every checksum, and then by code that shares no walk with the solver: that it is a
+    /// commutative monoid, that it is reduced, that it decides every sum of its heaps rightly, and
+    /// its period.
     ///
     /// # Errors
     ///

@@ -1,8 +1,9 @@
 //! Makes a better guess at a quotient, by counting some heaps apart from the monoid.
 //!
-//! The product of the monoid with a *counter* for each of those heaps tells more positions apart. Each of its
-//! elements is decided as its least position is, by the elements of that position's options. That keeps right
-//! all positions before the first wrong one, and mends that one if it has become the least of its element.
+//! The product of the monoid with a *counter* for each of those heaps tells more positions apart.
+//! Each of its elements is decided as its least position is, by the elements of that position's
+//! options. That keeps right all positions before the first wrong one, and mends that one if it has
+//! become the least of its element.
 
 use super::monoid::{Counts, Element, Listing, Monoid};
 use crate::games::heap::code::Code;
@@ -22,8 +23,9 @@ pub(super) struct Counter {
 }
 
 impl Counter {
-    /// One that tells `count` from every smaller count. Nearly all heaps come to have the period 2, and a count
-    /// that keeps rising is the sign of another. One that is too long does no harm, since reducing shortens it.
+    /// One that tells `count` from every smaller count. Nearly all heaps come to have the period 2,
+    /// and a count that keeps rising is the sign of another. One that is too long does no harm,
+    /// since reducing shortens it.
     pub(super) fn new(heap: usize, count: usize) -> Self {
         let (index, period) = match count {
             ..6 => (count + 1, 2),
@@ -42,8 +44,8 @@ impl Counter {
     }
 }
 
-/// The reduced product of `monoid` and `counters`, if it gives the `wrong` position the other outcome and has at
-/// `most` so many elements. It adds to `work`.
+/// The reduced product of `monoid` and `counters`, if it gives the `wrong` position the other
+/// outcome and has at `most` so many elements. It adds to `work`.
 pub(super) fn refine(
     monoid: &Monoid,
     code: &Code,
@@ -92,7 +94,8 @@ pub(super) fn refine(
     let mut is_hopeless = is_still_wrong(0, false);
     let listing = Listing::new(states << shift, &heaps, times, |listing| {
         let (mut place, mut larger, mut last, mut is_won) = (losing.len(), 0, 0, false);
-        // Takes the heaps off the least position from the largest down, and moves in each different one.
+        // Takes the heaps off the least position from the largest down, and moves in each different
+        // one.
         while place > 0 && !is_won {
             let (heap, rest) = (listing.least[place].0 as usize, listing.least[place].1 as usize);
             if heap != last {

@@ -1,7 +1,7 @@
 //! Decides positions past the end of a quotient, by the library's [search](crate::search).
 //!
-//! The quotient decides a position only once *every* heap is within it. Until then the real heaps are kept, since
-//! two sums that it cannot tell apart may differ beside a larger heap.
+//! The quotient decides a position only once *every* heap is within it. Until then the real heaps
+//! are kept, since two sums that it cannot tell apart may differ beside a larger heap.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Reason, Result};
 use crate::games::heap::table::Table;
 use crate::oracle::Outcome;
 use crate::rules::Rule;
-use crate::search::{Bounds, Graph, Memo, Meter, Options, Part, with_shared};
+use crate::search::{Bounds, Component, Graph, Memo, Meter, Options, with_shared};
 use crate::system::job::Job;
 use crate::text::grouped;
 
@@ -31,7 +31,8 @@ impl Search {
         Self { bounds: Bounds::of(job), memo: Mutex::default() }
     }
 
-    /// Runs `ask` with what tells the outcome of a position. Those are `heaps`, or what play leaves of them.
+    /// Runs `ask` with what tells the outcome of a position. Those are `heaps`, or what play leaves
+    /// of them.
     pub(in crate::games::heap) fn run<T>(
         &self,
         quotient: &Quotient,
@@ -55,7 +56,7 @@ impl Search {
                 *memo = Memo::default();
             }
             ask(&mut |heaps| {
-                let sum = Vec::from_iter(heaps.iter().map(|&heap| heap as Part));
+                let sum = Vec::from_iter(heaps.iter().map(|&heap| heap as Component));
                 memo.outcome(&mut graph, &sum, Rule::Misere, &mut meter)
             })
         });
@@ -88,30 +89,30 @@ struct Heaps<'a> {
 impl Graph for Heaps<'_> {
     fn options(
         &mut self,
-        heap: Part,
+        heap: Component,
         _: bool,
         options: &mut Options,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
         let mut count = 0;
         self.quotient.code().each_option(heap as usize, |one, other| {
-            options.push(one as Part);
-            options.push(other as Part);
+            options.push(one as Component);
+            options.push(other as Component);
             options.end();
             count += 1;
         });
         meter.spend(STEPS_AN_OPTION * count)
     }
 
-    fn describe(&self, heap: Part) -> String {
+    fn describe(&self, heap: Component) -> String {
         heap.to_string()
     }
 
-    fn known_value(&self, heap: Part) -> Result<Option<u32>> {
+    fn known_value(&self, heap: Component) -> Result<Option<u32>> {
         Ok(self.values.get(heap as usize).copied())
     }
 
-    fn known_outcome(&self, heaps: &[Part]) -> Option<Outcome> {
+    fn known_outcome(&self, heaps: &[Component]) -> Option<Outcome> {
         let monoid = &self.quotient.monoid;
         let product = heaps.iter().rev().try_fold(0, |product, &heap| {
             Some(monoid.times(product, *monoid.heaps.get(heap as usize)?))

@@ -1,9 +1,9 @@
 //! Finds the misère quotient of one heap after another, after Plambeck and Siegel.
 //!
-//! A new heap usually takes an element that is there. If none fits, it gets a counter of its own. Then, for as
-//! long as the [walk](super::walk) finds a position that the guess gets wrong, as few of that position's heaps as
-//! will do get counters, and the guess is [refined](super::refine). That need not end, since a quotient may be
-//! infinite.
+//! A new heap usually takes an element that is there. If none fits, it gets a counter of its own.
+//! Then, for as long as the [walk](super::walk) finds a position that the guess gets wrong, as few
+//! of that position's heaps as will do get counters, and the guess is [refined](super::refine).
+//! That need not end, since a quotient may be infinite.
 
 use super::monoid::{Counts, Element, Monoid};
 use super::refine::{Counter, refine};
@@ -77,7 +77,8 @@ impl<'a> Solver<'a> {
         self.monoid.heaps.len() as u32 - 1
     }
 
-    /// Goes on from a quotient that is known, unless that gets some position wrong. Gives whether it does.
+    /// Goes on from a quotient that is known, unless that gets some position wrong. Gives whether
+    /// it does.
     pub(super) fn adopt(&mut self, known: Monoid) -> Result<bool> {
         let is_right = self.check(&known)?.1.is_none();
         if is_right {
@@ -86,7 +87,8 @@ impl<'a> Solver<'a> {
         Ok(is_right)
     }
 
-    /// Gives whether it reached the last heap or proved a period. However it ends, the quotient is sound.
+    /// Gives whether it reached the last heap or proved a period. However it ends, the quotient is
+    /// sound.
     pub(crate) fn run(&mut self) -> Result<bool> {
         let (mut walk, mut next_look) = (self.check(&self.monoid.clone())?.0, 0);
         while self.reach() < self.up_to {
@@ -149,7 +151,8 @@ impl<'a> Solver<'a> {
             .collect()
     }
 
-    /// Refines `guess` until it is right, or gives up. With no `wrong` position, its last heap has no element yet.
+    /// Refines `guess` until it is right, or gives up. With no `wrong` position, its last heap has
+    /// no element yet.
     fn mend(
         &mut self,
         mut guess: Monoid,
@@ -194,8 +197,8 @@ impl<'a> Solver<'a> {
         Ok(None)
     }
 
-    /// The walk over all heaps, and the least position that `guess` gets wrong. Neither means anything once the
-    /// work has passed its limit.
+    /// The walk over all heaps, and the least position that `guess` gets wrong. Neither means
+    /// anything once the work has passed its limit.
     fn check(&mut self, guess: &Monoid) -> Result<(Walk, Option<Counts>)> {
         let (mut walk, last) = (Walk::new(guess), guess.heaps.len() - 1);
         let (listing, order) =

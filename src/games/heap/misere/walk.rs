@@ -1,16 +1,17 @@
 //! Checks a guess at a quotient, and finds the least position that it gets wrong.
 //!
-//! A position X leaves an element z *open* if the guess calls X + z winning, but no move within X leads from
-//! there to a losing element. A sum X + Y that is called winning lacks a winning move exactly when each part
-//! leaves the other's element open. So all that matters of a position is its element and its open set:
+//! A position X leaves an element z *open* if the guess calls X + z winning, but no move within X
+//! leads from there to a losing element. A sum X + Y that is called winning lacks a winning move
+//! exactly when each part leaves the other's element open. So all that matters of a position is its
+//! element and its open set:
 //!
 //! ```text
 //!   open(X + Y) = the z for which z·Φ(Y) is in open(X), and z·Φ(X) is in open(Y)
 //! ```
 //!
-//! The walk adds one heap after another to the positions that it has *kept*. A position is not kept if an
-//! earlier one has the same element and leaves at least as much open, since that would fail first in any sum.
-//! There are only so many sets, and so the walk ends.
+//! The walk adds one heap after another to the positions that it has *kept*. A position is not kept
+//! if an earlier one has the same element and leaves at least as much open, since that would fail
+//! first in any sum. There are only so many sets, and so the walk ends.
 
 use super::monoid::{Counts, Element, Listing, Monoid, position};
 
@@ -31,8 +32,8 @@ pub(super) struct Walk {
     words: usize,
     /// For each element x, the set of those z for which x·z is losing.
     losers: Vec<u64>,
-    /// The positions that are kept, in their order: each as its largest heap and the place of the rest, with
-    /// its element and its open set.
+    /// The positions that are kept, in their order: each as its largest heap and the place of the
+    /// rest, with its element and its open set.
     kept: Vec<(u32, u32)>,
     elements: Vec<Element>,
     open: Vec<u64>,
@@ -86,7 +87,8 @@ impl Walk {
         set
     }
 
-    /// The one element that gives the right outcome for a heap with these `options` beside any position so far.
+    /// The one element that gives the right outcome for a heap with these `options` beside any
+    /// position so far.
     pub(super) fn fitting(&mut self, monoid: &Monoid, options: &[Element]) -> Option<Element> {
         let unanswered = self.unanswered(monoid.order(), options.iter().copied());
         self.work += ((monoid.order() + options.len()) * self.words + self.kept.len()) as u64;
@@ -101,8 +103,8 @@ impl Walk {
         })
     }
 
-    /// The least position that is called losing, and in which `heap` has a move to another such. `listing` is
-    /// that of the monoid.
+    /// The least position that is called losing, and in which `heap` has a move to another such.
+    /// `listing` is that of the monoid.
     pub(super) fn first_not_losing(
         &mut self,
         monoid: &Monoid,
@@ -121,9 +123,10 @@ impl Walk {
         Some(with(heap, position(&listing.least, 64 * index + word.trailing_zeros() as usize)))
     }
 
-    /// Goes on to the positions whose largest heap is `heap`, which has these `options`. Gives the least of them
-    /// that is called winning, but has no winning move. It looks at none that has `heap` more than `most` times,
-    /// and stops early, with no verdict, once its work has passed `limit`.
+    /// Goes on to the positions whose largest heap is `heap`, which has these `options`. Gives the
+    /// least of them that is called winning, but has no winning move. It looks at none that has
+    /// `heap` more than `most` times, and stops early, with no verdict, once its work has passed
+    /// `limit`.
     pub(super) fn add(
         &mut self,
         monoid: &Monoid,
@@ -136,7 +139,8 @@ impl Walk {
         let own = self.unanswered(order, options.iter().copied().chain([element]));
         // By element x, once it is needed: the z for which z·x is in the heap's own open set.
         let mut beside = vec![Vec::new(); order];
-        // For each position without the heap: the place of the same with the most of it, if that is kept.
+        // For each position without the heap: the place of the same with the most of it, if that is
+        // kept.
         let mut places = Vec::from_iter((0..self.kept.len() as u32).map(Some));
         let (row, mut open) = (monoid.row(element), vec![0; words]);
         for _ in 0..most {

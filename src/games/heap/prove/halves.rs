@@ -1,8 +1,8 @@
 //! Gathers the splits of a tile of totals in vectors, for the parts that are near.
 //!
-//! Of a gathered part's splits, only those whose other part is common matter. They are all of one [class](super::rare),
-//! and so have only half of the values. Each value is therefore *halved*, by dropping the lowest bit of the mask, and one
-//! shift of 32 bits marks it among 64 values:
+//! Of a gathered part's splits, only those whose other part is common matter. They are all of one
+//! [class](super::rare), and so have only half of the values. Each value is therefore *halved*, by
+//! dropping the lowest bit of the mask, and one shift of 32 bits marks it among 64 values:
 //!
 //! ```text
 //!   mask 011      value    0 1 2 3 4 5 6 7
@@ -16,7 +16,8 @@ use super::rare::Classes;
 use super::sets::{Sets, Stored, TILE};
 use crate::system::kernel::{Instructions, Kernel};
 
-/// Every 64 values take a pass over the parts, so with more values than these it is faster to flag each split.
+/// Every 64 values take a pass over the parts, so with more values than these it is faster to flag
+/// each split.
 const MOST_BOUND: usize = 512;
 /// The largest part that is near. A task halves the values of so many heaps before its own.
 const NEAR: usize = 1 << 16;
@@ -88,7 +89,8 @@ impl<'a, T: Stored> Halves<'a, T> {
         is_near
     }
 
-    /// Adds the splits with its parts to the sets of a `tile`, as far as the word of the value `largest`.
+    /// Adds the splits with its parts to the sets of a `tile`, as far as the word of the value
+    /// `largest`.
     #[inline(always)]
     pub(super) fn gather(&self, sets: &mut Sets, tile: Range<usize>, largest: u32) {
         let (words, place) = (largest as usize / 64 + 1, self.reach + tile.start - self.first);
@@ -109,8 +111,8 @@ impl<'a, T: Stored> Halves<'a, T> {
         }
     }
 
-    /// For each total of the tile at `place`, the halved values of one `word` that its splits have, and with `BOTH` also
-    /// those of the next word.
+    /// For each total of the tile at `place`, the halved values of one `word` that its splits have,
+    /// and with `BOTH` also those of the next word.
     #[inline(always)]
     fn marks<const BOTH: bool>(
         &self,

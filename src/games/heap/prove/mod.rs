@@ -142,15 +142,15 @@ type Wrong = (usize, Cause);
 
 /// A way to check any stretch of heaps by itself.
 trait Check: Sync {
-    /// Counted in splits.
+    /// The estimated work of checking one heap of this size, as a number of splits.
     fn work_a_heap(&self, heap: usize) -> usize;
 
-    /// Gives the first of `heaps` whose value is wrong.
+    /// Checks the values of `heaps`, and fails with the first that is wrong.
     fn check(&self, heaps: Range<usize>) -> Result<(), Wrong>;
 }
 
-/// The lowest of `count` heaps whose value is wrong. A task gets `more` heaps than the fewest, to make up
-/// for what starting it costs.
+/// The lowest of `count` heaps whose value is wrong. A task gets `more` heaps than the fewest, to
+/// make up for what starting it costs.
 fn first_wrong(
     proof: &impl Check,
     count: usize,
@@ -209,8 +209,8 @@ fn is_smallest<T: Eq>(period: Period, values: &[T]) -> bool {
 ///
 /// With N the last heap, they prove a period p from v ≥ 1 on if 2v + 2p + K ≤ N. The latest such v
 /// asks for the least, and it has v + p = (N − K) / 2. So the values from that heap on must also
-/// occur earlier, starting at some v ≥ 1. In a subtraction game that has no octal code, it is the last K
-/// values that must. A rolling hash picks the starts that are worth comparing.
+/// occur earlier, starting at some v ≥ 1. In a subtraction game that has no octal code, it is the
+/// last K values that must. A rolling hash picks the starts that are worth comparing.
 fn prove_a_period<T: Copy + Eq + Into<u32>>(code: &Code, values: &[T]) -> bool {
     let (earliest, middle) = match code.subtraction_set().filter(|_| !code.is_octal()) {
         Some(set) => (0, set.largest().map_or(0, |k| values.len().saturating_sub(k as usize))),

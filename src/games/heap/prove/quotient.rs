@@ -1,10 +1,11 @@
 //! Proves a misère quotient from the rules.
 //!
-//! By induction over the length of play, the outcomes are right if a position with no move is called winning, no
-//! losing position has a losing option, and every other position has one. The last is shown for all sums at once.
-//! What matters of a position X is its element, and the elements z for which some move within X leads from X + z to a
-//! losing element; those are its *answers*. Adding a heap to a position works on such pairs alone, and more answers
-//! never hurt. So it is enough to close the pairs with the fewest answers under adding heaps.
+//! By induction over the length of play, the outcomes are right if a position with no move is
+//! called winning, no losing position has a losing option, and every other position has one. The
+//! last is shown for all sums at once. What matters of a position X is its element, and the
+//! elements z for which some move within X leads from X + z to a losing element; those are its
+//! *answers*. Adding a heap to a position works on such pairs alone, and more answers never hurt.
+//! So it is enough to close the pairs with the fewest answers under adding heaps.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -15,7 +16,8 @@ use crate::games::heap::period::Period;
 use crate::games::heap::values::Flaw;
 use crate::system::job::Job;
 
-/// What is to be proved. Its element 0 is winning. With a period, `heaps` reach the end of its proof.
+/// What is to be proved. Its element 0 is winning. With a period, `heaps` reach the end of its
+/// proof.
 pub(in crate::games::heap) struct Claimed<'a> {
     pub(in crate::games::heap) code: &'a Code,
     pub(in crate::games::heap) products: &'a [u16],
@@ -142,7 +144,8 @@ impl Claimed<'_> {
 
     fn flaw_in_play(&self, report: &dyn Fn(usize) -> Result<()>) -> Result<Option<String>> {
         let (partners, none) = (self.partners(), self.set_of(|_| false));
-        // The heaps that have a move, but for those that have the element and all the answers of another.
+        // The heaps that have a move, but for those that have the element and all the answers of
+        // another.
         let mut heaps = Vec::<(usize, u16, Answers)>::new();
         for (heap, &element) in self.heaps.iter().enumerate() {
             report(heap)?;

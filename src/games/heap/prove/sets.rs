@@ -26,8 +26,8 @@ pub(super) struct Sets {
     bits: Vec<u64>,
     totals: usize,
     bound: usize,
-    /// A byte for each value, for each total that is being flagged: 1 once a split has it. Bytes are faster to
-    /// set than bits.
+    /// A byte for each value, for each total that is being flagged: 1 once a split has it. Bytes
+    /// are faster to set than bits.
     flags: Vec<u8>,
 }
 

@@ -28,8 +28,8 @@ pub(super) struct Scattered<'a, T> {
 }
 
 impl<'a, T: Stored> Scattered<'a, T> {
-    /// `None` for a set whose ranges are so wide that a [`tally`] is quicker. `all_bits` is the bitwise or
-    /// of `values`.
+    /// `None` for a set whose ranges are so wide that a [`tally`] is quicker. `all_bits` is the
+    /// bitwise or of `values`.
     pub(super) fn new(set: &Takes, values: &'a [T], all_bits: u32) -> Option<Self> {
         let (end, mut takes) = (values.len() as u64, Vec::<u32>::new());
         match set {
@@ -146,10 +146,11 @@ impl<T: Stored> Check for Scattered<'_, T> {
     }
 }
 
-/// The first wrong value in a game whose takes are `ranges`, and which `splits` heaps too if so told.
+/// The first wrong value in a game whose takes are `ranges`, and which `splits` heaps too if so
+/// told.
 ///
-/// It tallies how many moves lead to each value. From one heap to the next, a range of takes gains one
-/// option and loses one.
+/// It tallies how many moves lead to each value. From one heap to the next, a range of takes gains
+/// one option and loses one.
 pub(super) fn tally<T: Stored>(
     ranges: &[(u64, u64)],
     splits: bool,

@@ -92,7 +92,8 @@ fn names_the_first_wrong_value_in_games_of_every_sort() {
     }
 }
 
-/// By these heaps the rare ones are few, so the vector kernels gather halved values, and the portable one flags them.
+/// By these heaps the rare ones are few, so the vector kernels gather halved values, and the
+/// portable one flags them.
 #[test]
 fn names_a_wrong_value_late_in_a_sparse_game() {
     let mut rng = fastrand::Rng::with_seed(4);

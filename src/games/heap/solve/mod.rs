@@ -11,7 +11,7 @@
 //!                               total 4   x x x . .     from 2+2, 0+4 and 1+3     so g(6) = 3
 //! ```
 //!
-//! There are two ways to go on, and [`stage`] chooses between them as the sequence grows:
+//! There are two ways to go on, and [`adaptive`] chooses between them as the sequence grows:
 //!
 //! - [`exact`] finds one value after another. It tries every split, or only those with a rare part
 //!   where a [mask](super::mask) makes such parts few.
@@ -20,6 +20,7 @@
 //!
 //! A game that only subtracts has no rows, and takes the simpler ways of [`subtract`].
 
+mod adaptive;
 mod exact;
 mod guess;
 mod search;
@@ -27,11 +28,10 @@ mod sequence;
 mod setup;
 mod sheets;
 mod shifts;
-mod stage;
 mod subtract;
 
+use self::adaptive::AdaptiveSolver;
 use self::setup::Setup;
-use self::stage::Stage;
 use super::code::Code;
 use super::period::Period;
 use super::values::Values;
@@ -49,8 +49,8 @@ const FIRST_LOOK: usize = 256;
 const MOST_BYTES_BETWEEN_LOOKS: usize = 48 << 20;
 
 impl Code {
-    /// The last heap of the longest sequence that is sure to be solved in about a second. It goes by a count of
-    /// steps, so it is the same on every machine.
+    /// The last heap of the longest sequence that is sure to be solved in about a second. It goes
+    /// by a count of steps, so it is the same on every machine.
     pub(crate) fn longest_small_sequence(&self) -> u32 {
         /// A step is one take from one heap, and each heap costs so many more.
         const MOST_STEPS: u64 = 1 << 31;
@@ -72,7 +72,7 @@ impl Code {
 
 /// A sequence in the making.
 pub(crate) struct Solver {
-    stage: Stage,
+    adaptive: AdaptiveSolver,
     /// How many values are wanted.
     count: usize,
     period: Option<Period>,
@@ -88,26 +88,27 @@ impl Solver {
 
     fn with(setup: Setup, up_to: u32) -> Self {
         let count = up_to as usize + 1;
-        Self { stage: Stage::new(setup), count, period: None, next_look: FIRST_LOOK }
+        Self { adaptive: AdaptiveSolver::new(setup), count, period: None, next_look: FIRST_LOOK }
     }
 
     /// Takes over what `known` has beyond the values so far. If it fails, the pieces that were read
     /// before the failure are kept.
     pub(crate) fn adopt(&mut self, known: &dyn Values) -> Result<()> {
-        let code = self.stage.code().clone();
+        let code = self.adaptive.code().clone();
         known.each_possible_piece(&code, known.count().min(self.count), &mut |start, piece| {
-            self.stage.append(piece.get(self.stage.sequence().len() - start..).unwrap_or_default())
+            self.adaptive
+                .append(piece.get(self.adaptive.sequence().len() - start..).unwrap_or_default())
         })
     }
 
     /// Works for some milliseconds. Returns whether the sequence has reached its last heap or
     /// proved a period.
     pub(crate) fn advance(&mut self) -> Result<bool> {
-        let (count, goal) = (self.stage.sequence().len(), self.next_look.min(self.count));
+        let (count, goal) = (self.adaptive.sequence().len(), self.next_look.min(self.count));
         if count < goal {
-            self.stage.advance(goal)?;
+            self.adaptive.advance(goal)?;
         } else if self.period.is_none() {
-            self.period = self.stage.sequence().period(self.stage.code());
+            self.period = self.adaptive.sequence().period(self.adaptive.code());
             // A look reads all values. This keeps the looks' cost in proportion to the length, and
             // the run within a quarter of what the proof needs.
             self.next_look = count + (count / 4).min(MOST_BYTES_BETWEEN_LOOKS / self.width());
@@ -117,12 +118,12 @@ impl Solver {
 
     /// The values so far. None of them is a guess.
     pub(crate) fn values(&self) -> &dyn Values {
-        self.stage.sequence()
+        self.adaptive.sequence()
     }
 
     /// The bytes that a value takes so far.
     pub(crate) fn width(&self) -> usize {
-        self.stage.sequence().width()
+        self.adaptive.sequence().width()
     }
 
     pub(crate) fn period(&self) -> Option<Period> {
@@ -132,8 +133,8 @@ impl Solver {
     /// The estimated share of the work that is done. A dense step costs in proportion to its heap,
     /// and any other keeps its cost.
     pub(crate) fn share(&self) -> f64 {
-        let heaps = self.stage.sequence().len() as f64 / self.count as f64;
-        heaps.powf(self.stage.growth())
+        let heaps = self.adaptive.sequence().len() as f64 / self.count as f64;
+        heaps.powf(self.adaptive.growth())
     }
 
     /// The estimated bytes of memory at the peak, if no period ends the run early. Few sequences
@@ -141,7 +142,7 @@ impl Solver {
     pub(crate) fn memory(&self) -> u64 {
         // While values widen from one byte to two, both copies exist.
         let bytes_a_value = if self.width() == 1 { 3 } else { self.width() as u64 };
-        self.count as u64 * bytes_a_value + self.stage.working_memory(self.count)
+        self.count as u64 * bytes_a_value + self.adaptive.working_memory(self.count)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Searching all splits of a heap for one value, and learning from what the searches find.
+//! Searches all splits of a heap for one value, and decides which of the parts that it finds become
+//! witnesses.
 
 use super::sequence::{Sequence, Value, at_any_width};
 use super::setup::Setup;
@@ -65,8 +66,8 @@ fn find_in<T: Value>(values: &[T], setup: &Setup, heap: usize, value: T) -> (Opt
     (None, work)
 }
 
-/// The first place in `rising` that xors to `value` with its opposite number in `falling`. The inner loops have no
-/// branch, and so run in vectors.
+/// The first place in `rising` that xors to `value` with its opposite number in `falling`. The
+/// inner loops have no branch, and so run in vectors.
 #[inline(always)]
 fn first_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> Option<usize> {
     if rising.len() > LOT && !has_pair(rising, falling, value) {
@@ -101,8 +102,9 @@ fn has_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> bool {
 pub(super) struct Credits {
     /// The heap at which the count began.
     since: usize,
-    /// At the remainder of a part: the part, and the work of the searches that it has ended. A search
-    /// that another part of that remainder ends is set against that work, so the part that ends most stays.
+    /// At the remainder of a part: the part, and the work of the searches that it has ended. A
+    /// search that another part of that remainder ends is set against that work, so the part that
+    /// ends most stays.
     accounts: Vec<(usize, usize)>,
 }
 

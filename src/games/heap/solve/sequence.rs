@@ -12,7 +12,7 @@ use crate::games::heap::values::{Values, width_for};
 
 /// An integer type that a sequence can be held in.
 pub(super) trait Value: Pod + Ord + BitXor<Output = Self> + Into<u32> {
-    /// `value`, which must fit.
+    /// Converts `value` to this type, which it must fit.
     fn narrow(value: u32) -> Self;
 }
 

@@ -1,4 +1,5 @@
-//! What stays the same throughout a run: the moves, the kernel and the threads.
+//! The settings that stay the same while one sequence is solved: the game's moves, the kernel and
+//! the threads.
 
 use std::num::NonZeroUsize;
 
@@ -15,7 +16,8 @@ pub(super) const WORK_A_CALL: usize = 1 << 25;
 /// The least work that is worth starting a thread for, which takes some tens of microseconds.
 const WORK_A_THREAD: usize = 1 << 18;
 
-/// The splits of a total that are marked before the rest are sieved. Fewer would make the sieve stop too often.
+/// The splits of a total that are marked before the rest are sieved. Fewer would make the sieve
+/// stop too often.
 const SAMPLED: usize = 2048;
 
 pub(super) struct Setup {

@@ -2,8 +2,8 @@
 //!
 //! Setting a bit takes a load and a store, but setting a byte takes only a store. So the values of
 //! a total's splits are marked in a *sheet*, which has a byte for each value, and the sheet is then
-//! packed into the total's row of bits. A mark is a *stamp* that changes from one use to the next, so a
-//! sheet seldom needs clearing.
+//! packed into the total's row of bits. A mark is a *stamp* that changes from one use to the next,
+//! so a sheet seldom needs clearing.
 
 use super::sequence::Value;
 use crate::system::kernel::{Cache, Kernel};
@@ -54,7 +54,8 @@ impl Sheets {
         STAGGER + if size_of::<T>() < 4 { 1 << (8 * size_of::<T>()) } else { self.bound }
     }
 
-    /// The first `count` sheets, which are made when they are first used, and a stamp that none of them has.
+    /// The first `count` sheets, which are made when they are first used, and a stamp that none of
+    /// them has.
     #[inline(always)]
     fn begin<T>(&mut self, count: usize) -> (&mut [u8], u8) {
         let length = count * self.stride::<T>();
@@ -76,8 +77,8 @@ impl Sheets {
         }
     }
 
-    /// Where stores that miss the cache wait in turn, prefetches wait side by side. Out of line, a group has the
-    /// registers to itself.
+    /// Where stores that miss the cache wait in turn, prefetches wait side by side. Out of line, a
+    /// group has the registers to itself.
     #[inline(never)]
     fn mark_pairs_with<T: Value, const PREFETCH: bool>(&mut self, lefts: &[T], rights: &[T]) {
         let ((sheet, stamp), lanes) = (self.begin::<T>(1), 8 / size_of::<T>());

@@ -1,4 +1,4 @@
-//! Marking the options of a *span* of successive totals at once, by shifts in vectors.
+//! Marks the splits of a *span* of 32 successive totals at once, by shifts in vectors.
 //!
 //! For one probe, the other parts of successive totals are neighbours. So a vector can hold 32 bits
 //! of each of several totals' rows, and one shift marks a split in each of them:
@@ -38,8 +38,9 @@ pub(super) fn most_shifted(kernel: Kernel) -> u32 {
 /// One word of the row of each total of a span.
 pub(super) type Plane = [u64; SPAN];
 
-/// Sets `planes` to which of the `wanted` values the splits of each total of the span at `place` have. Those
-/// start at a multiple of 64 and of a power of two that is no less than their count. A few more may be marked.
+/// Sets `planes` to which of the `wanted` values the splits of each total of the span at `place`
+/// have. Those start at a multiple of 64 and of a power of two that is no less than their count. A
+/// few more may be marked.
 #[inline(always)]
 pub(super) fn shift_in<T: Value>(
     kernel: Kernel,
@@ -90,8 +91,9 @@ fn slices<T: Value, const HIGH: bool>(
     std::array::from_fn(|at| u64::from(high[at]) << SLICE | u64::from(low[at]))
 }
 
-/// AVX-512 can shift lanes of 16 bits, so one vector is a whole span, and its 32 registers hold several planes
-/// through one pass over the probes. From plain code, the compiler would also guard each shift by a comparison.
+/// AVX-512 can shift lanes of 16 bits, so one vector is a whole span, and its 32 registers hold
+/// several planes through one pass over the probes. From plain code, the compiler would also guard
+/// each shift by a comparison.
 #[cfg(target_arch = "x86_64")]
 mod avx512 {
     use std::arch::x86_64::*;
@@ -139,7 +141,8 @@ mod avx512 {
         let shifts = |probe: &Probe| {
             let start = place - probe.part as usize;
             let bytes: &[u8] = cast_slice(&values[start..start + SPAN]);
-            // Far takes read too many places of the sequence at once for the processor to foresee them.
+            // Far takes read too many places of the sequence at once for the processor to foresee
+            // them.
             Cache::First.prefetch(bytes.as_ptr().wrapping_add(128));
             let others = match size_of::<T>() {
                 1 => _mm512_cvtepu8_epi16(pod_read_unaligned(bytes)),

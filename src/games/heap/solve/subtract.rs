@@ -30,7 +30,8 @@ const LOTS_A_TASK: usize = 8;
 const TAKES_A_PASS: usize = 128;
 /// The tasks of a batch that threads share.
 const TASKS: usize = 8;
-/// One-hot words are a copy of the sequence, twice its size, which only so many takes make worth while.
+/// One-hot words are a copy of the sequence, twice its size, which only so many takes make worth
+/// while.
 const MANY_TAKES: usize = 512;
 
 pub(super) enum Subtraction {
@@ -113,8 +114,8 @@ pub(super) struct Windows {
     next: usize,
     /// How often each value is in a window.
     counts: Vec<u32>,
-    /// Level 0 has a bit for each value in a window, and each other level one for each full word of the
-    /// level below. So the least missing value takes a step a level.
+    /// Level 0 has a bit for each value in a window, and each other level one for each full word of
+    /// the level below. So the least missing value takes a step a level.
     levels: [Vec<u64>; 6],
 }
 
@@ -176,10 +177,11 @@ impl Windows {
 
 /// Marks the options of a *lot* of heaps at once, since one take leads from them to neighbours.
 ///
-/// If the takes are many and all values are below 16, a *one-hot* word for each heap has the bit of its value,
-/// and the options are the union of such words. Otherwise they are [shifted in](shift_in), or past some hundreds
-/// of values marked in [`Sheets`]. Only the takes that are shorter
-/// than a lot must wait for their heap's turn, and threads share those that are longer than a batch.
+/// If the takes are many and all values are below 16, a *one-hot* word for each heap has the bit of
+/// its value, and the options are the union of such words. Otherwise they are [shifted
+/// in](shift_in), or past some hundreds of values marked in [`Sheets`]. Only the takes that are
+/// shorter than a lot must wait for their heap's turn, and threads share those that are longer than
+/// a batch.
 pub(super) struct Marks {
     set: Takes,
     /// The takes below `listed`, as probes of the value 0.
@@ -241,8 +243,8 @@ impl Marks {
         Ok(far + (end - start) * (ends[0] + 32))
     }
 
-    /// Decides the `heaps` of a lot in turn, from their `rows`. It stops after a value that is not below
-    /// `bound`, and gives whether there was none.
+    /// Decides the `heaps` of a lot in turn, from their `rows`. It stops after a value that is not
+    /// below `bound`, and gives whether there was none.
     fn finish_lot(
         &self,
         sequence: &mut Sequence,
@@ -294,8 +296,8 @@ impl Marks {
         self.takes.partition_point(|probe| (probe.part as usize) < take)
     }
 
-    /// Adds to the `rows` of whole lots from the heap `first` on the options by those of `takes` that the
-    /// first heap of each lot allows.
+    /// Adds to the `rows` of whole lots from the heap `first` on the options by those of `takes`
+    /// that the first heap of each lot allows.
     fn mark(
         &self,
         setup: &Setup,

@@ -35,12 +35,14 @@ fn finish(mut solver: Solver) -> Solver {
     solver
 }
 
-/// Takes `stage` to the end of `truth`, whatever its period, and compares after every call.
-fn follows(mut stage: Stage, truth: &[u32]) -> bool {
-    while stage.sequence().len() < truth.len() {
-        let start = stage.sequence().len();
-        stage.advance(truth.len()).unwrap();
-        if !(start..stage.sequence().len()).all(|heap| stage.sequence().get(heap) == truth[heap]) {
+/// Takes `adaptive` to the end of `truth`, whatever its period, and compares after every call.
+fn follows(mut adaptive: AdaptiveSolver, truth: &[u32]) -> bool {
+    while adaptive.sequence().len() < truth.len() {
+        let start = adaptive.sequence().len();
+        adaptive.advance(truth.len()).unwrap();
+        if !(start..adaptive.sequence().len())
+            .all(|heap| adaptive.sequence().get(heap) == truth[heap])
+        {
             return false;
         }
     }
@@ -77,9 +79,9 @@ fn agrees_with_the_definition(code: &str, up_to: usize, sample: bool, rng: &mut 
         let mut ways: Vec<_> = kernels.flat_map(|kernel| [1, 2, 5].map(|n| (kernel, n))).collect();
         rng.shuffle(&mut ways);
         for &(kernel, threads) in &ways[..if sample { 1 } else { ways.len() }] {
-            let stage = Stage::new(setup(code, kernel, threads, plan));
+            let adaptive = AdaptiveSolver::new(setup(code, kernel, threads, plan));
             assert!(
-                follows(stage, &truth[..=up_to]),
+                follows(adaptive, &truth[..=up_to]),
                 "{code}, {plan:?}, {kernel}, {threads} threads"
             );
         }
@@ -113,12 +115,12 @@ fn games_without_a_code_agree_with_the_definition_on_every_kernel() {
             truth(&game, if game.ends_with('-') || game.ends_with("nim") { 4000 } else { 20_000 });
         for kernel in Kernel::available() {
             for threads in [1, 2, 5] {
-                let mut stage = Stage::new(setup(&game, kernel, threads, None));
+                let mut adaptive = AdaptiveSolver::new(setup(&game, kernel, threads, None));
                 // With five threads it goes on from values that were taken over.
-                stage
+                adaptive
                     .append(&truth[..if threads == 5 { rng.usize(..truth.len()) } else { 0 }])
                     .unwrap();
-                assert!(follows(stage, &truth), "{game}, {kernel}, {threads} threads");
+                assert!(follows(adaptive, &truth), "{game}, {kernel}, {threads} threads");
             }
         }
     }
@@ -166,8 +168,8 @@ fn sieved_rows_agree_with_the_definition_on_every_kernel() {
         let truth = truth(code, 20_000);
         assert!(truth.iter().any(|&value| value >= least_largest), "{code}");
         for (kernel, threads) in Kernel::available().into_iter().flat_map(|it| [(it, 1), (it, 3)]) {
-            let stage = Stage::new(setup(code, kernel, threads, Some(Plan::Dense)));
-            assert!(follows(stage, &truth), "{code}, {kernel}, {threads} threads");
+            let adaptive = AdaptiveSolver::new(setup(code, kernel, threads, Some(Plan::Dense)));
+            assert!(follows(adaptive, &truth), "{code}, {kernel}, {threads} threads");
         }
     }
 }
@@ -177,9 +179,9 @@ fn goes_on_from_any_number_of_known_values() {
     for code in ["0.007", "0.354", "0.106", "4.364", "0.3033", "0.77777777777777777777"] {
         let truth = truth(code, 6000);
         for known in [0, 1, 2, 19, 360, 2047, 2048, 5000, 6001] {
-            let mut stage = Stage::new(setup(code, Kernel::fastest(), 2, None));
-            stage.append(&truth[..known]).unwrap();
-            assert!(follows(stage, &truth), "{code}, from {known} values");
+            let mut adaptive = AdaptiveSolver::new(setup(code, Kernel::fastest(), 2, None));
+            adaptive.append(&truth[..known]).unwrap();
+            assert!(follows(adaptive, &truth), "{code}, from {known} values");
         }
     }
 }
@@ -208,7 +210,7 @@ fn widens_for_a_larger_value_and_keeps_the_others() {
     let mut solver = solver("0.777", 100);
     let known = [0, 255, 256, 65_535, 65_536];
     let widths = known.map(|value| {
-        solver.stage.append(&[value]).unwrap();
+        solver.adaptive.append(&[value]).unwrap();
         solver.width()
     });
     assert_eq!(widths, [1, 1, 2, 2, 4]);
@@ -232,7 +234,7 @@ fn four_byte_values_take_the_same_steps() {
 
 #[test]
 fn chooses_the_method_that_suits_the_game() {
-    let plan = |code: &str| finish(solver(code, 12_000)).stage.plan();
+    let plan = |code: &str| finish(solver(code, 12_000)).adaptive.plan();
     assert_eq!(plan("take:1-20"), Plan::Dense);
     assert!(matches!(plan("0.6"), Plan::Sparse(_)));
     assert!(matches!(plan("0.777"), Plan::Guess(Mask { parity: None, .. })));
@@ -242,7 +244,7 @@ fn chooses_the_method_that_suits_the_game() {
 /// In 0.054 the best mask of the first heaps goes on to give a rare heap every thousand or so.
 #[test]
 fn changes_the_mask_when_another_overtakes_it() {
-    let [early, late] = [3000, 100_000].map(|up_to| finish(solver("0.054", up_to)).stage.plan());
+    let [early, late] = [3000, 100_000].map(|up_to| finish(solver("0.054", up_to)).adaptive.plan());
     assert_eq!(late, Plan::Guess(Mask { bits: 0x3d, parity: None }));
     assert_ne!(early, late);
 }

@@ -10,10 +10,10 @@ use fastrand::Rng;
 use super::Memory;
 use crate::brute;
 use crate::error::ErrorKind;
+use crate::games::grid::packed::cache::{Part, PartCache};
 use crate::games::grid::packed::frame::Unpacker;
 use crate::games::grid::packed::index::Index;
 use crate::games::grid::packed::layout::{Layout, chosen_order};
-use crate::games::grid::packed::shelf::{Part, Shelf};
 use crate::games::grid::packed::solve::{Solver, solve};
 use crate::games::grid::packed::{Cut, PACKED_BYTES, PACKED_CELLS, key_count};
 use crate::games::grid::prove::Finding;
@@ -69,7 +69,7 @@ fn assert_equals_raw(table: &Memory) {
             index.find(table, least >> PACKED_CELLS)?,
             &mut block,
         )?;
-        // Where several symmetries give the least key, each leads to a copy of the position.
+        // Where several symmetries give the canonical key, each leads to a copy of the position.
         for symmetry in (0..images.len()).filter(|&symmetry| images[symmetry] == least) {
             let agrees = |(on_block, places): &(u64, [u64; 8])| {
                 bit(&block, places[symmetry]) == bit(raw, on_key | on_block)
@@ -250,7 +250,7 @@ fn every_shape_gets_a_symmetric_block_and_a_key_in_whole_orbits() {
         if shape.cells() <= 30 || shape == self::shape(6, 6) {
             assert_eq!(
                 layout.class_count(),
-                Cut::whole(&Game::tactix(shape, Rule::Misere)).least_keys(0).count() as u64,
+                Cut::whole(&Game::tactix(shape, Rule::Misere)).canonical_keys(0).count() as u64,
                 "{shape}"
             );
         }
@@ -286,12 +286,12 @@ fn a_shelf_of_any_size_gives_the_same_frames_and_a_larger_one_unpacks_less() {
     );
     let gauge = Gauge::new(&job, "", 1, 1);
     let loads = [0, 1 << 20, u64::MAX].map(|spare| {
-        let (mut shelf, mut frames, loads) =
-            (Shelf::new(spare), Vec::<u8>::new(), AtomicU64::new(0));
+        let (mut cache, mut frames, loads) =
+            (PartCache::new(spare), Vec::<u8>::new(), AtomicU64::new(0));
         let load = |part: &mut Part| {
             loads.fetch_add(1, Relaxed);
             let extents = Vec::from_iter(
-                cut.least_keys(part.top()).map(|key| index.find(&table, key).unwrap()),
+                cut.canonical_keys(part.top()).map(|key| index.find(&table, key).unwrap()),
             );
             part.unpack(&cut, &table, &extents, &job, &gauge)
         };
@@ -300,7 +300,7 @@ fn a_shelf_of_any_size_gives_the_same_frames_and_a_larger_one_unpacks_less() {
             Ok(())
         };
         let solve = |top| {
-            Solver::new(&cut, top, &job, &gauge).solve(&mut shelf, &load, &mut sink).unwrap().losing
+            Solver::new(&cut, top, &job, &gauge).solve(&mut cache, &load, &mut sink).unwrap().losing
         };
         assert_eq!(cut.parts().map(solve).sum::<u64>(), table.losing);
         assert!(frames == table.bytes[..index.start as usize], "{spare} bytes to spare");

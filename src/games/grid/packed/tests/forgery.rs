@@ -205,7 +205,7 @@ fn the_proof_accounts_for_every_byte() {
         packed(&[&folded[..end], &[1, 2], &folded[end..]].concat())
     });
     assert_refused(forged.prove(&job), "key 0 is not fully folded");
-    // Key 8 is not least, and 4×5 has no key 63.
+    // Key 8 is not canonical, and 4×5 has no key 63.
     for key in [8, RECORD_KEYS as u64 - 1] {
         let forged = with_frame(&table, key, |_| packed(&[0; PACKED_BYTES]));
         assert_refused(forged.prove(&job), &format!("needless block for key {key}"));

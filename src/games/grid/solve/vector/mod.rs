@@ -28,7 +28,8 @@ pub(in crate::games::grid) fn run(kernel: Kernel, work: impl Work) {
         // SAFETY: as above.
         #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
         Instructions::Neon => unsafe { neon::run(work) },
-        // WebAssembly that was built with vectors runs nowhere without them, so a second kernel would only add to its size.
+        // WebAssembly that was built with vectors runs nowhere without them, so a second kernel
+        // would only add to its size.
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         Instructions::Simd128 | Instructions::Portable => work.run::<simd128::Simd128, 4, 16>(),
     }
@@ -39,12 +40,12 @@ pub(in crate::games::grid) const LANE_BYTES: usize = 16;
 
 pub(in crate::games::grid) type Lane = [u8; LANE_BYTES];
 
-/// One or more lanes of bytes.
+/// A vector register of one kernel, as the solver uses it. It has one or more *lanes* of 16 bytes.
 pub(in crate::games::grid) trait Vector: Copy {
     const BYTES: usize;
 
     fn splat(byte: u8) -> Self;
-    /// From the start of `bytes`, which may lie anywhere.
+    /// Loads a vector from the start of `bytes`, which need not be aligned.
     fn load(bytes: &[u8]) -> Self;
     fn store(self, bytes: &mut [u8]);
     /// Loads each lane from its own place.
@@ -52,20 +53,22 @@ pub(in crate::games::grid) trait Vector: Copy {
     fn scatter(self, lane: impl FnMut(usize, Lane));
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
-    /// Shifts each byte by fewer than 8 bits. The bits that come in are unspecified.
+    /// Shifts each byte to the left by fewer than 8 bits. The bits that come in are unspecified.
     fn shift_left(self, bits: u8) -> Self;
-    /// Likewise.
+    /// Shifts each byte to the right by fewer than 8 bits. The bits that come in are unspecified.
     fn shift_right(self, bits: u8) -> Self;
     /// For each byte of `indices`, which is below 16, that byte of the same lane of `self`.
     fn look_up(self, indices: Self) -> Self;
-    /// In each lane, `a0 b0 … a7 b7` and `a8 b8 … a15 b15`.
+    /// Interleaves the bytes of `self` and `other`. If those are `a` and `b`, each lane of the
+    /// results is `a0 b0 … a7 b7`, and `a8 b8 … a15 b15`.
     fn interleave(self, other: Self) -> (Self, Self);
 }
 
 /// Code that is written once, for any kind of vector.
 pub(in crate::games::grid) trait Work {
-    /// `STRIPE` vectors make 64 bytes, and `BLOCK` vectors make 256. Stable Rust cannot work the
-    /// lengths of arrays out from `V`, so each kernel states them.
+    /// Does the work with vectors of the type `V`. `STRIPE` of those make 64 bytes, and `BLOCK` of
+    /// them make 256. Stable Rust cannot work the lengths of arrays out from `V`, so each kernel
+    /// states them.
     ///
     /// A kernel's instructions reach only as far as inlining does, so mark this method and what it
     /// calls `#[inline(always)]`.
@@ -100,8 +103,8 @@ pub(in crate::games::grid) fn store_all<V: Vector, const N: usize>(
     );
 }
 
-/// Visits the indices below `N`, which is at most 16. It is spelled out, since for WebAssembly the compiler would keep a
-/// loop, and with it the whole array in memory and not in registers.
+/// Visits the indices below `N`, which is at most 16. It is spelled out, since for WebAssembly the
+/// compiler would keep a loop, and with it the whole array in memory and not in registers.
 #[inline(always)]
 pub(in crate::games::grid) fn each_index<const N: usize>(mut visit: impl FnMut(usize)) {
     const { assert!(N <= 16) };

@@ -28,8 +28,8 @@ macro_rules! registers {
     };
 }
 
-/// A shift by a count for each word is faster than one by a count for all. The compiler would change it into that
-/// if it saw the counts made.
+/// A shift by a count for each word is faster than one by a count for all. The compiler would
+/// change it into that if it saw the counts made.
 #[repr(align(64))]
 struct Counts([[u64; 8]; 8]);
 

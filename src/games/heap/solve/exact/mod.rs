@@ -1,7 +1,7 @@
 //! Finds one value after another, each beyond doubt before the next is begun.
 //!
-//! A *dense* step marks every split of the newest total, and takes the least unmarked value. Where it can, it marks
-//! only a sample of the splits, and passes the rest through a [`sieve`].
+//! A *dense* step marks every split of the newest total, and takes the least unmarked value. Where
+//! it can, it marks only a sample of the splits, and passes the rest through a [`sieve`].
 //!
 //! A *sparse* step, after Gangolli and Plambeck, marks only the splits that have a rare heap or a
 //! witness as a part. That shows every common option, so the least unmarked value is g(n) if it is
@@ -160,8 +160,8 @@ impl Exact {
         Ok(work + HEAP_WORK + 4 * setup.shortening.len() + self.rows.width())
     }
 
-    /// A sieved row that is full proves nothing. This makes the next heap's row again from all its splits, and tells
-    /// whether it has changed.
+    /// A sieved row that is full proves nothing. This makes the next heap's row again from all its
+    /// splits, and tells whether it has changed.
     #[cold]
     fn remake_sieved_row(&mut self, setup: &Setup, sequence: &Sequence) -> bool {
         let Splits::All { sieve: Some(_), .. } = self.splits else { return false };
@@ -275,7 +275,8 @@ impl Exact {
     }
 }
 
-/// Adds to the row of `total` its splits with a near part, and the one with an empty part if there is such a move.
+/// Adds to the row of `total` its splits with a near part, and the one with an empty part if there
+/// is such a move.
 #[inline(always)]
 fn complete_row(
     setup: &Setup,
@@ -290,8 +291,8 @@ fn complete_row(
     }
 }
 
-/// The work of a dense step for `heap`, while the values are below `bound`. What a sieve finds costs about twice as much
-/// as the sample before it.
+/// The work of a dense step for `heap`, while the values are below `bound`. What a sieve finds
+/// costs about twice as much as the sample before it.
 #[inline(always)]
 fn dense_work(setup: &Setup, heap: usize, bound: usize) -> usize {
     let splits = heap / 2;

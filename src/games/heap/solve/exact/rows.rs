@@ -1,4 +1,5 @@
-//! The rows of the recent totals, and their union for one heap.
+//! Keeps the *row* of each recent total, which is the set of the values of its splits. The options
+//! of a heap are the union of the rows of those totals that its moves leave.
 
 use std::ops::Range;
 
@@ -20,8 +21,8 @@ pub(super) struct Rows {
     width: usize,
     /// How many totals the ring holds: a whole number of bundles.
     totals: usize,
-    /// The rows that make up the current heap's options, the newest first: where each starts, and the first heap
-    /// that may do without it.
+    /// The rows that make up the current heap's options, the newest first: where each starts, and
+    /// the first heap that may do without it.
     chosen: Vec<(usize, usize)>,
     /// By chunk: the first heap for which it is not known to be full.
     full_until: Vec<usize>,

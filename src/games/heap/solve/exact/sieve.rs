@@ -1,8 +1,9 @@
 //! Sieving the splits of a total for the few values that are still unmarked.
 //!
-//! After a few thousand splits of a total, most values are marked, and marking them again is wasted work. The *sieve*
-//! tests the other splits in vectors against the unmarked values of one *chunk* of 512, and stops only at a split that has
-//! one of those. It takes the chunks in rising order, and leaves off once it knows where the mex is:
+//! After a few thousand splits of a total, most values are marked, and marking them again is wasted
+//! work. The *sieve* tests the other splits in vectors against the unmarked values of one *chunk*
+//! of 512, and stops only at a split that has one of those. It takes the chunks in rising order,
+//! and leaves off once it knows where the mex is:
 //!
 //! ```text
 //!   values    0 . . . . 511   512 . . . 1023   1024 . . . 1535
@@ -10,9 +11,9 @@
 //!   sieved    xxxxxxxxxxxxx   xxxxxx.xxxx.xx   xxxxxxxxxxxxxxx      the mex is in the second chunk
 //! ```
 //!
-//! The later chunks are set as if they were full. So a value that is unmarked in the row is truly no split, but a row that
-//! is full proves nothing. That happens if the heap has the unmarked values as other options, and then its row is made
-//! again from all splits.
+//! The later chunks are set as if they were full. So a value that is unmarked in the row is truly
+//! no split, but a row that is full proves nothing. That happens if the heap has the unmarked
+//! values as other options, and then its row is made again from all splits.
 
 use std::ops::Range;
 
@@ -21,17 +22,19 @@ use crate::games::heap::solve::sequence::Value;
 use crate::games::heap::solve::setup::Setup;
 use crate::system::kernel::Kernel;
 
-/// Each chunk takes a pass over the splits, so with larger values than these it is faster to mark them all.
+/// Each chunk takes a pass over the splits, so with larger values than these it is faster to mark
+/// them all.
 const MOST_BOUND: usize = 4 * 64 * CHUNK;
 /// The splits that are tested at once.
 const STEP: usize = 64;
-/// All totals of a lot pass over so many splits before they go on, which keeps those in the first-level cache.
+/// All totals of a lot pass over so many splits before they go on, which keeps those in the
+/// first-level cache.
 const STRETCH: usize = 96 * STEP;
 
 type Chunk = [u64; CHUNK];
 
-/// The values as two bytes each, in the order of their heaps and in reverse. The xor of two values' bytes is the bytes of
-/// their xor.
+/// The values as two bytes each, in the order of their heaps and in reverse. The xor of two values'
+/// bytes is the bytes of their xor.
 ///
 /// | byte | its bits, from the highest |
 /// | --- | --- |
@@ -44,13 +47,14 @@ pub(super) struct Sieve {
 }
 
 impl Sieve {
-    /// Whether sieving serves a game whose values are below `bound`. If a heap splits several totals, each has many
-    /// unmarked values that another has, and no row can be left early.
+    /// Whether sieving serves a game whose values are below `bound`. If a heap splits several
+    /// totals, each has many unmarked values that another has, and no row can be left early.
     pub(super) fn serves(setup: &Setup, bound: usize) -> bool {
         setup.splitting.len() == 1 && bound <= MOST_BOUND && vector::exists(setup.kernel)
     }
 
-    /// The most bytes for `count` heaps. A run with dense steps never gets further than a few million.
+    /// The most bytes for `count` heaps. A run with dense steps never gets further than a few
+    /// million.
     pub(super) fn memory(count: usize) -> usize {
         8 * count.min(1 << 22)
     }
@@ -68,7 +72,8 @@ impl Sieve {
         }
     }
 
-    /// Of the splits with these `larger` parts, those that are sieved once the last `sampled` or a few more are marked.
+    /// Of the splits with these `larger` parts, those that are sieved once the last `sampled` or a
+    /// few more are marked.
     pub(super) fn share(larger: &Range<usize>, sampled: usize) -> Range<usize> {
         larger.start..larger.start + larger.len().saturating_sub(sampled) / STEP * STEP
     }
@@ -78,7 +83,8 @@ impl Sieve {
         sampled + STEP + 1
     }
 
-    /// Completes some rows as far as their mex. Each comes with its total, and the [share](Self::share) that it lacks.
+    /// Completes some rows as far as their mex. Each comes with its total, and the
+    /// [share](Self::share) that it lacks.
     pub(super) fn complete(
         &self,
         kernel: Kernel,
@@ -135,7 +141,8 @@ mod vector {
         marked: &mut Chunk,
     ) {
         assert!(exists(kernel));
-        // SAFETY: a `Kernel` holds only instructions that this CPU has, and both of these kernels have AVX2.
+        // SAFETY: a `Kernel` holds only instructions that this CPU has, and both of these kernels
+        // have AVX2.
         unsafe { with_avx2(larger, smaller, index, marked) }
     }
 
@@ -172,9 +179,9 @@ mod vector {
 
     /// Tells which of 32 values are unmarked ones of a chunk.
     ///
-    /// A shuffle looks up a table of 16 bytes, and gives 0 where the top bit of the index is set. So four tables hold the
-    /// chunk's 512 bits. A value's first byte chooses a byte in each half of the chunk, and its second byte chooses the half
-    /// and the bit.
+    /// A shuffle looks up a table of 16 bytes, and gives 0 where the top bit of the index is set.
+    /// So four tables hold the chunk's 512 bits. A value's first byte chooses a byte in each half
+    /// of the chunk, and its second byte chooses the half and the bit.
     struct Test {
         unmarked: [__m256i; 4],
         /// The second byte of the chunk's first value.

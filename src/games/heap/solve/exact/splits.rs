@@ -1,8 +1,8 @@
 //! Which splits of a total are marked, and when.
 //!
 //! Totals are prepared in *batches*. A *far* part is so large that the other part of its splits was
-//! known when the batch began, and threads can mark those splits for the whole batch. The few *near*
-//! parts wait until the total's turn comes.
+//! known when the batch began, and threads can mark those splits for the whole batch. The few
+//! *near* parts wait until the total's turn comes.
 //!
 //! ```text
 //!   heaps    0 . . . . . . . . . . . . . . . . . . . . first total . . . last total
@@ -19,7 +19,8 @@ use crate::games::heap::solve::sheets::{Probe, Sheets, TOTALS};
 
 /// The parts that are tried for each total.
 pub(super) enum Splits {
-    /// Every part. In the current batch, one is near if the other part is not among the first `known` heaps.
+    /// Every part. In the current batch, one is near if the other part is not among the first
+    /// `known` heaps.
     All {
         known: usize,
         sieve: Option<Sieve>,
@@ -55,7 +56,8 @@ impl Splits {
         }
     }
 
-    /// Begins a batch at the total `first`, when these `values` are known. No batch is longer than `longest`.
+    /// Begins a batch at the total `first`, when these `values` are known. No batch is longer than
+    /// `longest`.
     pub(super) fn begin_batch<T: Value>(&mut self, first: usize, values: &[T], longest: usize) {
         match self {
             Self::All { known, sieve } => {
@@ -78,8 +80,8 @@ impl Splits {
         }
     }
 
-    /// The smaller parts that are marked for the totals below `end`, if all are tried. Reversed, they run the same way as
-    /// the larger.
+    /// The smaller parts that are marked for the totals below `end`, if all are tried. Reversed,
+    /// they run the same way as the larger.
     #[inline(always)]
     pub(super) fn falling<T: Value>(&self, setup: &Setup, values: &[T], end: usize) -> Vec<T> {
         let count = match *self {

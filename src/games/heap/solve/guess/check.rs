@@ -222,7 +222,8 @@ impl Witnesses {
 
     /// Makes witnesses of the parts that have earned it by the `searches` for heaps from `heap` on.
     pub(super) fn learn(&mut self, sequence: &Sequence, heap: usize, searches: &[Search]) {
-        // A witness never meets the total that it is half of, which Grundy's game must not split so.
+        // A witness never meets the total that it is half of, which Grundy's game must not split
+        // so.
         for search in searches.iter().filter(|search| 2 * search.part < heap) {
             let list = search.word.min(self.credits.len() - 1);
             if self.credits[list].earn(search.part, search.work, heap, self.price) {

@@ -1,8 +1,8 @@
 //! Makes the guesses: for each heap, the least common value that is no option.
 //!
-//! For each span, the *far* probes are marked in vectors, and for each quarter of it the *middle* ones. Then its
-//! totals take turns: a total gets its *near* probes, which completes its row, and the first heap that splits it
-//! is guessed.
+//! For each span, the *far* probes are marked in vectors, and for each quarter of it the *middle*
+//! ones. Then its totals take turns: a total gets its *near* probes, which completes its row, and
+//! the first heap that splits it is guessed.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -105,7 +105,8 @@ impl Forward<'_> {
         let shortening: Vec<_> = self.labels.shortening(setup).iter().map(for_row).collect();
         // Once a total's row is complete, the heap that lies `lag` above it can be guessed.
         let (lag, k) = (setup.splitting[0], setup.code.most_taken());
-        // The other part of a middle probe may lie within the span, and that of a near one may be guessed within the quarter.
+        // The other part of a middle probe may lie within the span, and that of a near one may be
+        // guessed within the quarter.
         let [near, not_far] = [QUARTER.saturating_sub(lag), SPAN]
             .map(|end| all.partition_point(|it| (it.part as usize) < end));
         let (near, middle) = all[..not_far].split_at(near);
@@ -125,7 +126,8 @@ impl Forward<'_> {
                 heaps.start.saturating_sub(first + lag),
                 SPAN.min(heaps.end - lag - first),
             );
-            // The closure gets plain values and slices, which stay in registers although it writes memory.
+            // The closure gets plain values and slices, which stay in registers although it writes
+            // memory.
             let (labels, rows, planes, prepared) =
                 (&mut window.labels[..], &mut rows[..], &mut planes[..], &mut prepared);
             let (all, shortening, older, marked) =
@@ -191,8 +193,8 @@ impl Forward<'_> {
     }
 }
 
-/// A bit for each common label, in `W` words. The length is a constant, so that a short row stays in
-/// registers and takes no branches.
+/// A bit for each common label, in `W` words. The length is a constant, so that a short row stays
+/// in registers and takes no branches.
 type Row<const W: usize> = [u64; W];
 
 /// The words in a *chunk* of a row: one vector of AVX2. A shorter row is one chunk.
@@ -208,8 +210,8 @@ static ONLY: [Row<CHUNK>; 64 * CHUNK + 1] = {
     chunks
 };
 
-/// Begins the first `rows`, whose totals are the last of `labels`, with their words of `planes` from `at` on and
-/// the splits of the `middle` probes.
+/// Begins the first `rows`, whose totals are the last of `labels`, with their words of `planes`
+/// from `at` on and the splits of the `middle` probes.
 #[inline(always)]
 fn begin_quarter<const W: usize>(
     rows: &mut [Row<W>],

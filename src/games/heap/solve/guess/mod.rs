@@ -52,7 +52,8 @@ const WORK_A_ROUND: usize = 1 << 22;
 /// each heap back to the largest probe.
 const LARGEST_WINDOW: usize = 1 << 22;
 
-/// About the most bytes that a round takes: a window for each of its three jobs, and what they make of it.
+/// About the most bytes that a round takes: a window for each of its three jobs, and what they make
+/// of it.
 pub(super) const MEMORY: usize = 5 * LARGEST_WINDOW * size_of::<Label>();
 
 /// About how many threads a round keeps busy, since its guess takes a good part of it.

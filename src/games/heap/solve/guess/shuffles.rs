@@ -1,8 +1,10 @@
-//! Marks the splits of a span with byte shuffles, which AVX2 does faster than [shifts](crate::games::heap::solve::shifts).
+//! Marks the splits of a span with byte shuffles, which AVX2 does faster than
+//! [shifts](crate::games::heap::solve::shifts).
 //!
-//! A shuffle looks up 32 bytes at once in a table of 16, and gives 0 for a byte whose top bit is set. So the labels are
-//! sorted into *groups* of 16, and each group gets a *strip* with one byte for each heap of the window. That byte is the
-//! low four bits of the heap's label, and its top bit is set if the label is in another group:
+//! A shuffle looks up 32 bytes at once in a table of 16, and gives 0 for a byte whose top bit is
+//! set. So the labels are sorted into *groups* of 16, and each group gets a *strip* with one byte
+//! for each heap of the window. That byte is the low four bits of the heap's label, and its top bit
+//! is set if the label is in another group:
 //!
 //! ```text
 //!   labels of four heaps      2     17      5     19
@@ -10,9 +12,10 @@
 //!   strip of 16 to 31         -      1      -      3
 //! ```
 //!
-//! The xor with a probe's label turns one group into another, and changes the low four bits. So the probe chooses a strip
-//! and a pair of tables, and two shuffles mark 16 labels for the 32 totals of a span. One pass over the probes marks a *run*
-//! of four spans, which fills half of the vector registers.
+//! The xor with a probe's label turns one group into another, and changes the low four bits. So the
+//! probe chooses a strip and a pair of tables, and two shuffles mark 16 labels for the 32 totals of
+//! a span. One pass over the probes marks a *run* of four spans, which fills half of the vector
+//! registers.
 //!
 //! AVX-512 can shift lanes of 16 bits, and does without strips.
 #![allow(unsafe_code)]
@@ -72,7 +75,8 @@ struct Strips {
     bytes: Vec<u8>,
     /// The bytes from one strip to the next.
     stride: usize,
-    /// By group: whether any heap has one of its labels. Many groups have none, and are passed over.
+    /// By group: whether any heap has one of its labels. Many groups have none, and are passed
+    /// over.
     used: Vec<bool>,
     /// The place of the window's first total.
     first: usize,
@@ -83,18 +87,20 @@ struct Strips {
 /// Marks the splits of one window's totals.
 pub(super) struct Shuffles {
     strips: Strips,
-    /// The near and the far probes of each list. Near ones need labels that are guessed during a run, so they are marked
-    /// span by span.
+    /// The near and the far probes of each list. Near ones need labels that are guessed during a
+    /// run, so they are marked span by span.
     lists: Vec<[Vec<Alike>; 2]>,
     /// By group: the run for which its far probes were marked last, and those marks.
     runs: Vec<(Option<usize>, [Marks; SPANS])>,
 }
 
 impl Shuffles {
-    /// Prepares to mark the splits that have a probe in `lists` as a part. There is a list for each plane, or one
-    /// for all. Gives `None` if the kernel is not AVX2, or if making the strips would cost more than they save.
+    /// Prepares to mark the splits that have a probe in `lists` as a part. There is a list for each
+    /// plane, or one for all. Gives `None` if the kernel is not AVX2, or if making the strips would
+    /// cost more than they save.
     pub(super) fn new(kernel: Kernel, window: &Window, lists: &[Vec<Probe>]) -> Option<Self> {
-        // An odd number of cache lines puts the same heap into a different set of the cache in each strip.
+        // An odd number of cache lines puts the same heap into a different set of the cache in each
+        // strip.
         let stride = 64 * ((window.labels.len() + RUN).div_ceil(64) | 1);
         let (first, groups) =
             (window.labels.len() - window.totals, (window.bound / GROUP) as usize);
@@ -140,7 +146,8 @@ impl Shuffles {
         wanted: Range<u32>,
         planes: &mut [Plane],
     ) {
-        // SAFETY: `new` gives nothing unless the kernel is AVX2, and a `Kernel` holds only instructions that this CPU has.
+        // SAFETY: `new` gives nothing unless the kernel is AVX2, and a `Kernel` holds only
+        // instructions that this CPU has.
         unsafe { self.with_avx2(window, place, wanted, planes) }
     }
 
@@ -193,8 +200,8 @@ impl Strips {
         }
     }
 
-    /// Adds the splits with a probe of `list` to the `marks` of one group. Those are for `N` spans, which begin `total`
-    /// totals after the window's first.
+    /// Adds the splits with a probe of `list` to the `marks` of one group. Those are for `N` spans,
+    /// which begin `total` totals after the window's first.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn pass<const N: usize>(

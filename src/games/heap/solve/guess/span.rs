@@ -1,8 +1,8 @@
 //! Marks the splits of a *span* of successive totals at once, for one class of labels.
 //!
-//! Where the labels are few, they are marked in vectors: by shuffles if the kernel is AVX2, and otherwise by
-//! [shifts](crate::games::heap::solve::shifts). Every plane takes its own pass over the probes, so where rows have many
-//! words it is faster to mark [`Sheets`] one split at a time.
+//! Where the labels are few, they are marked in vectors: by shuffles if the kernel is AVX2, and
+//! otherwise by [shifts](crate::games::heap::solve::shifts). Every plane takes its own pass over
+//! the probes, so where rows have many words it is faster to mark [`Sheets`] one split at a time.
 
 use std::ops::Range;
 
@@ -39,8 +39,8 @@ pub(super) struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
-    /// Prepares to mark up to `count` labels of the splits that have a probe in `lists` as a part. The probes
-    /// are the window's, and each list rises.
+    /// Prepares to mark up to `count` labels of the splits that have a probe in `lists` as a part.
+    /// The probes are the window's, and each list rises.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(super) fn new(
         kernel: Kernel,
@@ -60,8 +60,8 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// Sets `planes` to the splits of the span from `total` on, for the `wanted` labels, which begin a class. The spans must
-    /// come in their order.
+    /// Sets `planes` to the splits of the span from `total` on, for the `wanted` labels, which
+    /// begin a class. The spans must come in their order.
     #[inline(never)]
     pub(super) fn mark(
         &mut self,

@@ -1,4 +1,4 @@
-//! The labels that some probes meet in a range of totals.
+//! A *window* holds the labels of just those heaps that some probes meet in a range of totals.
 //!
 //! A probe's other parts are the totals moved back by its size. Those of neighbouring probes
 //! overlap, and form one *stretch* of heaps. The window holds the stretches end to end, so it stays

@@ -1,4 +1,5 @@
-//! The choice of method, which is made afresh for each *stint* of heaps.
+//! Chooses the method by which a sequence is extended. It chooses afresh for each *stint*, which is
+//! a thousand heaps or more.
 //!
 //! | when | method |
 //! | --- | --- |
@@ -53,7 +54,7 @@ struct Rare {
 }
 
 /// A sequence, and the method that extends it.
-pub(super) struct Stage {
+pub(super) struct AdaptiveSolver {
     setup: Setup,
     sequence: Sequence,
     /// The one method of a game that only subtracts, which then needs nothing of what follows.
@@ -64,8 +65,8 @@ pub(super) struct Stage {
     method: Option<Method>,
     /// The heap at which a stint of steps ends.
     stint_end: usize,
-    /// The count of rare heaps at which a stint of guessing ends. When they have grown by a quarter,
-    /// another mask may have overtaken this one.
+    /// The count of rare heaps at which a stint of guessing ends. When they have grown by a
+    /// quarter, another mask may have overtaken this one.
     rare_limit: usize,
     /// The first heap for which a mask is sought.
     next_mask: usize,
@@ -73,7 +74,7 @@ pub(super) struct Stage {
     goodwill: usize,
 }
 
-impl Stage {
+impl AdaptiveSolver {
     pub(super) fn new(setup: Setup) -> Self {
         Self {
             subtraction: Subtraction::new(&setup),

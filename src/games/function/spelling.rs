@@ -30,7 +30,8 @@ const NAMED: [(&str, &str); 5] = [
 /// In these games a heap is a coin that shows heads, and its number is the coin's place.
 pub(super) const COIN_GAMES: [&str; 2] = ["ruler", "mock-turtles"];
 
-/// For each bit of a hexadecimal digit, the options that take one of the numbers in `TAKES` from a heap of n.
+/// For each bit of a hexadecimal digit, the options that take one of the numbers in `TAKES` from a
+/// heap of n.
 const BY_BIT: [&str; 4] = [
     "[[] for t in TAKES if t == n]",
     "[n - t for t in TAKES if t < n]",

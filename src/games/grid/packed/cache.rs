@@ -1,6 +1,8 @@
-//! The finished parts that are kept in memory, as slim blocks.
+//! A cache of finished parts, which spares the solver from unpacking them again. It keeps their
+//! blocks [slim](super::slim).
 //!
-//! Equal blocks of a part are kept once. On a long board, where few of the key's cells touch the corners, that is half of them.
+//! Equal blocks of a part are kept once. On a long board, where few of the key's cells touch the
+//! corners, that is half of them.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -23,17 +25,18 @@ use crate::system::sort::sort_by_key;
 
 /// Where parts are tiny, going through more than this many for each would cost more than they save.
 const MOST_PARTS: usize = 1024;
-/// What the system must have left for the shelf to grow, beside two more parts.
+/// What the system must have left for the cache to grow, beside two more parts.
 const LEFT_FREE: u64 = 64 << 20;
 
-/// What it takes at most to list a distinct block. Only one whose slim form saves that much is listed, so the list needs no
-/// memory of its own.
+/// What it takes at most to list a distinct block. Only one whose slim form saves that much is
+/// listed, so the list needs no memory of its own.
 const LISTING_BYTES: usize = 128;
 
-/// The memory in which the parts of one cut are solved, in ascending order. It keeps those that will be needed
-/// soonest, so that few are ever unpacked.
-pub(crate) struct Shelf {
-    /// The bytes that it may take beyond the cut's footprint, which allows for the marks and for one part.
+/// The memory in which the parts of one cut are solved, in ascending order. It keeps those that
+/// will be needed soonest, so that few are ever unpacked.
+pub(crate) struct PartCache {
+    /// The bytes that it may take beyond the cut's footprint, which allows for the marks and for
+    /// one part.
     spare: u64,
     /// The first is the first to make way.
     parts: Vec<Part>,
@@ -54,7 +57,7 @@ pub(in crate::games::grid) struct Part {
     spans: Vec<Range<usize>>,
 }
 
-/// The least keys of a part, numbered from 0.
+/// The canonical keys of a part, numbered from 0.
 #[derive(Default)]
 struct Numbers {
     first_key: u64,
@@ -80,13 +83,13 @@ pub(super) struct Filling<'a> {
     hasher: DefaultHashBuilder,
 }
 
-impl Shelf {
+impl PartCache {
     pub(crate) fn new(spare: u64) -> Self {
         Self { spare, parts: Vec::new(), marks: None }
     }
 
-    /// Brings at least one of the `needs` of the part with this top into memory, and as many as fit. Takes those out
-    /// of `needs`, and gives them.
+    /// Brings at least one of the `needs` of the part with this top into memory, and as many as
+    /// fit. Takes those out of `needs`, and gives them.
     pub(super) fn fetch(
         &mut self,
         cut: &Cut,
@@ -129,8 +132,8 @@ impl Shelf {
         });
     }
 
-    /// A part that is yet to be filled, unless one of the last `held` would have to make way for it. It takes over the
-    /// arena of one that does, whose pages need no clearing.
+    /// A part that is yet to be filled, unless one of the last `held` would have to make way for
+    /// it. It takes over the arena of one that does, whose pages need no clearing.
     fn vacant(&mut self, cut: &Cut, top: u64, held: usize) -> Result<Option<Part>> {
         let size = cut.most_blocks() * PACKED_BYTES as u64;
         let (mut leaving, mut taken) = (0, self.parts.iter().map(Part::footprint).sum::<u64>());
@@ -173,7 +176,7 @@ impl Part {
         self.arena.footprint_of_first(self.used) + lists as u64
     }
 
-    /// The stored slim block of a least key, if that is in this part.
+    /// The stored slim block of a canonical key, if that is in this part.
     #[inline]
     pub(super) fn block(&self, key: u64) -> Option<&[u8]> {
         Some(&self.arena.as_ref()[self.spans[self.numbers.of(key)?].clone()])
@@ -187,7 +190,7 @@ impl Part {
         starts.chunk_by(usize::eq).filter(|equal| equal.len() > 1).map(|it| first + it[0]).collect()
     }
 
-    /// Runs `work`, which must put in the block of each least key unless it fails.
+    /// Runs `work`, which must put in the block of each canonical key unless it fails.
     pub(super) fn fill(
         &mut self,
         cut: &Cut,
@@ -196,7 +199,7 @@ impl Part {
         let keys = cut.keys(self.top);
         let (mut by_key, mut blocks) =
             (vec![u32::MAX; (keys.end - keys.start) as usize], Vec::new());
-        for key in cut.least_keys(self.top) {
+        for key in cut.canonical_keys(self.top) {
             by_key[(key - keys.start) as usize] = blocks.len() as u32;
             blocks.push(OnceLock::new());
         }
@@ -260,7 +263,7 @@ impl<'a> Filling<'a> {
         self.cell(key).get_or_init(|| stored);
     }
 
-    /// Waits until the block of this least key has been put in.
+    /// Waits until the block of this canonical key has been put in.
     #[inline]
     pub(super) fn block(&self, key: u64) -> &'a [u8] {
         let cell = self.cell(key);

@@ -1,4 +1,4 @@
-//! Positions that may be too large for a table.
+//! Positions on a board that may be too large for a table, and their components.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,15 +11,16 @@ use crate::error::{Error, Result};
 use crate::system::bits::Bits;
 use crate::text::typed;
 
-/// A position of up to 26 rows and 256 columns. It is read and printed as a [`Board`] is.
+/// A position on a board of up to 26 rows and 256 columns, which may be too large for a [`Board`].
+/// It is read and printed in the same way.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Field {
+pub struct LargeBoard {
     rows: u32,
     columns: u32,
     cells: Bits,
 }
 
-impl Field {
+impl LargeBoard {
     /// The position with a piece on every cell of a board whose size is written like `8x13`.
     pub fn full(size: &str) -> Result<Self> {
         read_sides(size).map(Self::filled)
@@ -31,12 +32,12 @@ impl Field {
         Self { rows, columns, cells }
     }
 
-    /// The rows and the columns.
+    /// The number of rows and the number of columns.
     pub fn sides(&self) -> (u32, u32) {
         (self.rows, self.columns)
     }
 
-    /// Whether a piece stands here, counting both from 0.
+    /// Whether a piece stands in this row and column, which count from 0.
     pub fn has_piece(&self, row: u32, column: u32) -> bool {
         row < self.rows
             && column < self.columns
@@ -52,9 +53,11 @@ impl Field {
         Board::new(shape, self.cells.field(0, self.cells.len()))
     }
 
-    /// The pieces that legal moves connect, each group in reading order. A piece that no move takes is in none.
-    pub(crate) fn groups(&self, ruleset: &Ruleset) -> Vec<Vec<Cell>> {
-        /// Each cell that some move takes points to another of its group, and the first points to itself.
+    /// The pieces that legal moves connect, each component in reading order. A piece that no move
+    /// takes is in none.
+    pub(crate) fn components(&self, ruleset: &Ruleset) -> Vec<Vec<Cell>> {
+        /// Each cell that some move takes points to another of its component, and the first points
+        /// to itself.
         fn first_of(links: &mut BTreeMap<Cell, Cell>, mut cell: Cell) -> Cell {
             loop {
                 let next = *links.entry(cell).or_insert(cell);
@@ -66,7 +69,7 @@ impl Field {
                 cell = after;
             }
         }
-        let (mut links, mut groups) = (BTreeMap::new(), BTreeMap::<Cell, Vec<Cell>>::new());
+        let (mut links, mut components) = (BTreeMap::new(), BTreeMap::<Cell, Vec<Cell>>::new());
         for cells in ruleset.joining(self) {
             for pair in cells.iter().zip(cells.iter().cycle().skip(1)) {
                 let (one, other) = (first_of(&mut links, *pair.0), first_of(&mut links, *pair.1));
@@ -74,9 +77,9 @@ impl Field {
             }
         }
         for cell in Vec::from_iter(links.keys().copied()) {
-            groups.entry(first_of(&mut links, cell)).or_default().push(cell);
+            components.entry(first_of(&mut links, cell)).or_default().push(cell);
         }
-        groups.into_values().collect()
+        components.into_values().collect()
     }
 
     /// The number of a cell, as a [`Board`] has it.
@@ -107,7 +110,7 @@ impl Field {
     }
 }
 
-impl From<Board> for Field {
+impl From<Board> for LargeBoard {
     fn from(board: Board) -> Self {
         let (mut cells, shape) = (Bits::default(), board.shape());
         cells.push(board.number(), shape.cells() as usize);
@@ -115,7 +118,7 @@ impl From<Board> for Field {
     }
 }
 
-impl fmt::Display for Field {
+impl fmt::Display for LargeBoard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (0..self.cells.len()).try_for_each(|index| {
             let slash = if index > 0 && index % self.columns as usize == 0 { "/" } else { "" };
@@ -124,7 +127,7 @@ impl fmt::Display for Field {
     }
 }
 
-impl FromStr for Field {
+impl FromStr for LargeBoard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {

@@ -1,23 +1,24 @@
-//! What is known of a group's value.
+//! The set of Grundy values that a component may still have. A search narrows it down, and need not
+//! always reach a single value.
 
-/// The values that a group may still have.
+/// The values that a component may still have.
 ///
-/// Bit v stands for the value v, up to 29, and bit 30 for all larger ones together. Once a larger one is known, bit 31 is
-/// set, and the other bits are that value.
+/// Bit v stands for the value v, up to 29, and bit 30 for all larger ones together. Once a larger
+/// one is known, bit 31 is set, and the other bits are that value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Possible(pub(super) u32);
+pub(crate) struct PossibleValues(pub(super) u32);
 
 /// The least value that has no bit of its own.
 pub(super) const LARGE: u32 = 30;
 const KNOWN_LARGE: u32 = 1 << 31;
 
-impl Possible {
+impl PossibleValues {
     pub(crate) const ANY: Self = Self(!KNOWN_LARGE);
 
     /// This bit marks a result of [`small_value`](Self::small_value) that is no value.
     pub(super) const NOT_SMALL: u32 = 1 << 31;
 
-    /// What is left for a group that has options of these values. Large ones rule nothing out.
+    /// What is left for a component that has options of these values. Large ones rule nothing out.
     #[inline(always)]
     pub(super) fn besides(values: &[u32]) -> Self {
         let met = values.iter().fold(0, |met: u32, &value| met | 1 << value.min(LARGE));
@@ -31,9 +32,10 @@ impl Possible {
         self.0.trailing_zeros() | (u32::from(!is_small) * Self::NOT_SMALL)
     }
 
-    /// How much sooner a group should be asked whether it has this value, in the units of
-    /// [`Space::order`](super::Space::order). Each lower value that is ruled out makes a yes likelier, and cheaper to prove.
-    /// The weights were fitted to the count of look-ups on small boards of Cram.
+    /// How much sooner a component should be asked whether it has this value, in the units of
+    /// [`PieceGame::order`](super::PieceGame::order). Each lower value that is ruled out makes a
+    /// yes likelier, and cheaper to prove. The weights were fitted to the count of look-ups on
+    /// small boards of Cram.
     #[inline(always)]
     pub(super) fn promise(self, value: u32) -> i32 {
         let below = (!self.0 & ((1 << value.min(LARGE)) - 1)).count_ones();
@@ -70,13 +72,14 @@ impl Possible {
         }
     }
 
-    /// Whether it tells if the group has this value.
+    /// Whether it tells if the component has this value.
     #[inline(always)]
     pub(super) fn decides(self, value: u32) -> bool {
         !self.contains(value) || self.value().is_some()
     }
 
-    /// The least value that is left, or [`LARGE`] for the larger ones. The value must not be known yet.
+    /// The least value that is left, or [`LARGE`] for the larger ones. The value must not be known
+    /// yet.
     pub(super) fn least(self) -> u32 {
         self.0.trailing_zeros()
     }

@@ -1,4 +1,5 @@
-//! The file names of sequences.
+//! The file names of sequences and of misère quotients: how they are made from a game, and read
+//! back.
 
 use std::fmt;
 
@@ -8,8 +9,8 @@ use crate::games::naming::digest;
 
 /// The longest sequence that bowling's own kind of table holds. A longer one is an octal table.
 pub(crate) const LONGEST_BOWLING: u32 = 100_000_000;
-/// A code with more digits is spelled in hexadecimal, and a longer list by its digest, so that every name
-/// fits in 255 bytes.
+/// A code with more digits is spelled in hexadecimal, and a longer list by its digest, so that
+/// every name fits in 255 bytes.
 const MOST_PLAIN_DIGITS: usize = 200;
 
 /// The length is in the name, so that a longer run never replaces a shipped file.

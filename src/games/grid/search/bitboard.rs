@@ -1,16 +1,17 @@
-//! The tuned path of the search: boards of up to 64 cells whose moves are alike everywhere.
+//! The fastest form of the search, for boards of up to 64 cells whose moves are alike everywhere.
 //!
-//! A position is one word, with a bit for each cell. The board stands upright, so that its rows are the shorter side and
-//! have at most 8 cells. With a width of 4:
+//! A position is one word, with a bit for each cell. The board stands upright, so that its rows are
+//! the shorter side and have at most 8 cells. With a width of 4:
 //!
 //! ```text
 //!  0  1  2  3      A shift by 1 moves every piece a cell to the right, and a shift by 4 a cell down.
-//!  4  5  6  7      So a few shifts find all neighbours at once, and repeating that floods a group.
+//!  4  5  6  7      So a few shifts find all neighbours at once, and repeating that floods a component.
 //!  8  9 10 11      Reversing the bits is a half turn.
 //! ```
 //!
-//! The options of a group are reduced, split and turned side by side, in loops without a branch that the compiler turns
-//! into the kernel's vector instructions. Lanes past the end hold nonsense, so no such loop may panic on any word.
+//! The options of a component are reduced, split and turned side by side, in loops without a branch
+//! that the compiler turns into the kernel's vector instructions. Lanes past the end hold nonsense,
+//! so no such loop may panic on any word.
 
 use std::array;
 use std::sync::Arc;
@@ -18,16 +19,17 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::games::grid::{Board, Shape, Table};
 use crate::oracle::{Measure, Outcome};
-use crate::search::groups::{Batch, FIRST_TRIED, Possible, Set, Shortcuts, Space};
+use crate::search::components::{Batch, FIRST_TRIED, PieceGame, PossibleValues, Set, Shortcuts};
 use crate::system::kernel::Kernel;
 
 /// So many sets are split side by side.
 const LANES: usize = 8;
 type Lanes = [u64; LANES];
-/// Only a group in a square of at least this side is also laid on its side. Others are seldom met in both ways.
+/// Only a component in a square of at least this side is also laid on its side. Others are seldom
+/// met in both ways.
 const LEAST_TRANSPOSED: u64 = 6;
 
-/// The sides of a cell, as [`Lattice::beside`] lists them.
+/// The sides of a cell, as [`Bitboard::beside`] lists them.
 const RIGHT: usize = 0;
 const LEFT: usize = 1;
 const BELOW: usize = 2;
@@ -44,7 +46,7 @@ pub(super) enum Takes {
 
 const DOMINOES: Takes = Takes::Lines(0b10);
 
-pub(super) struct Lattice {
+pub(super) struct Bitboard {
     takes: Takes,
     /// Stored tables of the same game.
     tables: Arc<[Table]>,
@@ -60,7 +62,7 @@ pub(super) struct Lattice {
     fewest: u32,
 }
 
-impl Lattice {
+impl Bitboard {
     pub(super) fn new(
         takes: Takes,
         width: u32,
@@ -147,7 +149,8 @@ impl Lattice {
         set & (a ^ b ^ c ^ d) & !(a & b | c & d)
     }
 
-    /// Takes the groups that are just one move out of each set, and gives their pieces. They are the most common groups.
+    /// Takes the components that are just one move out of each set, and gives their pieces. They
+    /// are the most common components.
     #[inline(always)]
     fn take_stars(&self, sets: &mut Lanes) -> Lanes {
         let stars = match self.fewest {
@@ -168,30 +171,34 @@ impl Lattice {
         stars
     }
 
-    /// The group of each set's first piece.
+    /// The component of each set's first piece.
     #[inline(always)]
-    fn first_groups<const L: usize>(&self, sets: &[u64; L]) -> [u64; L] {
-        let mut groups = each(*sets, |set| set & set.wrapping_neg());
+    fn first_components<const L: usize>(&self, sets: &[u64; L]) -> [u64; L] {
+        let mut components = each(*sets, |set| set & set.wrapping_neg());
         loop {
             let mut grown = 0;
-            for (group, &set) in groups.iter_mut().zip(sets) {
+            for (component, &set) in components.iter_mut().zip(sets) {
                 // The first piece is in the top row, so most steps go down.
-                let step = |mut group: u64, sides: [usize; 4]| {
-                    sides.into_iter().for_each(|side| group |= self.beside(group)[side] & set);
-                    group
+                let step = |mut component: u64, sides: [usize; 4]| {
+                    sides
+                        .into_iter()
+                        .for_each(|side| component |= self.beside(component)[side] & set);
+                    component
                 };
-                *group =
-                    step(step(*group, [BELOW, RIGHT, BELOW, LEFT]), [BELOW, RIGHT, ABOVE, LEFT]);
-                grown |= self.around(*group) & set & !*group;
+                *component = step(
+                    step(*component, [BELOW, RIGHT, BELOW, LEFT]),
+                    [BELOW, RIGHT, ABOVE, LEFT],
+                );
+                grown |= self.around(*component) & set & !*component;
             }
             if grown == 0 {
-                return groups;
+                return components;
             }
         }
     }
 
-    /// Leaves only the first group of each of the `L` sets from `start` on, and adds what is left of them to the end. It
-    /// gives how many sets it has had.
+    /// Leaves only the first component of each of the `L` sets from `start` on, and adds what is
+    /// left of them to the end. It gives how many sets it has had.
     #[inline(always)]
     fn separate<const L: usize>(&self, batch: &mut Batch<1>, start: usize) -> usize {
         batch.make_room();
@@ -199,7 +206,7 @@ impl Lattice {
         let (sets, owners) = (batch.sets.as_flattened_mut(), &mut batch.owners[..]);
         let own: &mut [u64; L] = sets[start..].first_chunk_mut().expect("a batch has spare room");
         let whole: [u64; L] = array::from_fn(|lane| if lane < count { own[lane] } else { 0 });
-        let found = self.first_groups(&whole);
+        let found = self.first_components(&whole);
         *own = found;
         for lane in 0..L {
             (sets[len], owners[len]) = (whole[lane] ^ found[lane], owners[start + lane]);
@@ -237,7 +244,8 @@ impl Lattice {
         (set >> (corner & 63), (start(last) + right).wrapping_sub(corner), right.wrapping_sub(left))
     }
 
-    /// The least of the four mirror images of a set in the corner, and whether a half turn leaves it as it is.
+    /// The least of the four mirror images of a set in the corner, and whether a half turn leaves
+    /// it as it is.
     #[inline(always)]
     fn least_image(&self, (set, last_cell, last_column): (u64, u64, u64)) -> (u64, bool) {
         let half_turn = |set: u64| set.reverse_bits() >> (63u64.wrapping_sub(last_cell) & 63);
@@ -264,8 +272,8 @@ impl Lattice {
         (0..self.width).fold(0, |set, at| set | (square >> (8 * at) & row) << (at * self.width))
     }
 
-    /// Whether the second player can answer each move by its image under a half turn, and so wins. `set` is in the
-    /// corner, and is its own image.
+    /// Whether the second player can answer each move by its image under a half turn, and so wins.
+    /// `set` is in the corner, and is its own image.
     #[cold]
     fn is_mirrored(&self, set: u64) -> bool {
         let (last_cell, mut is_safe) = (self.shifted(set).1, true);
@@ -303,10 +311,11 @@ impl Lattice {
         self.make_canonical(batch);
     }
 
-    /// Puts each group into its canonical form, and leaves out those that are empty or are known to have the value 0.
+    /// Puts each component into its canonical form, and leaves out those that are empty or are
+    /// known to have the value 0.
     #[inline(always)]
     fn make_canonical(&self, Batch { sets, owners, len, .. }: &mut Batch<1>) {
-        /// The marks of the few groups that need a closer look.
+        /// The marks of the few components that need a closer look.
         const IS_SQUARE: u64 = 1;
         const IS_OWN_IMAGE: u64 = 2;
         let (Shortcuts { shifts, turns, mirrors, .. }, width) =
@@ -321,7 +330,7 @@ impl Lattice {
                 let (image, is_own_image) = self.least_image(boxed);
                 let is_square = (last_cell == last_column as u32 as u64 * (width + 1))
                     & (last_column >= LEAST_TRANSPOSED - 1);
-                // A small group is looked up sooner than its mirroring is tried.
+                // A small component is looked up sooner than its mirroring is tried.
                 let is_tall = last_cell > 3 * width;
                 *mark = (u64::from(is_square & turns) * IS_SQUARE)
                     | (u64::from(is_own_image & is_tall & mirrors) * IS_OWN_IMAGE);
@@ -350,27 +359,28 @@ impl Lattice {
         *len = kept;
     }
 
-    /// A group is soonest decided once it is cut in two halves. So a move comes early if it is near the middle, lies across
-    /// the board, leaves a narrow neck there, and leaves few pieces outside blocks of 2×2. The weights were fitted to the
-    /// count of look-ups on small boards of Cram.
+    /// A component is soonest decided once it is cut in two halves. So a move comes early if it is
+    /// near the middle, lies across the board, leaves a narrow neck there, and leaves few pieces
+    /// outside blocks of 2×2. The weights were fitted to the count of look-ups on small boards of
+    /// Cram.
     #[inline(always)]
-    fn order_inline(&self, group: u64, moves: &[Set<1>], delays: &mut [i32]) {
-        let (width, pieces) = (u64::from(self.width), group.count_ones() as i32);
-        // The place of a move matters more in a large group.
+    fn order_inline(&self, component: u64, moves: &[Set<1>], delays: &mut [i32]) {
+        let (width, pieces) = (u64::from(self.width), component.count_ones() as i32);
+        // The place of a move matters more in a large component.
         let large = (pieces - 22).max(0);
         // Places are in 32nds of a cell.
         let place = |cell: u64| {
             [self.row_of(cell), cell - self.row_of(cell) * width].map(|it| 32 * it as i32)
         };
         let mut sums = [0, 0];
-        Set([group])
+        Set([component])
             .each(|cell| sums = array::from_fn(|axis| sums[axis] + place(cell as u64)[axis]));
         for (&Set([taken]), delay) in moves.iter().zip(delays) {
             let (first, last) = (u64::from(taken.trailing_zeros()), u64::from(taken.ilog2()));
             let [down, across] = array::from_fn(|axis| {
                 (place(first)[axis] + place(last)[axis]) / 2 - sums[axis] / pieces
             });
-            let (left, top, bottom) = (group & !taken, self.row_of(first), self.row_of(last));
+            let (left, top, bottom) = (component & !taken, self.row_of(first), self.row_of(last));
             // The pieces that have one above them, and how many of those are in a row.
             let joined = left & left << width;
             let joins = |row: u64| {
@@ -394,11 +404,12 @@ impl Lattice {
         }
     }
 
-    /// Of the dominoes, which come as those in a row and then those in a column, puts the middle ones of both sorts first.
+    /// Of the dominoes, which come as those in a row and then those in a column, puts the middle
+    /// ones of both sorts first.
     #[inline(always)]
-    fn middle_first(&self, group: u64, dominoes: &mut [Set<1>]) {
+    fn middle_first(&self, component: u64, dominoes: &mut [Set<1>]) {
         let (all, in_rows) =
-            (dominoes.len(), (group & self.beside(group)[RIGHT]).count_ones() as usize);
+            (dominoes.len(), (component & self.beside(component)[RIGHT]).count_ones() as usize);
         let from_columns = (FIRST_TRIED / 2 + 1).min(all - in_rows);
         let from_rows = (FIRST_TRIED - from_columns).min(in_rows);
         (0..from_rows).for_each(|index| dominoes.swap(index, (in_rows - from_rows) / 2 + index));
@@ -414,18 +425,18 @@ fn each<const L: usize>(mut sets: [u64; L], change: impl Fn(u64) -> u64) -> [u64
     sets
 }
 
-impl Space<1> for Lattice {
-    fn moves(&self, Set([group]): Set<1>, moves: &mut Vec<Set<1>>) {
+impl PieceGame<1> for Bitboard {
+    fn moves(&self, Set([component]): Set<1>, moves: &mut Vec<Set<1>>) {
         self.kernel.run(
             #[inline(always)]
             || {
                 self.each_move(
-                    group,
+                    component,
                     #[inline(always)]
-                    |_, takes| moves.push(Set([group & takes])),
+                    |_, takes| moves.push(Set([component & takes])),
                 );
                 if self.takes == DOMINOES && moves.len() > FIRST_TRIED {
-                    self.middle_first(group, moves);
+                    self.middle_first(component, moves);
                 }
             },
         )
@@ -438,7 +449,8 @@ impl Space<1> for Lattice {
         )
     }
 
-    /// The weight of a group grows with its pairs of neighbours, and faster the more tightly its pieces are packed.
+    /// The weight of a component grows with its pairs of neighbours, and faster the more tightly
+    /// its pieces are packed.
     fn weigh(&self, batch: &Batch<1>, weights: &mut Vec<u32>) {
         weights.clear();
         self.kernel.run(
@@ -453,33 +465,33 @@ impl Space<1> for Lattice {
         )
     }
 
-    fn order(&self, Set([group]): Set<1>, moves: &[Set<1>], delays: &mut [i32]) {
+    fn order(&self, Set([component]): Set<1>, moves: &[Set<1>], delays: &mut [i32]) {
         self.kernel.run(
             #[inline(always)]
-            || self.order_inline(group, moves, delays),
+            || self.order_inline(component, moves, delays),
         )
     }
 
-    fn look_up(&self, Set([group]): Set<1>) -> Result<Possible> {
+    fn look_up(&self, Set([component]): Set<1>) -> Result<PossibleValues> {
         if self.tables.is_empty() {
-            return Ok(Possible::ANY);
+            return Ok(PossibleValues::ANY);
         }
-        let ((set, last_cell, last_column), width) = (self.shifted(group), self.width);
+        let ((set, last_cell, last_column), width) = (self.shifted(component), self.width);
         let (rows, columns) = (self.row_of(last_cell) as u32 + 1, last_column as u32 + 1);
         let fits = |table: &&Table| {
             let (own_rows, own_columns) = table.game().shape().sides();
             rows.min(columns) <= own_rows.min(own_columns)
                 && rows.max(columns) <= own_rows.max(own_columns)
         };
-        let Some(table) = self.tables.iter().find(fits) else { return Ok(Possible::ANY) };
+        let Some(table) = self.tables.iter().find(fits) else { return Ok(PossibleValues::ANY) };
         let number = (0..rows)
             .map(|row| (set >> (row * width) & ((1 << columns) - 1)) << (row * columns))
             .sum();
         let board = Board::new(Shape::new(rows, columns)?, number)?;
         Ok(match table.game().measure() {
-            Measure::Value => Possible::exactly(table.measure(board)?.into()),
-            _ if table.outcome(board)? == Outcome::Losing => Possible::exactly(0),
-            _ => Possible::ANY.without(0),
+            Measure::Value => PossibleValues::exactly(table.measure(board)?.into()),
+            _ if table.outcome(board)? == Outcome::Losing => PossibleValues::exactly(0),
+            _ => PossibleValues::ANY.without(0),
         })
     }
 }

@@ -58,8 +58,8 @@ impl<const N: usize> Set<N> {
         }
     }
 
-    /// A number whose high bits depend on every piece. It is the same on every machine, and so is a search's count of
-    /// steps.
+    /// A number whose high bits depend on every piece. It is the same on every machine, and so is a
+    /// search's count of steps.
     #[inline(always)]
     pub(super) fn hash(self) -> u64 {
         self.0.iter().fold(0, |hash: u64, word| {

@@ -1,31 +1,35 @@
-//! Any game of pieces, given as a list of its moves. It serves graphs, files of moves, and boards of over 64 cells.
+//! Any game of pieces, given as a list of its moves. It serves graphs, files of moves, and boards
+//! of over 64 cells.
 
 use super::set::Set;
-use super::{Batch, Shortcuts, Space, Widest};
+use super::{Batch, PieceGame, Shortcuts, Widest};
 use crate::system::kernel::Kernel;
 use crate::system::sort::sort;
 
-/// The images of a group are compared only while it has at least this share of the pieces. Smaller groups are seldom
-/// met in two positions, and are so many that turning them would cost more than it saves.
+/// The images of a component are compared only while it has at least this share of the pieces.
+/// Smaller components are seldom met in two positions, and are so many that turning them would cost
+/// more than it saves.
 const TURNED_SHARE: usize = 3;
 
 /// The rules of a game on pieces that are numbered from 0.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Moves {
-    /// For each piece, how much later a move that starts there is tried, as for [`Space::order`].
+    /// For each piece, how much later a move that starts there is tried, as for
+    /// [`PieceGame::order`].
     pub(crate) delays: Vec<i32>,
     /// For each move, the pieces that it needs, and all that it takes if they are there.
     pub(crate) moves: Vec<[Widest; 2]>,
-    /// Ways to exchange the pieces, each as the image of every piece. Those that would change the moves are ignored.
+    /// Ways to exchange the pieces, each as the image of every piece. Those that would change the
+    /// moves are ignored.
     pub(crate) images: Vec<Vec<u8>>,
 }
 
-pub(super) struct Listed<const N: usize> {
+pub(super) struct ListedMoves<const N: usize> {
     /// For each piece, what the moves need and take whose first piece it is.
     moves: Vec<Vec<[Set<N>; 2]>>,
     delays: Vec<i32>,
-    /// For each piece, those that it must share a group with. Each move links the pieces that it needs in a chain, and
-    /// links the first of them with all others that it takes.
+    /// For each piece, those that it must share a component with. Each move links the pieces that
+    /// it needs in a chain, and links the first of them with all others that it takes.
     links: Vec<Set<N>>,
     /// The pieces that are all that some move needs.
     alone: Set<N>,
@@ -41,7 +45,7 @@ fn image<const N: usize>(set: Set<N>, images: &[u8]) -> Set<N> {
     image
 }
 
-impl<const N: usize> Listed<N> {
+impl<const N: usize> ListedMoves<N> {
     pub(super) fn new(
         Moves { delays, moves: all, mut images }: Moves,
         shortcuts: Shortcuts,
@@ -80,15 +84,15 @@ impl<const N: usize> Listed<N> {
         })
     }
 
-    /// The group of the first piece.
+    /// The component of the first piece.
     #[inline(always)]
-    fn first_group(&self, set: Set<N>) -> Set<N> {
+    fn first_component(&self, set: Set<N>) -> Set<N> {
         let Some(first) = set.first() else { return set };
-        let (mut group, mut done) = (Set::of(first), Set::EMPTY);
-        while let Some(piece) = (group - done).first().filter(|_| group != set) {
-            (group, done) = (group | self.links[piece] & set, done | Set::of(piece));
+        let (mut component, mut done) = (Set::of(first), Set::EMPTY);
+        while let Some(piece) = (component - done).first().filter(|_| component != set) {
+            (component, done) = (component | self.links[piece] & set, done | Set::of(piece));
         }
-        group
+        component
     }
 
     /// The set without the pieces that are no move alone, and have no link.
@@ -100,19 +104,20 @@ impl<const N: usize> Listed<N> {
         set - idle
     }
 
-    /// The least image of a large group, or `None` if it is known to have the value 0.
+    /// The least image of a large component, or `None` if it is known to have the value 0.
     ///
-    /// That is so if it is its own image under a symmetry that exchanges pieces in pairs, and no move takes a piece that
-    /// its image needs. The second player then answers each move by its image.
-    fn least_image(&self, group: Set<N>) -> Option<Set<N>> {
-        let mut least = group;
+    /// That is so if it is its own image under a symmetry that exchanges pieces in pairs, and no
+    /// move takes a piece that its image needs. The second player then answers each move by its
+    /// image.
+    fn least_image(&self, component: Set<N>) -> Option<Set<N>> {
+        let mut least = component;
         for images in &self.images {
-            let turned = image(group, images);
-            if turned == group && self.shortcuts.mirrors {
+            let turned = image(component, images);
+            if turned == component && self.shortcuts.mirrors {
                 let mut is_safe = (0..)
                     .zip(images)
                     .all(|(piece, &it)| usize::from(images[usize::from(it)]) == piece);
-                self.each_move(group, |needs, takes| {
+                self.each_move(component, |needs, takes| {
                     is_safe &= (image(needs, images) & takes).is_empty()
                 });
                 if is_safe {
@@ -121,7 +126,7 @@ impl<const N: usize> Listed<N> {
             }
             least = least.min(turned);
         }
-        Some(if self.shortcuts.turns { least } else { group })
+        Some(if self.shortcuts.turns { least } else { component })
     }
 
     #[inline(always)]
@@ -130,24 +135,25 @@ impl<const N: usize> Listed<N> {
             (self.shortcuts, 0, 0);
         while done < batch.len {
             let (set, owner) = (Set(batch.sets[done]), batch.owners[done]);
-            let mut group = if splits { self.first_group(set) } else { set };
-            if group != set {
-                (batch.sets[batch.len], batch.owners[batch.len]) = ((set - group).0, owner);
+            let mut component = if splits { self.first_component(set) } else { set };
+            if component != set {
+                (batch.sets[batch.len], batch.owners[batch.len]) = ((set - component).0, owner);
                 batch.len += 1;
                 batch.make_room();
             }
             done += 1;
-            if drops_idle && (!splits || group.len() == 1) {
-                group = self.without_idle(group);
+            if drops_idle && (!splits || component.len() == 1) {
+                component = self.without_idle(component);
             }
-            let size = group.len() as usize;
-            if size == 1 && counts_stars && !(group & self.alone).is_empty() {
+            let size = component.len() as usize;
+            if size == 1 && counts_stars && !(component & self.alone).is_empty() {
                 batch.known[owner as usize] ^= 1;
                 continue;
             }
             let is_large = size * TURNED_SHARE >= self.links.len();
             if let Some(least) =
-                if is_large { self.least_image(group) } else { Some(group) }.filter(|_| size > 0)
+                if is_large { self.least_image(component) } else { Some(component) }
+                    .filter(|_| size > 0)
             {
                 (batch.sets[kept], batch.owners[kept]) = (least.0, owner);
                 kept += 1;
@@ -157,9 +163,9 @@ impl<const N: usize> Listed<N> {
     }
 }
 
-impl<const N: usize> Space<N> for Listed<N> {
-    fn moves(&self, group: Set<N>, moves: &mut Vec<Set<N>>) {
-        self.each_move(group, |_, takes| moves.push(takes));
+impl<const N: usize> PieceGame<N> for ListedMoves<N> {
+    fn moves(&self, component: Set<N>, moves: &mut Vec<Set<N>>) {
+        self.each_move(component, |_, takes| moves.push(takes));
     }
 
     fn split(&self, batch: &mut Batch<N>) {
@@ -174,9 +180,9 @@ impl<const N: usize> Space<N> for Listed<N> {
         weights.extend(batch.sets().map(Set::len));
     }
 
-    fn order(&self, group: Set<N>, _: &[Set<N>], delays: &mut [i32]) {
+    fn order(&self, component: Set<N>, _: &[Set<N>], delays: &mut [i32]) {
         let mut delays = delays.iter_mut();
-        self.each_move(group, |needs, _| {
+        self.each_move(component, |needs, _| {
             delays
                 .next()
                 .into_iter()

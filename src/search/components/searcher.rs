@@ -1,12 +1,13 @@
-//! Runs the walks of a search on its threads, and gives them a larger table whenever theirs is full.
+//! Runs the walks of a search on its threads, and gives them a larger table whenever theirs is
+//! full.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::listed::{Listed, Moves};
-use super::table::{ENTRIES, Table};
+use super::listed::{ListedMoves, Moves};
+use super::transposition::{ENTRIES, Table};
 use super::walk::{Busy, Shared, Walk};
-use super::{Shortcuts, Space, Widest};
+use super::{PieceGame, Shortcuts, Widest};
 use crate::error::Result;
 use crate::rules::Rule;
 use crate::search::Meter;
@@ -21,10 +22,11 @@ const FIRST_BUCKETS: u64 = 64;
 const BYTES_FOR_THREADS: u64 = 1 << 18;
 const GROWTH: u64 = 4;
 
-/// A [`Space`] of any width, with all that its searches have found.
+/// A [`PieceGame`] of any width, with all that its searches have found.
 pub(crate) trait AnySearcher: Send {
-    /// The value of the sum of `sets`. Under the misère rule there must be just one. With a value that is `wanted`, it
-    /// searches only until it knows whether the sum has that one, and gives `None` if it has some other that is not known.
+    /// The value of the sum of `sets`. Under the misère rule there must be just one. With a value
+    /// that is `wanted`, it searches only until it knows whether the sum has that one, and gives
+    /// `None` if it has some other that is not known.
     fn search(
         &mut self,
         sets: &[Widest],
@@ -32,17 +34,17 @@ pub(crate) trait AnySearcher: Send {
         meter: &mut Meter<'_>,
     ) -> Result<Option<u32>>;
 
-    /// The memory of its table.
+    /// The bytes that its transposition table takes.
     fn bytes(&self) -> u64;
 }
 
 pub(crate) fn searcher<const N: usize>(
-    space: impl Space<N> + 'static,
+    game: impl PieceGame<N> + 'static,
     rule: Rule,
     shortcuts: Shortcuts,
 ) -> Box<dyn AnySearcher> {
     let at_the_end = (rule == Rule::Misere).into();
-    Box::new(Searcher { space: Box::new(space), shortcuts, at_the_end, table: None, entries: 0 })
+    Box::new(Searcher { game: Box::new(game), shortcuts, at_the_end, table: None, entries: 0 })
 }
 
 /// The searcher of a list of moves, whose sets have no more words than its pieces need.
@@ -53,19 +55,19 @@ pub(crate) fn listed_searcher(
     kernel: Kernel,
 ) -> Box<dyn AnySearcher> {
     match moves.delays.len() {
-        ..=64 => searcher(Listed::<1>::new(moves, shortcuts, kernel), rule, shortcuts),
-        65..=128 => searcher(Listed::<2>::new(moves, shortcuts, kernel), rule, shortcuts),
-        _ => searcher(Listed::<4>::new(moves, shortcuts, kernel), rule, shortcuts),
+        ..=64 => searcher(ListedMoves::<1>::new(moves, shortcuts, kernel), rule, shortcuts),
+        65..=128 => searcher(ListedMoves::<2>::new(moves, shortcuts, kernel), rule, shortcuts),
+        _ => searcher(ListedMoves::<4>::new(moves, shortcuts, kernel), rule, shortcuts),
     }
 }
 
 struct Searcher<const N: usize> {
-    space: Box<dyn Space<N>>,
+    game: Box<dyn PieceGame<N>>,
     shortcuts: Shortcuts,
     /// The value of a position with no move.
     at_the_end: u32,
     table: Option<Arena>,
-    /// How many groups have been put into the table.
+    /// How many components have been put into the table.
     entries: u64,
 }
 
@@ -96,11 +98,11 @@ impl<const N: usize> AnySearcher for Searcher<N> {
             let has_threads = meter.has_threads && (self.bytes() >= BYTES_FOR_THREADS || !may_grow);
             let threads = if has_threads { job.threads } else { 1 };
             let table = Table::new(self.table.as_mut().expect("it has grown once").shared_words());
-            let (space, shortcuts, at_the_end) = (&*self.space, self.shortcuts, self.at_the_end);
+            let (game, shortcuts, at_the_end) = (&*self.game, self.shortcuts, self.at_the_end);
             let (entries, is_over, answer) = <(_, _, Mutex<Option<_>>)>::default();
             let (busy, shared_meter) = (Busy::among(threads), Mutex::new(&mut *meter));
             let shared = Shared {
-                space,
+                game,
                 table,
                 shortcuts,
                 kernel: job.kernel,
@@ -121,7 +123,8 @@ impl<const N: usize> AnySearcher for Searcher<N> {
             if let Some(answer) = *locked(&answer) {
                 return Ok(answer);
             }
-            // The walks start again, and soon come to where they were, since the table has all that they found.
+            // The walks start again, and soon come to where they were, since the table has all that
+            // they found.
             may_grow = self.grow(meter)?;
         }
     }

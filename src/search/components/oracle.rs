@@ -1,4 +1,4 @@
-//! The search of groups as the oracle of one position, and of all that play from it can reach.
+//! The search of components as the oracle of one position, and of all that play from it can reach.
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::searcher::AnySearcher;
 use super::{Set, Widest};
 use crate::error::{Error, ErrorKind, Reason, Remedy, Result};
-use crate::oracle::{Choice, Listed, Measure, Method, Oracle, Outcome, try_each_move};
+use crate::oracle::{Choice, Measure, Method, MoveList, Oracle, Outcome, try_each_move};
 use crate::rules::Rules;
 use crate::search::{Bounds, Meter};
 use crate::system::job::{Job, Means};
@@ -15,15 +15,15 @@ use crate::system::sort::sort_by_key;
 
 /// The rules of a game in which a move takes pieces away.
 pub(crate) trait OfPieces: Rules {
-    /// The pieces of `position`, each as a number that play does not change. It is `None` if the position belongs to
-    /// another game than `start` does, as on another board.
+    /// The pieces of `position`, each as a number that play does not change. It is `None` if the
+    /// position belongs to another game than `start` does, as on another board.
     fn pieces(&self, position: &Self::Position, start: &Self::Position) -> Option<Vec<usize>>;
 }
 
 /// Where the pieces of a starting position are searched.
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// The searchers, of which several groups may share one.
+    /// The searchers, of which several components may share one.
     pub(crate) searchers: Vec<Box<dyn AnySearcher>>,
     /// For each set of pieces that no move joins with others, the index of its searcher.
     pub(crate) sets: Vec<usize>,
@@ -47,7 +47,8 @@ impl Plan {
         }
         let mut shares = vec![Vec::new(); self.searchers.len()];
         sets.into_iter().zip(&self.sets).for_each(|(set, &searcher)| shares[searcher].push(set));
-        // The searcher of the largest set comes last, and need only tell whether it makes up the wanted value.
+        // The searcher of the largest set comes last, and need only tell whether it makes up the
+        // wanted value.
         let mut shares = Vec::from_iter(shares.into_iter().enumerate());
         sort_by_key(&mut shares, |(_, sets)| sets.iter().map(|set| set.len()).max());
         let (mut xor, mut held) =
@@ -66,7 +67,8 @@ impl Plan {
     }
 }
 
-/// Makes the plan for a starting position. It is asked again where a thread finds the first plan in use.
+/// Makes the plan for a starting position. It is asked again where a thread finds the first plan in
+/// use.
 pub(crate) type Planner = Arc<dyn Fn() -> Plan + Send + Sync>;
 
 /// An [`Oracle`] that searches. Clones are cheap, and share what has been found.
@@ -92,7 +94,8 @@ impl<R: Rules> fmt::Debug for Searched<R> {
 }
 
 impl<R: OfPieces + Clone> Searched<R> {
-    /// A search in which each question must be small. If it `may_grow` into a large one, it uses threads from the start.
+    /// A search in which each question must be small. If it `may_grow` into a large one, it uses
+    /// threads from the start.
     pub(crate) fn new(
         rules: R,
         start: R::Position,
@@ -120,7 +123,8 @@ impl<R: OfPieces + Clone> Searched<R> {
         Self { bounds: Bounds::for_question(true, job), ..self }
     }
 
-    /// The same search, but once `stop` is set it fails with [`Interrupted`](ErrorKind::Interrupted).
+    /// The same search, but once `stop` is set it fails with
+    /// [`Interrupted`](ErrorKind::Interrupted).
     pub(crate) fn stopped_by(&self, stop: &Arc<AtomicBool>) -> Self {
         Self { stop: Some(Arc::clone(stop)), ..self.clone() }
     }
@@ -129,8 +133,8 @@ impl<R: OfPieces + Clone> Searched<R> {
         &self.start
     }
 
-    /// Searches the starting position now, and `with_moves` all that its moves leave, so that the job hears of the
-    /// progress. Later questions about those find their answers in the table.
+    /// Searches the starting position now, and `with_moves` all that its moves leave, so that the
+    /// job hears of the progress. Later questions about those find their answers in the table.
     pub(crate) fn prepare(&self, with_moves: bool, job: &Job<'_>) -> Result<()> {
         let wanted = (self.measure == Measure::Outcome).then_some(0);
         self.ask(1, job, |search| search(&self.start, wanted))?;
@@ -145,8 +149,8 @@ impl<R: OfPieces + Clone> Searched<R> {
         Ok(())
     }
 
-    /// Runs one question, which may take so many `times` the usual steps. It is given what searches a position, as
-    /// [`AnySearcher::search`] does.
+    /// Runs one question, which may take so many `times` the usual steps. It is given what searches
+    /// a position, as [`AnySearcher::search`] does.
     fn ask<T>(
         &self,
         times: u64,
@@ -191,7 +195,7 @@ impl<R: OfPieces + Clone> Searched<R> {
         })
     }
 
-    /// The nim-value, or under the misère rule the misère Grundy value.
+    /// The Grundy value, or under the misère rule the misère Grundy value.
     pub(crate) fn value(&self, position: &R::Position) -> Result<u32> {
         let value = self.ask(1, &self.means.job(), |search| search(position, None))?;
         Ok(value.expect("a search for no particular value finds it"))
@@ -223,10 +227,10 @@ impl<R: OfPieces + Clone> Oracle for Searched<R> {
         Method::Whole
     }
 
-    fn winning_moves(&self, position: &R::Position, limit: usize) -> Result<Listed<R::Move>> {
+    fn winning_moves(&self, position: &R::Position, limit: usize) -> Result<MoveList<R::Move>> {
         self.ask(MOVES_SHARE, &self.means.job(), |search| {
             if search(position, Some(0))? == Some(0) {
-                return Ok(Listed::first(Vec::new(), limit));
+                return Ok(MoveList::first(Vec::new(), limit));
             }
             try_each_move(&self.rules, position, limit, |left| {
                 Ok(Outcome::losing_if(search(left, Some(0))? == Some(0)))
@@ -234,7 +238,7 @@ impl<R: OfPieces + Clone> Oracle for Searched<R> {
         })
     }
 
-    fn options(&self, position: &R::Position, limit: usize) -> Result<Listed<Choice<R::Move>>> {
+    fn options(&self, position: &R::Position, limit: usize) -> Result<MoveList<Choice<R::Move>>> {
         let (mut moves, has_values) = (self.rules.moves(position), self.measure == Measure::Value);
         let options = self.ask(MOVES_SHARE, &self.means.job(), |search| {
             let option = |taken| {
@@ -248,6 +252,6 @@ impl<R: OfPieces + Clone> Oracle for Searched<R> {
             };
             moves.by_ref().take(limit).map(option).collect()
         })?;
-        Ok(Listed { moves: options, complete: moves.next().is_none() })
+        Ok(MoveList { moves: options, complete: moves.next().is_none() })
     }
 }
