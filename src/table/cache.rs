@@ -17,6 +17,9 @@ const SLOTS_A_BLOCK: usize = 512;
 /// copying this many of its pages one by one. A block that has had so many look-ups is likely to
 /// have more.
 const PAGES_BEFORE_BLOCK: u64 = 32;
+/// Those look-ups count only once the cache has taken this many bytes. A short query would not repay
+/// a whole block, least of all from a disk.
+const SHORT_QUERY: u64 = 1 << 20;
 /// Pages past the first 512 GiB of a table are not kept, which bounds the list of blocks.
 const MOST_BLOCKS: usize = 1 << 18;
 /// The cache may take this many bytes at first. It asks for the free memory before it takes more.
@@ -30,7 +33,7 @@ struct Block {
     /// All its pages, once enough of them have been asked for.
     whole: OnceBox<Arena>,
     pages: [OnceBox<Page>; SLOTS_A_BLOCK],
-    /// How many of `pages` have been filled.
+    /// How many of `pages` have been filled since the cache passed [`SHORT_QUERY`].
     filled: AtomicU64,
 }
 
@@ -82,7 +85,8 @@ impl PageCache {
         // If another thread was quicker, its copy has the same bytes.
         let _ = block.pages[slot].set(bytes);
         let all = page - slot..self.pages.min(page - slot + SLOTS_A_BLOCK);
-        if block.filled.fetch_add(1, Relaxed) == PAGES_BEFORE_BLOCK
+        if self.taken.load(Relaxed) > SHORT_QUERY
+            && block.filled.fetch_add(1, Relaxed) == PAGES_BEFORE_BLOCK
             && self.claim(all.len() * PAGE)
             && let Ok(mut whole) = Arena::new((all.len() * PAGE) as u64)
             && copy(all, whole.bytes())
@@ -122,6 +126,19 @@ mod tests {
         }
         let kept = (0..1 << 14).filter_map(|page| Some((page, cache.get(page)?)));
         kept.inspect(|&(page, bytes)| assert_eq!(bytes[0], page as u8)).count() / 256
+    }
+
+    #[test]
+    fn a_block_is_copied_whole_only_after_a_short_query() {
+        let (cache, short) = (PageCache::new(1 << 14), SHORT_QUERY as usize / PAGE);
+        let mut copied = Vec::new();
+        for page in 0..SLOTS_A_BLOCK {
+            cache.offer(page, Box::new([0; PAGE]), |_, _| {
+                copied.push(page);
+                true
+            });
+        }
+        assert_eq!(copied, [short + PAGES_BEFORE_BLOCK as usize]);
     }
 
     #[test]
