@@ -17,8 +17,8 @@ const SLOTS_A_BLOCK: usize = 512;
 /// copying this many of its pages one by one. A block that has had so many look-ups is likely to
 /// have more.
 const PAGES_BEFORE_BLOCK: u64 = 32;
-/// Those look-ups count only once the cache has taken this many bytes. A short query would not repay
-/// a whole block, least of all from a disk.
+/// Those look-ups count only once the cache has taken this many bytes. A short query would not
+/// repay a whole block, least of all from a disk.
 const SHORT_QUERY: u64 = 1 << 20;
 /// Pages past the first 512 GiB of a table are not kept, which bounds the list of blocks.
 const MOST_BLOCKS: usize = 1 << 18;

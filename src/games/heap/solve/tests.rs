@@ -35,13 +35,12 @@ fn finish(mut solver: Solver) -> Solver {
     solver
 }
 
-/// Takes `adaptive` to the end of `truth`, whatever its period, and compares after every call.
-fn follows(mut adaptive: AdaptiveSolver, truth: &[u32]) -> bool {
-    while adaptive.sequence().len() < truth.len() {
-        let start = adaptive.sequence().len();
-        adaptive.advance(truth.len()).unwrap();
-        if !(start..adaptive.sequence().len())
-            .all(|heap| adaptive.sequence().get(heap) == truth[heap])
+/// Takes `solver` to the end of `truth`, whatever its period, and compares after every call.
+fn follows(mut solver: AdaptiveSolver, truth: &[u32]) -> bool {
+    while solver.sequence().len() < truth.len() {
+        let start = solver.sequence().len();
+        solver.advance(truth.len()).unwrap();
+        if !(start..solver.sequence().len()).all(|heap| solver.sequence().get(heap) == truth[heap])
         {
             return false;
         }
@@ -79,9 +78,9 @@ fn agrees_with_the_definition(code: &str, up_to: usize, sample: bool, rng: &mut 
         let mut ways: Vec<_> = kernels.flat_map(|kernel| [1, 2, 5].map(|n| (kernel, n))).collect();
         rng.shuffle(&mut ways);
         for &(kernel, threads) in &ways[..if sample { 1 } else { ways.len() }] {
-            let adaptive = AdaptiveSolver::new(setup(code, kernel, threads, plan));
+            let solver = AdaptiveSolver::new(setup(code, kernel, threads, plan));
             assert!(
-                follows(adaptive, &truth[..=up_to]),
+                follows(solver, &truth[..=up_to]),
                 "{code}, {plan:?}, {kernel}, {threads} threads"
             );
         }
@@ -115,12 +114,12 @@ fn games_without_a_code_agree_with_the_definition_on_every_kernel() {
             truth(&game, if game.ends_with('-') || game.ends_with("nim") { 4000 } else { 20_000 });
         for kernel in Kernel::available() {
             for threads in [1, 2, 5] {
-                let mut adaptive = AdaptiveSolver::new(setup(&game, kernel, threads, None));
+                let mut solver = AdaptiveSolver::new(setup(&game, kernel, threads, None));
                 // With five threads it goes on from values that were taken over.
-                adaptive
+                solver
                     .append(&truth[..if threads == 5 { rng.usize(..truth.len()) } else { 0 }])
                     .unwrap();
-                assert!(follows(adaptive, &truth), "{game}, {kernel}, {threads} threads");
+                assert!(follows(solver, &truth), "{game}, {kernel}, {threads} threads");
             }
         }
     }
@@ -168,8 +167,8 @@ fn sieved_rows_agree_with_the_definition_on_every_kernel() {
         let truth = truth(code, 20_000);
         assert!(truth.iter().any(|&value| value >= least_largest), "{code}");
         for (kernel, threads) in Kernel::available().into_iter().flat_map(|it| [(it, 1), (it, 3)]) {
-            let adaptive = AdaptiveSolver::new(setup(code, kernel, threads, Some(Plan::Dense)));
-            assert!(follows(adaptive, &truth), "{code}, {kernel}, {threads} threads");
+            let solver = AdaptiveSolver::new(setup(code, kernel, threads, Some(Plan::Dense)));
+            assert!(follows(solver, &truth), "{code}, {kernel}, {threads} threads");
         }
     }
 }
@@ -179,9 +178,9 @@ fn goes_on_from_any_number_of_known_values() {
     for code in ["0.007", "0.354", "0.106", "4.364", "0.3033", "0.77777777777777777777"] {
         let truth = truth(code, 6000);
         for known in [0, 1, 2, 19, 360, 2047, 2048, 5000, 6001] {
-            let mut adaptive = AdaptiveSolver::new(setup(code, Kernel::fastest(), 2, None));
-            adaptive.append(&truth[..known]).unwrap();
-            assert!(follows(adaptive, &truth), "{code}, from {known} values");
+            let mut solver = AdaptiveSolver::new(setup(code, Kernel::fastest(), 2, None));
+            solver.append(&truth[..known]).unwrap();
+            assert!(follows(solver, &truth), "{code}, from {known} values");
         }
     }
 }

@@ -277,7 +277,7 @@ fn the_parts_of_every_cut_cover_the_board_and_need_only_earlier_ones() {
 }
 
 #[test]
-fn a_shelf_of_any_size_gives_the_same_frames_and_a_larger_one_unpacks_less() {
+fn a_cache_of_any_size_gives_the_same_frames_and_a_larger_one_unpacks_less() {
     let (table, job) =
         (Memory::solve(shape(4, 7), Rule::Misere, &Job::default()), job(Kernel::fastest(), 3));
     let (cut, index) = (
