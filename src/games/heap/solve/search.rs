@@ -10,7 +10,7 @@ const SHORTEST_STRETCH: usize = LOT;
 const LONGEST_STRETCH: usize = 2048;
 
 /// Parts are compared in lots of this many, which are whole vectors at any width.
-const LOT: usize = 64;
+const LOT: usize = 128;
 
 /// The work of starting a search, and of starting a stretch. Each vector compared counts 1.
 const SEARCH_WORK: usize = 200;
@@ -19,6 +19,10 @@ const STRETCH_WORK: usize = 16;
 /// A witness is expected to serve for at least this many heaps, so that a few chance finds at the
 /// start do not make one.
 const LEAST_SERVICE: usize = 4096;
+
+/// A witness counts at this share of its price, because it also spares searches that other parts
+/// would have ended.
+const DISCOUNT: f64 = 0.5;
 
 /// A split that a search found.
 #[derive(Clone, Copy)]
@@ -56,8 +60,9 @@ fn find_in<T: Value>(values: &[T], setup: &Setup, heap: usize, value: T) -> (Opt
                 break;
             };
             let large = &values[total + 1 - start - small.len()..][..small.len()];
-            work += STRETCH_WORK + size_of_val(small) / 32;
-            if let Some(at) = first_pair(small, large, value) {
+            let found = first_pair(small, large, value);
+            work += STRETCH_WORK + size_of::<T>() * found.unwrap_or(small.len()) / 32;
+            if let Some(at) = found {
                 return (Some(Split { part: start + at, total }), work);
             }
         }
@@ -70,28 +75,26 @@ fn find_in<T: Value>(values: &[T], setup: &Setup, heap: usize, value: T) -> (Opt
 /// inner loops have no branch, and so run in vectors.
 #[inline(always)]
 fn first_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> Option<usize> {
-    if rising.len() > LOT && !has_pair(rising, falling, value) {
-        return None;
-    }
-    for (first, (rising, falling)) in
-        (0..).step_by(LOT).zip(rising.chunks(LOT).zip(falling.rchunks(LOT)))
+    let mut first = 0;
+    for (rising, falling) in
+        rising.as_chunks::<LOT>().0.iter().zip(falling.as_rchunks::<LOT>().1.iter().rev())
     {
-        let (mut least, mut at) = (u8::MAX, 0u8);
-        for (&a, &b) in rising.iter().zip(falling.iter().rev()) {
-            least = least.min(if a ^ b == value { at } else { u8::MAX });
-            at = at.wrapping_add(1);
+        if rising
+            .iter()
+            .zip(falling.iter().rev())
+            .fold(false, |any, (&a, &b)| any | (a ^ value == b))
+        {
+            break;
         }
-        if least < u8::MAX {
-            return Some(first + usize::from(least));
-        }
+        first += LOT;
     }
-    None
-}
-
-#[inline(always)]
-fn has_pair<T: Value>(rising: &[T], falling: &[T], value: T) -> bool {
-    let differences = rising.iter().zip(falling.iter().rev()).map(|(&a, &b)| a ^ b ^ value);
-    differences.fold(T::narrow(1), T::min) == T::narrow(0)
+    let lot = &rising[first..rising.len().min(first + LOT)];
+    let (mut least, mut at) = (u8::MAX, 0u8);
+    for (&a, &b) in lot.iter().zip(falling[..falling.len() - first].iter().rev()) {
+        least = least.min(if a ^ b == value { at } else { u8::MAX });
+        at = at.wrapping_add(1);
+    }
+    (least < u8::MAX).then(|| first + usize::from(least))
 }
 
 /// Decides which parts become *witnesses*.
@@ -128,7 +131,7 @@ impl Credits {
             (*owner, *credit) = (part, 0);
         }
         *credit += work;
-        let earned = *credit as f64 > price * (heap - self.since + LEAST_SERVICE) as f64;
+        let earned = *credit as f64 > DISCOUNT * price * (heap - self.since + LEAST_SERVICE) as f64;
         if earned {
             *credit = 0;
         }

@@ -16,10 +16,6 @@ pub(super) const WORK_A_CALL: usize = 1 << 25;
 /// The least work that is worth starting a thread for, which takes some tens of microseconds.
 const WORK_A_THREAD: usize = 1 << 18;
 
-/// The splits of a total that are marked before the rest are sieved. Fewer would make the sieve
-/// stop too often.
-const SAMPLED: usize = 2048;
-
 pub(super) struct Setup {
     pub(super) code: Code,
     /// What the moves that split take, rising.
@@ -35,8 +31,6 @@ pub(super) struct Setup {
     job: Job<'static>,
     /// `WORK_A_THREAD`, which tests lower so that small jobs use threads.
     pub(super) work_a_thread: usize,
-    /// `SAMPLED`, which tests lower so that small heaps are sieved.
-    pub(super) sampled: usize,
     /// Overrides the choice of method, to test that each is right whatever the mask.
     pub(super) forced: Option<Plan>,
 }
@@ -63,7 +57,6 @@ impl Setup {
             threads: job.threads,
             job: Job::default(),
             work_a_thread: WORK_A_THREAD,
-            sampled: SAMPLED,
             forced: None,
         }
     }

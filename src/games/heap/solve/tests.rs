@@ -12,11 +12,11 @@ fn truth(code: &str, up_to: usize) -> Vec<u32> {
     octal::values(code, up_to)
 }
 
-/// A setup in which even the smallest job uses all its threads, and even a small heap is sieved.
+/// A setup in which even the smallest job uses all its threads.
 fn setup(code: &str, kernel: Kernel, threads: usize, forced: Option<Plan>) -> Setup {
     let job = Job::default().kernel(kernel).threads(threads.try_into().unwrap());
     let mut setup = Setup::new(&code.parse().unwrap(), &job);
-    (setup.work_a_thread, setup.sampled, setup.forced) = (1, 8, forced);
+    (setup.work_a_thread, setup.forced) = (1, forced);
     setup
 }
 

@@ -35,12 +35,11 @@ const LONGEST_BATCH: usize = 256;
 const DENSE_STRETCH: usize = 2;
 const MOST_STRETCHED_BOUND: usize = 1 << 16;
 
-/// The work of a witness for each heap. It is one mark, but is priced lower because a witness also
-/// spares searches that other parts would have ended.
-const WITNESS_PRICE: f64 = 0.5;
-
 /// So many splits are sieved in the time of one mark.
-const SIEVED_A_MARK: usize = 4;
+const SIEVED_A_MARK: usize = 8;
+
+/// About the work of marking a sieve's sample.
+const SAMPLE_WORK: usize = 3000;
 
 /// The work of a heap beside its splits.
 const HEAP_WORK: usize = 64;
@@ -82,7 +81,7 @@ impl Exact {
         Self {
             longest,
             splits: sparse.map_or(
-                Splits::All { known: 0, sieve: Sieve::serves(setup, bound).then(Sieve::default) },
+                Splits::All { known: 0, sieve: Sieve::serves(setup, bound).then(Box::default) },
                 |(mask, rare)| Splits::Probes(Probes::new(mask, rare, heap)),
             ),
             rows: Rows::new(k + longest, bound),
@@ -204,7 +203,7 @@ impl Exact {
         at_any_width!(sequence.held(), values => {
             let falling = setup.kernel.run(
                 #[inline(always)]
-                || splits.falling(setup, values, first + length),
+                || splits.falling(values, first + length),
             );
             setup.share(threads, &mut lots, |(first, rows)| {
                 let used = spare().pop();
@@ -268,7 +267,7 @@ impl Exact {
         let Some(split) = found else { return false };
         // The next heaps may split the same total.
         self.rows.add(split.total, value);
-        if probes.credits.earn(split.part, cost, heap, WITNESS_PRICE) {
+        if probes.credits.earn(split.part, cost, heap, 1.0) {
             probes.add(Probe { part: split.part as u32, value: sequence.get(split.part) });
         }
         true
@@ -291,13 +290,12 @@ fn complete_row(
     }
 }
 
-/// The work of a dense step for `heap`, while the values are below `bound`. What a sieve finds
-/// costs about twice as much as the sample before it.
+/// The work of a dense step for `heap`, while the values are below `bound`.
 #[inline(always)]
 fn dense_work(setup: &Setup, heap: usize, bound: usize) -> usize {
     let splits = heap / 2;
     if Sieve::serves(setup, bound) {
-        splits.min(3 * setup.sampled + splits / SIEVED_A_MARK)
+        splits.min(SAMPLE_WORK + splits / SIEVED_A_MARK)
     } else {
         splits
     }

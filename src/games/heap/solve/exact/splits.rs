@@ -23,7 +23,7 @@ pub(super) enum Splits {
     /// `known` heaps.
     All {
         known: usize,
-        sieve: Option<Sieve>,
+        sieve: Option<Box<Sieve>>,
     },
     Probes(Probes),
 }
@@ -62,7 +62,7 @@ impl Splits {
         match self {
             Self::All { known, sieve } => {
                 *known = values.len();
-                sieve.iter_mut().for_each(|sieve| sieve.extend(values, first + longest));
+                sieve.iter_mut().for_each(|sieve| sieve.extend(values, first, longest));
             }
             Self::Probes(Probes { near, far, .. }) => {
                 far.extend(
@@ -80,18 +80,17 @@ impl Splits {
         }
     }
 
-    /// The smaller parts that are marked for the totals below `end`, if all are tried. Reversed,
-    /// they run the same way as the larger.
+    /// The smaller parts of the totals below `end`, if all their splits are marked. Reversed, they
+    /// run the same way as the larger.
     #[inline(always)]
-    pub(super) fn falling<T: Value>(&self, setup: &Setup, values: &[T], end: usize) -> Vec<T> {
+    pub(super) fn falling<T: Value>(&self, values: &[T], end: usize) -> Vec<T> {
         let count = match *self {
             Self::All { known, sieve: None } => end.div_ceil(2).min(known),
-            Self::All { known, .. } => {
-                Sieve::most_sampled(setup.sampled + end.saturating_sub(known)).min(known)
-            }
-            Self::Probes(_) => 0,
+            _ => 0,
         };
-        values[..count].iter().rev().copied().collect()
+        let mut falling = values[..count].to_vec();
+        falling.reverse();
+        falling
     }
 
     /// Sets the rows of a lot of totals from `first` on to their splits with a far part.
@@ -104,28 +103,25 @@ impl Splits {
         rows: &mut [u64],
         sheets: &mut Sheets,
     ) {
-        let rows = rows.chunks_mut(rows.len() / self.lot());
+        let mut rows = Vec::from_iter(rows.chunks_mut(rows.len() / self.lot()));
+        let mut mark_probes = |probes: &[Probe]| {
+            sheets.mark_probes(values, first, probes);
+            rows.iter_mut().enumerate().for_each(|(sheet, row)| sheets.pack::<T>(sheet, 0, row));
+        };
         match self {
-            Self::All { known, sieve } => {
-                let mut unfinished = Vec::new();
+            Self::Probes(probes) => mark_probes(&probes.far),
+            Self::All { known, sieve: Some(sieve) } => {
+                mark_probes(sieve.sample(first));
+                sieve.complete(setup.kernel, &values[..*known], first, rows);
+            }
+            Self::All { known, sieve: None } => {
                 for (total, row) in (first..).zip(rows) {
-                    let mut larger = total.div_ceil(2)..total.min(*known);
-                    let sieved = sieve.as_ref().map(|_| Sieve::share(&larger, setup.sampled));
-                    larger.start = sieved.as_ref().map_or(larger.start, |sieved| sieved.end);
+                    let larger = total.div_ceil(2)..total.min(*known);
                     let smaller =
                         &falling[falling.len().saturating_sub(1 + total - larger.start)..];
                     let larger = values.get(larger).unwrap_or_default();
                     sheets.mark_pairs(&smaller[..larger.len()], larger);
                     sheets.pack::<T>(0, 0, row);
-                    unfinished
-                        .extend(sieved.filter(|it| !it.is_empty()).map(|it| (total, it, row)));
-                }
-                sieve.iter().for_each(|sieve| sieve.complete(setup.kernel, &mut unfinished));
-            }
-            Self::Probes(probes) => {
-                sheets.mark_probes(values, first, &probes.far);
-                for (sheet, row) in rows.enumerate() {
-                    sheets.pack::<T>(sheet, 0, row);
                 }
             }
         }

@@ -127,7 +127,7 @@ impl Check<'_> {
 
     /// Searches for each label that is `open`, up to the first that is no option. A lower word of
     /// the span may have set a stop already, and then only the heaps before it matter.
-    #[inline(never)]
+    #[inline(always)]
     fn search(
         &self,
         open: &mut Plane,
@@ -136,7 +136,13 @@ impl Check<'_> {
         label: u32,
         verdict: &mut Verdict,
     ) {
-        for heap in first..verdict.stop.unwrap_or(first + SPAN) {
+        let mut places = (0..SPAN).fold(0u32, |places, at| places | u32::from(open[at] != 0) << at);
+        while places != 0 {
+            let heap = first + places.trailing_zeros() as usize;
+            places &= places - 1;
+            if verdict.stop.is_some_and(|stop| heap >= stop) {
+                return;
+            }
             while open[heap - first] != 0 {
                 let bit = open[heap - first].trailing_zeros();
                 let value = self.labels.value(heap, label + bit);

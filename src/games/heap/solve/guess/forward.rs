@@ -81,11 +81,7 @@ impl Forward<'_> {
         let mut guesses = vec![0; labels.len()];
         self.setup.kernel.run(
             #[inline(always)]
-            || {
-                for (at, (guess, &label)) in guesses.iter_mut().zip(labels).enumerate() {
-                    *guess = self.labels.value(heaps.start + at, label.into());
-                }
-            },
+            || self.labels.values(labels, heaps.start, &mut guesses),
         );
         guesses
     }

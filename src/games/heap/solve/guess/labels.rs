@@ -42,34 +42,52 @@ impl Labels {
     /// The label of `value`, as the value or as an option of `heap`.
     #[inline(always)]
     pub(super) fn label(self, heap: usize, value: u32) -> u32 {
-        let low = self.dropped - 1;
-        let class = if self.mask.is_rare(heap, value) { 0 } else { self.common };
-        class | value >> 1 & !low | value & low
-    }
-
-    /// Fills `out` with the labels of the heaps from `start` on.
-    #[inline(always)]
-    pub(super) fn fill<T: Value>(self, values: &[T], start: usize, out: &mut [Label]) {
-        // This is `label` again, in arithmetic of 16 bits, of which a vector holds twice as much.
-        let (bits, low, common) =
-            (self.mask.bits as Label, self.dropped as Label - 1, self.common as Label);
-        let (mut extra, step) =
-            (Label::from(!self.mask.is_rare(start, 0)), Label::from(self.mask.parity.is_some()));
-        for (label, &value) in out.iter_mut().zip(&values[start..]) {
-            let value = value.into() as Label;
-            let odd = [8, 4, 2, 1].into_iter().fold(value & bits, |odd, shift| odd ^ odd >> shift);
-            *label = ((odd ^ extra) & 1).wrapping_neg() & common | value >> 1 & !low | value & low;
-            extra = extra.wrapping_add(step);
-        }
+        self.narrow_label(heap as Label, value as Label).into()
     }
 
     /// The value that has `label` at `heap`.
     #[inline(always)]
     pub(super) fn value(self, heap: usize, label: u32) -> u32 {
-        let (low, rest) = (self.dropped - 1, label & !self.common);
-        let value = (rest & !low) << 1 | rest & low;
-        let in_class = self.mask.is_rare(heap, value) == (label < self.common);
-        if in_class { value } else { value | self.dropped }
+        self.narrow_value(heap as Label, label as Label).into()
+    }
+
+    /// The work is done in 16 bits, of which a vector holds twice as many as of 32. Only the parity
+    /// of `heap` matters.
+    #[inline(always)]
+    fn narrow_label(self, heap: Label, value: Label) -> Label {
+        let (bits, low, common) =
+            (self.mask.bits as Label, self.dropped as Label - 1, self.common as Label);
+        let extra =
+            Label::from(!self.mask.is_rare(0, 0)) ^ heap & Label::from(self.mask.parity.is_some());
+        let odd = [8, 4, 2, 1].into_iter().fold(value & bits, |odd, shift| odd ^ odd >> shift);
+        ((odd ^ extra) & 1).wrapping_neg() & common | value >> 1 & !low | value & low
+    }
+
+    #[inline(always)]
+    fn narrow_value(self, heap: Label, label: Label) -> Label {
+        let (dropped, rest) = (self.dropped as Label, label & !(self.common as Label));
+        let value = (rest & !(dropped - 1)) << 1 | rest & (dropped - 1);
+        if self.narrow_label(heap, value) == label { value } else { value | dropped }
+    }
+
+    /// Fills `out` with the labels of the heaps from `start` on.
+    #[inline(always)]
+    pub(super) fn fill<T: Value>(self, values: &[T], start: usize, out: &mut [Label]) {
+        let mut heap = start as Label;
+        for (label, &value) in out.iter_mut().zip(&values[start..]) {
+            *label = self.narrow_label(heap, value.into() as Label);
+            heap = heap.wrapping_add(1);
+        }
+    }
+
+    /// Fills `out` with the values that have these `labels` at the heaps from `start` on.
+    #[inline(always)]
+    pub(super) fn values(self, labels: &[Label], start: usize, out: &mut [u32]) {
+        let mut heap = start as Label;
+        for (value, &label) in out.iter_mut().zip(labels) {
+            *value = self.narrow_value(heap, label).into();
+            heap = heap.wrapping_add(1);
+        }
     }
 
     /// How many rare values are smaller than the common `value`.

@@ -42,7 +42,7 @@ const MOST_BOUND: usize = 8192;
 const MOST_TAKEN: usize = 1024;
 
 /// The most heaps in a batch for one thread, which keeps it in the cache.
-const LONGEST_ALONE: usize = 1 << 13;
+const LONGEST_ALONE: usize = 1 << 14;
 
 /// The work of a round on several threads: a millisecond or two, which is long beside the time to
 /// start them.

@@ -14,8 +14,8 @@
 //!
 //! The xor with a probe's label turns one group into another, and changes the low four bits. So the
 //! probe chooses a strip and a pair of tables, and two shuffles mark 16 labels for the 32 totals of
-//! a span. One pass over the probes marks a *run* of four spans, which fills half of the vector
-//! registers.
+//! a span. One pass over the probes marks a *run* of six spans, which fills all but four of the
+//! vector registers.
 //!
 //! AVX-512 can shift lanes of 16 bits, and does without strips.
 #![allow(unsafe_code)]
@@ -35,7 +35,7 @@ use crate::system::kernel::{Instructions, Kernel};
 const GROUP: u32 = 16;
 
 /// The spans of a run, and its totals.
-const SPANS: usize = 4;
+const SPANS: usize = 6;
 const RUN: usize = SPANS * SPAN;
 
 /// The most bytes that the strips of one window take.
@@ -71,13 +71,12 @@ struct Alike {
 
 /// The strips of one window.
 struct Strips {
-    /// The strips, end to end.
-    bytes: Vec<u8>,
-    /// The bytes from one strip to the next.
-    stride: usize,
-    /// By group: whether any heap has one of its labels. Many groups have none, and are passed
-    /// over.
-    used: Vec<bool>,
+    /// By group, and last for the label of nothing: its strip. Many groups have no heap, and so far
+    /// no bytes.
+    bytes: Vec<Vec<u8>>,
+    /// The groups that have bytes, and how many each has.
+    used: Vec<u8>,
+    len: usize,
     /// The place of the window's first total.
     first: usize,
     /// How many labels of the window the strips have so far.
@@ -99,16 +98,14 @@ impl Shuffles {
     /// plane, or one for all. Gives `None` if the kernel is not AVX2, or if making the strips would
     /// cost more than they save.
     pub(super) fn new(kernel: Kernel, window: &Window, lists: &[Vec<Probe>]) -> Option<Self> {
-        // An odd number of cache lines puts the same heap into a different set of the cache in each
-        // strip.
-        let stride = 64 * ((window.labels.len() + RUN).div_ceil(64) | 1);
+        let len = window.labels.len() + RUN;
         let (first, groups) =
             (window.labels.len() - window.totals, (window.bound / GROUP) as usize);
         let splits = window.totals * lists.iter().map(Vec::len).sum::<usize>();
         if kernel.instructions() != Instructions::Avx2
             || window.totals < FEWEST_TOTALS
             || groups > MOST_GROUPS
-            || groups * stride > MOST_BYTES.min(splits)
+            || groups * len > MOST_BYTES.min(splits)
         {
             return None;
         }
@@ -130,9 +127,9 @@ impl Shuffles {
                 list.partition_point(|probe| window.is_guessed && (probe.part as usize) < RUN);
             [sorted(&list[..near]), sorted(&list[near..])]
         };
-        let (bytes, used) = (vec![0; groups * stride], vec![false; groups]);
+        let (bytes, used) = (vec![Vec::new(); groups + 1], Vec::new());
         Some(Self {
-            strips: Strips { bytes, stride, used, first, filled: 0 },
+            strips: Strips { bytes, used, len, first, filled: 0 },
             lists: lists.iter().map(near_and_far).collect(),
             runs: vec![(None, Zeroable::zeroed()); groups],
         })
@@ -190,11 +187,19 @@ impl Strips {
             let groups = bytes(_mm256_srli_epi16::<4>(one), _mm256_srli_epi16::<4>(other));
             let mask = _mm256_set1_epi16(0xf);
             let low = bytes(_mm256_and_si256(one, mask), _mm256_and_si256(other, mask));
-            for (group, used) in self.used.iter_mut().enumerate() {
+            // It has a bit for each heap that no strip has yet.
+            let (mut left, mut index) = (u32::MAX, 0);
+            while index < self.used.len() || left != 0 {
+                if index == self.used.len() {
+                    let group = cast::<_, [u8; SPAN]>(groups)[left.trailing_zeros() as usize];
+                    self.bytes[usize::from(group)] = vec![u8::MAX; self.len];
+                    self.used.push(group);
+                }
+                let group = self.used[index];
                 let own = _mm256_cmpeq_epi8(groups, _mm256_set1_epi8(group as i8));
                 let bytes: [u8; SPAN] = cast(_mm256_blendv_epi8(_mm256_set1_epi8(-1), low, own));
-                self.bytes[group * self.stride + start..][..SPAN].copy_from_slice(&bytes);
-                *used |= _mm256_movemask_epi8(own) != 0;
+                self.bytes[usize::from(group)][start..][..SPAN].copy_from_slice(&bytes);
+                (left, index) = (left & !_mm256_movemask_epi8(own) as u32, index + 1);
             }
             self.filled = start + SPAN;
         }
@@ -212,21 +217,26 @@ impl Strips {
         mut marks: [Marks; N],
     ) -> [Marks; N] {
         for alike in list {
-            let other = group ^ alike.group;
-            if !self.used[other] {
+            let strip = &self.bytes[group ^ alike.group];
+            if strip.is_empty() {
                 continue;
             }
-            let strip = &self.bytes[other * self.stride + total..][..self.first + N * SPAN];
+            let strip = &strip[total..][..self.first + N * SPAN];
+            // With sums of its own, the loop keeps them all in registers.
+            let mut sums = [[_mm256_setzero_si256(); 2]; N];
             for &(place, tables) in &alike.probes {
                 // SAFETY: no place is more than `first`, so these bytes are within `strip`.
                 let others =
                     unsafe { strip.as_ptr().add(place).cast::<[__m256i; N]>().read_unaligned() };
                 let tables = [0, 1].map(|half| _mm256_broadcastsi128_si256(cast(tables[half])));
-                for (marks, others) in marks.iter_mut().zip(others) {
-                    for (marks, table) in marks.iter_mut().zip(tables) {
-                        *marks = _mm256_or_si256(*marks, _mm256_shuffle_epi8(table, others));
+                for (sums, others) in sums.iter_mut().zip(others) {
+                    for (sums, table) in sums.iter_mut().zip(tables) {
+                        *sums = _mm256_or_si256(*sums, _mm256_shuffle_epi8(table, others));
                     }
                 }
+            }
+            for (marks, sums) in marks.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+                *marks = _mm256_or_si256(*marks, *sums);
             }
         }
         marks
