@@ -89,14 +89,15 @@ impl PartCache {
     }
 
     /// Brings at least one of the `needs` of the part with this top into memory, and as many as
-    /// fit. Takes those out of `needs`, and gives them.
+    /// fit. Takes those out of `needs`, and gives how many are now [held](Self::held).
     pub(super) fn fetch(
         &mut self,
         cut: &Cut,
         top: u64,
         needs: &mut Vec<u64>,
         load: &dyn Fn(&mut Part) -> Result<()>,
-    ) -> Result<&[Part]> {
+    ) -> Result<usize> {
+        self.parts.retain(|part| part.top != top);
         self.sort(needs);
         let mut held =
             needs.extract_if(.., |need| self.parts.iter().any(|part| part.top == *need)).count();
@@ -111,12 +112,16 @@ impl PartCache {
         self.parts[first..]
             .iter_mut()
             .for_each(|part| part.needed_by = cut.next_to_need(part.top, top));
-        Ok(&self.parts[first..])
+        Ok(held)
+    }
+
+    /// The `held` parts that were fetched last.
+    pub(super) fn held(&self, held: usize) -> &[Part] {
+        &self.parts[self.parts.len() - held..]
     }
 
     /// A part that is yet to be filled, for which any other may have to make way.
     pub(super) fn begin(&mut self, cut: &Cut, top: u64) -> Result<Part> {
-        self.parts.retain(|part| part.top != top);
         self.sort(&[]);
         Ok(self.vacant(cut, top, 0)?.expect("every part can make way"))
     }
@@ -132,9 +137,9 @@ impl PartCache {
         });
     }
 
-    /// A part that is yet to be filled, unless one of the last `held` would have to make way for
+    /// A part that is yet to be filled, unless one of the `held` parts would have to make way for
     /// it. It takes over the arena of one that does, whose pages need no clearing.
-    fn vacant(&mut self, cut: &Cut, top: u64, held: usize) -> Result<Option<Part>> {
+    pub(super) fn vacant(&mut self, cut: &Cut, top: u64, held: usize) -> Result<Option<Part>> {
         let size = cut.most_blocks() * PACKED_BYTES as u64;
         let (mut leaving, mut taken) = (0, self.parts.iter().map(Part::footprint).sum::<u64>());
         while taken > self.spare || self.parts.len() - leaving >= MOST_PARTS {
@@ -243,10 +248,6 @@ impl Part {
 }
 
 impl<'a> Filling<'a> {
-    fn cell(&self, key: u64) -> &OnceLock<&'a [u8]> {
-        &self.blocks[self.numbers.of(key).expect("the key is in the part")]
-    }
-
     pub(super) fn put(&self, kernel: Kernel, key: u64, block: Slim<'_>) {
         let hash = self.hasher.hash_one(block);
         let known = locked(&self.distinct).get(&hash).copied();
@@ -260,13 +261,13 @@ impl<'a> Filling<'a> {
             }
             bytes
         });
-        self.cell(key).get_or_init(|| stored);
+        self.blocks[self.numbers.of(key).expect("the key is in the part")].get_or_init(|| stored);
     }
 
-    /// Waits until the block of this canonical key has been put in.
+    /// Waits until the block of a canonical key has been put in, if that is in this part.
     #[inline]
-    pub(super) fn block(&self, key: u64) -> &'a [u8] {
-        let cell = self.cell(key);
-        cell.get().unwrap_or_else(|| cell.wait())
+    pub(super) fn block(&self, key: u64) -> Option<&'a [u8]> {
+        let cell = &self.blocks[self.numbers.of(key)?];
+        Some(cell.get().unwrap_or_else(|| cell.wait()))
     }
 }

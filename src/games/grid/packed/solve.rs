@@ -1,8 +1,8 @@
 //! Solves the blocks of one part, which may be the whole board, and packs them.
 //!
-//! First the moves that leave the part are made, to as many of the parts that it needs as fit in
-//! memory at a time. That gives its *marks*: the positions that are known to be winning. A move
-//! that stays in the part but leaves its block leads to a key with fewer pieces, so then the keys
+//! The parts that it needs may not all fit in memory beside it. Then the moves to those come first,
+//! to as many as fit at a time. That gives its *marks*: the positions that are known to be winning.
+//! A move that stays in the part but leaves its block leads to a key with fewer pieces, so the keys
 //! are solved by their number of pieces. One task takes a slab's worth of keys that have equally
 //! many. It pulls each block from the finished ones, makes the moves within the blocks for all of
 //! them side by side, and keeps them [slim](super::slim). Last, the blocks are packed in the order
@@ -94,20 +94,28 @@ impl<'a> Solver<'a> {
         sink: &mut Sink<'_>,
     ) -> Result<Solved> {
         let mut needs = self.cut.needs(self.top);
-        let len = if needs.is_empty() { 0 } else { self.keys.len() };
         let size = if self.cut.top_cells() == 0 {
             0
         } else {
             self.cut.most_blocks() * PACKED_BYTES as u64
         };
         let mut arena = cache.marks.take().map_or_else(|| Arena::new(size), Ok)?;
-        let (marks, mut is_first) = (&mut arena.bytes().as_chunks_mut().0[..len], true);
-        while !needs.is_empty() {
-            self.pull_from(cache.fetch(self.cut, self.top, &mut needs, load)?, marks, is_first)?;
-            is_first = false;
-        }
-        let (mut part, losing) = (cache.begin(self.cut, self.top)?, AtomicU64::new(0));
-        part.fill(self.cut, |filling| self.finish(marks, filling, &losing))?;
+        let (marks, mut marked) = (arena.bytes().as_chunks_mut().0, 0);
+        let (mut part, held) = loop {
+            let held = cache.fetch(self.cut, self.top, &mut needs, load)?;
+            if needs.is_empty()
+                && let Some(part) = cache.vacant(self.cut, self.top, held)?
+            {
+                break (part, held);
+            }
+            self.pull_from(cache.held(held), &mut marks[..self.keys.len()], marked == 0)?;
+            marked = self.keys.len();
+            if needs.is_empty() {
+                break (cache.begin(self.cut, self.top)?, 0);
+            }
+        };
+        let (marks, needed, losing) = (&mut marks[..marked], cache.held(held), AtomicU64::new(0));
+        part.fill(self.cut, |filling| self.finish(marks, needed, filling, &losing))?;
         let lens = self.pack(&part, sink)?;
         cache.marks = Some(arena);
         cache.keep(part);
@@ -130,31 +138,29 @@ impl<'a> Solver<'a> {
     /// the `marks`.
     fn pull_from(&self, needed: &[Part], marks: &mut [PackedBlock], is_first: bool) -> Result<()> {
         let moves = self.moves_to(|top| needed.iter().any(|part| part.top() == top));
-        let finished = |key| {
-            needed
-                .iter()
-                .find_map(|part| part.block(key))
-                .expect("a part has all its canonical keys")
-        };
         self.job.for_each_chunk(marks, TASK_KEYS, |first, blocks| {
             let keys = &self.keys[first..][..blocks.len()];
             if is_first {
                 blocks.as_flattened_mut().fill(0);
             }
-            self.sources.pull(self.job.kernel, keys, blocks, &moves, finished);
+            self.sources
+                .pull(self.job.kernel, keys, blocks, &moves, |key| block_among(needed, key));
             self.gauge.add(needed.len() as u64 * self.positions(keys))
         })
     }
 
-    /// Makes the moves within the part, and adds to the count of `losing` positions. `marks` is
-    /// empty if no move leaves the part.
+    /// Makes the moves within the part and those to the `needed` parts, and adds to the count of
+    /// `losing` positions. `marks` is empty if there are no other moves.
     fn finish(
         &self,
         mut marks: &mut [PackedBlock],
+        needed: &[Part],
         part: &Filling<'_>,
         losing: &AtomicU64,
     ) -> Result<()> {
-        let (kernel, moves) = (self.job.kernel, self.moves_to(|top| top == self.top));
+        let moves = self.moves_to(|top| top == self.top || needed.iter().any(|it| it.top() == top));
+        let (kernel, finished) =
+            (self.job.kernel, |key| part.block(key).unwrap_or_else(|| block_among(needed, key)));
         let staying = Staying::new(&Moves::new(PACKED_CELLS, self.cut.moves()), SLAB_CELLS);
         let seed =
             Moves::new(self.cut.shape().cells(), self.cut.moves()).seed(self.cut.game.rule());
@@ -163,7 +169,7 @@ impl<'a> Solver<'a> {
             for (&key, block) in keys.iter().zip(&mut *slab) {
                 seed(key << PACKED_CELLS, block);
             }
-            self.sources.pull(kernel, keys, slab, &moves, |key| part.block(key));
+            self.sources.pull(kernel, keys, slab, &moves, finished);
             staying.finish(kernel, slab.as_flattened_mut(), &[]);
             // A small board is solved as if it had sixteen cells, the others of which no move
             // takes.
@@ -197,7 +203,7 @@ impl<'a> Solver<'a> {
                 solve(keys, &mut slab[..keys.len()]);
                 locked(&idle).push(slab);
             }
-            self.gauge.add(SOLVING_WORK * self.positions(keys))
+            self.gauge.add((SOLVING_WORK + needed.len() as u64) * self.positions(keys))
         })
     }
 
@@ -240,4 +246,10 @@ impl<'a> Solver<'a> {
         })?;
         Ok(lens)
     }
+}
+
+/// The slim block of a canonical key, which must be in one of these parts.
+#[inline]
+fn block_among(parts: &[Part], key: u64) -> &[u8] {
+    parts.iter().find_map(|part| part.block(key)).expect("a part has all its canonical keys")
 }
