@@ -115,8 +115,12 @@ impl Removal {
     /// many words before the group as the move takes away.
     #[inline(always)]
     fn mark(&self, after: &[Word; GROUP_WORDS], marks: &mut [u64; GROUP_WORDS]) {
-        for at in 0..GROUP_WORDS {
-            marks[at] |= u64::from_le_bytes(after[at]) << self.bit_cells & self.having[at];
+        // The compiler unrolls two short loops, and so keeps the marks in registers.
+        for line in 0..GROUP_WORDS / 8 {
+            for word in 0..8 {
+                let at = 8 * line + word;
+                marks[at] |= u64::from_le_bytes(after[at]) << self.bit_cells & self.having[at];
+            }
         }
     }
 }
