@@ -176,5 +176,5 @@ pub fn cold(_: &Shell<'_>) {
     forget();
     let kib = shell.usage("%I", "nimtab query brom --board 6x6 few") / 2.0;
     assert!(kib > 0.0, "the table was in the cache");
-    report_bound("49 boards read", kib, 1024.0, "KiB");
+    report_bound("49 boards read", kib, 1023.0, "KiB");
 }

@@ -56,13 +56,23 @@ impl ForEach {
     pub(super) const fn alike(text: &'static str) -> Self {
         Self { grid: text, bowling: text, heap: text, graph: text }
     }
+
+    /// The words for the games that have a text. Every command is for bowling and for heaps.
+    const fn words(&self) -> &'static str {
+        match (self.grid.is_empty(), self.graph.is_empty()) {
+            (false, false) => "brom|bowling|grid|heap|graph",
+            (false, true) => "brom|bowling|grid|heap",
+            (true, false) => "bowling|heap|graph",
+            (true, true) => "bowling|heap",
+        }
+    }
 }
 
 // The word that follows a command and names a family of games.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 #[command(
-    subcommand_value_name = "brom|bowling|grid|heap|graph",
+    subcommand_value_name = C::ABOUT.words(),
     subcommand_help_heading = "Games"
 )]
 pub(super) enum Games<C: GameCommand> {

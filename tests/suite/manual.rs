@@ -52,6 +52,7 @@ fn the_commands_in_the_manual_print_what_it_shows() {
     for page in pages() {
         let ran = run_page(&page, |block| !block.contains("| jq"));
         assert_eq!(ran > 0, text_of(&page).contains("```console"), "{page}");
+        assert!(ran > 0 || !["./README.md", "docs/manual/guide.md"].contains(&&*page), "{page}");
     }
 }
 
@@ -101,7 +102,7 @@ fn the_reference_has_every_flag() {
 }
 
 #[test]
-fn the_help_of_each_command_starts_with_its_line_in_the_list_of_commands() {
+fn the_help_of_each_command_agrees_with_the_lists_of_commands_and_of_games() {
     let (sandbox, squeezed) =
         (Sandbox::new(), |text: &str| String::from_iter(text.split_whitespace()));
     let all = squeezed(&sandbox.run("--help").out());
@@ -112,6 +113,10 @@ fn the_help_of_each_command_starts_with_its_line_in_the_list_of_commands() {
         let help = sandbox.run(&format!("{command} --help")).out();
         let summary = squeezed(help.split("\n\n").next().unwrap());
         assert!(all.contains(&format!("{command}{summary}")), "{help}");
+        let usage = help.lines().find(|line| line.starts_with("Usage:")).unwrap();
+        for game in ["brom", "bowling", "grid", "heap", "graph"] {
+            assert_eq!(usage.contains(game), help.contains(&format!("\n  {game} ")), "{help}");
+        }
     }
 }
 
