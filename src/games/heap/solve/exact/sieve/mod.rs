@@ -14,8 +14,8 @@
 //!   sieved    xxxxxxxxxxxxx   xxxxxx.xxxx.xx   xxxxxxxxxxxxxxx      the mex is in the second chunk
 //! ```
 //!
-//! The later chunks are set as if they were full, and so are the values above the largest so far. So
-//! a value that is unmarked in the row is truly no split, but a row that is full proves nothing.
+//! The later chunks are set as if they were full, and so are the values above the largest so far.
+//! So a value that is unmarked in the row is truly no split, but a row that is full proves nothing.
 //! That happens if the heap has a new largest value, or has the unmarked values as other options.
 //! Then its row is made again from all splits.
 
@@ -106,8 +106,8 @@ impl Sieve {
         &self.sample[..self.sample.partition_point(|probe| (probe.part as usize) < total)]
     }
 
-    /// Completes the `rows` of the totals from `first` on as far as their mex, with the splits whose
-    /// parts are both among `values`.
+    /// Completes the `rows` of the totals from `first` on as far as their mex, with the splits
+    /// whose parts are both among `values`.
     pub(super) fn complete<T: Value>(
         &self,
         kernel: Kernel,
