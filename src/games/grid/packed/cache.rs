@@ -249,7 +249,7 @@ impl Part {
 
 impl<'a> Filling<'a> {
     pub(super) fn put(&self, kernel: Kernel, key: u64, block: Slim<'_>) {
-        let hash = self.hasher.hash_one(block);
+        let hash = self.hasher.hash_one(block.bytes());
         let known = locked(&self.distinct).get(&hash).copied();
         let stored = known.filter(|known| Slim::stored(known) == block).unwrap_or_else(|| {
             let room = locked(&self.rest).split_off_mut(..block.stored_len());

@@ -35,7 +35,7 @@ static EACH_ROW: Offsets = {
 
 /// A whole row lies at each of its offsets. It is stored as those and then its list. If that would
 /// save nothing, the whole block is stored, so that none takes more than [`PACKED_BYTES`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Slim<'a> {
     offsets: &'a Offsets,
     list: &'a [u8],
@@ -57,6 +57,11 @@ impl<'a> Slim<'a> {
             _ => (from_bytes(&bytes[..LIST_START]), &bytes[LIST_START..]),
         };
         Self::new(offsets, list)
+    }
+
+    /// The bytes that tell it from any other.
+    pub(super) fn bytes(self) -> [&'a [u8]; 2] {
+        [self.offsets.as_flattened(), self.list]
     }
 
     pub(super) fn stored_len(self) -> usize {
