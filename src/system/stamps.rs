@@ -25,6 +25,20 @@ pub(crate) fn find_stamped(kernel: Kernel, bytes: &[u8], stamp: u8, words: &mut 
                 }
             },
         ),
+        #[cfg(target_arch = "x86_64")]
+        Instructions::Avx2 => kernel.run(
+            #[inline(always)]
+            || {
+                for (word, &lot) in lots {
+                    let halves: [__m256i; 2] = bytemuck::cast(lot);
+                    // SAFETY: as above.
+                    *word = halves.iter().rev().fold(0, |word, &half| unsafe {
+                        let equal = _mm256_cmpeq_epi8(half, _mm256_set1_epi8(stamp as i8));
+                        word << 32 | u64::from(_mm256_movemask_epi8(equal) as u32)
+                    });
+                }
+            },
+        ),
         _ => lots.for_each(|(word, lot)| *word = in_lot(lot, stamp)),
     }
 }

@@ -77,6 +77,10 @@ pub(in crate::games::grid) fn prove_numbers(
             let finding = job.kernel.run(
                 #[inline(always)]
                 || {
+                    // The positions of lower numbers need no moves.
+                    for (marks, &open) in marks.iter_mut().zip(&from_here[own.clone()]) {
+                        *marks |= !u64::from_le_bytes(open);
+                    }
                     mark_span(&removals, span, targets, marks);
                     // From here on, the marks are the positions that must not have this number.
                     for (marks, &open) in marks.iter_mut().zip(&from_here[own.clone()]) {

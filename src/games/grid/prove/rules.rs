@@ -84,6 +84,8 @@ const GROUPS_AHEAD: usize = 3;
 pub(super) struct Removal {
     /// The positions of a group that have those of the move's cells which vary within a group.
     having: [u64; GROUP_WORDS],
+    /// Whether the move has no such cell, so that `having` is all positions.
+    is_legal_throughout: bool,
     bit_cells: u32,
     word_cells: usize,
     pub(super) span_cells: u64,
@@ -98,6 +100,7 @@ impl Removal {
         };
         Self {
             having: std::array::from_fn(having),
+            is_legal_throughout: varying == 0,
             bit_cells: (mask % 64) as u32,
             word_cells: (mask / 64 % SPAN_WORDS as u64) as usize,
             span_cells: mask / 64 / SPAN_WORDS as u64,
@@ -115,12 +118,23 @@ impl Removal {
     /// many words before the group as the move takes away.
     #[inline(always)]
     fn mark(&self, after: &[Word; GROUP_WORDS], marks: &mut [u64; GROUP_WORDS]) {
-        // The compiler unrolls two short loops, and so keeps the marks in registers.
-        for line in 0..GROUP_WORDS / 8 {
-            for word in 0..8 {
-                let at = 8 * line + word;
-                marks[at] |= u64::from_le_bytes(after[at]) << self.bit_cells & self.having[at];
-            }
+        if self.is_legal_throughout {
+            each_word(|at| marks[at] |= u64::from_le_bytes(after[at]));
+        } else {
+            each_word(|at| {
+                marks[at] |= u64::from_le_bytes(after[at]) << self.bit_cells & self.having[at]
+            });
+        }
+    }
+}
+
+/// Visits the words of a group. The compiler unrolls two short loops where it would keep a long
+/// one, and then holds the group in registers.
+#[inline(always)]
+fn each_word(mut visit: impl FnMut(usize)) {
+    for line in 0..GROUP_WORDS / 8 {
+        for word in 0..8 {
+            visit(8 * line + word);
         }
     }
 }
@@ -138,6 +152,9 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
     let (groups, short) = winning.as_chunks_mut::<GROUP_WORDS>();
     let groups = if groups.is_empty() { &mut lone_group } else { groups };
     for (first, group) in (0..).step_by(GROUP_WORDS).zip(groups) {
+        if group.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {
+            continue;
+        }
         let mut marks = *group;
         for &(removal, after) in made {
             if !removal.is_legal_in(first) {
@@ -152,7 +169,7 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
                         .first_chunk()
                         .expect("it has two groups")
                 });
-            if removal.having[0] == u64::MAX {
+            if removal.is_legal_throughout {
                 // The processor cannot foresee so many spans that are read side by side.
                 let later = after.as_ptr().wrapping_add(GROUPS_AHEAD * GROUP_WORDS).cast::<u8>();
                 (0..GROUP_WORDS / 8)
