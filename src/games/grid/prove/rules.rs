@@ -152,6 +152,7 @@ pub(super) fn mark(made: &[Made<'_>], winning: &mut [u64]) {
     let (groups, short) = winning.as_chunks_mut::<GROUP_WORDS>();
     let groups = if groups.is_empty() { &mut lone_group } else { groups };
     for (first, group) in (0..).step_by(GROUP_WORDS).zip(groups) {
+        // No move can add to a group that is all marked.
         if group.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX {
             continue;
         }

@@ -35,6 +35,9 @@ const LONGEST_BATCH: usize = 256;
 const DENSE_STRETCH: usize = 2;
 const MOST_STRETCHED_BOUND: usize = 1 << 16;
 
+/// The work of a witness for each heap: one mark.
+const WITNESS_PRICE: f64 = 1.0;
+
 /// So many splits are sieved in the time of one mark.
 const SIEVED_A_MARK: usize = 8;
 
@@ -267,7 +270,7 @@ impl Exact {
         let Some(split) = found else { return false };
         // The next heaps may split the same total.
         self.rows.add(split.total, value);
-        if probes.credits.earn(split.part, cost, heap, 1.0) {
+        if probes.credits.earn(split.part, cost, heap, WITNESS_PRICE) {
             probes.add(Probe { part: split.part as u32, value: sequence.get(split.part) });
         }
         true

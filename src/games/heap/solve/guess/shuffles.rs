@@ -74,8 +74,9 @@ struct Strips {
     /// By group, and last for the label of nothing: its strip. Many groups have no heap, and so far
     /// no bytes.
     bytes: Vec<Vec<u8>>,
-    /// The groups that have bytes, and how many each has.
+    /// The groups that have bytes.
     used: Vec<u8>,
+    /// The length of each of their strips.
     len: usize,
     /// The place of the window's first total.
     first: usize,
@@ -187,7 +188,7 @@ impl Strips {
             let groups = bytes(_mm256_srli_epi16::<4>(one), _mm256_srli_epi16::<4>(other));
             let mask = _mm256_set1_epi16(0xf);
             let low = bytes(_mm256_and_si256(one, mask), _mm256_and_si256(other, mask));
-            // It has a bit for each heap that no strip has yet.
+            // `left` has a bit for each heap that no strip has yet.
             let (mut left, mut index) = (u32::MAX, 0);
             while index < self.used.len() || left != 0 {
                 if index == self.used.len() {

@@ -15,8 +15,8 @@ pub(super) fn exists(kernel: Kernel) -> bool {
 /// Marks those values of the chunk with this `index` that some split has.
 pub(super) fn sieve(kernel: Kernel, splits: Splits<'_>, index: usize, marked: &mut Chunk) {
     assert!(exists(kernel));
-    // SAFETY: a `Kernel` holds only instructions that this CPU has, and both of these kernels
-    // have these.
+    // SAFETY: a `Kernel` holds only instructions that this CPU has, and both of those kernels
+    // have all that this function enables.
     unsafe { with_avx2(splits, index, marked) }
 }
 
@@ -54,7 +54,9 @@ fn mark(
     let len = (a.len() - start).min(STEPS * STEP) / STEP * STEP;
     let (a, b, c, d) =
         (&a[start..][..len], &b[start..][..len], &c[start..][..len], &d[start..][..len]);
-    // Where the address of a store depends on a test, some processors hold all later loads back.
+    // Each step has its own place in `found`, and `steps` has a bit for each that found anything.
+    // If the address of a store depended on a test, some processors would hold all later loads
+    // back.
     let (mut found, mut steps) = ([0; STEPS], 0u32);
     for step in (0..len / STEP).rev() {
         let [a, b, c, d]: [[__m256i; 2]; 4] = [
@@ -103,7 +105,7 @@ impl Few {
     fn new(marked: &Chunk, index: usize) -> Option<Self> {
         /// No value has this as its first byte.
         const EMPTY: u8 = 0x40;
-        // More than this hardly ever fit.
+        // More values than this hardly ever fit, and counting them is quicker than trying.
         if marked.iter().map(|word| word.count_zeros()).sum::<u32>() > 8 * DEPTH as u32 {
             return None;
         }
@@ -123,7 +125,7 @@ impl Few {
         Some(Self { tables, depth })
     }
 
-    /// It looks into the first `N` tables.
+    /// Gives a bit for each value that is in one of the first `N` tables.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn places<const N: usize>(&self, first: __m256i, second: __m256i) -> u32 {
