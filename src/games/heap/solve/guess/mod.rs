@@ -44,9 +44,9 @@ const MOST_TAKEN: usize = 1024;
 /// The most heaps in a batch for one thread, which keeps it in the cache.
 const LONGEST_ALONE: usize = 1 << 14;
 
-/// The work of a round on several threads: a millisecond or two, which is long beside the time to
-/// start them.
-const WORK_A_ROUND: usize = 1 << 22;
+/// The work of a round on several threads: a few milliseconds, which is long beside the time to
+/// start them. With less, the pieces of a game like Officers would be too short for shuffles.
+const WORK_A_ROUND: usize = 1 << 23;
 
 /// The most labels in a window. It has at most a batch of them for each probe, and at most one for
 /// each heap back to the largest probe.
